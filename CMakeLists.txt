@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(Ferry VERSION 0.1.0 DESCRIPTION "An OpenMP offload runtime" LANGUAGES C)
+
+option(FERRY_WERROR "Treat warnings as errors" OFF)
+option(FERRY_TESTS "Build the tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the shape of an installation, and `ferry` finds the rest from its own path.
+set(FERRY_BIN ${PROJECT_BINARY_DIR}/bin)
+set(FERRY_LIB ${PROJECT_BINARY_DIR}/lib)
+set(FERRY_SUPPORT ${FERRY_LIB}/ferry)
+file(MAKE_DIRECTORY ${FERRY_BIN} ${FERRY_SUPPORT})
+
+# Tables of operations and compilers' signatures leave many parameters unused.
+set(FERRY_WARNINGS -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-unused-parameter
+                   -Wno-missing-field-initializers)
+if(FERRY_WERROR)
+  list(APPEND FERRY_WARNINGS -Werror)
+endif()
+add_compile_options(${FERRY_WARNINGS})
+add_compile_definitions(_GNU_SOURCE)
+include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+
+find_package(PkgConfig REQUIRED)
+
+add_subdirectory(src)
+add_subdirectory(device)
+if(FERRY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,40 @@
+# Short names for the usual jobs. CMake and Ninja do the building.
+BUILD ?= build
+PREFIX ?= /usr/local
+CMAKE_FLAGS ?=
+
+.PHONY: all all-with-tests deps demo test lint format gpu-bundle install clean
+
+all:
+	@cmake -S . -B "$(BUILD)" -G Ninja --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
+	@cmake --build "$(BUILD)"
+
+deps:
+	@scripts/install-packages build test
+
+demo:
+	@scripts/install-packages build
+	@$(MAKE) --no-print-directory all
+	"$(BUILD)/bin/ferry" cc -O3 examples/conjugate_gradient.c -lm -o "$(BUILD)/conjugate_gradient"
+	"$(BUILD)/conjugate_gradient"
+
+all-with-tests: deps
+	@$(MAKE) --no-print-directory all CMAKE_FLAGS="-DFERRY_TESTS=ON -DFERRY_WERROR=ON $(CMAKE_FLAGS)"
+
+test: all-with-tests
+	ctest --test-dir "$(BUILD)" --output-on-failure --parallel "$$(nproc)"
+
+lint: all-with-tests
+	scripts/lint "$(BUILD)"
+
+format:
+	git ls-files -z '*.c' '*.h' '*.cpp' '*.cu' | xargs -0 clang-format-22 -i
+
+gpu-bundle: all-with-tests
+	bench/make-bundle "$(BUILD)"
+
+install: all
+	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+clean:
+	rm -rf "$(BUILD)"

@@ -1,0 +1,75 @@
+# The device runtime is LLVM bitcode, which only the release that wrote it and later ones can read.
+# So it is built once for each supported clang that is installed, into lib/ferry/clang-N.
+file(GLOB portable_sources CONFIGURE_DEPENDS *.c)
+file(GLOB headers CONFIGURE_DEPENDS *.h ../wire/*.h)
+
+# Not -ffreestanding: it marks functions so that they cannot be inlined into kernels.
+set(device_flags -std=c23 -O2 -nostdlibinc -nogpulib -fvisibility=hidden -fconvergent-functions
+                 -fno-strict-aliasing -emit-llvm -c -I${PROJECT_SOURCE_DIR} ${FERRY_WARNINGS})
+
+# Sets `bitcode` to one module of the portable sources and arch/ARCH.c. Further arguments are flags.
+function(build_bitcode release tools arch)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${release}-${arch})
+  file(MAKE_DIRECTORY ${folder})
+  foreach(source ${portable_sources} ${CMAKE_CURRENT_SOURCE_DIR}/arch/${arch}.c)
+    cmake_path(GET source STEM name)
+    list(APPEND parts ${folder}/${name}.bc)
+    add_custom_command(OUTPUT ${folder}/${name}.bc DEPENDS ${source} ${headers} VERBATIM
+      COMMAND ${tools}/clang ${ARGN} ${device_flags} ${source} -o ${folder}/${name}.bc)
+  endforeach()
+  add_custom_command(OUTPUT ${folder}/runtime.bc DEPENDS ${parts} VERBATIM
+    COMMAND ${tools}/llvm-link ${parts} -o ${folder}/linked.bc
+    COMMAND ${tools}/opt -O2 ${folder}/linked.bc -o ${folder}/runtime.bc)
+  set(bitcode ${folder}/runtime.bc PARENT_SCOPE)
+endfunction()
+
+# clang 19 puts the archive on the host's link line, and wants host objects that wrap the bitcode.
+function(archive_for_host_link tools archive)
+  add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} VERBATIM
+    COMMAND ${tools}/clang-offload-packager -o ${bitcode}.bin
+            --image=file=${bitcode},triple=nvptx64-nvidia-cuda,arch=generic,kind=openmp
+    COMMAND ${tools}/clang -c -x c /dev/null -Xclang -fembed-offload-object=${bitcode}.bin
+            -o ${bitcode}.o
+    COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode}.o)
+endfunction()
+
+# The link-time passes inline the runtime and fold its tests. Only a second round then finds that an
+# SPMD kernel's stores to the runtime's state are dead, and removes its shared memory.
+set(optimized_passes "lto<O3>,default<O3>")
+# Even at -O0 the runtime is inlined, or the assembler would spend seconds on its general forms.
+set(unoptimized_passes "default<O0>,globaldce")
+
+foreach(release 19 22)
+  find_program(FERRY_CLANG_${release} clang-${release})
+  if(NOT FERRY_CLANG_${release})
+    message(STATUS "clang-${release} is not installed, so it gets no device runtime")
+    continue()
+  endif()
+  file(REAL_PATH ${FERRY_CLANG_${release}} clang)
+  cmake_path(GET clang PARENT_PATH tools)
+  set(support ${FERRY_SUPPORT}/clang-${release})
+  file(MAKE_DIRECTORY ${support}/nvptx)
+
+  set(nvptx_flags --target=nvptx64-nvidia-cuda -march= --cuda-feature=+ptx63)
+  build_bitcode(${release} ${tools} nvptx ${nvptx_flags})
+  if(release EQUAL 19)
+    set(archive ${support}/libomptarget.devicertl.a)
+    archive_for_host_link(${tools} ${archive})
+    set(passes_flag "-Xlinker --offload-opt=-passes")
+  else()
+    set(archive ${support}/nvptx/libompdevice.a)
+    add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} VERBATIM
+      COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode})
+    set(passes_flag "-Xoffload-linker-nvptx64-nvidia-cuda --lto-newpm-passes")
+  endif()
+  foreach(kind optimized unoptimized)
+    file(CONFIGURE OUTPUT ${support}/nvptx/${kind}.flags CONTENT "${passes_flag}=${${kind}_passes}\n")
+  endforeach()
+
+  # Without LTO the compiler merges this file into each source file, which would give each its own
+  # copy of the runtime's state. It is empty, and the one copy comes from the archive.
+  set(stand_in ${support}/nvptx/empty.bc)
+  add_custom_command(OUTPUT ${stand_in} VERBATIM
+    COMMAND ${tools}/clang ${nvptx_flags} ${device_flags} -x c /dev/null -o ${stand_in})
+  add_custom_target(device-runtime-${release} ALL DEPENDS ${archive} ${stand_in})
+endforeach()

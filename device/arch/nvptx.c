@@ -1,0 +1,75 @@
+// The primitives on NVIDIA GPUs, from sm_70 on. The driver supplies malloc, free and vprintf.
+#include "device/primitives.h"
+
+// Barriers are scarce: a kernel that names a higher one fits fewer blocks on a multiprocessor.
+enum { WARP_SIZE = 32, BLOCK_BARRIER = 0, TEAM_BARRIER = 1 };
+
+#define READ_DIMENSION(name, dimension)                                                            \
+  (uint32_t)((dimension) == 0   ? __nvvm_read_ptx_sreg_##name##_x()                                \
+             : (dimension) == 1 ? __nvvm_read_ptx_sreg_##name##_y()                                \
+                                : __nvvm_read_ptx_sreg_##name##_z())
+
+INLINE uint32_t gpu_thread_id(int dimension) { return READ_DIMENSION(tid, dimension); }
+INLINE uint32_t gpu_block_size(int dimension) { return READ_DIMENSION(ntid, dimension); }
+INLINE uint32_t gpu_block_id(int dimension) { return READ_DIMENSION(ctaid, dimension); }
+INLINE uint32_t gpu_grid_size(int dimension) { return READ_DIMENSION(nctaid, dimension); }
+
+INLINE uint32_t gpu_warp_size(void) { return WARP_SIZE; }
+INLINE uint32_t gpu_lane_id(void) { return (uint32_t)__nvvm_read_ptx_sreg_laneid(); }
+INLINE LaneMask gpu_active_lanes(void) { return __nvvm_activemask(); }
+INLINE void gpu_sync_lanes(LaneMask lanes) { __nvvm_bar_warp_sync((uint32_t)lanes); }
+
+INLINE uint32_t gpu_shuffle_down(LaneMask lanes, uint32_t value, uint32_t distance,
+                                 uint32_t width) {
+  uint32_t segments = (WARP_SIZE - width) << 8 | (WARP_SIZE - 1);
+  return (uint32_t)__nvvm_shfl_sync_down_i32((uint32_t)lanes, (int)value, (int)distance,
+                                             (int)segments);
+}
+
+INLINE void gpu_sync_block(void) { __syncthreads(); }
+INLINE void gpu_sync_block_anywhere(void) { __nvvm_barrier_sync(BLOCK_BARRIER); }
+
+static uint32_t SHARED arrived;
+// Not merely atomic: OpenMPOpt reasons about those as if there were one thread, and ends the wait.
+static volatile uint32_t SHARED passed;
+
+INLINE void gpu_prepare_team_sync(void) {
+  arrived = 0;
+  passed = 0;
+}
+
+// A hardware barrier waits for whole warps, and the idle lanes of a partial one never come.
+static INLINE void sync_by_counting(uint32_t count) {
+  uint32_t round = passed;
+  gpu_fence_block();
+  if (gpu_count_around((uint32_t *)&arrived, count - 1) == count - 1) {
+    gpu_fence_block();
+    passed = round + 1;
+  }
+  while (passed == round) {}
+  gpu_fence_block();
+}
+
+INLINE void gpu_sync_team(uint32_t count) {
+  if (count % WARP_SIZE == 0)
+    __nvvm_barrier_sync_cnt(TEAM_BARRIER, count);
+  else
+    sync_by_counting(count);
+}
+
+INLINE void gpu_fence_block(void) { __nvvm_membar_cta(); }
+INLINE void gpu_fence_device(void) { __nvvm_membar_gl(); }
+INLINE void gpu_fence_system(void) { __nvvm_membar_sys(); }
+
+INLINE uint32_t gpu_count_around(uint32_t *counter, uint32_t last) {
+  return __nvvm_atom_inc_gen_ui(counter, last);
+}
+
+INLINE uint64_t gpu_clock(void) { return __nvvm_read_ptx_sreg_globaltimer(); }
+
+int driver_vprintf(const char *format, void *arguments) __asm__("vprintf");
+INLINE int gpu_print(const char *format, void *arguments) {
+  return driver_vprintf(format, arguments);
+}
+
+INLINE _Noreturn void gpu_trap(void) { __builtin_trap(); }

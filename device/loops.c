@@ -1,0 +1,84 @@
+// Loops whose iterations are shared out in advance, among a team's threads or among the teams.
+// Bounds are inclusive. The compiler has made every loop count up by one, and skips empty ones.
+#include "device/context.h"
+
+enum {
+  SCHEDULE_MODIFIERS = 3 << 29,
+  SCHEDULE_STATIC_CHUNKED = 33,
+  SCHEDULE_DISTRIBUTE_CHUNKED = 91,
+};
+
+// A member's first chunk, counted from the loop's start, and the distance to its next.
+typedef struct {
+  uint64_t first, length, stride;
+  bool has_last_iteration;
+} Share;
+
+static INLINE uint64_t lesser(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+// The stride is cut to what reaches the end, since the compiler adds it in the loop's own type.
+static INLINE Share chunks_in_turn(uint64_t count, uint64_t chunk, uint32_t member,
+                                   uint32_t members) {
+  uint64_t first = lesser(member * chunk, count);
+  return (Share){first, lesser(chunk, count - first), lesser(members * chunk, count - first),
+                 (count - 1) / chunk % members == member};
+}
+
+// Runs of whole grains that differ by at most one.
+static INLINE Share one_run_each(uint64_t count, uint64_t grain, uint32_t member,
+                                 uint32_t members) {
+  uint64_t grains = (count + grain - 1) / grain, each = grains / members, extra = grains % members;
+  uint64_t first = lesser((member * each + lesser(member, extra)) * grain, count);
+  uint64_t length = lesser((each + (member < extra)) * grain, count - first);
+  return (Share){first, length, count - first, length && first + length == count};
+}
+
+static INLINE Share share_among_threads(Context context, int32_t schedule, uint64_t count,
+                                        int64_t chunk) {
+  uint32_t thread = thread_number_of(context), threads = team_size_of(context);
+  if ((schedule & ~SCHEDULE_MODIFIERS) != SCHEDULE_STATIC_CHUNKED || chunk <= 0)
+    return one_run_each(count, 1, thread, threads);
+  // The usual case. Left uncut, it becomes the plain loop that a CUDA programmer would write.
+  if (chunk == 1) return (Share){thread, 1, threads, (count - 1) % threads == thread};
+  return chunks_in_turn(count, lesser((uint64_t)chunk, count), thread, threads);
+}
+
+// A combined loop runs its parallel region, and so the team's whole reduction, once for each chunk.
+// By default a chunk is one iteration for each thread, so a kernel that reduces does far better
+// with one long run for each team. But dist_schedule(static, 128) must be obeyed, and arrives with
+// the same numbers. Only for the default has the compiler just asked for the block's size.
+static INLINE Share share_among_teams(Context context, int32_t schedule, uint64_t count,
+                                      int64_t chunk) {
+  bool is_default = is_compiled_spmd(context) && (current_notes() & NOTE_ASKED_BLOCK_SIZE);
+  set_notes(NOTE_IN_DISTRIBUTE);
+  uint32_t team = gpu_block_id(0), teams = gpu_grid_size(0);
+  if ((schedule & ~SCHEDULE_MODIFIERS) != SCHEDULE_DISTRIBUTE_CHUNKED || chunk <= 0)
+    return one_run_each(count, 1, team, teams);
+  if (is_default && (context & CONTEXT_REDUCES))
+    return one_run_each(count, (uint64_t)chunk, team, teams);
+  return chunks_in_turn(count, (uint64_t)chunk, team, teams);
+}
+
+#define STATIC_INIT(name, divide, Bound, Step)                                                     \
+  INLINE void name(const void *ident, int32_t id, int32_t schedule, int32_t *is_last,         \
+                   Bound *lower, Bound *upper, Step *stride, Step increment, Step chunk) {         \
+    uint64_t start = (uint64_t)*lower;                                                             \
+    Share share = divide(context_of(id), schedule, (uint64_t)*upper - start + 1, chunk);                  \
+    *lower = (Bound)(start + share.first);                                                         \
+    *upper = (Bound)(start + share.first + share.length - 1);                                      \
+    *stride = (Step)share.stride;                                                                  \
+    *is_last = share.has_last_iteration;                                                           \
+  }
+
+#define STATIC_INITS(suffix, Bound, Step)                                                          \
+  STATIC_INIT(__kmpc_for_static_init_##suffix, share_among_threads, Bound, Step)                   \
+  STATIC_INIT(__kmpc_distribute_static_init_##suffix, share_among_teams, Bound, Step)
+
+STATIC_INITS(4, int32_t, int32_t)
+STATIC_INITS(4u, uint32_t, int32_t)
+STATIC_INITS(8, int64_t, int64_t)
+STATIC_INITS(8u, uint64_t, int64_t)
+
+INLINE void __kmpc_for_static_fini(const void *ident, int32_t id) {}
+
+INLINE void __kmpc_distribute_static_fini(const void *ident, int32_t id) { set_notes(0); }

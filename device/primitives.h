@@ -1,0 +1,62 @@
+// All that the device runtime needs from a GPU. One file in arch/ provides it for each kind; the
+// rest is portable C, and never assumes a warp's width.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A variable of which each team has its own copy. It starts out holding anything.
+#define SHARED __attribute__((address_space(3), loader_uninitialized))
+#define DECLARED_SHARED __attribute__((address_space(3)))
+// A variable that the host writes before any kernel runs.
+#define CONSTANT                                                                                   \
+  __attribute__((address_space(4), loader_uninitialized, used, retain, visibility("protected")))
+#define DECLARED_CONSTANT __attribute__((address_space(4), visibility("protected")))
+
+// Must melt into its caller, so that what the kernel's mode decides is decided at compile time.
+#define INLINE __attribute__((always_inline))
+// A function that OpenMPOpt may insert calls to, after the linker has dropped what was unused.
+#define KEPT __attribute__((used, retain))
+
+enum { MOST_THREADS = 1024 };
+
+typedef uint64_t LaneMask;
+
+// `dimension` is 0, 1 or 2. Only bare kernels have more than the first.
+uint32_t gpu_thread_id(int dimension);
+uint32_t gpu_block_size(int dimension);
+uint32_t gpu_block_id(int dimension);
+uint32_t gpu_grid_size(int dimension);
+
+uint32_t gpu_warp_size(void);
+uint32_t gpu_lane_id(void);
+LaneMask gpu_active_lanes(void);
+void gpu_sync_lanes(LaneMask lanes);
+// Every lane in `lanes` must call it. Lanes that do not exist may be named.
+uint32_t gpu_shuffle_down(LaneMask lanes, uint32_t value, uint32_t distance, uint32_t width);
+
+// Each of these barriers also orders the block's memory, and counts ended threads as arrived.
+// All threads of the block, at the same instruction.
+void gpu_sync_block(void);
+// All threads of the block, from anywhere.
+void gpu_sync_block_anywhere(void);
+// The block's first `count` threads, while the others wait at a barrier above. One thread must have
+// called gpu_prepare_team_sync, with a block barrier since.
+void gpu_sync_team(uint32_t count);
+void gpu_prepare_team_sync(void);
+
+void gpu_fence_block(void);
+void gpu_fence_device(void);
+void gpu_fence_system(void);
+// Returns the old value, and adds one or, from `last`, starts again at 0. It orders nothing.
+uint32_t gpu_count_around(uint32_t *counter, uint32_t last);
+
+// Ticks at the environment's clock_hertz.
+uint64_t gpu_clock(void);
+// `arguments` are packed, each at its own alignment.
+int gpu_print(const char *format, void *arguments);
+_Noreturn void gpu_trap(void);
+
+void *malloc(size_t size);
+void free(void *memory);

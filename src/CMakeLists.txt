@@ -1,0 +1,66 @@
+# Every C file in a layer's folder is part of it.
+function(ferry_sources variable)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Debian keeps libomp's link-time name with each LLVM, and only its soname on the usual path.
+find_library(FERRY_LIBOMP NAMES libomp.so.5 omp REQUIRED)
+
+# libffi is opened on demand, by the soname of the release whose header is used.
+pkg_check_modules(FFI REQUIRED libffi)
+file(REAL_PATH "${FFI_LINK_LIBRARIES}" ffi_file)
+string(REGEX MATCH "libffi\\.so\\.[0-9]+" ffi_soname "${ffi_file}")
+
+# The layers that know nothing of libomp. The command and the unit tests link them too.
+ferry_sources(lower_sources base image event backend map core)
+add_library(ferry_lower STATIC ${lower_sources})
+target_include_directories(ferry_lower PRIVATE ${FFI_INCLUDE_DIRS})
+target_compile_definitions(ferry_lower PRIVATE FERRY_FFI_SONAME="${ffi_soname}")
+
+set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
+ferry_sources(upper_sources omp observe abi)
+add_library(ferry SHARED ${upper_sources})
+target_link_libraries(ferry PRIVATE ferry_lower ${FERRY_LIBOMP})
+target_link_options(ferry PRIVATE "LINKER:--version-script=${version_script}" LINKER:-z,nodelete
+                    LINKER:-Bsymbolic-functions)
+set_target_properties(ferry PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${FERRY_LIB}
+                      LINK_DEPENDS ${version_script})
+install(TARGETS ferry LIBRARY DESTINATION lib)
+
+# A library for each of LLVM's sonames. It holds only the symbol version and a need for libferry, so
+# a process has one runtime whichever names its parts were linked against. They have a folder of
+# their own, so that installing Ferry replaces nothing of LLVM's.
+file(CONFIGURE OUTPUT nothing.c CONTENT "typedef int nothing;\n")
+foreach(release 15 16 19.1 22.1)
+  set(alias omptarget-${release})
+  add_library(${alias} SHARED ${CMAKE_CURRENT_BINARY_DIR}/nothing.c)
+  target_link_libraries(${alias} PRIVATE ferry)
+  target_link_options(${alias} PRIVATE "LINKER:--version-script=${version_script}"
+                      LINKER:--no-as-needed)
+  set_target_properties(${alias} PROPERTIES OUTPUT_NAME omptarget SUFFIX .so.${release}
+                        LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT} BUILD_WITH_INSTALL_RPATH ON
+                        INSTALL_RPATH $ORIGIN/..)
+  file(CREATE_LINK libomptarget.so.${release} ${FERRY_SUPPORT}/ferry-preload-${release}.so SYMBOLIC)
+endforeach()
+
+# What the compiler's -lomptarget finds.
+file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/libomptarget.so SYMBOLIC)
+install(DIRECTORY ${FERRY_SUPPORT} DESTINATION lib USE_SOURCE_PERMISSIONS)
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+ferry_sources(cli_sources cli)
+add_executable(ferry_command ${cli_sources})
+target_link_libraries(ferry_command PRIVATE ferry_lower PkgConfig::JANSSON)
+target_compile_definitions(ferry_command PRIVATE FERRY_VERSION="${PROJECT_VERSION}")
+set_target_properties(ferry_command PROPERTIES OUTPUT_NAME ferry
+                      RUNTIME_OUTPUT_DIRECTORY ${FERRY_BIN})
+install(TARGETS ferry_command RUNTIME DESTINATION bin)
+foreach(language cc c++)
+  file(CREATE_LINK ferry ${FERRY_BIN}/ferry-${language} SYMBOLIC)
+  install(FILES ${FERRY_BIN}/ferry-${language} DESTINATION bin)
+endforeach()
+
+# Compiled into a link that has no source file of its own: see cli/compile.c.
+file(CONFIGURE OUTPUT ${FERRY_SUPPORT}/anchor.c CONTENT "typedef int ferry_anchor;\n")

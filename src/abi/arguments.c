@@ -1,0 +1,209 @@
+#include "abi/arguments.h"
+
+#include "abi/export.h"
+#include "abi/strided.h"
+#include "base/options.h"
+
+#include <string.h>
+
+// The compilers' map type.
+enum {
+  TYPE_TO = 0x1,
+  TYPE_FROM = 0x2,
+  TYPE_ALWAYS = 0x4,
+  TYPE_DELETE = 0x8,
+  TYPE_POINTER_AND_OBJECT = 0x10, // `base` is the address of a pointer to the item
+  TYPE_KERNEL_PARAMETER = 0x20,
+  TYPE_RETURN_PARAMETER = 0x40,
+  TYPE_PRIVATE = 0x80,
+  TYPE_LITERAL = 0x100,
+  TYPE_IMPLICIT = 0x200,
+  TYPE_CLOSE = 0x400,
+  TYPE_PRESENT = 0x1000,
+  TYPE_HOLD = 0x2000,
+  TYPE_ATTACH = 0x4000,
+  TYPE_NULL_IF_ABSENT = 0x8000,
+};
+#define TYPE_STRIDED ((uint64_t)1 << 44)
+enum { MEMBER_OF_SHIFT = 48 }; // the bits from here hold the parent's index, plus one
+
+// One list item, or one that a mapper adds.
+typedef struct {
+  uintptr_t base, begin;
+  size_t size;
+  uint64_t type;
+  const char *name;
+  bool has_members;
+  int32_t result;
+} Clause;
+
+static bool is_member(uint64_t type) { return type >> MEMBER_OF_SHIFT; }
+
+static uint32_t flags_of(uint64_t type) {
+  static const struct {
+    uint32_t type, flag;
+  } bits[] = {
+      {TYPE_TO, MAP_TO},           {TYPE_FROM, MAP_FROM},
+      {TYPE_ALWAYS, MAP_ALWAYS},   {TYPE_DELETE, MAP_DELETE},
+      {TYPE_PRESENT, MAP_PRESENT}, {TYPE_CLOSE, MAP_CLOSE},
+      {TYPE_HOLD, MAP_HOLD},       {TYPE_IMPLICIT, MAP_IMPLICIT},
+      {TYPE_NULL_IF_ABSENT, MAP_NULL_IF_ABSENT},
+  };
+  uint32_t flags = 0;
+  for (size_t i = 0; i < COUNT_OF(bits); i++) flags |= type & bits[i].type ? bits[i].flag : 0;
+  return flags;
+}
+
+static uintptr_t pointer_at(uintptr_t address) {
+  uintptr_t value = 0;
+  if (address) memcpy(&value, (void *)address, sizeof value);
+  return value;
+}
+
+static bool enters(const Plan *plan) {
+  return plan->kind == CONSTRUCT_TARGET || plan->kind == CONSTRUCT_ENTER_DATA;
+}
+
+// The pointer is at the clause's base.
+static Error *add_attachment(Plan *plan, const Clause *clause, uintptr_t value, size_t size,
+                             uint32_t flags) {
+  if (!enters(plan) || !clause->base) return NULL;
+  return VECTOR_PUSH(&plan->items, (MapItem){ITEM_ATTACH, flags, value, clause->base, size,
+                                             clause->name, .target = clause->begin,
+                                             .result = NO_RESULT});
+}
+
+static MapItem storage_of(const Clause *clause) {
+  MapItem item = {clause->type & TYPE_PRIVATE ? ITEM_PRIVATE : ITEM_DATA,
+                  flags_of(clause->type),
+                  clause->base,
+                  clause->begin,
+                  clause->size,
+                  clause->name,
+                  .result = clause->result};
+  if (clause->type & TYPE_POINTER_AND_OBJECT)
+    item.base = pointer_at(clause->base);
+  else if (clause->has_members && clause->begin != clause->base)
+    item.flags |= MAP_PART_OF_STRUCT;
+
+  // use_device_ptr only asks. So does flang's empty piece at the very end of a descriptor.
+  bool is_plain_member = is_member(clause->type) && !(clause->type & TYPE_POINTER_AND_OBJECT);
+  if (!clause->size && ((clause->type & TYPE_RETURN_PARAMETER) || is_plain_member))
+    item.flags |= MAP_UNCOUNTED;
+  return item;
+}
+
+// clang 22's form: {address of the pointer, start of the target, size of the pointer}.
+static Error *add_deferred_attachment(Plan *plan, const Clause *clause) {
+  uintptr_t value = pointer_at(clause->base);
+  if (!(clause->type & TYPE_PRIVATE)) {
+    bool always = (clause->type & TYPE_ALWAYS) || options.always_attach;
+    return add_attachment(plan, clause, value, clause->size,
+                          MAP_ATTACH_IF_NEW | (always ? MAP_ALWAYS : 0));
+  }
+  TRY(VECTOR_PUSH(&plan->items, (MapItem){ITEM_PRIVATE, 0, clause->base, clause->base, clause->size,
+                                          clause->name, .result = clause->result}));
+  return add_attachment(plan, clause, value, clause->size, MAP_ATTACH_IN_PRIVATE);
+}
+
+static Error *add_clause(Plan *plan, const Clause *clause) {
+  if (clause->type & TYPE_ATTACH) return add_deferred_attachment(plan, clause);
+  const MapItem item = storage_of(clause);
+  TRY(VECTOR_PUSH(&plan->items, item));
+  if (!(clause->type & TYPE_POINTER_AND_OBJECT) || plan->kind == CONSTRUCT_UPDATE) return NULL;
+  // A member's pointer lies in its parent. Any other needs storage of its own.
+  if (!is_member(clause->type))
+    TRY(VECTOR_PUSH(&plan->items,
+                    (MapItem){ITEM_DATA, item.flags & (MAP_HOLD | MAP_CLOSE), clause->base,
+                              clause->base, sizeof(void *), clause->name, .result = NO_RESULT}));
+  return add_attachment(plan, clause, item.base, sizeof(void *), 0);
+}
+
+// The handle that a mapper passes back to the two functions below.
+typedef struct {
+  Plan *plan;
+  const Clause *clause;
+  Error *error;
+} Expansion;
+
+typedef void Mapper(Expansion *handle, uintptr_t base, uintptr_t begin, int64_t size, uint64_t type,
+                    const char *name);
+
+// A mapper adds this to its components' parent indices. The planner finds parents by address, and a
+// true count would overflow the 16-bit field in a long array.
+EXPORT int64_t __tgt_mapper_num_components(Expansion *handle) { return 0; }
+
+// The compiler passes only the direction down to a mapper's components, and not the modifiers.
+EXPORT void __tgt_push_mapper_component(Expansion *handle, uintptr_t base, uintptr_t begin,
+                                        int64_t size, uint64_t type, const char *name) {
+  if (handle->error) return;
+  const Clause *outer = handle->clause;
+  type |= outer->type & (TYPE_ALWAYS | TYPE_DELETE | TYPE_CLOSE | TYPE_PRESENT | TYPE_HOLD);
+  handle->error = add_clause(handle->plan, &(Clause){base, begin, (size_t)size, type,
+                                                     name ? name : outer->name, true, NO_RESULT});
+}
+
+static Error *add_through_mapper(Plan *plan, const Clause *clause, void *function) {
+  Expansion expansion = {plan, clause, NULL};
+  ((Mapper *)function)(&expansion, clause->base, clause->begin, (int64_t)clause->size, clause->type,
+                       clause->name);
+  TRY(expansion.error);
+  if (clause->result == NO_RESULT) return NULL;
+  MapItem lookup = storage_of(clause);
+  lookup.size = 0;
+  lookup.flags = MAP_UNCOUNTED;
+  return VECTOR_PUSH(&plan->items, lookup);
+}
+
+// A lambda's capture is {address of the slot in the closure, what the slot points at}.
+static Error *add_capture(const Arguments *arguments, Plan *plan, const Clause *clause) {
+  uint64_t parent = (clause->type >> MEMBER_OF_SHIFT) - 1;
+  bool is_private = parent < (uint64_t)arguments->count && (arguments->types[parent] & TYPE_PRIVATE);
+  return add_attachment(plan, clause, clause->begin, sizeof(void *),
+                        is_private ? MAP_ATTACH_IN_PRIVATE : 0);
+}
+
+static uint64_t result_type(const Plan *plan) {
+  if (plan->kind == CONSTRUCT_TARGET) return TYPE_KERNEL_PARAMETER;
+  return plan->kind == CONSTRUCT_ENTER_DATA ? TYPE_RETURN_PARAMETER : 0;
+}
+
+static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
+  Clause clause = {
+      .base = (uintptr_t)arguments->bases[i],
+      .begin = (uintptr_t)arguments->begins[i],
+      .size = (size_t)arguments->sizes[i],
+      .type = (uint64_t)arguments->types[i],
+      .name = arguments->names ? arguments->names[i] : NULL,
+      .has_members = i + 1 < arguments->count &&
+                     (uint64_t)arguments->types[i + 1] >> MEMBER_OF_SHIFT == (uint64_t)i + 1,
+      .result = NO_RESULT,
+  };
+  if (clause.type & result_type(plan)) {
+    clause.result = (int32_t)plan->results.count;
+    TRY(VECTOR_PUSH(&plan->results, clause.base)); // final for a literal
+  }
+  if (clause.type & TYPE_LITERAL) {
+    bool is_capture = (clause.type & TYPE_POINTER_AND_OBJECT) && is_member(clause.type);
+    return is_capture ? add_capture(arguments, plan, &clause) : NULL;
+  }
+  if (clause.type & TYPE_STRIDED) {
+    const MapItem described = storage_of(&clause);
+    return strided_decode(&described, &plan->items);
+  }
+  if (arguments->mappers && arguments->mappers[i] && !(clause.type & (TYPE_PRIVATE | TYPE_ATTACH)))
+    return add_through_mapper(plan, &clause, arguments->mappers[i]);
+  return add_clause(plan, &clause);
+}
+
+Error *arguments_decode(const Arguments *arguments, Plan *plan) {
+  for (int32_t i = 0; i < arguments->count; i++) TRY(add_argument(arguments, i, plan));
+  return NULL;
+}
+
+void arguments_return_results(const Arguments *arguments, const Plan *plan) {
+  size_t next = 0;
+  for (int32_t i = 0; next < plan->results.count; i++)
+    if (arguments->types[i] & TYPE_RETURN_PARAMETER)
+      arguments->bases[i] = (void *)plan->results.items[next++];
+}

@@ -1,0 +1,76 @@
+// The OpenMP routines that allocate device memory and ask about mappings.
+#include "abi/export.h"
+#include "abi/policy.h"
+#include "core/pool.h"
+
+enum { FAILED = -1 };
+
+static Error *on(const Target *target, Error *error) {
+  return error_wrap(error, "%s", error ? target_name(target).chars : "");
+}
+
+EXPORT void *omp_target_alloc(size_t size, int device) {
+  Target *target;
+  if (!size || !policy_target_for_routine(device, __func__, &target)) return NULL;
+  if (!target) return malloc(size);
+  uintptr_t address = 0;
+  Error *error = on(target, pool_allocate(target->device->pool, size, &address));
+  error = error_advise(error, "the call returns NULL; free other device memory, or ask for less");
+  return policy_succeeded(error, __func__) ? (void *)address : NULL;
+}
+
+EXPORT void omp_target_free(void *address, int device) {
+  Target *target;
+  if (!address || !policy_target_for_routine(device, __func__, &target)) return;
+  if (!target) {
+    free(address);
+    return;
+  }
+  Error *error = on(target, pool_free(target->device->pool, (uintptr_t)address));
+  policy_succeeded(error_advise(error, "free each block once, on the device that it came from"),
+                   __func__);
+}
+
+// Under unified shared memory all host storage counts as present, at its own address.
+static void *mapped_address(const void *host, int device, const char *routine) {
+  Target *target;
+  if (!host || !policy_target_for_routine(device, routine, &target)) return NULL;
+  if (!target) return (void *)host;
+  uintptr_t address = 0;
+  policy_require(map_translate(target->table, (uintptr_t)host, &address));
+  bool is_unified = registry_requirements() & REQUIRES_UNIFIED_MEMORY;
+  return !address && is_unified ? (void *)host : (void *)address;
+}
+
+EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
+  return mapped_address(host, device, __func__);
+}
+
+EXPORT int omp_target_is_present(const void *host, int device) {
+  return mapped_address(host, device, __func__) != NULL;
+}
+
+EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
+  Target *target;
+  if (!host || !policy_target_for_routine(device, __func__, &target)) return false;
+  if (!target || target->device->info.shares_host_memory) return true;
+  return target->device->backend->is_pinned(target->device->handle, host, MAX(size, 1));
+}
+
+EXPORT int omp_target_associate_ptr(const void *host, const void *device_address, size_t size,
+                                    size_t offset, int device) {
+  Target *target;
+  if (!host || !device_address || !size || !policy_target_for_routine(device, __func__, &target) ||
+      !target)
+    return FAILED;
+  Error *error = map_bind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host, size,
+                                  (uintptr_t)device_address + offset, NULL);
+  return policy_succeeded(on(target, error), __func__) ? 0 : FAILED;
+}
+
+EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
+  Target *target;
+  if (!host || !policy_target_for_routine(device, __func__, &target) || !target) return FAILED;
+  Error *error = map_unbind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host);
+  return policy_succeeded(on(target, error), __func__) ? 0 : FAILED;
+}

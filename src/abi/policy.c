@@ -1,0 +1,135 @@
+#include "abi/policy.h"
+
+#include "abi/crash.h"
+#include "base/log.h"
+#include "omp/libomp.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_DEVICE = -1, INITIAL_DEVICE = -1, INVALID_DEVICE = -2, MOST_WARNINGS = 32 };
+
+// A fault on the GPU reaches every thread that uses it. One of them tells.
+_Noreturn void policy_abort(Error *error) {
+  static atomic_flag is_aborting = ATOMIC_FLAG_INIT;
+  if (atomic_flag_test_and_set(&is_aborting))
+    sleep(1);
+  else
+    log_error("error", error, NULL);
+  abort();
+}
+
+// A loop would otherwise repeat one warning without end.
+static bool is_first_mention(const Error *error) {
+  static pthread_mutex_t lock = LOCK_INITIALIZER;
+  static char *causes[MOST_WARNINGS];
+  HOLD(&lock);
+  for (int i = 0; i < MOST_WARNINGS; i++) {
+    if (!causes[i]) return (causes[i] = strdup(error_cause(error))), true;
+    if (strcmp(causes[i], error_cause(error)) == 0) return false;
+  }
+  return false;
+}
+
+void policy_warn(Error *error) {
+  if (is_first_mention(error)) log_error("warning", error, NULL);
+  error_free(error);
+}
+
+bool policy_succeeded(Error *error, const char *routine) {
+  if (!error) return true;
+  error = error_wrap(error, "%s", routine);
+  if (error_kind(error) == ERROR_DEVICE) policy_abort(error);
+  policy_warn(error);
+  return false;
+}
+
+static bool is_mandatory(void) { return __kmpc_get_target_offload() == OFFLOAD_MANDATORY; }
+
+int policy_device_count(void) {
+  return __kmpc_get_target_offload() == OFFLOAD_DISABLED ? 0 : target_count();
+}
+
+static Error *no_such_device(int64_t number, int count) {
+  if (number == INVALID_DEVICE)
+    return error_advise(error_new(ERROR_INVALID, "the device is omp_invalid_device"),
+                        "check the device clause and OMP_DEFAULT_DEVICE");
+  return error_advise(error_new(ERROR_UNAVAILABLE, "there is no device %" PRId64, number),
+                      "use a number below omp_get_num_devices(), which is %d, or that one for the "
+                      "host; check OMP_DEFAULT_DEVICE too",
+                      count);
+}
+
+static Error *prepare(Target *target) {
+  TRY(target_prepare(target));
+  if (target->device->info.is_synchronous) crash_watch_kernels();
+  return NULL;
+}
+
+// Only an absent device leaves the host free to stand in: nothing has been mapped there.
+static void fall_back(Error *error, ConstructKind kind, const char *site,
+                      const TargetKernel *kernel, const Target *target) {
+  bool may_go_on = error_kind(error) == ERROR_UNAVAILABLE && !is_mandatory();
+  bool is_news = !may_go_on || is_first_mention(error);
+  if (is_news) error = construct_blame(error, kind, site, kernel, target);
+  if (!may_go_on) policy_abort(error);
+  if (is_news) log_error("warning", error, "The host runs it instead.");
+  error_free(error);
+}
+
+// The explanation is costly to make, and a program that falls back comes here for each construct.
+static void do_without_devices(ConstructKind kind, const char *site) {
+  static atomic_uint explained_generation;
+  unsigned generation = registry_generation();
+  if (atomic_exchange(&explained_generation, generation) == generation && !is_mandatory()) return;
+  bool has_images;
+  Error *error = error_reclassify(target_explain_absence(&has_images), ERROR_UNAVAILABLE);
+  fall_back(error, kind, site, NULL, NULL);
+}
+
+Target *policy_target_for_construct(int64_t number, ConstructKind kind, const char *site) {
+  if (__kmpc_get_target_offload() == OFFLOAD_DISABLED) return NULL;
+  int count = target_count();
+  if (!count) {
+    do_without_devices(kind, site);
+    return NULL;
+  }
+  if (number == DEFAULT_DEVICE) number = omp_get_default_device();
+  if (number == count || number == INITIAL_DEVICE) return NULL;
+  if (number < 0 || number > count) {
+    fall_back(no_such_device(number, count), kind, site, NULL, NULL);
+    return NULL;
+  }
+  Target *target = target_numbered((int)number);
+  Error *error = prepare(target);
+  if (!error) return target;
+  fall_back(error, kind, site, NULL, target);
+  return NULL;
+}
+
+TargetKernel *policy_kernel(Target *target, const void *key, const char *site) {
+  TargetKernel *kernel;
+  Error *error = modules_find_kernel(target, key, &kernel);
+  if (!error) return kernel;
+  // The host would work on its own, stale copy of whatever is mapped.
+  if (map_holds_data(target->table)) error = error_reclassify(error, ERROR_INVALID);
+  fall_back(error, CONSTRUCT_TARGET, site, kernel, target);
+  return NULL;
+}
+
+bool policy_target_for_routine(int number, const char *routine, Target **target) {
+  int count = policy_device_count();
+  *target = NULL;
+  if (number == count || number == INITIAL_DEVICE) return true;
+  Error *error;
+  if (number < 0 || number > count) {
+    error = no_such_device(number, count);
+  } else {
+    *target = target_numbered(number);
+    if (!(error = prepare(*target))) return true;
+    error = error_wrap(error, "%s", target_name(*target).chars);
+  }
+  if (is_mandatory()) policy_abort(error_wrap(error, "%s", routine));
+  return policy_succeeded(error, routine);
+}

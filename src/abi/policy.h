@@ -1,0 +1,27 @@
+// What becomes of a failure: a message, and then the host runs the region or the program ends.
+// This is the only place that decides, by OMP_TARGET_OFFLOAD. Each function owns its `error`.
+#pragma once
+
+#include "omp/construct.h"
+
+// Aborts rather than exits: exit handlers could offload again, and a debugger stops here.
+_Noreturn void policy_abort(Error *error);
+static inline void policy_require(Error *error) {
+  if (UNLIKELY(error)) policy_abort(error);
+}
+
+// Prints a warning, unless the same one has been printed.
+void policy_warn(Error *error);
+// For a routine that can return failure to the program: warns, and returns whether there was no
+// error. A device that has faulted is beyond use, and aborts.
+bool policy_succeeded(Error *error, const char *routine);
+
+// 0 if offloading is disabled.
+int policy_device_count(void);
+
+// The prepared device for a construct, or NULL for the host. -1 is the default device.
+Target *policy_target_for_construct(int64_t number, ConstructKind kind, const char *site);
+// The kernel's code on that device, or NULL if the host is to run the region after all.
+TargetKernel *policy_kernel(Target *target, const void *key, const char *site);
+// The same for a device routine, where -1 is the host. Returns false if there is no such device.
+bool policy_target_for_routine(int number, const char *routine, Target **target);

@@ -1,0 +1,121 @@
+// The calls with which a program's own constructor announces its images and offload entries.
+#include "abi/export.h"
+#include "abi/policy.h"
+
+#include <string.h>
+
+typedef struct {
+  const uint8_t *begin, *end;
+  const void *entries_begin, *entries_end; // the descriptor's again
+} ImageRange;
+
+typedef struct {
+  int32_t image_count;
+  const ImageRange *images;
+  const uint8_t *entries_begin, *entries_end;
+} Descriptor;
+
+// Up to clang 19.
+typedef struct {
+  void *address;
+  const char *name;
+  uint64_t size;
+  uint32_t flags, data;
+} ShortEntry;
+
+typedef struct {
+  uint64_t zero;
+  uint16_t version, language;
+  uint32_t flags;
+  void *address;
+  const char *name;
+  uint64_t size, data;
+  void *auxiliary;
+} Entry;
+
+enum { LANGUAGE_OPENMP = 1 };
+
+enum {
+  ENTRY_CONSTRUCTOR = 0x2,
+  ENTRY_DESTRUCTOR = 0x4,
+  ENTRY_INDIRECT = 0x8,
+  ENTRY_REQUIRES = 0x10,
+  ENTRY_VTABLE = 0x20,
+};
+
+// The table's length does not tell: 224 bytes fit both layouts. Nor does a first word of zero,
+// which a short `requires` entry has too.
+static bool has_long_entries(Bytes table) {
+  if (!table.size || table.size % sizeof(Entry)) return false;
+  ShortEntry first;
+  memcpy(&first, table.data, sizeof first);
+  if (!first.size && first.flags == ENTRY_REQUIRES) return false;
+  for (size_t at = 0; at < table.size; at += sizeof(Entry)) {
+    Entry entry;
+    memcpy(&entry, table.data + at, sizeof entry);
+    if (entry.zero || entry.version != 1) return false;
+  }
+  return true;
+}
+
+static Entry read_entry(const uint8_t *at, bool is_long) {
+  Entry entry;
+  if (is_long) return *(Entry *)memcpy(&entry, at, sizeof entry);
+  ShortEntry old;
+  memcpy(&old, at, sizeof old);
+  return (Entry){0, 1, LANGUAGE_OPENMP, old.flags, old.address, old.name, old.size, old.data, NULL};
+}
+
+static SymbolKind kind_of(const Entry *entry) {
+  if (entry->flags & ENTRY_INDIRECT) return SYMBOL_INDIRECT;
+  if (entry->size) return SYMBOL_VARIABLE;
+  if (entry->flags & ENTRY_CONSTRUCTOR) return SYMBOL_CONSTRUCTOR;
+  return entry->flags & ENTRY_DESTRUCTOR ? SYMBOL_DESTRUCTOR : SYMBOL_KERNEL;
+}
+
+static Error *read_entries(Bytes table, Binary *binary) {
+  bool is_long = has_long_entries(table);
+  size_t step = is_long ? sizeof(Entry) : sizeof(ShortEntry);
+  if (table.size % step)
+    return error_advise(error_new(ERROR_DAMAGED, "the table of offload entries has an unknown layout"),
+                        "compile all of a program's files with one compiler that `ferry info` lists");
+  for (size_t at = 0; at < table.size; at += step) {
+    Entry entry = read_entry(table.data + at, is_long);
+    // No supported compiler emits code that would look a vtable up.
+    if (entry.language != LANGUAGE_OPENMP || (entry.flags & ENTRY_VTABLE)) continue;
+    if (entry.flags & ENTRY_REQUIRES)
+      registry_require((uint32_t)entry.data);
+    else
+      TRY(VECTOR_PUSH(&binary->symbols,
+                      (OffloadSymbol){kind_of(&entry), entry.address, entry.size, entry.name}));
+  }
+  return NULL;
+}
+
+static Error *read_image(const ImageRange *range, Binary *binary) {
+  TRY(VECTOR_RESERVE(&binary->images, 1));
+  Image image;
+  Error *error = image_open((Bytes){range->begin, (size_t)(range->end - range->begin)}, &image);
+  TRY(error_advise(error_wrap(error, "a device image cannot be read"), "rebuild the program"));
+  VECTOR_PUT(&binary->images, image);
+  return NULL;
+}
+
+// What is wrong with a binary is told when it matters: a program may never offload.
+EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
+  Binary binary = {.descriptor = descriptor};
+  size_t table_size = (size_t)(descriptor->entries_end - descriptor->entries_begin);
+  binary.damage = read_entries((Bytes){descriptor->entries_begin, table_size}, &binary);
+  int32_t image_count = binary.damage ? 0 : descriptor->image_count;
+  for (int32_t i = 0; i < image_count; i++)
+    binary.damage = error_first(binary.damage, read_image(&descriptor->images[i], &binary));
+  policy_require(registry_add(&binary));
+}
+
+EXPORT void __tgt_unregister_lib(const Descriptor *descriptor) {
+  Error *error = modules_finalize(descriptor);
+  if (error) policy_warn(error);
+  registry_retire(descriptor);
+}
+
+EXPORT void __tgt_register_requires(int64_t clauses) { registry_require((uint32_t)clauses); }

@@ -1,0 +1,15 @@
+// Runs when the library is loaded, before the constructors of everything that links it. It opens no
+// driver and starts no thread.
+#include "abi/export.h"
+#include "abi/policy.h"
+#include "base/options.h"
+#include "observe/info_log.h"
+#include "omp/nowait.h"
+
+__attribute__((constructor)) static void start(void) {
+  options_load(policy_warn);
+  info_log_select(options.info);
+  nowait_start("__tgt_target_nowait_query");
+}
+
+EXPORT void __tgt_set_info_flag(uint32_t bits) { info_log_select(bits); }

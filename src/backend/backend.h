@@ -1,0 +1,122 @@
+// What a kind of device must provide. A back end is a constant table of operations that call its
+// driver and do little else: pools, staging and fallbacks are written once, in src/core.
+// tests/unit/backend_contract.c holds every back end to the rules below.
+//
+// Any thread may call any operation, but a stream is used by one thread at a time. Work on a stream
+// runs in order, and may or may not have finished when the call returns.
+#pragma once
+
+#include "base/piece.h"
+#include "image/image.h"
+
+// Each back end casts these to types of its own.
+typedef struct BackendDevice BackendDevice;
+typedef struct BackendModule BackendModule;
+typedef struct BackendKernel BackendKernel;
+typedef struct BackendStream BackendStream;
+typedef struct BackendEvent BackendEvent;
+
+// Every allocation is aligned to this.
+enum { BACKEND_ALIGNMENT = 256 };
+
+typedef struct {
+  char name[128];
+  char arch[48];
+  char uid[64]; // stays the same from run to run
+  unsigned driver_version;
+  uint64_t memory_size;
+  bool is_synchronous;     // every operation has finished when it returns
+  bool host_addressable;   // the host can reach the device's memory with memcpy
+  bool shares_host_memory; // kernels can follow any host pointer
+
+  // Kernels run as a grid of teams of threads. If not, they are functions that start their own
+  // threads, and the fields below are zero.
+  bool runs_grids;
+  unsigned compute_units, warp_size;
+  unsigned max_team_size, max_threads_per_unit;
+  uint32_t max_teams[3];
+  size_t max_shared_size; // for one team
+  size_t max_pitch;
+  uint64_t clock_hertz; // of the clock that device code reads
+} DeviceInfo;
+
+typedef struct {
+  size_t heap_size, stack_size; // 0 keeps the driver's
+} DeviceLimits;
+
+typedef struct {
+  unsigned max_team_size;
+  unsigned registers;
+  size_t shared_size, local_size;
+} KernelInfo;
+
+typedef struct {
+  uint32_t teams[3], threads[3];
+  uint32_t shared_size;
+  void **arguments; // the address of each value; a CPU kernel's values are all 64-bit words
+  size_t argument_count;
+  bool needs_own_thread; // a kernel that is a function must not run on the calling thread
+} Launch;
+
+typedef enum {
+  MEMORY_DEVICE,
+  MEMORY_HOST,   // page-locked, and reachable from the device
+  MEMORY_SHARED, // migrates to whichever side touches it
+} MemoryKind;
+
+typedef struct {
+  const char *name;   // "cuda"
+  const char *vendor; // for messages: "NVIDIA GPU"
+
+  // Whether `image` is for this kind of device at all. Opens no driver.
+  bool (*claims)(const Image *image);
+  // Opens the driver. Called once, before anything below. Finding no device is an error.
+  Error *(*probe)(int *count);
+  // Leaves the device closed.
+  Error *(*describe)(int index, DeviceInfo *info);
+  // Says why the device cannot run a claimed image. A higher `fit` is a closer match.
+  Error *(*accept)(const DeviceInfo *info, const Image *image, unsigned *fit);
+  // Once for each device, which then stays open.
+  Error *(*open)(int index, const DeviceLimits *limits, BackendDevice **device);
+
+  // The image outlives the module.
+  Error *(*load)(BackendDevice *, const Image *image, BackendModule **module);
+  Error *(*unload)(BackendDevice *, BackendModule *module);
+  Error *(*find_global)(BackendDevice *, BackendModule *, const char *name, uintptr_t *address);
+  Error *(*find_kernel)(BackendDevice *, BackendModule *, const char *name, BackendKernel **kernel,
+                        KernelInfo *info);
+  // Only where runs_grids: how many teams of that shape one compute unit holds at once.
+  Error *(*resident_teams)(BackendDevice *, BackendKernel *, unsigned team_size, size_t shared_size,
+                           unsigned *teams);
+  // Only where images import from the process: makes the module's calls of `name` go to `function`.
+  Error *(*redirect_import)(BackendModule *, const char *name, void (*function)(void));
+
+  // `size` is not 0. Fails with ERROR_OUT_OF_MEMORY when that is the reason.
+  Error *(*allocate)(BackendDevice *, MemoryKind kind, size_t size, uintptr_t *address);
+  Error *(*release)(BackendDevice *, MemoryKind kind, uintptr_t address);
+  Error *(*pin)(BackendDevice *, void *host, size_t size);
+  Error *(*unpin)(BackendDevice *, void *host);
+  bool (*is_pinned)(BackendDevice *, const void *host, size_t size);
+
+  Error *(*create_stream)(BackendDevice *, BackendStream **stream);
+  // Host memory need not be pinned. It must stay as it is until the stream has been waited for.
+  Error *(*copy)(BackendDevice *, BackendStream *, Direction, uintptr_t device, void *host,
+                 size_t size);
+  Error *(*copy_rows)(BackendDevice *, BackendStream *, Direction, const Rows *rows);
+  // `from` may be on any open device of this back end.
+  Error *(*copy_on_device)(BackendDevice *, BackendStream *, uintptr_t to, uintptr_t from,
+                           size_t size);
+  Error *(*fill)(BackendDevice *, BackendStream *, uintptr_t address, uint8_t byte, size_t size);
+  Error *(*launch)(BackendDevice *, BackendStream *, BackendKernel *, const Launch *launch);
+  // These two report a kernel's fault.
+  Error *(*query)(BackendDevice *, BackendStream *, bool *is_idle);
+  Error *(*wait)(BackendDevice *, BackendStream *);
+
+  // An event marks the work that was on a stream when it was last recorded.
+  Error *(*create_event)(BackendDevice *, BackendEvent **event);
+  Error *(*record)(BackendDevice *, BackendStream *, BackendEvent *);
+  Error *(*wait_for_event)(BackendDevice *, BackendEvent *);
+} Backend;
+
+extern const Backend cuda_backend;
+extern const Backend cpu_backend;

@@ -1,0 +1,140 @@
+#include "backend/cpu/loader.h"
+
+#include "base/text.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// The dynamic linker knows an object by its path, and a debugger reads the symbols from there. So
+// the file stays open while the object is loaded, and the path names the process by number:
+// /proc/self would be the debugger.
+struct LoadedObject {
+  const Image *image;
+  int file;
+  Text path;
+  void *handle;
+};
+
+static Error *system_error(const char *action) {
+  return error_new(ERROR_UNAVAILABLE, "cannot %s: %s", action, strerror(errno));
+}
+
+static Error *write_all(int file, Bytes bytes) {
+  for (size_t done = 0; done < bytes.size;) {
+    ssize_t written = write(file, bytes.data + done, bytes.size - done);
+    if (written < 0 && errno != EINTR) return system_error("hold the image in memory");
+    done += (size_t)MAX(written, 0);
+  }
+  return NULL;
+}
+
+static bool is_loaded(const char *path) {
+  void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+  if (handle) dlclose(handle);
+  return handle;
+}
+
+// An object can outlive its file, if it cannot be unloaded or the program closed every descriptor.
+// Its path would then give the old object again, so this moves on to a number that is unknown.
+static Error *choose_path(LoadedObject *object) {
+  for (;;) {
+    object->path = text_format("/proc/%d/fd/%d", (int)getpid(), object->file);
+    // In a PID namespace that shares its parent's /proc, the number names another process.
+    if (access(object->path.chars, R_OK) != 0)
+      object->path = text_format("/proc/self/fd/%d", object->file);
+    if (!is_loaded(object->path.chars)) return NULL;
+    int moved = fcntl(object->file, F_DUPFD_CLOEXEC, object->file + 1);
+    if (moved < 0) return system_error("hold the image in memory");
+    close(object->file);
+    object->file = moved;
+  }
+}
+
+static Error *link_object(LoadedObject *object) {
+  object->file = memfd_create("ferry-device-image", MFD_CLOEXEC);
+  if (object->file < 0) return system_error("hold the image in memory");
+  TRY(write_all(object->file, object->image->bytes));
+  TRY(choose_path(object));
+  object->handle = dlopen(object->path.chars, RTLD_NOW | RTLD_LOCAL);
+  if (object->handle) return NULL;
+  const char *reason = dlerror();
+  if (text_starts_with(reason, object->path.chars)) reason += strlen(object->path.chars) + 2;
+  return error_advise(error_new(ERROR_UNAVAILABLE, "%s", reason),
+                      "link all that the device code calls, and check that /proc is mounted");
+}
+
+Error *loader_open(const Image *image, LoadedObject **opened) {
+  LoadedObject *object = calloc(1, sizeof *object);
+  if (!object) return error_out_of_host_memory();
+  object->image = image;
+  Error *error = link_object(object);
+  if (error)
+    loader_close(object);
+  else
+    *opened = object;
+  return error;
+}
+
+void loader_close(LoadedObject *object) {
+  if (object->handle) dlclose(object->handle);
+  if (object->file >= 0) close(object->file);
+  free(object);
+}
+
+static uintptr_t load_address(const LoadedObject *object) {
+  struct link_map *map;
+  dlinfo(object->handle, RTLD_DI_LINKMAP, (void *)&map);
+  return map->l_addr;
+}
+
+// Not dlsym, which would look in the libraries that the object needs as well.
+Error *loader_find(const LoadedObject *object, const char *name, void **address) {
+  const ElfSymbol *symbol = image_find_symbol(object->image, name);
+  if (!symbol) return error_new(ERROR_INVALID, "the image does not define %s", name);
+  *address = (void *)(load_address(object) + symbol->entry.st_value);
+  return NULL;
+}
+
+// The dynamic linker write-protects the whole pages of the RELRO segment.
+static bool is_protected(const Elf *elf, uintptr_t offset, uintptr_t page_size) {
+  for (size_t i = 0; i < elf->header.e_phnum; i++) {
+    Elf64_Phdr segment = elf_segment(elf, i);
+    if (segment.p_type == PT_GNU_RELRO)
+      return offset >= (segment.p_vaddr & -page_size) &&
+             offset < ((segment.p_vaddr + segment.p_memsz) & -page_size);
+  }
+  return false;
+}
+
+static Error *patch_slot(LoadedObject *object, uintptr_t offset, void (*function)(void)) {
+  uintptr_t page_size = (uintptr_t)getpagesize(), slot = load_address(object) + offset;
+  void *page = (void *)(slot & -page_size);
+  bool protected = is_protected(&object->image->elf, offset, page_size);
+  if (protected && mprotect(page, page_size, PROT_READ | PROT_WRITE) != 0)
+    return system_error("redirect an import");
+  memcpy((void *)slot, (void *)&function, sizeof function);
+  if (protected) mprotect(page, page_size, PROT_READ);
+  return NULL;
+}
+
+Error *loader_redirect(LoadedObject *object, const char *name, void (*function)(void)) {
+  const Elf *elf = &object->image->elf;
+  ElfSymbolTable symbols = elf_symbol_table(elf, SHT_DYNSYM);
+  for (size_t i = 0; i < elf->section_count; i++) {
+    ElfSection section = elf_section(elf, i);
+    if (section.header.sh_type != SHT_RELA || !(section.header.sh_flags & SHF_ALLOC)) continue;
+    Elf64_Rela relocation;
+    for (size_t at = 0; at + sizeof relocation <= section.contents.size; at += sizeof relocation) {
+      memcpy(&relocation, section.contents.data + at, sizeof relocation);
+      ElfSymbol symbol = elf_symbol(&symbols, ELF64_R_SYM(relocation.r_info));
+      if (symbol.entry.st_shndx == SHN_UNDEF && strcmp(symbol.name, name) == 0)
+        TRY(patch_slot(object, relocation.r_offset, function));
+    }
+  }
+  return NULL;
+}

@@ -1,0 +1,14 @@
+// Loads a shared object from memory. Each load is a fresh copy with globals of its own.
+#pragma once
+
+#include "image/image.h"
+
+typedef struct LoadedObject LoadedObject;
+
+// Runs the object's constructors. `image` outlives the result.
+MUST_USE Error *loader_open(const Image *image, LoadedObject **object);
+void loader_close(LoadedObject *object);
+
+MUST_USE Error *loader_find(const LoadedObject *object, const char *name, void **address);
+// Makes the object's uses of the imported function `name`, if it has any, reach `function`.
+MUST_USE Error *loader_redirect(LoadedObject *object, const char *name, void (*function)(void));

@@ -1,0 +1,339 @@
+// NVIDIA GPUs, through the driver API alone. A BackendDevice is the GPU's primary context, which
+// the CUDA runtime, cuBLAS and MPI use too; its flags stay as the program set them. Modules,
+// kernels, streams and events are the driver's own handles.
+#include "backend/backend.h"
+#include "backend/cuda/driver.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// Makes `context` current. If the thread was using another, *displaced receives it.
+static Error *enter_context(CUcontext context, CUcontext *displaced) {
+  if (UNLIKELY(cuda.is_forked))
+    return error_advise(error_new(ERROR_UNAVAILABLE, "a GPU cannot be used after fork"),
+                        "fork before the first use of the GPU, or exec in the child");
+  CUcontext current;
+  TRY(CUDA(cuCtxGetCurrent, &current));
+  if (current == context) return NULL;
+  *displaced = current;
+  return CUDA(cuCtxSetCurrent, context);
+}
+
+static void leave_context(CUcontext *displaced) {
+  if (UNLIKELY(*displaced)) cuda.cuCtxSetCurrent(*displaced);
+}
+
+// Until the function returns. A program that called cudaSetDevice keeps its choice.
+#define ENTER(device)                                                                              \
+  CUcontext displaced_ __attribute__((cleanup(leave_context))) = NULL;                             \
+  TRY(enter_context((CUcontext)(device), &displaced_))
+
+static bool claims(const Image *image) { return image->kind == IMAGE_NVIDIA; }
+
+static Error *probe(int *count) {
+  TRY(cuda_driver_open());
+  TRY(CUDA(cuDeviceGetCount, count));
+  return *count ? NULL : cuda_error(CUDA_ERROR_NO_DEVICE, "cuDeviceGetCount");
+}
+
+// In nvidia-smi's form.
+static Error *describe_uid(CUdevice device, DeviceInfo *info) {
+  CUuuid uuid;
+  TRY(CUDA(cuDeviceGetUuid, &uuid, device));
+  char *end = stpcpy(info->uid, "GPU");
+  for (int i = 0; i < 16; i++) {
+    bool starts_group = i == 0 || (i >= 4 && i <= 10 && i % 2 == 0);
+    end += sprintf(end, "%s%02x", starts_group ? "-" : "", (unsigned char)uuid.bytes[i]);
+  }
+  return NULL;
+}
+
+static Error *describe(int index, DeviceInfo *info) {
+  *info = (DeviceInfo){
+      .driver_version = (unsigned)cuda.version,
+      .runs_grids = true,
+      .clock_hertz = 1000000000, // %globaltimer counts nanoseconds
+  };
+  unsigned major, minor, pageable, shared_size, pitch;
+  const struct {
+    CUdevice_attribute attribute;
+    unsigned *value;
+  } wanted[] = {
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
+      {CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, &pageable},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &shared_size},
+      {CU_DEVICE_ATTRIBUTE_MAX_PITCH, &pitch},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->compute_units},
+      {CU_DEVICE_ATTRIBUTE_WARP_SIZE, &info->warp_size},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &info->max_team_size},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, &info->max_threads_per_unit},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, &info->max_teams[0]},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, &info->max_teams[1]},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, &info->max_teams[2]},
+  };
+  CUdevice device;
+  TRY(CUDA(cuDeviceGet, &device, index));
+  for (size_t i = 0; i < COUNT_OF(wanted); i++)
+    TRY(CUDA(cuDeviceGetAttribute, (int *)wanted[i].value, wanted[i].attribute, device));
+  TRY(CUDA(cuDeviceGetName, info->name, (int)sizeof info->name, device));
+  TRY(CUDA(cuDeviceTotalMem, &info->memory_size, device));
+  snprintf(info->arch, sizeof info->arch, "sm_%u%u", major, minor);
+  info->shares_host_memory = pageable;
+  info->max_shared_size = shared_size;
+  info->max_pitch = pitch;
+  return describe_uid(device, info);
+}
+
+// A cubin runs on later GPUs of its own major architecture, and on drivers of its toolkit's major
+// release or a later one.
+static Error *accept(const DeviceInfo *info, const Image *image, unsigned *fit) {
+  unsigned sm = (unsigned)strtoul(info->arch + strlen("sm_"), NULL, 10);
+  if (image->cuda.sm / 10 != sm / 10 || image->cuda.sm > sm)
+    return error_advise(error_new(ERROR_UNAVAILABLE, "the GPU (%s) is %s", info->name, info->arch),
+                        "rebuild with --for=%s", info->arch);
+  unsigned driver = info->driver_version, toolkit = image->cuda.toolkit;
+  if (toolkit / 1000 > driver / 1000)
+    return error_advise(
+        error_new(ERROR_UNAVAILABLE, "it was built with CUDA %u.%u, and the driver is for %u.%u",
+                  toolkit / 1000, toolkit % 1000 / 10, driver / 1000, driver % 1000 / 10),
+        "update the NVIDIA driver, or rebuild with a CUDA %u toolkit", driver / 1000);
+  *fit = image->cuda.sm;
+  return NULL;
+}
+
+static Error *set_limit(CUlimit limit, size_t bytes, const char *what, const char *setting) {
+  if (!bytes) return NULL;
+  Error *error = CUDA(cuCtxSetLimit, limit, bytes);
+  error = error_wrap(error, "cannot have a %s of %s", what, text_of_bytes(bytes).chars);
+  return error_advise(error, "lower %s", setting);
+}
+
+static Error *open_device(int index, const DeviceLimits *limits, BackendDevice **opened) {
+  CUdevice device;
+  CUcontext context;
+  TRY(CUDA(cuDeviceGet, &device, index));
+  TRY(CUDA(cuDevicePrimaryCtxRetain, &context, device));
+  *opened = (BackendDevice *)context;
+  ENTER(context);
+  TRY(set_limit(CU_LIMIT_STACK_SIZE, limits->stack_size, "stack", "LIBOMPTARGET_STACK_SIZE"));
+  return set_limit(CU_LIMIT_MALLOC_HEAP_SIZE, limits->heap_size, "heap", "LIBOMPTARGET_HEAP_SIZE");
+}
+
+static Error *load(BackendDevice *device, const Image *image, BackendModule **module) {
+  ENTER(device);
+  return CUDA(cuModuleLoadData, (CUmodule *)module, image->bytes.data);
+}
+
+static Error *unload(BackendDevice *device, BackendModule *module) {
+  ENTER(device);
+  return CUDA(cuModuleUnload, (CUmodule)module);
+}
+
+static Error *find_global(BackendDevice *device, BackendModule *module, const char *name,
+                          uintptr_t *address) {
+  ENTER(device);
+  CUdeviceptr found;
+  size_t size;
+  TRY(CUDA(cuModuleGetGlobal, &found, &size, (CUmodule)module, name));
+  *address = found;
+  return NULL;
+}
+
+static Error *find_kernel(BackendDevice *device, BackendModule *module, const char *name,
+                          BackendKernel **kernel, KernelInfo *info) {
+  ENTER(device);
+  CUfunction function;
+  int threads, registers, shared, local;
+  TRY(CUDA(cuModuleGetFunction, &function, (CUmodule)module, name));
+  TRY(CUDA(cuFuncGetAttribute, &threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
+  TRY(CUDA(cuFuncGetAttribute, &registers, CU_FUNC_ATTRIBUTE_NUM_REGS, function));
+  TRY(CUDA(cuFuncGetAttribute, &shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));
+  TRY(CUDA(cuFuncGetAttribute, &local, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function));
+  *kernel = (BackendKernel *)function;
+  *info = (KernelInfo){(unsigned)threads, (unsigned)registers, (size_t)shared, (size_t)local};
+  return NULL;
+}
+
+// A kernel must opt in to more than 48 KiB of shared memory. The limit is only ever raised.
+static Error *allow_shared_size(CUfunction function, size_t size) {
+  const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+  if (!size) return NULL;
+  int allowed;
+  TRY(CUDA(cuFuncGetAttribute, &allowed, limit, function));
+  return size > (size_t)allowed ? CUDA(cuFuncSetAttribute, function, limit, (int)size) : NULL;
+}
+
+static Error *resident_teams(BackendDevice *device, BackendKernel *kernel, unsigned team_size,
+                             size_t shared_size, unsigned *teams) {
+  ENTER(device);
+  TRY(allow_shared_size((CUfunction)kernel, shared_size));
+  return CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *)teams, (CUfunction)kernel,
+              (int)team_size, shared_size);
+}
+
+static Error *with_free_memory(Error *error) {
+  size_t available, total;
+  if (!error || error_kind(error) != ERROR_OUT_OF_MEMORY ||
+      cuda.cuMemGetInfo(&available, &total) != CUDA_SUCCESS)
+    return error;
+  error_free(error);
+  return error_new(ERROR_OUT_OF_MEMORY, "out of memory: %s of %s are free",
+                   text_of_bytes(available).chars, text_of_bytes(total).chars);
+}
+
+static Error *allocate(BackendDevice *device, MemoryKind kind, size_t size, uintptr_t *address) {
+  ENTER(device);
+  CUdeviceptr on_device;
+  void *on_host;
+  if (kind == MEMORY_HOST) {
+    TRY(CUDA(cuMemHostAlloc, &on_host, size, CU_MEMHOSTALLOC_PORTABLE));
+    *address = (uintptr_t)on_host;
+    return NULL;
+  }
+  // The driver calls a size near 2^64 an invalid value, but to the program it is one size too many.
+  size = MIN(size, (size_t)1 << 48);
+  TRY(with_free_memory(kind == MEMORY_SHARED
+                           ? CUDA(cuMemAllocManaged, &on_device, size, CU_MEM_ATTACH_GLOBAL)
+                           : CUDA(cuMemAlloc, &on_device, size)));
+  *address = on_device;
+  return NULL;
+}
+
+static Error *release(BackendDevice *device, MemoryKind kind, uintptr_t address) {
+  ENTER(device);
+  return kind == MEMORY_HOST ? CUDA(cuMemFreeHost, (void *)address) : CUDA(cuMemFree, address);
+}
+
+static Error *pin(BackendDevice *device, void *host, size_t size) {
+  ENTER(device);
+  return CUDA(cuMemHostRegister, host, size, CU_MEMHOSTREGISTER_PORTABLE);
+}
+
+static Error *unpin(BackendDevice *device, void *host) {
+  ENTER(device);
+  return CUDA(cuMemHostUnregister, host);
+}
+
+static bool is_known_to_driver(uintptr_t address) {
+  CUmemorytype type;
+  return cuda.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) ==
+         CUDA_SUCCESS;
+}
+
+// The answer only picks the faster of two right ways to copy, so looking at both ends is enough.
+static bool is_pinned(BackendDevice *device, const void *host, size_t size) {
+  return !cuda.is_forked && is_known_to_driver((uintptr_t)host) &&
+         is_known_to_driver((uintptr_t)host + size - 1);
+}
+
+static Error *create_stream(BackendDevice *device, BackendStream **stream) {
+  ENTER(device);
+  return CUDA(cuStreamCreate, (CUstream *)stream, CU_STREAM_NON_BLOCKING);
+}
+
+static Error *copy(BackendDevice *device, BackendStream *stream, Direction direction,
+                   uintptr_t address, void *host, size_t size) {
+  ENTER(device);
+  if (direction == TO_DEVICE) return CUDA(cuMemcpyHtoDAsync, address, host, size, (CUstream)stream);
+  return CUDA(cuMemcpyDtoHAsync, host, address, size, (CUstream)stream);
+}
+
+static Error *copy_rows(BackendDevice *device, BackendStream *stream, Direction direction,
+                        const Rows *rows) {
+  ENTER(device);
+  bool up = direction == TO_DEVICE;
+  const CUDA_MEMCPY2D request = {
+      .srcMemoryType = up ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+      .srcHost = up ? rows->host : NULL,
+      .srcDevice = up ? 0 : rows->device,
+      .srcPitch = up ? rows->host_pitch : rows->device_pitch,
+      .dstMemoryType = up ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST,
+      .dstHost = up ? NULL : rows->host,
+      .dstDevice = up ? rows->device : 0,
+      .dstPitch = up ? rows->device_pitch : rows->host_pitch,
+      .WidthInBytes = rows->size,
+      .Height = rows->count,
+  };
+  return CUDA(cuMemcpy2DAsync, &request, (CUstream)stream);
+}
+
+static Error *copy_on_device(BackendDevice *device, BackendStream *stream, uintptr_t to,
+                             uintptr_t from, size_t size) {
+  ENTER(device);
+  return CUDA(cuMemcpyAsync, to, from, size, (CUstream)stream);
+}
+
+static Error *fill(BackendDevice *device, BackendStream *stream, uintptr_t address, uint8_t byte,
+                   size_t size) {
+  ENTER(device);
+  return CUDA(cuMemsetD8Async, address, byte, size, (CUstream)stream);
+}
+
+static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel *kernel,
+                     const Launch *shape) {
+  ENTER(device);
+  TRY(allow_shared_size((CUfunction)kernel, shape->shared_size));
+  return CUDA(cuLaunchKernel, (CUfunction)kernel, shape->teams[0], shape->teams[1], shape->teams[2],
+              shape->threads[0], shape->threads[1], shape->threads[2], shape->shared_size,
+              (CUstream)stream, shape->arguments, NULL);
+}
+
+static Error *query(BackendDevice *device, BackendStream *stream, bool *is_idle) {
+  ENTER(device);
+  CUresult result = cuda.cuStreamQuery((CUstream)stream);
+  *is_idle = result != CUDA_ERROR_NOT_READY;
+  return *is_idle ? cuda_check(result, "cuStreamQuery") : NULL;
+}
+
+static Error *wait_for_stream(BackendDevice *device, BackendStream *stream) {
+  ENTER(device);
+  return CUDA(cuStreamSynchronize, (CUstream)stream);
+}
+
+static Error *create_event(BackendDevice *device, BackendEvent **event) {
+  ENTER(device);
+  return CUDA(cuEventCreate, (CUevent *)event, CU_EVENT_DISABLE_TIMING);
+}
+
+static Error *record(BackendDevice *device, BackendStream *stream, BackendEvent *event) {
+  ENTER(device);
+  return CUDA(cuEventRecord, (CUevent)event, (CUstream)stream);
+}
+
+static Error *wait_for_event(BackendDevice *device, BackendEvent *event) {
+  ENTER(device);
+  return CUDA(cuEventSynchronize, (CUevent)event);
+}
+
+const Backend cuda_backend = {
+    .name = "cuda",
+    .vendor = "NVIDIA GPU",
+    .claims = claims,
+    .probe = probe,
+    .describe = describe,
+    .accept = accept,
+    .open = open_device,
+    .load = load,
+    .unload = unload,
+    .find_global = find_global,
+    .find_kernel = find_kernel,
+    .resident_teams = resident_teams,
+    .allocate = allocate,
+    .release = release,
+    .pin = pin,
+    .unpin = unpin,
+    .is_pinned = is_pinned,
+    .create_stream = create_stream,
+    .copy = copy,
+    .copy_rows = copy_rows,
+    .copy_on_device = copy_on_device,
+    .fill = fill,
+    .launch = launch,
+    .query = query,
+    .wait = wait_for_stream,
+    .create_event = create_event,
+    .record = record,
+    .wait_for_event = wait_for_event,
+};

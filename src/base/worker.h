@@ -1,0 +1,12 @@
+// A thread that runs one job at a time for one owner, and sleeps between jobs.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct Worker Worker;
+
+// Starts `job` on *worker, which must be idle. The thread is created if *worker is NULL, and again
+// after a fork. It lives until the process ends, and takes no asynchronous signals.
+MUST_USE Error *worker_start(Worker **worker, void (*job)(void *), void *argument);
+// Returns when the job has.
+void worker_finish(Worker *worker);

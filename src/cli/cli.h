@@ -1,0 +1,19 @@
+// The subcommands of `ferry`. Each takes the arguments after its name, and returns the exit status.
+#pragma once
+
+#include "base/error.h"
+
+typedef enum { LANGUAGE_C, LANGUAGE_CXX } Language;
+
+int command_compile(Language language, char **arguments);
+int command_flags(char **arguments);
+int command_run(char **arguments);
+int command_info(char **arguments);
+
+// The command is short-lived: it reports a failure where it happens, and frees no strings.
+_Noreturn void die(Error *error);
+static inline void require(Error *error) {
+  if (error) die(error);
+}
+// Never NULL.
+PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *string_format(const char *format, ...);

@@ -1,0 +1,129 @@
+#include "cli/command_line.h"
+
+#include "base/text.h"
+#include "cli/cli.h"
+#include "cli/response_file.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+// `patterns` are shell patterns between spaces.
+static bool is_one_of(const char *word, const char *patterns) {
+  for (size_t length; (length = strcspn(patterns, " ")); patterns += length + (patterns[length] != 0))
+    if (fnmatch(text_format("%.*s", (int)length, patterns).chars, word, 0) == 0) return true;
+  return false;
+}
+
+// The word after one of these is its value, whatever it looks like.
+static const char takes_value[] =
+    "-o -x -I -L -l -D -U -B -F -T -e -u -z -MF -MT -MQ -MJ -include -include-pch -imacros -isystem "
+    "-iquote -idirafter -isysroot -iprefix -iwithprefix* -X[a-z]* -mllvm -target --sysroot --param "
+    "--config -rpath -dependency-file -serialize-diagnostics -working-directory";
+static const char source_files[] = "- *.[cCi] *.cc *.cp *.cxx *.cpp *.CPP *.c++ *.ii *.cppm";
+
+typedef struct {
+  CommandLine *line;
+  const char *const *next, *const *end;
+  bool wants_gpu, has_gpu_arch, names_language;
+} Parser;
+
+// For `--name=value` and `--name value`. NULL if the word is another option.
+static const char *value_of(Parser *parser, const char *word, const char *name) {
+  const char *rest = word_after(word, name);
+  if (rest && *rest == '=') return rest + 1;
+  if (!rest || *rest) return NULL;
+  if (parser->next == parser->end) die(error_new(ERROR_INVALID, "%s needs a value", name));
+  return *parser->next++;
+}
+
+static void note_archs(Parser *parser, const char *list) {
+  words_add_split(&parser->line->offload_targets, list, ",");
+  parser->has_gpu_arch = true;
+}
+
+static void note_triples(Parser *parser, const char *list) {
+  Words triples = {0};
+  words_add_split(&triples, list, ",");
+  FOR_EACH(triple, &triples) {
+    if (is_one_of(*triple, "x86_64* aarch64* powerpc64* ppc64*"))
+      ADD(&parser->line->offload_targets, "cpu");
+    else if (is_one_of(*triple, "nvptx* amdgcn*"))
+      parser->wants_gpu = true;
+    else
+      ADD(&parser->line->offload_targets, *triple);
+  }
+}
+
+// -Xopenmp-target[=TRIPLE] -march=sm_80 names a device. With any other value it is passed on.
+static bool take_device_arch(Parser *parser, const char *word) {
+  if (!text_starts_with(word, "-Xopenmp-target") || parser->next == parser->end ||
+      !is_one_of(*parser->next, "-march=sm_* -march=gfx* --offload-arch=*"))
+    return false;
+  note_archs(parser, strchr(*parser->next++, '=') + 1);
+  return true;
+}
+
+static const char *unless_blank(const char *value) {
+  return *text_trimmed(value).chars ? value : NULL;
+}
+
+// Returns whether the word is taken out.
+static bool take(Parser *parser, const char *word) {
+  CommandLine *line = parser->line;
+  const char *value;
+  if ((value = value_of(parser, word, "--for")))
+    line->for_list = unless_blank(value);
+  else if ((value = value_of(parser, word, "--compiler")))
+    line->compiler = unless_blank(value);
+  else if ((value = word_after(word, "--cuda-path=")))
+    line->cuda_path = unless_blank(value);
+  else if ((value = word_after(word, "--offload-arch=")))
+    note_archs(parser, value);
+  else if ((value = word_after(word, "-fopenmp-targets=")) ||
+           (value = word_after(word, "--offload-targets=")))
+    note_triples(parser, value);
+  else // LLVM's runtime, however it is named, must not be linked beside Ferry.
+    return take_device_arch(parser, word) || !unless_blank(word) ||
+           is_one_of(word, "-lomptarget /*/libomptarget.so*");
+  return true;
+}
+
+static void observe(Parser *parser, const char *word) {
+  CommandLine *line = parser->line;
+  line->has_library |= is_one_of(word, "*.a -l* -Wl,*.a,* -Wl,*-l*");
+  if (*word != '-' || !word[1]) {
+    line->has_input = true;
+    if (parser->names_language || is_one_of(word, source_files)) ADD(&line->sources, word);
+  } else if (is_one_of(word, "-l* -Wl,*")) {
+    line->has_input = true;
+  } else if (text_starts_with(word, "-O")) {
+    line->optimization = word[2] ? word[2] : '1';
+  } else if (is_one_of(word, "-E -M -MM -fsyntax-only")) {
+    line->only_scans = true;
+    line->links = false;
+  } else if (is_one_of(word, "-c -S --precompile")) {
+    line->links = false;
+  } else if (is_one_of(word, "-fno-offload-lto -foffload-lto*")) {
+    line->forbids_lto = text_starts_with(word, "-fno-");
+  } else if (text_starts_with(word, "-x")) {
+    const char *language = word[2] || parser->next == parser->end ? word + 2 : *parser->next;
+    parser->names_language = is_one_of(language, "c c++ c-header c++-header");
+  }
+}
+
+Error *command_line_parse(char **arguments, CommandLine *line) {
+  *line = (CommandLine){.links = true};
+  Words words = {0};
+  TRY(response_files_expand(arguments, &words));
+  if (!words.count) return NULL;
+  Parser parser = {line, words.items, words.items + words.count};
+  while (parser.next < parser.end) {
+    const char *word = *parser.next++;
+    if (take(&parser, word)) continue;
+    observe(&parser, word);
+    ADD(&line->rest, word);
+    if (is_one_of(word, takes_value) && parser.next < parser.end) ADD(&line->rest, *parser.next++);
+  }
+  if (parser.wants_gpu && !parser.has_gpu_arch) ADD(&line->offload_targets, "native");
+  return NULL;
+}

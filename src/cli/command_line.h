@@ -1,0 +1,20 @@
+// A compiler's command line as a build system writes it, taken apart. Ferry's own options and those
+// that choose devices come out, and all else stays in order.
+#pragma once
+
+#include "cli/words.h"
+
+typedef struct {
+  Words rest;
+  const char *for_list, *compiler; // --for and --compiler; NULL if absent
+  Words offload_targets;           // what the offload flags ask for, in the words of --for
+  const char *cuda_path;
+  char optimization; // what follows -O; 0 if none is given
+  Words sources;
+  bool has_input, has_library;
+  bool links;
+  bool only_scans; // it preprocesses or checks syntax, and makes no code
+  bool forbids_lto;
+} CommandLine;
+
+MUST_USE Error *command_line_parse(char **arguments, CommandLine *line);

@@ -1,0 +1,73 @@
+// ferry cc, ferry c++ and ferry flags.
+#include "cli/recipe.h"
+#include "cli/response_file.h"
+#include "cli/system.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// Ferry's flags come first, so that the user's override them and its libraries are found first.
+static void add_flags(const Recipe *recipe, const CommandLine *line, Words *command) {
+  if (line->only_scans) {
+    // With devices, the preprocessor would write the source once for each.
+    ADD(command, "-fopenmp");
+    recipe_add_scan_flags(recipe, command);
+    return;
+  }
+  // A step uses only some of these, and a build with -Werror must not fail on the others.
+  ADD(command, "--start-no-unused-arguments");
+  recipe_add_common_flags(recipe, command);
+  recipe_add_compile_flags(recipe, command);
+  if (line->links) recipe_add_link_flags(recipe, command);
+  ADD(command, "--end-no-unused-arguments");
+}
+
+int command_compile(Language language, char **arguments) {
+  CommandLine line;
+  Recipe recipe;
+  require(command_line_parse(arguments, &line));
+  require(recipe_choose(&line, language, &recipe));
+
+  Words command = {0};
+  ADD(&command, recipe.compiler.path);
+  if (line.has_input) add_flags(&recipe, &line, &command);
+  // The linker takes device code from an archive only for devices that some object already has.
+  if (line.links && line.has_library && !line.sources.count)
+    ADD(&command, "-x", language == LANGUAGE_CXX ? "c++" : "c",
+        string_format("%s/anchor.c", support_folder()), "-x", "none");
+  words_append(&command, &line.rest);
+  response_file_shorten(&command);
+  program_become(&command);
+}
+
+// Quoted only where a shell needs it, so that plain $(ferry flags) works for ordinary paths.
+static void print_for_shell(const char *word) {
+  if (!strpbrk(word, " \t\n\"'\\$`&|;<>()*?[]{}#~!")) {
+    fputs(word, stdout);
+    return;
+  }
+  putchar('\'');
+  for (; *word; word++) *word == '\'' ? fputs("'\\''", stdout) : putchar(*word);
+  putchar('\'');
+}
+
+int command_flags(char **arguments) {
+  CommandLine line;
+  Recipe recipe;
+  require(command_line_parse(arguments, &line));
+  require(recipe_choose(&line, LANGUAGE_C, &recipe));
+  bool compiles = words_contain(&line.rest, "--compile") || !line.links;
+  bool links = words_contain(&line.rest, "--link");
+
+  Words flags = {0};
+  ADD(&flags, "--start-no-unused-arguments");
+  recipe_add_common_flags(&recipe, &flags);
+  if (compiles || !links) recipe_add_compile_flags(&recipe, &flags);
+  if (links || !compiles) recipe_add_link_flags(&recipe, &flags);
+  ADD(&flags, "--end-no-unused-arguments");
+  FOR_EACH(flag, &flags) {
+    print_for_shell(*flag);
+    putchar(flag + 1 < flags.items + flags.count ? ' ' : '\n');
+  }
+  return fflush(stdout) != 0;
+}

@@ -1,0 +1,97 @@
+#include "cli/compiler.h"
+
+#include "base/text.h"
+#include "cli/system.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+const unsigned supported_releases[] = {22, 19};
+const size_t supported_release_count = COUNT_OF(supported_releases);
+
+static Error *advise_supported(Error *error) {
+  return error_advise(error, "install clang-22 or clang-19 (`make deps` does), or name one of them "
+                             "with --compiler");
+}
+
+// Asking the compiler takes as long as a small compilation, so a numbered name is believed.
+static unsigned release_of(const char *path) {
+  const char *dash = strrchr(basename(path), '-');
+  if (dash && dash[1] && !dash[1 + strspn(dash + 1, "0123456789")])
+    return (unsigned)strtoul(dash + 1, NULL, 10);
+  Words command = {0};
+  ADD(&command, path, "--version");
+  const char *output = program_output(&command);
+  const char *version = output ? strstr(output, "clang version ") : NULL;
+  return version ? (unsigned)strtoul(version + strlen("clang version "), NULL, 10) : 0;
+}
+
+static bool is_supported(unsigned release) {
+  for (size_t i = 0; i < supported_release_count; i++)
+    if (supported_releases[i] == release) return true;
+  return false;
+}
+
+// The same compiler under its name for the language, so that one setting serves cc and c++.
+static const char *named_for(Language language, const char *path) {
+  const char *file = basename(path), *rest = word_after(file, "clang");
+  if (!rest) return path;
+  rest += strspn(rest, "+");
+  const char *twin = string_format("%.*sclang%s%s", (int)(file - path), path,
+                                   language == LANGUAGE_CXX ? "++" : "", rest);
+  return file_exists(twin) ? twin : path;
+}
+
+static Error *examine(const char *name, Language language, Compiler *compiler) {
+  const char *path = program_find(name);
+  if (!path) return error_new(ERROR_UNAVAILABLE, "the compiler %s is not installed", name);
+  unsigned release = release_of(path);
+  if (!release) return error_new(ERROR_UNAVAILABLE, "%s is not clang", path);
+  if (!is_supported(release))
+    return error_new(ERROR_UNAVAILABLE, "%s is clang %u, which Ferry does not support", path,
+                     release);
+  *compiler = (Compiler){named_for(language, path), release, folder_above(path, 1),
+                         string_format("%s/clang-%u", support_folder(), release)};
+  if (!file_exists(string_format("%s/clang-linker-wrapper", compiler->tools)))
+    return error_advise(error_new(ERROR_UNAVAILABLE, "%s has no clang-linker-wrapper", path),
+                        "install clang-tools-%u", release);
+  if (file_exists(compiler->support)) return NULL;
+  return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry was built without clang %u", release),
+                      "build Ferry again now that it is installed");
+}
+
+static const char *as_command(const char *name) {
+  if (strchr(name, '/')) return name;
+  char *command = string_format("%s%s", isdigit((unsigned char)*name) ? "clang-" : "", name);
+  if (!program_find(command))
+    for (char *letter = command; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
+  return command;
+}
+
+Error *compiler_find(const char *name, Language language, Compiler *compiler) {
+  if (name) return advise_supported(examine(as_command(name), language, compiler));
+  Error *first_failure = NULL;
+  for (size_t i = 0; i < supported_release_count; i++) {
+    Error *error = examine(string_format("clang-%u", supported_releases[i]), language, compiler);
+    if (!error) return NULL;
+    first_failure = error_first(first_failure, error);
+  }
+  return advise_supported(first_failure);
+}
+
+static const char *headers_of(const char *tools, unsigned release) {
+  const char *folder = string_format("%s/lib/clang/%u/include", folder_above(tools, 1), release);
+  return file_exists(string_format("%s/omp.h", folder)) ? folder : NULL;
+}
+
+// Debian lets only one release's OpenMP headers be installed.
+const char *compiler_borrowed_headers(const Compiler *compiler) {
+  if (headers_of(compiler->tools, compiler->release)) return NULL;
+  for (size_t i = 0; i < supported_release_count; i++) {
+    const char *path = program_find(string_format("clang-%u", supported_releases[i]));
+    const char *folder = path ? headers_of(folder_above(path, 1), supported_releases[i]) : NULL;
+    if (folder) return folder;
+  }
+  return NULL;
+}

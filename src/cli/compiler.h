@@ -1,0 +1,20 @@
+// The compilers that Ferry supports, and finding them.
+#pragma once
+
+#include "cli/cli.h"
+
+typedef struct {
+  const char *path;
+  unsigned release;    // 22
+  const char *tools;   // the folder of its linker wrapper
+  const char *support; // Ferry's folder for this release
+} Compiler;
+
+// Newest first.
+extern const unsigned supported_releases[];
+extern const size_t supported_release_count;
+
+// `name` is a command, a path, a release such as "19", or NULL for the newest that is installed.
+MUST_USE Error *compiler_find(const char *name, Language language, Compiler *compiler);
+// A folder with omp.h if the compiler has none of its own, else NULL.
+const char *compiler_borrowed_headers(const Compiler *compiler);

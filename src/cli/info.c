@@ -1,0 +1,104 @@
+// ferry info.
+#include "cli/info.h"
+
+#include "base/source.h"
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *text_at(const json_t *object, const char *key) {
+  return json_string_value(json_object_get(object, key));
+}
+
+static Text bytes_at(const json_t *object, const char *key) {
+  return text_of_bytes((uint64_t)json_integer_value(json_object_get(object, key)));
+}
+
+#define EACH_IN(object, key, item)                                                                 \
+  for (size_t index = 0; ((item) = json_array_get(json_object_get(object, key), index)); index++)
+
+// Returns whether there was one.
+static bool print_problem(const char *subject, const json_t *object) {
+  const char *problem = text_at(object, "problem"), *remedy = text_at(object, "remedy");
+  if (problem) printf("  %s: %s\n", subject, problem);
+  if (remedy) printf("    remedy: %s\n", remedy);
+  return problem;
+}
+
+static void print_devices(const json_t *info) {
+  const json_t *backend, *device;
+  puts("\nDevices");
+  EACH_IN(info, "backends", backend) {
+    print_problem(text_at(backend, "kind"), backend);
+    for (size_t i = 0; (device = json_array_get(json_object_get(backend, "devices"), i)); i++) {
+      printf("  %s %zu: %s, %s, %s", text_at(backend, "name"), i, text_at(device, "name"),
+             text_at(device, "arch"), bytes_at(device, "memory").chars);
+      if (text_at(device, "driver")) printf(", driver for CUDA %s", text_at(device, "driver"));
+      putchar('\n');
+    }
+  }
+}
+
+static void print_tools(const json_t *info) {
+  const json_t *compiler, *toolkit = json_object_get(info, "cuda_toolkit");
+  puts("\nCompilers");
+  EACH_IN(info, "compilers", compiler) {
+    if (!print_problem(text_at(compiler, "name"), compiler))
+      printf("  %s: %s\n", text_at(compiler, "name"), text_at(compiler, "path"));
+  }
+  if (!print_problem("CUDA toolkit", toolkit))
+    printf("  CUDA toolkit %s: %s\n", text_at(toolkit, "version"), text_at(toolkit, "path"));
+  printf("  This machine calls for --for=%s\n", text_at(info, "default_targets"));
+}
+
+static void print_machine(const json_t *info) {
+  printf("Ferry %s, in %s\n", text_at(info, "version"), text_at(info, "libraries"));
+  print_devices(info);
+  print_tools(info);
+  const json_t *entry;
+  puts("\nSettings");
+  EACH_IN(info, "settings", entry) {
+    printf("  %s=", text_at(entry, "name"));
+    json_dumpf(json_object_get(entry, "value"), stdout, JSON_ENCODE_ANY);
+    puts(json_is_true(json_object_get(entry, "is_set")) ? "" : " (default)");
+  }
+}
+
+static void print_program(const json_t *info) {
+  const json_t *image, *kernel;
+  if (!json_array_size(json_object_get(info, "images")))
+    printf("%s has no device code of its own. Build it with `ferry cc`.\n",
+           text_at(info, "program"));
+  EACH_IN(info, "images", image) {
+    printf("Image for %s, %s: %s\n", text_at(image, "arch"), bytes_at(image, "size").chars,
+           json_is_true(json_object_get(image, "can_run")) ? "can run here" : "cannot run here");
+    print_problem("reason", image);
+    for (size_t i = 0; (kernel = json_array_get(json_object_get(image, "kernels"), i)); i++)
+      printf("  %s\n", source_kernel_name(json_string_value(kernel), NULL).chars);
+  }
+}
+
+int command_info(char **arguments) {
+  bool as_json = false;
+  const char *program = NULL;
+  for (; *arguments; arguments++) {
+    if (strcmp(*arguments, "--json") == 0)
+      as_json = true;
+    else if (**arguments != '-' && !program)
+      program = *arguments;
+    else
+      die(error_advise(error_new(ERROR_INVALID, "info cannot use '%s'", *arguments),
+                       "use `ferry info [--json] [PROGRAM]`"));
+  }
+  json_t *info = program ? NULL : info_about_machine();
+  if (program) require(info_about_program(program, &info));
+
+  if (as_json) {
+    json_dumpf(info, stdout, JSON_INDENT(2));
+    putchar('\n');
+  } else {
+    program ? print_program(info) : print_machine(info);
+  }
+  return fflush(stdout) != 0;
+}

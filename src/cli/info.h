@@ -1,0 +1,14 @@
+// The facts that `ferry info` shows. They are gathered as JSON, from which the text is printed too.
+#pragma once
+
+#include "base/error.h"
+
+#include <jansson.h>
+
+json_t *info_about_machine(void);
+MUST_USE Error *info_about_program(const char *path, json_t **info);
+
+// Bytes that are not UTF-8 become question marks.
+json_t *info_string(const char *text);
+// Adds "problem" and "remedy" to `object`, and frees `error`. Returns whether there was none.
+bool info_note_problem(json_t *object, Error *error);

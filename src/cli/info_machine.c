@@ -1,0 +1,106 @@
+#include "base/options.h"
+#include "cli/compiler.h"
+#include "cli/info.h"
+#include "cli/system.h"
+#include "cli/targets.h"
+#include "cli/toolkit.h"
+#include "core/device.h"
+
+json_t *info_string(const char *text) {
+  json_t *string = json_string(text);
+  if (string) return string;
+  char *ascii = string_format("%s", text);
+  for (char *byte = ascii; *byte; byte++)
+    if (*byte & 0x80) *byte = '?';
+  return json_string(ascii);
+}
+
+bool info_note_problem(json_t *object, Error *error) {
+  if (!error) return true;
+  json_object_set_new(object, "problem", info_string(error_cause(error)));
+  if (error_remedy(error)) json_object_set_new(object, "remedy", info_string(error_remedy(error)));
+  error_free(error);
+  return false;
+}
+
+static json_t *cuda_release(unsigned version) {
+  return json_sprintf("%u.%u", version / 1000, version % 1000 / 10);
+}
+
+static json_t *about_device(const DeviceInfo *info) {
+  json_t *device = json_pack("{s:o, s:s, s:s, s:I, s:b}", "name", info_string(info->name), "arch",
+                             info->arch, "uid", info->uid, "memory", (json_int_t)info->memory_size,
+                             "unified_shared_memory", info->shares_host_memory);
+  if (info->runs_grids)
+    json_object_update_new(device, json_pack("{s:i, s:i, s:i}", "compute_units", info->compute_units,
+                                             "warp_size", info->warp_size, "max_team_size",
+                                             info->max_team_size));
+  if (info->driver_version) json_object_set_new(device, "driver", cuda_release(info->driver_version));
+  return device;
+}
+
+static json_t *about_backends(void) {
+  json_t *all = json_array();
+  for (size_t i = 0; i < backend_count; i++) {
+    json_t *list = json_array();
+    json_t *backend = json_pack("{s:s, s:s, s:o}", "name", backends[i]->name, "kind",
+                                backends[i]->vendor, "devices", list);
+    DeviceList devices = {0};
+    info_note_problem(backend, devices_of_backend(backends[i], &devices));
+    for (size_t k = 0; k < devices.count; k++)
+      json_array_append_new(list, about_device(&devices.items[k].info));
+    json_array_append_new(all, backend);
+  }
+  return all;
+}
+
+static json_t *about_compilers(void) {
+  json_t *all = json_array();
+  for (size_t i = 0; i < supported_release_count; i++) {
+    const char *name = string_format("clang-%u", supported_releases[i]);
+    json_t *entry = json_pack("{s:s}", "name", name);
+    Compiler compiler;
+    if (info_note_problem(entry, compiler_find(name, LANGUAGE_C, &compiler)))
+      json_object_set_new(entry, "path", info_string(compiler.path));
+    json_array_append_new(all, entry);
+  }
+  return all;
+}
+
+static json_t *about_toolkit(void) {
+  json_t *entry = json_object();
+  Toolkit toolkit = {0};
+  if (info_note_problem(entry, toolkit_find(NULL, &toolkit)))
+    json_object_update_new(entry, json_pack("{s:o, s:o}", "path", info_string(toolkit.folder),
+                                            "version", cuda_release(toolkit.version)));
+  return entry;
+}
+
+static json_t *value_of(const OptionRow *row) {
+  const void *field = (const char *)&options + row->offset;
+  switch (row->kind) {
+  case OPTION_FLAG: return json_boolean(*(const OptionFLAG *)field);
+  case OPTION_NUMBER: return json_integer(*(const OptionNUMBER *)field);
+  case OPTION_SIZE: return json_integer((json_int_t)MIN(*(const OptionSIZE *)field, INT64_MAX));
+  case OPTION_TEXT: break;
+  }
+  return *(const OptionTEXT *)field ? info_string(*(const OptionTEXT *)field) : json_null();
+}
+
+static json_t *about_settings(void) {
+  json_t *all = json_array();
+  for (const OptionRow *row = option_rows; row < option_rows + option_row_count; row++)
+    json_array_append_new(all, json_pack("{s:s, s:o, s:b, s:s, s:s}", "name", row->variable,
+                                         "value", value_of(row), "is_set",
+                                         setting(row->variable) != NULL, "default", row->fallback,
+                                         "meaning", row->meaning));
+  return all;
+}
+
+json_t *info_about_machine(void) {
+  const Targets native = targets_of_this_machine();
+  return json_pack("{s:s, s:o, s:o, s:o, s:o, s:s, s:o}", "version", FERRY_VERSION, "libraries",
+                   info_string(library_folder()), "backends", about_backends(), "compilers",
+                   about_compilers(), "cuda_toolkit", about_toolkit(), "default_targets",
+                   targets_name(&native), "settings", about_settings());
+}

@@ -1,0 +1,73 @@
+#include "base/text.h"
+#include "cli/info.h"
+#include "cli/system.h"
+#include "core/program.h"
+#include "image/container.h"
+
+static Error *find_device_for(const Image *image) {
+  const Backend *backend = backend_for_image(image);
+  if (!backend) return backend_explain_unclaimed(image);
+  DeviceList devices;
+  TRY(devices_of_backend(backend, &devices));
+  Error *refusal = NULL;
+  for (size_t i = 0; i < devices.count; i++) {
+    const Image *chosen;
+    error_free(refusal);
+    if (!(refusal = program_choose_image(&devices.items[i], image, 1, &chosen))) break;
+  }
+  return refusal;
+}
+
+static json_t *kernel_names(const Image *image) {
+  json_t *names = json_array();
+  FOR_EACH(symbol, &image->symbols) {
+    if (ELF64_ST_TYPE(symbol->entry.st_info) == STT_FUNC &&
+        ELF64_ST_BIND(symbol->entry.st_info) != STB_LOCAL &&
+        text_starts_with(symbol->name, "__omp_offloading_"))
+      json_array_append_new(names, info_string(symbol->name));
+  }
+  return names;
+}
+
+static json_t *about_image(const Container *container) {
+  json_t *entry = json_pack("{s:o, s:o, s:I}", "triple", info_string(container->triple), "arch",
+                            info_string(container->arch), "size", (json_int_t)container->image.size);
+  Image image;
+  bool can_run = info_note_problem(entry, image_open(container->image, &image));
+  if (can_run) {
+    json_object_set_new(entry, "arch", info_string(image.arch));
+    json_object_set_new(entry, "kernels", kernel_names(&image));
+    can_run = info_note_problem(entry, find_device_for(&image));
+  }
+  json_object_set_new(entry, "can_run", json_boolean(can_run));
+  return entry;
+}
+
+// The linker leaves the containers one after another, with padding between.
+static Error *add_images(Bytes section, json_t *images) {
+  for (size_t at = 0; at < section.size;) {
+    const Bytes rest = {section.data + at, section.size - at};
+    Container container = {.size = 1};
+    if (container_has_magic(rest)) {
+      TRY(container_open(rest, &container));
+      json_array_append_new(images, about_image(&container));
+    }
+    at += container.size;
+  }
+  return NULL;
+}
+
+Error *info_about_program(const char *name, json_t **info) {
+  const char *path = file_exists(name) ? NULL : program_find(name);
+  if (!path) path = name;
+  Bytes file;
+  Elf elf;
+  ElfSection section;
+  json_t *images = json_array();
+  TRY(file_map(path, &file));
+  TRY(error_wrap(elf_open(file, &elf), "%s", path));
+  if (elf_find_section(&elf, ".llvm.offloading", &section))
+    TRY(error_wrap(add_images(section.contents, images), "%s", path));
+  *info = json_pack("{s:o, s:o}", "program", info_string(path), "images", images);
+  return NULL;
+}

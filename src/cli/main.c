@@ -1,0 +1,75 @@
+#include "base/log.h"
+#include "base/options.h"
+#include "cli/cli.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USAGE_STATUS = 2 };
+
+static const char usage[] =
+    "Usage: ferry COMMAND [ARGUMENT...]\n"
+    "\n"
+    "  cc, c++ [OPTION...] FILE...   compile and link with clang, for offloading\n"
+    "  flags [OPTION...]             print those flags, for a build system of your own\n"
+    "  run PROGRAM [ARGUMENT...]     run a program linked against LLVM's runtime on Ferry\n"
+    "  info [--json] [PROGRAM]       show devices, compilers and settings, or a program's images\n"
+    "\n"
+    "Options of cc, c++ and flags; all others go to clang:\n"
+    "  --for=LIST        devices to build for, such as cpu or sm_90,cpu\n"
+    "                    (default: FERRY_FOR, else the offload flags given, else this\n"
+    "                    machine's GPUs, else cpu)\n"
+    "  --compiler=NAME   such as clang-19 (default: FERRY_COMPILER, else the newest supported)\n"
+    "  --compile, --link with flags: only those of that step\n"
+    "\n"
+    "ferry-cc and ferry-c++ are the same commands in one word, for CC= and CXX=.\n";
+
+_Noreturn void die(Error *error) {
+  log_error("error", error, NULL);
+  exit(EXIT_FAILURE);
+}
+
+char *string_format(const char *format, ...) {
+  char *string;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&string, format, arguments);
+  va_end(arguments);
+  if (length < 0) die(error_out_of_host_memory());
+  return string;
+}
+
+static void warn(Error *error) {
+  log_error("warning", error, NULL);
+  error_free(error);
+}
+
+static bool is(const char *word, const char *name) { return word && strcmp(word, name) == 0; }
+static bool asks_for_help(const char *word) { return is(word, "--help") || is(word, "-h"); }
+
+static int dispatch(const char *command, char **arguments) {
+  if (is(command, "cc")) return command_compile(LANGUAGE_C, arguments);
+  if (is(command, "c++")) return command_compile(LANGUAGE_CXX, arguments);
+  if (is(command, "--version")) return printf("ferry %s\n", FERRY_VERSION) < 0;
+  if (is(command, "help") || asks_for_help(command) || asks_for_help(*arguments))
+    return fputs(usage, stdout) < 0;
+  if (is(command, "flags")) return command_flags(arguments);
+  if (is(command, "run")) return command_run(arguments);
+  if (is(command, "info")) {
+    options_load(warn);
+    return command_info(arguments);
+  }
+  log_line("error: there is no command '%s'. See `ferry --help`.", command);
+  return USAGE_STATUS;
+}
+
+int main(int argc, char **argv) {
+  static const char prefix[] = "ferry-";
+  const char *name = argc ? basename(argv[0]) : "";
+  if (strncmp(name, prefix, strlen(prefix)) == 0) return dispatch(name + strlen(prefix), argv + 1);
+  if (argc > 1) return dispatch(argv[1], argv + 2);
+  fputs(usage, stderr);
+  return USAGE_STATUS;
+}

@@ -1,0 +1,121 @@
+#include "cli/recipe.h"
+
+#include "base/log.h"
+#include "cli/system.h"
+#include "image/image.h"
+
+#include <string.h>
+
+#define NVPTX "nvptx64-nvidia-cuda"
+
+// OpenMPOpt would replace the question for the block's size by its answer. The device runtime needs
+// to hear the question: see device/loops.c.
+#define KEEP_RUNTIME_QUERIES "-openmp-opt-disable-folding"
+
+static Error *check_toolkit(const CommandLine *line, Recipe *recipe) {
+  if (!recipe->targets.nvidia.count) return NULL;
+  TRY(error_wrap(toolkit_find(line->cuda_path, &recipe->toolkit), "cannot build for %s",
+                 recipe->targets.nvidia.items[0]));
+  FOR_EACH(arch, &recipe->targets.nvidia) TRY(toolkit_check(&recipe->toolkit, *arch));
+  return NULL;
+}
+
+// Nobody asked for the GPU by name, so the CPU device will do if the tools for it are missing.
+static void choose_for_this_machine(const CommandLine *line, Recipe *recipe) {
+  recipe->targets = targets_of_this_machine();
+  Error *error = check_toolkit(line, recipe);
+  if (!error) return;
+  log_error("warning", error, "Building for the CPU device instead.");
+  recipe->targets = (Targets){.cpu = true};
+}
+
+static bool mentions(Bytes text, const char *word) {
+  return text.size && memmem(text.data, text.size, word, strlen(word));
+}
+
+// When clang 22 tracks places, a nowait construct inside a target data region makes it print a
+// screenful about its own invalid debug information. That is harmless, but nobody asked for it.
+static bool tracking_may_be_noisy(const Compiler *compiler, const CommandLine *line) {
+  if (compiler->release != 22) return false;
+  FOR_EACH(source, &line->sources) {
+    Bytes text = {0};
+    error_free(file_map(*source, &text));
+    if (mentions(text, "nowait") && mentions(text, "target data")) return true;
+  }
+  return false;
+}
+
+Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe) {
+  // A link with no -O may well be of optimized objects, and those of -O0 are marked to stay so.
+  *recipe = (Recipe){.uses_lto = !line->forbids_lto, .optimizes = line->optimization != '0'};
+  const char *compiler = line->compiler ? line->compiler : setting("FERRY_COMPILER");
+  TRY(compiler_find(compiler, language, &recipe->compiler));
+  recipe->tracks_places = !tracking_may_be_noisy(&recipe->compiler, line);
+
+  const char *from_environment = setting("FERRY_FOR");
+  if (line->for_list)
+    TRY(targets_add(&recipe->targets, line->for_list));
+  else if (from_environment)
+    TRY(error_wrap(targets_add(&recipe->targets, from_environment), "FERRY_FOR"));
+  else
+    TRY(targets_add(&recipe->targets, words_join(&line->offload_targets, ",")));
+  if (!targets_are_empty(&recipe->targets)) return check_toolkit(line, recipe);
+  choose_for_this_machine(line, recipe);
+  return NULL;
+}
+
+static const char *host_triple(void) {
+  if (strcmp(image_host_arch(), "x86_64") == 0) return "x86_64-pc-linux-gnu";
+  return strcmp(image_host_arch(), "aarch64") == 0 ? "aarch64-unknown-linux-gnu"
+                                                   : "powerpc64le-unknown-linux-gnu";
+}
+
+void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
+  const Words *nvidia = &recipe->targets.nvidia;
+  Words triples = {0};
+  if (nvidia->count) ADD(&triples, NVPTX);
+  if (recipe->targets.cpu) ADD(&triples, host_triple());
+  ADD(flags, "-fopenmp", string_format("-fopenmp-targets=%s", words_join(&triples, ",")));
+  if (!nvidia->count) return;
+  ADD(flags, "-Xopenmp-target=" NVPTX, string_format("--offload-arch=%s", words_join(nvidia, ",")),
+      string_format("--cuda-path=%s", recipe->toolkit.folder), "-Wno-unknown-cuda-version");
+  // Link-time optimization is what melts the device runtime into the kernels.
+  if (recipe->uses_lto) ADD(flags, "-foffload-lto");
+}
+
+void recipe_add_scan_flags(const Recipe *recipe, Words *flags) {
+  const char *headers = compiler_borrowed_headers(&recipe->compiler);
+  if (headers) ADD(flags, string_format("-idirafter%s", headers));
+}
+
+void recipe_add_compile_flags(const Recipe *recipe, Words *flags) {
+  recipe_add_scan_flags(recipe, flags);
+  // Asking for remarks, from a pass that does not exist, makes the compiler pass file names, lines
+  // and variable names to the runtime as -g would, with no debug information in the output.
+  if (recipe->tracks_places) ADD(flags, "-Rpass=ferry-source-places");
+  if (!recipe->targets.nvidia.count) return;
+  // A plain -mllvm would reach the CPU device's linker too, which does not know it.
+  ADD(flags, "-Xclang=-mllvm", "-Xclang=" KEEP_RUNTIME_QUERIES);
+  if (!recipe->uses_lto)
+    ADD(flags, string_format("--libomptarget-nvptx-bc-path=%s/nvptx/empty.bc",
+                             recipe->compiler.support));
+}
+
+static void add_nvptx_link_flags(const Recipe *recipe, Words *flags) {
+  // In a file, since a shell would misread these flags: see device/CMakeLists.txt.
+  ADD(flags, string_format("@%s/nvptx/%s.flags", recipe->compiler.support,
+                           recipe->optimizes ? "optimized" : "unoptimized"));
+  if (recipe->compiler.release < 22) {
+    ADD(flags, "-Wl,--offload-opt=" KEEP_RUNTIME_QUERIES);
+    return;
+  }
+  ADD(flags, "-Xoffload-linker-" NVPTX, string_format("-L%s/nvptx", recipe->compiler.support),
+      "-Xoffload-linker-" NVPTX, "--plugin-opt=" KEEP_RUNTIME_QUERIES);
+}
+
+void recipe_add_link_flags(const Recipe *recipe, Words *flags) {
+  ADD(flags, string_format("-L%s", support_folder()),
+      string_format("-L%s", recipe->compiler.support), "-Xlinker", "-rpath", "-Xlinker",
+      library_folder());
+  if (recipe->targets.nvidia.count) add_nvptx_link_flags(recipe, flags);
+}

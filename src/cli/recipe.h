@@ -1,0 +1,25 @@
+// The flags that make a stock compiler build for Ferry.
+#pragma once
+
+#include "cli/command_line.h"
+#include "cli/compiler.h"
+#include "cli/targets.h"
+#include "cli/toolkit.h"
+
+typedef struct {
+  Compiler compiler;
+  Targets targets;
+  Toolkit toolkit; // if there is an NVIDIA target
+  bool uses_lto, optimizes;
+  bool tracks_places; // the runtime gets source places and names even without -g
+} Recipe;
+
+// Settles the compiler and the devices, and checks that the tools for them are there.
+MUST_USE Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe);
+
+// A step needs the common flags, and those of compiling, of linking or of both.
+void recipe_add_common_flags(const Recipe *recipe, Words *flags);
+void recipe_add_compile_flags(const Recipe *recipe, Words *flags);
+void recipe_add_link_flags(const Recipe *recipe, Words *flags);
+// Only what the preprocessor can see.
+void recipe_add_scan_flags(const Recipe *recipe, Words *flags);

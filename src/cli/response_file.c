@@ -1,0 +1,77 @@
+#include "cli/response_file.h"
+
+#include "cli/cli.h"
+#include "cli/system.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { DEEPEST_NESTING = 16, LONGEST_COMMAND = 100 * KIB };
+
+static Error *add_expanded(const char *argument, int depth, Words *words);
+
+// Unquotes the word at *at into `word`, and returns the end of what it wrote.
+static char *read_word(const uint8_t **at, const uint8_t *end, char *word) {
+  const uint8_t *next = *at;
+  for (int quote = 0; next < end && (quote || !isspace(*next)); next++) {
+    if (*next == '\\' && next + 1 < end)
+      *word++ = (char)*++next;
+    else if (quote ? *next == quote : *next == '"' || *next == '\'')
+      quote = quote ? 0 : *next;
+    else
+      *word++ = (char)*next;
+  }
+  *at = next;
+  *word++ = '\0';
+  return word;
+}
+
+static Error *add_contents(Bytes text, int depth, Words *words) {
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  const uint8_t *at = text.data, *end = at + text.size;
+  if (text.size >= 3 && memcmp(at, byte_order_mark, 3) == 0) at += 3;
+  char *storage = malloc(text.size + 1);
+  if (!storage) return error_out_of_host_memory();
+  for (;;) {
+    while (at < end && isspace(*at)) at++;
+    if (at == end) return NULL;
+    const char *word = storage;
+    storage = read_word(&at, end, storage);
+    TRY(add_expanded(word, depth + 1, words));
+  }
+}
+
+static Error *add_expanded(const char *argument, int depth, Words *words) {
+  Bytes text = {0};
+  if (*argument == '@') error_free(file_map(argument + 1, &text));
+  if (!text.data) return VECTOR_PUSH(words, argument);
+  if (depth == DEEPEST_NESTING)
+    return error_new(ERROR_INVALID, "%s is nested %d deep, and may include itself", argument, depth);
+  return add_contents(text, depth, words);
+}
+
+Error *response_files_expand(char **arguments, Words *words) {
+  for (; *arguments; arguments++) TRY(add_expanded(*arguments, 0, words));
+  return NULL;
+}
+
+void response_file_shorten(Words *command) {
+  size_t length = 0;
+  FOR_EACH(word, command) length += strlen(*word) + 1;
+  if (length <= LONGEST_COMMAND) return;
+
+  int file = memfd_create("ferry-arguments", 0);
+  FILE *stream = file < 0 ? NULL : fdopen(file, "w");
+  for (size_t i = 1; stream && i < command->count; i++) {
+    for (const char *letter = command->items[i]; *letter; letter++)
+      fprintf(stream, "%s%c", isalnum((unsigned char)*letter) ? "" : "\\", *letter);
+    fputc('\n', stream);
+  }
+  if (!stream || fflush(stream) != 0)
+    die(error_new(ERROR_UNAVAILABLE, "cannot pass on the long command line: %s", strerror(errno)));
+  command->count = 1;
+  ADD(command, string_format("@/proc/self/fd/%d", file));
+}

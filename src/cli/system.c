@@ -1,0 +1,106 @@
+#include "cli/system.h"
+
+#include "base/log.h"
+#include "cli/cli.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+const char *setting(const char *variable) {
+  const char *value = getenv(variable);
+  if (!value) return NULL;
+  while (isspace((unsigned char)*value)) value++;
+  int length = (int)strlen(value);
+  while (length && isspace((unsigned char)value[length - 1])) length--;
+  return length ? string_format("%.*s", length, value) : NULL;
+}
+
+bool file_exists(const char *path) { return access(path, F_OK) == 0; }
+
+static bool is_regular(const char *path, struct stat *status) {
+  return stat(path, status) == 0 && S_ISREG(status->st_mode);
+}
+
+Error *file_map(const char *path, Bytes *bytes) {
+  struct stat status;
+  if (file_exists(path) && !is_regular(path, &status))
+    return error_new(ERROR_INVALID, "%s is not a regular file", path);
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0 || fstat(file, &status) != 0)
+    return error_new(ERROR_INVALID, "cannot read %s: %s", path, strerror(errno));
+  size_t size = (size_t)status.st_size;
+  const void *data = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : "";
+  close(file);
+  if (data == MAP_FAILED) return error_new(ERROR_INVALID, "cannot map %s into memory", path);
+  *bytes = (Bytes){data, size};
+  return NULL;
+}
+
+static bool is_runnable(const char *path) {
+  struct stat status;
+  return is_regular(path, &status) && access(path, X_OK) == 0;
+}
+
+char *program_find(const char *name) {
+  if (strchr(name, '/')) return is_runnable(name) ? string_format("%s", name) : NULL;
+  const char *path = getenv("PATH");
+  Words folders = {0};
+  words_add_split(&folders, path ? path : "/usr/bin:/bin", ":");
+  FOR_EACH(folder, &folders) {
+    char *candidate = string_format("%s/%s", *folder, name);
+    if (is_runnable(candidate)) return candidate;
+  }
+  return NULL;
+}
+
+char *folder_above(const char *path, int levels) {
+  char *folder = realpath(path, NULL);
+  if (!folder) die(error_new(ERROR_INVALID, "cannot resolve %s: %s", path, strerror(errno)));
+  while (levels--) folder = dirname(folder);
+  return folder;
+}
+
+const char *library_folder(void) {
+  return string_format("%s/lib", folder_above("/proc/self/exe", 2));
+}
+
+const char *support_folder(void) { return string_format("%s/ferry", library_folder()); }
+
+char *program_output(Words *command) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) return NULL;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  pid_t child;
+  int status =
+      posix_spawnp(&child, command->items[0], &actions, NULL, words_as_argv(command), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+
+  char *output = NULL;
+  size_t size = 0;
+  FILE *stream = fdopen(ends[0], "r");
+  if (!stream) die(error_out_of_host_memory());
+  bool has_output = getdelim(&output, &size, '\0', stream) > 0;
+  fclose(stream);
+  if (status == 0) waitpid(child, &status, 0);
+  return has_output && status == 0 ? output : NULL;
+}
+
+_Noreturn void program_become(Words *command) {
+  enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
+  execvp(command->items[0], words_as_argv(command));
+  int reason = errno;
+  log_line("error: cannot run %s: %s.", command->items[0], strerror(reason));
+  exit(reason == ENOENT ? NOT_FOUND : CANNOT_RUN);
+}

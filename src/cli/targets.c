@@ -1,0 +1,68 @@
+#include "cli/targets.h"
+
+#include "cli/cli.h"
+#include "core/device.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool targets_are_empty(const Targets *targets) { return !targets->cpu && !targets->nvidia.count; }
+
+static void add_once(Words *words, const char *word) {
+  if (!words_contain(words, word)) ADD(words, word);
+}
+
+static Error *add_installed_gpus(Targets *targets) {
+  DeviceList devices;
+  TRY(devices_of_backend(&cuda_backend, &devices));
+  for (size_t i = 0; i < devices.count; i++) add_once(&targets->nvidia, devices.items[i].info.arch);
+  return NULL;
+}
+
+// Takes sm_90, sm90, sm-90 and sm_90a.
+static const char *nvidia_arch(const char *name) {
+  const char *number = word_after(name, "sm");
+  if (!number) return NULL;
+  number += *number == '_' || *number == '-';
+  size_t digits = strspn(number, "0123456789");
+  const char *suffix = number + digits;
+  bool is_valid = digits >= 2 && digits <= 3 && strlen(suffix) <= 1 && strchr("af", *suffix);
+  return is_valid ? string_format("sm_%s", number) : NULL;
+}
+
+static Error *add_one(Targets *targets, const char *given) {
+  char *name = string_format("%s", given);
+  for (char *letter = name; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
+  const char *arch = nvidia_arch(name);
+  if (arch)
+    add_once(&targets->nvidia, arch);
+  else if (strcmp(name, "cpu") == 0)
+    targets->cpu = true;
+  else if (strcmp(name, "native") == 0)
+    return error_wrap(add_installed_gpus(targets), "cannot build for this machine's GPUs");
+  else
+    return error_advise(error_new(ERROR_INVALID, "Ferry cannot build for '%s'", given),
+                        "give --for a list of cpu, native, and NVIDIA architectures such as sm_90");
+  return NULL;
+}
+
+Error *targets_add(Targets *targets, const char *list) {
+  Words names = {0};
+  words_add_split(&names, list, ",; \t\r\n");
+  FOR_EACH(name, &names) TRY(add_one(targets, *name));
+  return NULL;
+}
+
+Targets targets_of_this_machine(void) {
+  Targets targets = {0};
+  error_free(add_installed_gpus(&targets));
+  targets.cpu = targets_are_empty(&targets);
+  return targets;
+}
+
+const char *targets_name(const Targets *targets) {
+  Words names = {0};
+  words_append(&names, &targets->nvidia);
+  if (targets->cpu) ADD(&names, "cpu");
+  return words_join(&names, ",");
+}

@@ -1,0 +1,75 @@
+#include "core/device.h"
+
+#include "base/options.h"
+#include "core/pipeline.h"
+#include "core/pool.h"
+
+const Backend *const backends[] = {&cuda_backend, &cpu_backend};
+const size_t backend_count = COUNT_OF(backends);
+
+typedef struct {
+  bool is_done;
+  Error *error;
+  DeviceList devices;
+} Probe;
+
+static pthread_mutex_t probe_lock = PTHREAD_MUTEX_INITIALIZER;
+static Probe probes[COUNT_OF(backends)];
+
+const Backend *backend_for_image(const Image *image) {
+  for (size_t i = 0; i < backend_count; i++)
+    if (backends[i]->claims(image)) return backends[i];
+  return NULL;
+}
+
+Error *backend_explain_unclaimed(const Image *image) {
+  if (image->kind == IMAGE_BITCODE)
+    return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry does not compile images at run time"),
+                        "rebuild without -fopenmp-target-jit");
+  return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry has no back end for AMD GPUs"),
+                      "rebuild with a --for that `ferry info` shows");
+}
+
+static Error *find_devices(const Backend *backend, DeviceList *found) {
+  int count;
+  TRY(backend->probe(&count));
+  Device *devices = calloc((size_t)count, sizeof *devices);
+  if (!devices) return error_out_of_host_memory();
+  for (int i = 0; i < count; i++) {
+    devices[i] = (Device){.backend = backend, .index = i, .lock = LOCK_INITIALIZER};
+    Error *error = backend->describe(i, &devices[i].info);
+    if (error) {
+      free(devices);
+      return error;
+    }
+  }
+  *found = (DeviceList){devices, (size_t)count};
+  return NULL;
+}
+
+Error *devices_of_backend(const Backend *backend, DeviceList *devices) {
+  Probe *probe = probes;
+  while (backends[probe - probes] != backend) probe++;
+  HOLD(&probe_lock);
+  if (!probe->is_done) probe->error = find_devices(backend, &probe->devices);
+  probe->is_done = true;
+  *devices = probe->devices;
+  return error_copy(probe->error);
+}
+
+static Error *start(Device *device) {
+  const DeviceLimits limits = {options.heap_size, options.stack_size};
+  TRY(device->backend->open(device->index, &limits, &device->handle));
+  TRY(pool_create(device->backend, device->handle, options.pool_limit, &device->pool));
+  return pipeline_create(device->backend, device->handle, &device->pipeline);
+}
+
+Error *device_open(Device *device) {
+  if (device->is_open) return NULL;
+  HOLD(&device->lock);
+  if (!device->is_open && !device->open_error) {
+    device->open_error = start(device);
+    device->is_open = !device->open_error;
+  }
+  return error_copy(device->open_error);
+}

@@ -1,0 +1,45 @@
+// The machine's devices. A driver is opened when its devices are first asked for, and a device when
+// it is first used. Neither is ever closed: other threads and exit handlers may still need them.
+#pragma once
+
+#include "backend/backend.h"
+#include "base/lock.h"
+
+#include <stdatomic.h>
+
+typedef struct Pool Pool;
+typedef struct Queue Queue;
+typedef struct Pipeline Pipeline;
+
+typedef struct {
+  const Backend *backend;
+  int index; // among its back end's devices
+  DeviceInfo info;
+
+  // Constant once device_open has succeeded.
+  BackendDevice *handle;
+  Pool *pool;
+  Pipeline *pipeline;
+
+  pthread_mutex_t lock; // guards the rest
+  atomic_bool is_open;
+  Error *open_error;
+  Queue *idle_queues;
+} Device;
+
+typedef struct {
+  Device *items;
+  size_t count;
+} DeviceList;
+
+// GPUs come first.
+extern const Backend *const backends[];
+extern const size_t backend_count;
+
+// NULL if no back end claims the image.
+const Backend *backend_for_image(const Image *image);
+MUST_USE Error *backend_explain_unclaimed(const Image *image);
+
+// These two are thread-safe, and give the same answer each time.
+MUST_USE Error *devices_of_backend(const Backend *backend, DeviceList *devices);
+MUST_USE Error *device_open(Device *device);

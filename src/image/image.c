@@ -1,0 +1,130 @@
+#include "image/image.h"
+
+#include "image/container.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *cpu_name(unsigned machine) {
+  switch (machine) {
+  case EM_X86_64: return "x86_64";
+  case EM_AARCH64: return "aarch64";
+  case EM_PPC64: return "ppc64le";
+  default: return "an unknown processor";
+  }
+}
+
+const char *image_host_arch(void) {
+#if defined(__x86_64__)
+  return cpu_name(EM_X86_64);
+#elif defined(__aarch64__)
+  return cpu_name(EM_AARCH64);
+#elif defined(__powerpc64__)
+  return cpu_name(EM_PPC64);
+#else
+#error "Ferry does not know this host's processor"
+#endif
+}
+
+// Cubins of ABI 7 hold the architecture in the low byte of the flags, and the toolkit's release in
+// the file's version. ABI 8 moved the first up a byte, and the second into a note.
+static void identify_cubin(Image *image) {
+  enum { CUDA_INFO_NOTE = 1000 };
+  const Elf64_Ehdr *header = &image->elf.header;
+  unsigned release = header->e_version; // 124 for 12.4
+  image->kind = IMAGE_NVIDIA;
+  image->cuda.sm = header->e_flags & 0xff;
+  if (header->e_ident[EI_ABIVERSION] >= 8) {
+    struct {
+      uint16_t version, virtual_sm, release;
+    } info = {0};
+    Bytes note = elf_find_note(&image->elf, "NVIDIA Corp", CUDA_INFO_NOTE);
+    if (note.size >= sizeof info) memcpy(&info, note.data, sizeof info);
+    image->cuda.sm = header->e_flags >> 8 & 0xff;
+    release = info.release;
+  }
+  image->cuda.toolkit = release < 50 || release > 999 ? 0 : release / 10 * 1000 + release % 10 * 10;
+  snprintf(image->arch, sizeof image->arch, "sm_%u", image->cuda.sm);
+}
+
+// The metadata names the processor in full, as in "amdgcn-amd-amdhsa--gfx90a:xnack-".
+static void identify_amd_code_object(Image *image) {
+  static const char triple[] = "amdgcn-amd-amdhsa--";
+  enum { METADATA_NOTE = 32 };
+  Bytes note = elf_find_note(&image->elf, "AMDGPU", METADATA_NOTE);
+  const uint8_t *at = note.data ? memmem(note.data, note.size, triple, strlen(triple)) : NULL;
+  size_t length = 0;
+  image->kind = IMAGE_AMD;
+  if (at) at += strlen(triple);
+  while (at && at + length < note.data + note.size && at[length] > ' ' && at[length] <= 'z')
+    length++;
+  snprintf(image->arch, sizeof image->arch, "%.*s", length ? (int)length : 6,
+           length ? (const char *)at : "amdgcn");
+}
+
+static void identify(Image *image) {
+  unsigned machine = image->elf.header.e_machine;
+  if (machine == EM_CUDA) {
+    identify_cubin(image);
+  } else if (machine == EM_AMDGPU) {
+    identify_amd_code_object(image);
+  } else {
+    image->kind = IMAGE_CPU;
+    snprintf(image->arch, sizeof image->arch, "%s", cpu_name(machine));
+  }
+}
+
+static int by_name(const void *a, const void *b) {
+  return strcmp(((const ElfSymbol *)a)->name, ((const ElfSymbol *)b)->name);
+}
+
+static Error *index_symbols(Image *image) {
+  ElfSymbolTable table = elf_symbol_table(&image->elf, SHT_SYMTAB);
+  if (!table.count) table = elf_symbol_table(&image->elf, SHT_DYNSYM);
+  for (size_t i = 0; i < table.count; i++) {
+    ElfSymbol symbol = elf_symbol(&table, i);
+    unsigned type = ELF64_ST_TYPE(symbol.entry.st_info);
+    if (symbol.entry.st_shndx != SHN_UNDEF && type != STT_SECTION && type != STT_FILE)
+      TRY(VECTOR_PUSH(&image->symbols, symbol));
+  }
+  if (image->symbols.count)
+    qsort(image->symbols.items, image->symbols.count, sizeof(ElfSymbol), by_name);
+  return NULL;
+}
+
+static bool is_bitcode(Bytes bytes) {
+  return bytes.size >= 4 && memcmp(bytes.data, "BC\xc0\xde", 4) == 0;
+}
+
+Error *image_open(Bytes bytes, Image *image) {
+  *image = (Image){0};
+  if (container_has_magic(bytes)) {
+    Container container;
+    TRY(container_open(bytes, &container));
+    bytes = container.image;
+  }
+  image->bytes = bytes;
+  if (is_bitcode(bytes)) {
+    image->kind = IMAGE_BITCODE;
+    snprintf(image->arch, sizeof image->arch, "LLVM bitcode");
+    return NULL;
+  }
+  TRY(elf_open(bytes, &image->elf));
+  identify(image);
+  Error *error = index_symbols(image);
+  if (error) image_close(image);
+  return error;
+}
+
+void image_close(Image *image) { VECTOR_FREE(&image->symbols); }
+
+const ElfSymbol *image_find_symbol(const Image *image, const char *name) {
+  if (!image->symbols.count) return NULL;
+  return bsearch(&(ElfSymbol){.name = name}, image->symbols.items, image->symbols.count,
+                 sizeof(ElfSymbol), by_name);
+}
+
+Bytes image_read_symbol(const Image *image, const char *name) {
+  const ElfSymbol *symbol = image_find_symbol(image, name);
+  return symbol ? elf_symbol_contents(&image->elf, symbol) : (Bytes){0};
+}

@@ -1,0 +1,39 @@
+// A device image: what it was built for, and its symbols.
+#pragma once
+
+#include "base/vector.h"
+#include "image/elf.h"
+
+// In the order in which their devices are numbered.
+typedef enum {
+  IMAGE_NVIDIA,
+  IMAGE_AMD,
+  IMAGE_CPU,
+  IMAGE_BITCODE,
+  IMAGE_KIND_COUNT,
+} ImageKind;
+
+// Borrows the bytes that it was opened on. Constant once open, so any thread may read it.
+typedef struct {
+  ImageKind kind;
+  char arch[48]; // "sm_90", "gfx942", "x86_64"
+  Bytes bytes;   // without any container
+  Elf elf;       // unless it is bitcode
+  struct {
+    unsigned sm;      // 90 for sm_90
+    unsigned toolkit; // the CUDA release that assembled it, as 13000 for 13.0; 0 if unknown
+  } cuda;
+  VECTOR(ElfSymbol) symbols; // those that it defines, sorted by name
+} Image;
+
+// `bytes` are an ELF file or LLVM bitcode, bare or in an offload container.
+MUST_USE Error *image_open(Bytes bytes, Image *image);
+void image_close(Image *image);
+
+// NULL if the image does not define `name`.
+const ElfSymbol *image_find_symbol(const Image *image, const char *name);
+// The initial value of a symbol. Empty if it is absent or zero-filled.
+Bytes image_read_symbol(const Image *image, const char *name);
+
+// The `arch` of CPU images that this process can run.
+const char *image_host_arch(void);

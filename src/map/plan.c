@@ -1,0 +1,101 @@
+// What all kinds of plan share: their memory, their uses of entries, and their events.
+#include "map/internal.h"
+
+#define EACH_VECTOR(plan, APPLY)                                                                   \
+  APPLY(&(plan)->items), APPLY(&(plan)->results), APPLY(&(plan)->allocations),                     \
+      APPLY(&(plan)->uploads), APPLY(&(plan)->downloads), APPLY(&(plan)->row_uploads),             \
+      APPLY(&(plan)->row_downloads), APPLY(&(plan)->frees), APPLY(&(plan)->uses),                  \
+      APPLY(&(plan)->absent), APPLY(&(plan)->sends), APPLY(&(plan)->returns),                      \
+      APPLY(&(plan)->ready), APPLY(&(plan)->pointer_values), APPLY(&(plan)->events)
+
+void map_plan_start(Plan *plan, MapTable *table, ConstructKind kind) {
+  EACH_VECTOR(plan, VECTOR_CLEAR);
+  if (plan->private_attachments.root) range_tree_destroy(&plan->private_attachments);
+  plan->table = table;
+  plan->kind = kind;
+  plan->has_arrivals = false;
+  plan->arrival.plan = plan->departure.plan = plan;
+}
+
+void map_plan_destroy(Plan *plan) {
+  EACH_VECTOR(plan, VECTOR_FREE);
+  range_tree_destroy(&plan->private_attachments);
+}
+
+// A waiting plan has no pin, reference or ticket, so waiting cannot deadlock.
+Error *plan_survey(Plan *plan, Survey *survey) {
+  for (;;) {
+    plan->uses.count = plan->absent.count = plan->sends.count = plan->returns.count = 0;
+    plan->row_uploads.count = plan->row_downloads.count = 0;
+    Ticket *blocker = NULL;
+    TRY(survey(plan, &blocker));
+    if (!blocker) return NULL;
+    TRY(ticket_await(plan->table, blocker));
+  }
+}
+
+// The entry's hint may be left over from another plan, so it counts only if it leads back here.
+Error *plan_use(Plan *plan, MapEntry *entry, uint32_t *index) {
+  if (entry->use >= plan->uses.count || plan->uses.items[entry->use].entry != entry) {
+    // Room to free its block, so that ending a plan cannot fail.
+    TRY(VECTOR_RESERVE(&plan->frees, plan->uses.count + 1));
+    TRY(VECTOR_PUSH(&plan->uses, (Use){.entry = entry}));
+    entry->use = (uint32_t)plan->uses.count - 1;
+  }
+  *index = entry->use;
+  return NULL;
+}
+
+void plan_pin_uses(Plan *plan) { FOR_EACH(use, &plan->uses) use->entry->pins++; }
+
+static Span whole(const MapEntry *entry) {
+  return (Span){entry->device, entry->begin, entry->end - entry->begin, .name = entry->name};
+}
+
+void plan_unpin_uses(Plan *plan) {
+  FOR_EACH(use, &plan->uses) {
+    MapEntry *entry = use->entry;
+    if (--entry->pins || !(entry->is_removed || entry->is_private)) continue;
+    if (entry->block && entry->block->address) plan_note_entry(plan, EVENT_UNMAPPED, entry);
+    uintptr_t unused = table_dispose(plan->table, entry);
+    if (unused) VECTOR_PUT(&plan->frees, unused);
+  }
+  plan->uses.count = 0;
+}
+
+Error *plan_add_span(Plan *plan, Spans *spans, uint32_t use, const MapItem *item, uintptr_t begin,
+                     size_t size) {
+  const MapEntry *entry = plan->uses.items[use].entry;
+  uintptr_t first = MAX(begin, entry->begin), end = MIN(begin + size, entry->end);
+  if (first >= end) return NULL;
+  return VECTOR_PUSH(spans, (Span){.host = first,
+                                   .size = end - first,
+                                   .name = item->name,
+                                   .use = use,
+                                   .always = item->flags & MAP_ALWAYS});
+}
+
+// An event that there is no memory for is lost, rather than the construct.
+static void note(Plan *plan, EventKind kind, const Span *span, Direction direction) {
+  const Event event = {
+      kind, plan->device, plan->site,
+      .data = {span->name, span->host, span->device, span->size, direction == TO_DEVICE}};
+  error_free(VECTOR_PUSH(&plan->events, event));
+}
+
+void plan_note_copy(Plan *plan, const Span *span, Direction direction) {
+  if (event_has_listeners()) note(plan, EVENT_COPY, span, direction);
+}
+
+void plan_note_entry(Plan *plan, EventKind kind, const MapEntry *entry) {
+  if (!event_has_listeners() || entry->is_private) return;
+  const Span span = whole(entry);
+  note(plan, kind, &span, TO_HOST);
+}
+
+Error *plan_unlock(Plan *plan, Error *error) {
+  pthread_mutex_unlock(&plan->table->lock);
+  FOR_EACH(event, &plan->events) event_deliver(event);
+  plan->events.count = 0;
+  return error;
+}

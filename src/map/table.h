@@ -1,0 +1,38 @@
+// Which host storage has a copy on one device, and where. docs/architecture.md gives the protocol
+// between threads. Every function here takes the table's lock itself, and calls no driver under it.
+#pragma once
+
+#include "base/error.h"
+
+typedef struct MapTable MapTable;
+
+MUST_USE Error *map_table_create(MapTable **table);
+// No plan may be under way. Device memory is not the table's to free.
+void map_table_destroy(MapTable *table);
+
+// Mappings that no construct made, and that none removes.
+typedef enum {
+  BINDING_GLOBAL = 1, // a declare-target variable
+  BINDING_ASSOCIATED, // by omp_target_associate_ptr
+} Binding;
+
+// Making the same binding again does nothing. `name` is plain text, or NULL.
+MUST_USE Error *map_bind_storage(MapTable *table, Binding binding, uintptr_t host, size_t size,
+                                 uintptr_t device, const char *name);
+MUST_USE Error *map_unbind_storage(MapTable *table, Binding binding, uintptr_t host);
+
+// The device address of the byte at `host`, or 0 if that is not mapped.
+MUST_USE Error *map_translate(MapTable *table, uintptr_t host, uintptr_t *device);
+
+// Whether anything but declare-target variables is mapped.
+bool map_holds_data(MapTable *table);
+
+typedef struct {
+  uintptr_t host, device;
+  size_t size;
+  const char *name, *site; // encoded; may be NULL
+} Mapping;
+
+// The mapping that lies closest to a device address. It gives up rather than wait for the lock, so
+// a signal handler may call it.
+bool map_find_nearest(MapTable *table, uintptr_t device, Mapping *nearest);

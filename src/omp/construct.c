@@ -1,0 +1,260 @@
+#include "omp/construct.h"
+
+#include "base/source.h"
+#include "core/pool.h"
+#include "core/queue.h"
+#include "omp/libomp.h"
+
+enum {
+  SCRATCH_HEADER_SIZE = 256, // keeps the records aligned, and off the counter's cache line
+  LEAST_SCRATCH = 32 * KIB,
+  MOST_KEPT_SCRATCH = 1 * MIB,
+};
+
+Error *construct_blame(Error *error, ConstructKind kind, const char *site,
+                       const TargetKernel *kernel, const Target *target) {
+  static const char *const names[] = {
+      [CONSTRUCT_TARGET] = "the target region",
+      [CONSTRUCT_ENTER_DATA] = "mapping data",
+      [CONSTRUCT_EXIT_DATA] = "unmapping data",
+      [CONSTRUCT_UPDATE] = "the target update",
+  };
+  if (!error) return NULL;
+  Text what = kernel ? source_kernel_name(kernel->name, site)
+                     : text_format("%s%s", names[kind], source_at(site).chars);
+  if (!target) return error_wrap(error, "%s", what.chars);
+  return error_wrap(error, "%s, on %s", what.chars, target_name(target).chars);
+}
+
+static Error *blame(const Construct *construct, Error *error) {
+  if (!error) return NULL;
+  const Plan *plan = &construct->plan;
+  return construct_blame(error, plan->kind, plan->site, construct->kernel, construct->target);
+}
+
+static Error *drain(Construct *construct) {
+  HOLD(&construct->queue_lock);
+  return queue_drain(construct->queue);
+}
+
+// Runs on a thread that the ticket holds up.
+static Error *settle(Ticket *ticket) {
+  Construct *construct = CONTAINER_OF(ticket->plan, Construct, plan);
+  bool uploads_suffice = ticket == &ticket->plan->arrival && construct->arrivals_are_marked;
+  return blame(construct,
+               uploads_suffice ? queue_wait_for_mark(construct->queue) : drain(construct));
+}
+
+static Error *create(Target *target, Construct **made) {
+  Construct *construct = calloc(1, sizeof *construct);
+  if (!construct) return error_out_of_host_memory();
+  Error *error = queue_acquire(target->device, &construct->queue);
+  if (error) {
+    free(construct);
+    return error;
+  }
+  construct->target = target;
+  construct->plan.device = target->number;
+  construct->plan.arrival.settle = construct->plan.departure.settle = settle;
+  pthread_mutex_init(&construct->queue_lock, NULL);
+  HOLD(&target->lock);
+  construct->next = target->constructs;
+  target->constructs = *made = construct;
+  return NULL;
+}
+
+static Construct *take_idle(Target *target) {
+  HOLD(&target->lock);
+  Construct *construct = target->idle_constructs;
+  if (construct) target->idle_constructs = construct->next_idle;
+  return construct;
+}
+
+static void make_idle(Construct *construct) {
+  Target *target = construct->target;
+  HOLD(&target->lock);
+  construct->next_idle = target->idle_constructs;
+  target->idle_constructs = construct;
+}
+
+Error *construct_begin(Target *target, ConstructKind kind, const char *site, bool is_nowait,
+                       Construct **begun) {
+  Construct *construct = take_idle(target);
+  if (!construct) TRY(construct_blame(create(target, &construct), kind, site, NULL, target));
+  map_plan_start(&construct->plan, target->table, kind);
+  construct->plan.site = site;
+  construct->plan.is_unified = registry_requirements() & REQUIRES_UNIFIED_MEMORY;
+  construct->is_nowait = is_nowait;
+  construct->kernel = NULL;
+  construct->arrivals_are_marked = false;
+  EMIT(EVENT_CONSTRUCT_BEGAN, target->number, site, .construct = {kind, is_nowait});
+  *begun = construct;
+  return NULL;
+}
+
+static Error *allocate_one(Construct *construct, Allocation *allocation) {
+  Error *error =
+      pool_allocate(construct->target->device->pool, allocation->size, &allocation->address);
+  if (!error) return NULL;
+  const MapItem *item = map_item_in_allocation(&construct->plan, allocation);
+  error = error_wrap(error, "for %s", source_variable_name(item->name, item->begin).chars);
+  return error_advise(error, "map less data at once, or unmap what is no longer needed");
+}
+
+static Error *allocate(Construct *construct) {
+  Plan *plan = &construct->plan;
+  Error *error = NULL;
+  size_t done = 0;
+  while (done < plan->allocations.count &&
+         !(error = allocate_one(construct, &plan->allocations.items[done])))
+    done++;
+  if (!error) return NULL;
+  map_abandon(plan);
+  while (done)
+    error_free(pool_free(construct->target->device->pool, plan->allocations.items[--done].address));
+  return error;
+}
+
+static Error *copy(Construct *construct, Direction direction) {
+  const Plan *plan = &construct->plan;
+  const Pieces *pieces = direction == TO_DEVICE ? &plan->uploads : &plan->downloads;
+  const RowSets *row_sets = direction == TO_DEVICE ? &plan->row_uploads : &plan->row_downloads;
+  TRY(queue_copy(construct->queue, direction, pieces->items, pieces->count));
+  FOR_EACH(rows, row_sets) TRY(queue_copy_rows(construct->queue, direction, rows));
+  return NULL;
+}
+
+static Error *enter(Construct *construct) {
+  TRY(map_enter(&construct->plan));
+  TRY(allocate(construct));
+  TRY(map_place(&construct->plan));
+  return copy(construct, TO_DEVICE);
+}
+
+static Error *submit_data(Construct *construct) {
+  Plan *plan = &construct->plan;
+  if (plan->kind == CONSTRUCT_ENTER_DATA) return enter(construct);
+  TRY(plan->kind == CONSTRUCT_UPDATE ? map_update(plan) : map_exit(plan));
+  TRY(copy(construct, TO_DEVICE));
+  return copy(construct, TO_HOST);
+}
+
+Error *construct_submit_data(Construct *construct) {
+  return blame(construct, submit_data(construct));
+}
+
+// Other constructs should not have to wait for this kernel to use data that it only reads.
+static Error *share_arrivals(Construct *construct) {
+  Plan *plan = &construct->plan;
+  if (!plan->has_arrivals) return NULL;
+  if (!queue_has_work(construct->queue)) {
+    map_publish_arrivals(plan);
+  } else if (map_arrivals_can_be_shared(plan)) {
+    TRY(queue_mark(construct->queue));
+    construct->arrivals_are_marked = true;
+    map_offer(&plan->arrival);
+  }
+  return NULL;
+}
+
+static Error *free_scratch(Construct *construct) {
+  if (!construct->scratch_size) return NULL;
+  construct->scratch_size = 0;
+  return pool_free(construct->target->device->pool, construct->scratch);
+}
+
+// Kernels leave the scratch as they found it, so it is written only when it is allocated.
+static Error *provide_scratch(Construct *construct, size_t record_size, size_t teams) {
+  size_t size = MAX(SCRATCH_HEADER_SIZE + record_size * teams, LEAST_SCRATCH);
+  if (size <= construct->scratch_size) return NULL;
+  TRY(free_scratch(construct));
+  Error *error = pool_allocate(construct->target->device->pool, size, &construct->scratch);
+  TRY(error_advise(error_wrap(error, "for the reduction of %zu teams", teams), "lower num_teams"));
+  construct->scratch_size = size;
+  LaunchEnvironment *header = &construct->scratch_header;
+  *header = (LaunchEnvironment){.records = construct->scratch + SCRATCH_HEADER_SIZE};
+  return queue_copy(construct->queue, TO_DEVICE,
+                    &(Piece){.device = construct->scratch, .host = header, .size = sizeof *header},
+                    1);
+}
+
+static Error *gather_arguments(Construct *construct, const LaunchRequest *request, Launch *launch) {
+  VECTOR_CLEAR(&construct->arguments);
+  TRY(VECTOR_RESERVE(&construct->arguments, construct->plan.results.count + 1));
+  if (request->takes_launch_environment) VECTOR_PUT(&construct->arguments, &construct->scratch);
+  FOR_EACH(result, &construct->plan.results) VECTOR_PUT(&construct->arguments, result);
+  launch->arguments = construct->arguments.items;
+  launch->argument_count = construct->arguments.count;
+  return NULL;
+}
+
+static Error *launch_kernel(Construct *construct, const LaunchRequest *request, Launch *launch) {
+  const TargetKernel *kernel = construct->kernel;
+  const Target *target = construct->target;
+  int32_t record_size = kernel->environment.reduction_record_size;
+  if (record_size > 0) TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
+  TRY(gather_arguments(construct, request, launch));
+  EMIT(EVENT_LAUNCH, target->number, construct->plan.site,
+       .launch = {kernel->name,
+                  {launch->teams[0], launch->teams[1], launch->teams[2]},
+                  {launch->threads[0], launch->threads[1], launch->threads[2]},
+                  request->trip_count});
+  atomic_store_explicit(&construct->kernel_is_running, true, memory_order_release);
+  Error *error = queue_launch(construct->queue, &kernel->kernel, launch);
+  atomic_store_explicit(&construct->kernel_is_running, false, memory_order_release);
+  return error;
+}
+
+static Error *submit_kernel(Construct *construct, const LaunchRequest *request) {
+  const Device *device = construct->target->device;
+  Launch launch = {0};
+  if (device->info.runs_grids)
+    TRY(geometry_choose(device, construct->kernel, request, &launch));
+  else // A target region starts a new initial thread. libomp sees one only outside its own teams.
+    launch.needs_own_thread = omp_get_level() > 0;
+
+  TRY(enter(construct));
+  TRY(share_arrivals(construct));
+  TRY(launch_kernel(construct, request, &launch));
+  TRY(map_leave_early(&construct->plan));
+  return copy(construct, TO_HOST);
+}
+
+Error *construct_submit_kernel(Construct *construct, TargetKernel *kernel,
+                               const LaunchRequest *request) {
+  construct->kernel = kernel;
+  return blame(construct, submit_kernel(construct, request));
+}
+
+void construct_detach(Construct *construct) {
+  map_offer(&construct->plan.arrival);
+  map_offer(&construct->plan.departure);
+}
+
+bool construct_is_ready(Construct *construct) {
+  if (pthread_mutex_trylock(&construct->queue_lock) != 0) return false;
+  bool is_ready = queue_is_finished(construct->queue);
+  pthread_mutex_unlock(&construct->queue_lock);
+  return is_ready;
+}
+
+// There is a second round only if another thread let go of an entry while the kernel ran.
+static Error *finish(Construct *construct) {
+  Plan *plan = &construct->plan;
+  for (;;) {
+    TRY(drain(construct));
+    TRY(map_conclude(plan));
+    if (!plan->downloads.count) break;
+    TRY(copy(construct, TO_HOST));
+  }
+  FOR_EACH(address, &plan->frees) TRY(pool_free(construct->target->device->pool, *address));
+  return construct->scratch_size > MOST_KEPT_SCRATCH ? free_scratch(construct) : NULL;
+}
+
+Error *construct_finish(Construct *construct) {
+  TRY(blame(construct, finish(construct)));
+  EMIT(EVENT_CONSTRUCT_ENDED, construct->target->number, construct->plan.site,
+       .construct = {construct->plan.kind, construct->is_nowait});
+  make_idle(construct);
+  return NULL;
+}

@@ -1,0 +1,196 @@
+#include "omp/module.h"
+
+#include "core/constructors.h"
+#include "omp/setup.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct Module {
+  Binary *binary;
+  Error *failure; // why there is no usable program
+  bool is_loaded, is_finalized;
+  Program program;
+  Setup setup;
+  VECTOR(TargetKernel) kernels;
+};
+
+static Error *choose_image(const Target *target, const Binary *binary, const Image **image) {
+  const Device *device = target->device;
+  TRY(program_choose_image(device, binary->images.items, binary->images.count, image));
+  if (*image) return NULL;
+  if (binary->damage) return error_copy(binary->damage);
+  return error_advise(
+      error_new(ERROR_UNAVAILABLE, "its executable or library has no image for %s",
+                device->info.arch),
+      "build all parts of the program with the same --for");
+}
+
+static Error *run_listed(const Module *module, SymbolKind kind) {
+  FOR_EACH(symbol, &module->binary->symbols) {
+    if (symbol->kind == kind) TRY(program_run_alone(&module->program, symbol->name));
+  }
+  return NULL;
+}
+
+static Error *load(Target *target, Module *module) {
+  const Image *image;
+  TRY(choose_image(target, module->binary, &image));
+  TRY(program_load(target->device, image, &module->program));
+  module->is_loaded = true;
+  TRY(setup_module(target, module->binary, &module->program, &module->setup));
+  TRY(constructors_run(&module->program));
+  return run_listed(module, SYMBOL_CONSTRUCTOR);
+}
+
+static Error *destroy(Target *target, Module *module) {
+  Error *error = setup_undo(target, &module->setup);
+  if (module->is_loaded) error = error_first(error, program_unload(&module->program));
+  registry_release(module->binary);
+  error_free(module->failure);
+  VECTOR_FREE(&module->kernels);
+  free(module);
+  return error;
+}
+
+static Error *add_module(Target *target, Binary *binary) {
+  TRY(VECTOR_RESERVE(&target->modules, 1));
+  Module *module = calloc(1, sizeof *module);
+  if (!module) return error_out_of_host_memory();
+  registry_retain(module->binary = binary);
+  FOR_EACH(symbol, &binary->symbols) {
+    if (symbol->kind != SYMBOL_KERNEL) continue;
+    Error *error = VECTOR_PUSH(
+        &module->kernels,
+        (TargetKernel){.key = symbol->address, .name = symbol->name, .module = module});
+    if (error) return error_first(error, destroy(target, module));
+  }
+  module->failure = load(target, module);
+  VECTOR_PUT(&target->modules, module);
+  return NULL;
+}
+
+// A kernel in an inline function has one key in every library that uses it. The first that loaded
+// serves, and another takes over when that one goes.
+static Error *index_kernels(Target *target, size_t module_count) {
+  HOLD(&target->lock);
+  range_tree_destroy(&target->kernels);
+  for (size_t i = 0; i < module_count; i++) {
+    FOR_EACH(kernel, &target->modules.items[i]->kernels) {
+      const TargetKernel *known = range_tree_get(&target->kernels, (uintptr_t)kernel->key);
+      if (!known || known->module->failure)
+        TRY(range_tree_put(&target->kernels, (uintptr_t)kernel->key, kernel));
+    }
+  }
+  return NULL;
+}
+
+static bool is_listed(const Binaries *binaries, const Binary *binary) {
+  FOR_EACH(listed, binaries) {
+    if (*listed == binary) return true;
+  }
+  return false;
+}
+
+static Error *drop_departed(Target *target, const Binaries *binaries) {
+  Module **modules = target->modules.items;
+  size_t kept = 0, count = target->modules.count;
+  for (size_t i = 0; i < count; i++) {
+    Module *module = modules[i];
+    if (!is_listed(binaries, module->binary)) continue;
+    modules[i] = modules[kept];
+    modules[kept++] = module;
+  }
+  if (kept == count) return NULL;
+  target->modules.count = kept;
+  Error *error = index_kernels(target, kept);
+  while (kept < count) error = error_first(error, destroy(target, modules[kept++]));
+  return error;
+}
+
+// Both lists are in the order of registration, so what is new comes last.
+static Error *match(Target *target, const Binaries *binaries) {
+  TRY(drop_departed(target, binaries));
+  if (target->modules.count == binaries->count) return NULL;
+  while (target->modules.count < binaries->count)
+    TRY(add_module(target, binaries->items[target->modules.count]));
+  return index_kernels(target, target->modules.count);
+}
+
+Error *modules_update(Target *target) {
+  Binaries binaries = {0};
+  TRY(registry_list(&binaries));
+  Error *error = match(target, &binaries);
+  registry_release_list(&binaries);
+  return error;
+}
+
+// A failure of the driver says more than the lack of an image in some other library.
+Error *modules_explain_if_none_loaded(const Target *target) {
+  const Error *reason = NULL;
+  FOR_EACH(module, &target->modules) {
+    if (!(*module)->failure) return NULL;
+    if (!reason || (*module)->program.image) reason = (*module)->failure;
+  }
+  return error_copy(reason);
+}
+
+static Error *finalize_on(Target *target, const void *descriptor) {
+  HOLD(&target->load_lock);
+  FOR_EACH(slot, &target->modules) {
+    Module *module = *slot;
+    if (module->binary->descriptor != descriptor || module->failure || module->is_finalized)
+      continue;
+    module->is_finalized = true;
+    TRY(run_listed(module, SYMBOL_DESTRUCTOR));
+    TRY(destructors_run(&module->program));
+  }
+  return NULL;
+}
+
+Error *modules_finalize(const void *descriptor) {
+  Error *error = NULL;
+  for (int i = 0; i < target_count_so_far(); i++)
+    error = error_first(error, finalize_on(target_numbered(i), descriptor));
+  return error;
+}
+
+static Error *read_environment(const Image *image, TargetKernel *kernel) {
+  char *symbol;
+  if (asprintf(&symbol, "%s" KERNEL_ENVIRONMENT_SUFFIX, kernel->name) < 0)
+    return error_out_of_host_memory();
+  Bytes bytes = image_read_symbol(image, symbol);
+  free(symbol);
+  if (!bytes.size) return NULL;
+  if (bytes.size != sizeof kernel->environment)
+    return error_advise(error_new(ERROR_DAMAGED, "its environment has the unknown size of %zu bytes",
+                                  bytes.size),
+                        "rebuild with a compiler that `ferry info` lists");
+  memcpy(&kernel->environment, bytes.data, bytes.size);
+  return NULL;
+}
+
+// On first use, since a driver may load each function's code only then.
+static Error *resolve(Target *target, TargetKernel *kernel) {
+  HOLD(&target->load_lock);
+  const Module *module = kernel->module;
+  if (kernel->is_resolved) return NULL;
+  TRY(error_reclassify(error_copy(module->failure), ERROR_UNAVAILABLE));
+  TRY(program_find_kernel(&module->program, kernel->name, &kernel->kernel));
+  TRY(read_environment(module->program.image, kernel));
+  kernel->is_resolved = true;
+  return NULL;
+}
+
+static TargetKernel *look_up(Target *target, const void *key) {
+  HOLD(&target->lock);
+  return range_tree_get(&target->kernels, (uintptr_t)key);
+}
+
+Error *modules_find_kernel(Target *target, const void *key, TargetKernel **found) {
+  TargetKernel *kernel = *found = look_up(target, key);
+  if (!kernel)
+    return error_advise(error_new(ERROR_UNAVAILABLE, "no registered image holds its kernel"),
+                        "link the executable or library that contains it with `ferry cc`");
+  return kernel->is_resolved ? NULL : resolve(target, kernel);
+}

@@ -1,0 +1,29 @@
+// One binary's device code on one target: its program, variables and kernels.
+#pragma once
+
+#include "omp/target.h"
+#include "wire/environment.h"
+
+typedef struct {
+  const char *name;
+  const void *key;
+  Module *module;
+
+  atomic_bool is_resolved; // after which the next two are constant
+  Kernel kernel;
+  KernelEnvironment environment; // all zero, which means bare, if the image has none
+
+  _Atomic(uint64_t) occupancy; // the last answer from the driver; omp/geometry.c's own
+} TargetKernel;
+
+// These two need the target's load lock.
+// Loads the binaries that are new, and unloads those that are gone. One that fails to load does not
+// fail the call: its kernels report it.
+MUST_USE Error *modules_update(Target *target);
+MUST_USE Error *modules_explain_if_none_loaded(const Target *target);
+
+// Runs the binary's device destructors on every target that has loaded it.
+MUST_USE Error *modules_finalize(const void *descriptor);
+
+// The target is prepared. Fails with ERROR_UNAVAILABLE if it has no code for the kernel.
+MUST_USE Error *modules_find_kernel(Target *target, const void *key, TargetKernel **kernel);

@@ -1,0 +1,56 @@
+// The executables and libraries that have device code, in a form that no longer depends on the
+// compiler. Thread-safe. Registration runs inside the dynamic linker, so it opens no driver.
+#pragma once
+
+#include "image/image.h"
+
+typedef enum {
+  SYMBOL_KERNEL,   // `address` is only a key
+  SYMBOL_VARIABLE, // declare target
+  SYMBOL_INDIRECT, // a host function; the device's symbol is a pointer to the device's
+  SYMBOL_CONSTRUCTOR,
+  SYMBOL_DESTRUCTOR,
+} SymbolKind;
+
+typedef struct {
+  SymbolKind kind;
+  void *address;
+  size_t size;
+  const char *name;
+} OffloadSymbol;
+
+// The clauses of `requires`, with the compilers' values.
+enum {
+  REQUIRES_NOTHING = 1 << 0,
+  REQUIRES_REVERSE_OFFLOAD = 1 << 1,
+  REQUIRES_UNIFIED_ADDRESS = 1 << 2,
+  REQUIRES_UNIFIED_MEMORY = 1 << 3,
+};
+
+// Constant once it is registered. Names and image bytes lie in the library itself, and go with it.
+typedef struct {
+  const void *descriptor; // the compiler's; it identifies the binary
+  VECTOR(Image) images;
+  VECTOR(OffloadSymbol) symbols;
+  Error *damage; // why some image could not be read
+} Binary;
+
+typedef VECTOR(Binary *) Binaries;
+
+// Takes over what `binary` owns, even on failure.
+MUST_USE Error *registry_add(Binary *binary);
+// The compiler says so before the library's destructors run, and those may offload. So the binary
+// stays until its library is really gone, which for the executable is never.
+void registry_retire(const void *descriptor);
+
+void registry_require(uint32_t clauses);
+uint32_t registry_requirements(void);
+
+// Changes whenever the set of binaries does. It is never 0.
+unsigned registry_generation(void);
+// Appends the binaries in the order of their registration, each with a reference.
+MUST_USE Error *registry_list(Binaries *binaries);
+// Drops the references and frees the list.
+void registry_release_list(Binaries *binaries);
+void registry_retain(Binary *binary);
+void registry_release(Binary *binary);

@@ -1,0 +1,114 @@
+#include "omp/setup.h"
+
+#include "base/options.h"
+#include "core/pool.h"
+#include "core/transfer.h"
+#include "wire/environment.h"
+
+static Error *bind_variable(Target *target, const Program *program, const OffloadSymbol *symbol,
+                            Setup *setup) {
+  uintptr_t host = (uintptr_t)symbol->address, device, known;
+  // Under unified shared memory device code reaches each variable through a pointer.
+  if ((registry_requirements() & REQUIRES_UNIFIED_MEMORY) &&
+      text_ends_with(symbol->name, "_decl_tgt_ref_ptr"))
+    TRY(program_write_global(program, symbol->name, symbol->address, symbol->size));
+
+  // An inline variable is one object in the host, whichever libraries list it.
+  TRY(map_translate(target->table, host, &known));
+  if (known) return NULL;
+  TRY(program_find_global(program, symbol->name, &device, NULL));
+  TRY(VECTOR_RESERVE(&setup->bound_variables, 1));
+  TRY(map_bind_storage(target->table, BINDING_GLOBAL, host, symbol->size, device, symbol->name));
+  VECTOR_PUT(&setup->bound_variables, host);
+  return NULL;
+}
+
+typedef VECTOR(IndirectCall) IndirectCalls;
+
+static int by_host_address(const void *left, const void *right) {
+  const IndirectCall *a = left, *b = right;
+  return (a->host > b->host) - (a->host < b->host);
+}
+
+static Error *upload_indirect_calls(const Binary *binary, const Program *program,
+                                    IndirectCalls *calls, Setup *setup) {
+  FOR_EACH(symbol, &binary->symbols) {
+    if (symbol->kind != SYMBOL_INDIRECT) continue;
+    IndirectCall call = {(uintptr_t)symbol->address, 0};
+    TRY(program_read_global(program, symbol->name, &call.device, sizeof call.device));
+    TRY(VECTOR_PUSH(calls, call));
+  }
+  if (!calls->count) return NULL;
+  size_t size = calls->count * sizeof *calls->items;
+  qsort(calls->items, calls->count, sizeof *calls->items, by_host_address);
+  TRY(pool_allocate(program->device->pool, size, &setup->indirect_calls));
+  return transfer((Place){program->device, setup->indirect_calls}, place_on_host(calls->items),
+                  size);
+}
+
+static Error *write_environment(const Target *target, const Binary *binary, const Program *program,
+                                Setup *setup) {
+  if (!image_find_symbol(program->image, DEVICE_ENVIRONMENT_SYMBOL)) return NULL;
+  IndirectCalls calls = {0};
+  Error *error = upload_indirect_calls(binary, program, &calls, setup);
+  const DeviceInfo *info = &target->device->info;
+  const DeviceEnvironment environment = {
+      .debug_bits = options.device_debug,
+      .device_count = (uint32_t)target_count_so_far(),
+      .device_number = (uint32_t)target->number,
+      .dynamic_shared_size = (uint32_t)options.shared_memory_size,
+      .clock_hertz = info->clock_hertz,
+      .indirect_calls = setup->indirect_calls,
+      .indirect_call_count = calls.count,
+      .resident_warps = info->compute_units * info->max_threads_per_unit / MAX(info->warp_size, 1),
+  };
+  VECTOR_FREE(&calls);
+  TRY(error);
+  return program_write_global(program, DEVICE_ENVIRONMENT_SYMBOL, &environment, sizeof environment);
+}
+
+// A CPU image takes its OpenMP routines from libomp, which believes itself on the host. Any of
+// libomp's threads may ask, so the answer has to belong to the image: one function for each device.
+static int cpu_device_numbers[4];
+static int number_of_first(void) { return cpu_device_numbers[0]; }
+static int number_of_second(void) { return cpu_device_numbers[1]; }
+static int number_of_third(void) { return cpu_device_numbers[2]; }
+static int number_of_fourth(void) { return cpu_device_numbers[3]; }
+static int answer_no(void) { return 0; }
+
+static Error *redirect_queries(const Target *target, const Program *program) {
+  static int (*const number_of[])(void) = {number_of_first, number_of_second, number_of_third,
+                                           number_of_fourth};
+  const Device *device = target->device;
+  if (device->info.runs_grids || (size_t)device->index >= COUNT_OF(number_of)) return NULL;
+  cpu_device_numbers[device->index] = target->number;
+  const struct {
+    const char *name;
+    int (*answer)(void);
+  } queries[] = {
+      {"omp_get_device_num", number_of[device->index]},
+      {"omp_is_initial_device", answer_no},
+  };
+  for (size_t i = 0; i < COUNT_OF(queries); i++)
+    TRY(device->backend->redirect_import(program->module, queries[i].name,
+                                         (void (*)(void))queries[i].answer));
+  return NULL;
+}
+
+Error *setup_module(Target *target, const Binary *binary, const Program *program, Setup *setup) {
+  FOR_EACH(symbol, &binary->symbols) {
+    if (symbol->kind == SYMBOL_VARIABLE) TRY(bind_variable(target, program, symbol, setup));
+  }
+  TRY(write_environment(target, binary, program, setup));
+  return redirect_queries(target, program);
+}
+
+Error *setup_undo(Target *target, Setup *setup) {
+  Error *error = NULL;
+  FOR_EACH(host, &setup->bound_variables)
+    error = error_first(error, map_unbind_storage(target->table, BINDING_GLOBAL, *host));
+  VECTOR_FREE(&setup->bound_variables);
+  if (setup->indirect_calls)
+    error = error_first(error, pool_free(target->device->pool, setup->indirect_calls));
+  return error;
+}

@@ -1,0 +1,147 @@
+#include "omp/target.h"
+
+#include "event/event.h"
+#include "omp/module.h"
+
+static struct {
+  pthread_mutex_t lock; // held while devices are looked for
+  atomic_uint generation;
+  atomic_int count;
+  Target *items[MOST_TARGETS];
+} targets = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static Error *check_requirements(const Device *device) {
+  uint32_t required = registry_requirements();
+  if (required & REQUIRES_REVERSE_OFFLOAD)
+    return error_advise(error_new(ERROR_UNAVAILABLE, "no device supports reverse_offload"),
+                        "remove that requires clause");
+  if ((required & REQUIRES_UNIFIED_MEMORY) && !device->info.shares_host_memory)
+    return error_advise(error_new(ERROR_UNAVAILABLE,
+                                  "the program requires unified_shared_memory, and the driver "
+                                  "reports that the %s cannot use the host's memory",
+                                  device->info.name),
+                        "use map clauses instead, or a system with HMM or ATS");
+  return NULL;
+}
+
+static Error *add_target(Device *device) {
+  for (int i = 0; i < targets.count; i++)
+    if (targets.items[i]->device == device) return NULL;
+  if (targets.count == MOST_TARGETS)
+    return error_new(ERROR_UNAVAILABLE, "there are more than %d devices", MOST_TARGETS);
+  Target *target = malloc(sizeof *target);
+  if (!target) return error_out_of_host_memory();
+  *target = (Target){.device = device,
+                     .number = targets.count,
+                     .load_lock = PTHREAD_MUTEX_INITIALIZER,
+                     .lock = LOCK_INITIALIZER};
+  Error *error = map_table_create(&target->table);
+  if (error) {
+    free(target);
+    return error;
+  }
+  targets.items[targets.count] = target;
+  targets.count++;
+  return NULL;
+}
+
+static const Image *first_image_for(const Binary *binary, const Backend *backend) {
+  FOR_EACH(image, &binary->images) {
+    if (backend_for_image(image) == backend) return image;
+  }
+  return NULL;
+}
+
+// Returns why some device of the back end cannot serve the binary, even if another can.
+static Error *add_targets_for(const Binary *binary, const Backend *backend) {
+  DeviceList devices;
+  TRY(devices_of_backend(backend, &devices));
+  Error *refusal = NULL;
+  for (Device *device = devices.items; device < devices.items + devices.count; device++) {
+    const Image *image;
+    Error *error = program_choose_image(device, binary->images.items, binary->images.count, &image);
+    if (!error) error = check_requirements(device);
+    if (!error) error = add_target(device);
+    refusal = error_first(refusal, error);
+  }
+  return refusal;
+}
+
+static Error *about_image(Error *error, const Image *image) {
+  return error_wrap(error, "the program's image for %s cannot run here", image->arch);
+}
+
+// Returns the first reason why some image has no device.
+static Error *discover(const Binaries *binaries) {
+  Error *refusal = NULL;
+  for (size_t i = 0; i < backend_count; i++) {
+    FOR_EACH(binary, binaries) {
+      const Image *image = first_image_for(*binary, backends[i]);
+      if (image)
+        refusal = error_first(refusal, about_image(add_targets_for(*binary, backends[i]), image));
+    }
+  }
+  FOR_EACH(binary, binaries) {
+    const Image *image = first_image_for(*binary, NULL);
+    if (image) refusal = error_first(refusal, about_image(backend_explain_unclaimed(image), image));
+    refusal = error_first(refusal, error_copy((*binary)->damage));
+  }
+  return refusal;
+}
+
+static Error *refresh(bool *has_images) {
+  HOLD(&targets.lock);
+  unsigned generation = registry_generation();
+  Binaries binaries = {0};
+  TRY(registry_list(&binaries));
+  *has_images = false;
+  FOR_EACH(binary, &binaries) *has_images |= (*binary)->images.count || (*binary)->damage;
+  Error *refusal = discover(&binaries);
+  registry_release_list(&binaries);
+  targets.generation = generation;
+  return refusal;
+}
+
+int target_count(void) {
+  bool has_images;
+  if (UNLIKELY(targets.generation != registry_generation())) error_free(refresh(&has_images));
+  return targets.count;
+}
+
+int target_count_so_far(void) { return targets.count; }
+Target *target_numbered(int number) { return targets.items[number]; }
+
+Error *target_explain_absence(bool *has_images) {
+  *has_images = false;
+  Error *refusal = refresh(has_images);
+  if (refusal) return refusal;
+  return error_advise(error_new(ERROR_UNAVAILABLE, "the program has no device code"),
+                      "compile and link it with `ferry cc`");
+}
+
+// A device on which nothing loads counts as absent, so that data and kernels fall back together.
+static Error *start(Target *target) {
+  TRY(error_wrap(device_open(target->device), "it cannot be opened"));
+  EMIT(EVENT_DEVICE_OPENED, target->number,
+       .opened = {target->device->info.name, target->device->info.arch});
+  TRY(modules_update(target));
+  return modules_explain_if_none_loaded(target);
+}
+
+Error *target_prepare(Target *target) {
+  unsigned generation = registry_generation();
+  if (target->generation == generation) return NULL;
+  HOLD(&target->load_lock);
+  if (!target->is_open && !target->failure) {
+    target->failure = error_reclassify(start(target), ERROR_UNAVAILABLE);
+    target->is_open = !target->failure;
+  }
+  TRY(error_copy(target->failure));
+  TRY(error_reclassify(modules_update(target), ERROR_DEVICE));
+  target->generation = generation;
+  return NULL;
+}
+
+Text target_name(const Target *target) {
+  return text_format("device %d (%s)", target->number, target->device->info.name);
+}

@@ -1,0 +1,47 @@
+// OpenMP's devices. The program sees those that it has an image for, numbered from 0; a library
+// that is loaded later can add more. Thread-safe.
+#pragma once
+
+#include "base/range_tree.h"
+#include "base/text.h"
+#include "core/program.h"
+#include "map/table.h"
+#include "omp/registry.h"
+
+enum { MOST_TARGETS = 256 };
+
+typedef struct Construct Construct;
+typedef struct Module Module;
+
+typedef struct {
+  Device *device;
+  int number;
+  MapTable *table;
+
+  pthread_mutex_t load_lock; // held while images are loaded; guards the next three
+  Error *failure;            // once set, the device is never used
+  bool is_open;
+  VECTOR(Module *) modules;
+  atomic_uint generation; // of the registry, when the modules last matched it
+
+  pthread_mutex_t lock; // short; guards the next two
+  RangeTree kernels;    // by the host's key
+  Construct *idle_constructs;
+  _Atomic(Construct *) constructs; // all that it has, newest first; never freed
+} Target;
+
+// Opens the drivers that the program's images need, but no device.
+int target_count(void);
+// `number` is below the count. The device may still be closed.
+Target *target_numbered(int number);
+// The count, without looking for new devices. A signal handler may call it.
+int target_count_so_far(void);
+// Why the count is 0. Sets *has_images if the program has device code at all.
+MUST_USE Error *target_explain_absence(bool *has_images);
+
+// Opens the device if need be, and brings its images up to date. Fails with ERROR_UNAVAILABLE only
+// if the device has never been usable.
+MUST_USE Error *target_prepare(Target *target);
+
+// "device 0 (NVIDIA H100)"
+Text target_name(const Target *target);

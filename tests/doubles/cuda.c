@@ -1,0 +1,426 @@
+// A strict stand-in for NVIDIA's driver. It runs no kernel, but it moves real bytes, and aborts on
+// any call that the real driver's documentation forbids.
+//
+// The host cannot read its device addresses. A copy of page-locked memory happens only when the
+// stream is waited for, so a missing wait shows as wrong data. These variables shape it:
+//   CUDA_DOUBLE_DEVICES (1), _SM (90), _VERSION (13000), _MEMORY (bytes)
+//   CUDA_DOUBLE_FAIL=function:code   the call fails; "kernel:code" is a fault, found at the wait
+//   CUDA_DOUBLE_LOG=1                prints the calls that allocate, queue work or wait
+#include "backend/cuda/api.h"
+#include "base/lock.h"
+#include "base/range_tree.h"
+#include "base/vector.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define DECLARE(name, suffix, parameters)                                                          \
+  __attribute__((visibility("default"))) CUresult name parameters __asm__(#name #suffix);
+CUDA_FUNCTIONS(DECLARE)
+
+// A device address is the backing memory's with this bit, which no host address has.
+#define DEVICE_BIT ((uintptr_t)1 << 62)
+
+typedef struct {
+  char *to;
+  const char *from; // NULL for a fill
+  size_t size, rows, to_pitch, from_pitch;
+  unsigned char byte;
+} Work;
+
+struct CUstream_st {
+  VECTOR(Work) work;
+  size_t queued, done; // counts of all work ever
+  CUresult fault;
+};
+
+struct CUevent_st {
+  CUstream stream;
+  size_t position;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool is_initialized;
+static RangeTree allocations, pinned; // address -> size
+static size_t allocated_size;
+static CUresult sticky_fault;
+static struct CUctx_st {
+  char unused;
+} contexts[8];
+static _Thread_local CUcontext current;
+
+static long setting(const char *name, long fallback) {
+  const char *value = getenv(name);
+  return value ? strtol(value, NULL, 10) : fallback;
+}
+
+static size_t memory_size(void) { return (size_t)setting("CUDA_DOUBLE_MEMORY", 1L << 30); }
+
+static void insist(bool condition, const char *rule) {
+  if (condition) return;
+  fprintf(stderr, "cuda double: broken rule: %s\n", rule);
+  abort();
+}
+
+static CUresult planned_failure(const char *name) {
+  const char *plan = getenv("CUDA_DOUBLE_FAIL");
+  size_t length = strlen(name);
+  if (!plan || strncmp(plan, name, length) != 0 || plan[length] != ':') return CUDA_SUCCESS;
+  return (CUresult)strtol(plan + length + 1, NULL, 10);
+}
+
+#define CALL()                                                                                     \
+  HOLD(&lock);                                                                                     \
+  insist(is_initialized, "cuInit comes first");                                                    \
+  if (planned_failure(__func__)) return planned_failure(__func__)
+
+#define CALL_IN_CONTEXT()                                                                          \
+  CALL();                                                                                          \
+  insist(current, "a context must be current");                                                    \
+  if (sticky_fault) return sticky_fault
+
+#define LOG(format, ...)                                                                           \
+  if (setting("CUDA_DOUBLE_LOG", 0)) fprintf(stderr, "%s" format "\n", __func__, ##__VA_ARGS__)
+
+CUresult cuInit(unsigned flags) {
+  is_initialized = true;
+  return setting("CUDA_DOUBLE_DEVICES", 1) ? planned_failure(__func__) : CUDA_ERROR_NO_DEVICE;
+}
+
+CUresult cuDriverGetVersion(int *version) {
+  *version = (int)setting("CUDA_DOUBLE_VERSION", 13000);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorName(CUresult error, const char **name) {
+#define NAME_IF_ERROR(constant, value)                                                             \
+  if (error == (value) && strncmp(#constant, "CUDA_", 5) == 0) *name = #constant;
+  *name = NULL;
+  CUDA_CONSTANTS(NAME_IF_ERROR)
+  return *name ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorString(CUresult error, const char **text) { return cuGetErrorName(error, text); }
+
+CUresult cuDeviceGetCount(int *count) {
+  CALL();
+  *count = (int)setting("CUDA_DOUBLE_DEVICES", 1);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+  CALL();
+  insist(ordinal < setting("CUDA_DOUBLE_DEVICES", 1), "the device must exist");
+  *device = ordinal;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
+  CALL();
+  snprintf(name, (size_t)size, "Test Double");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
+  CALL();
+  memset(uuid, 0xa0 + device, sizeof *uuid);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+  CALL();
+  int sm = (int)setting("CUDA_DOUBLE_SM", 90);
+  const int values[] = {
+      [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
+      [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = INT32_MAX,
+      [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y] = 65535,
+      [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z] = 65535,
+      [CU_DEVICE_ATTRIBUTE_WARP_SIZE] = 32,
+      [CU_DEVICE_ATTRIBUTE_MAX_PITCH] = INT32_MAX,
+      [CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT] = 100,
+      [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] = 2048,
+      [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = sm / 10,
+      [CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = sm % 10,
+      [CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] = 227 * 1024,
+  };
+  insist(attribute < COUNT_OF(values), "the attribute must be one that the double knows");
+  *value = values[attribute];
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+  CALL();
+  *bytes = memory_size();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
+  CALL();
+  LOG(" %d", device);
+  *context = &contexts[device];
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetCurrent(CUcontext *context) {
+  CALL();
+  *context = current;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  CALL();
+  current = context;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
+  CALL_IN_CONTEXT();
+  LOG(" %u %zu", limit, value);
+  return CUDA_SUCCESS;
+}
+
+static bool lies_in(const RangeTree *ranges, uintptr_t address, size_t size) {
+  RangeHit range = range_tree_at_or_before(ranges, address);
+  return range.found && fits_in(address - range.key, size, (size_t)range.value);
+}
+
+static uintptr_t add_range(RangeTree *ranges, size_t size) {
+  void *memory = aligned_alloc(256, align_up(size, 256));
+  insist(memory && !range_tree_put(ranges, (uintptr_t)memory, (void *)size), "memory must last");
+  return (uintptr_t)memory;
+}
+
+static size_t remove_range(RangeTree *ranges, uintptr_t address) {
+  size_t size = (size_t)range_tree_get(ranges, address);
+  insist(size, "only what was allocated or registered may be released");
+  range_tree_remove(ranges, address);
+  return size;
+}
+
+CUresult cuModuleLoadData(CUmodule *module, const void *image) {
+  CALL_IN_CONTEXT();
+  insist(memcmp(image, "\177ELF", 4) == 0, "the image must be a cubin");
+  *module = malloc(1);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  CALL_IN_CONTEXT();
+  free(module);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
+  CALL_IN_CONTEXT();
+  *function = (CUfunction)module;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *size, CUmodule module, const char *name) {
+  CALL_IN_CONTEXT();
+  *size = 4096;
+  *address = add_range(&allocations, *size) | DEVICE_BIT;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
+  CALL_IN_CONTEXT();
+  *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 32;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
+  CALL_IN_CONTEXT();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function,
+                                                     int block_size, size_t shared_size) {
+  CALL_IN_CONTEXT();
+  *blocks = MIN(2048 / block_size, 32);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
+  CALL_IN_CONTEXT();
+  LOG(" %zu", size);
+  insist(size, "an allocation must have a size");
+  if (size > memory_size() - allocated_size) return CUDA_ERROR_OUT_OF_MEMORY;
+  allocated_size += size;
+  *address = add_range(&allocations, size) | DEVICE_BIT;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr *address, size_t size, unsigned flags) {
+  CALL_IN_CONTEXT();
+  allocated_size += size;
+  *address = add_range(&allocations, size);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFree(CUdeviceptr address) {
+  CALL_IN_CONTEXT();
+  LOG("");
+  allocated_size -= remove_range(&allocations, address & ~DEVICE_BIT);
+  free((void *)(address & ~DEVICE_BIT));
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemGetInfo(size_t *available, size_t *total) {
+  CALL_IN_CONTEXT();
+  *total = memory_size();
+  *available = *total - allocated_size;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostAlloc(void **address, size_t size, unsigned flags) {
+  CALL_IN_CONTEXT();
+  *address = (void *)add_range(&pinned, size);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFreeHost(void *address) {
+  CALL_IN_CONTEXT();
+  remove_range(&pinned, (uintptr_t)address);
+  free(address);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostRegister(void *address, size_t size, unsigned flags) {
+  CALL_IN_CONTEXT();
+  insist(!lies_in(&pinned, (uintptr_t)address, 1), "memory must not be registered twice");
+  insist(!range_tree_put(&pinned, (uintptr_t)address, (void *)size), "memory must last");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostUnregister(void *address) {
+  CALL_IN_CONTEXT();
+  remove_range(&pinned, (uintptr_t)address);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address) {
+  CALL();
+  bool is_pinned = lies_in(&pinned, address, 1);
+  *(CUmemorytype *)value = is_pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+  return is_pinned || lies_in(&allocations, address & ~DEVICE_BIT, 1) ? CUDA_SUCCESS
+                                                                      : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
+  CALL_IN_CONTEXT();
+  *stream = calloc(1, sizeof **stream);
+  return CUDA_SUCCESS;
+}
+
+static void run_until(CUstream stream, size_t position) {
+  for (; stream->done < position; stream->done++) {
+    const Work *work = &stream->work.items[stream->work.count - (stream->queued - stream->done)];
+    if (!work->from) memset(work->to, work->byte, work->size);
+    for (size_t row = 0; work->from && row < work->rows; row++)
+      memmove(work->to + row * work->to_pitch, work->from + row * work->from_pitch, work->size);
+  }
+  if (stream->done == stream->queued) stream->work.count = 0;
+}
+
+static CUresult finish(CUstream stream) {
+  run_until(stream, stream->queued);
+  return sticky_fault = stream->fault;
+}
+
+// Each query gets one piece of work done.
+CUresult cuStreamQuery(CUstream stream) {
+  CALL_IN_CONTEXT();
+  if (stream->done == stream->queued) return finish(stream);
+  run_until(stream, stream->done + 1);
+  return CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuStreamSynchronize(CUstream stream) {
+  CALL_IN_CONTEXT();
+  LOG("");
+  return finish(stream);
+}
+
+static char *backing(CUdeviceptr address, size_t size) {
+  insist(lies_in(&allocations, address & ~DEVICE_BIT, size), "a copy must stay in one allocation");
+  return (char *)(address & ~DEVICE_BIT);
+}
+
+// The driver has finished with pageable host memory when the call returns.
+static CUresult enqueue(CUstream stream, Work work, const void *host) {
+  insist(!VECTOR_PUSH(&stream->work, work), "memory must last");
+  stream->queued++;
+  if (host && !lies_in(&pinned, (uintptr_t)host, work.size)) run_until(stream, stream->queued);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream stream) {
+  CALL_IN_CONTEXT();
+  LOG(" %zu", size);
+  return enqueue(stream, (Work){backing(to, size), from, size, 1}, from);
+}
+
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream stream) {
+  CALL_IN_CONTEXT();
+  LOG(" %zu", size);
+  return enqueue(stream, (Work){to, backing(from, size), size, 1}, to);
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) {
+  CALL_IN_CONTEXT();
+  LOG(" %zu", size);
+  return enqueue(stream, (Work){backing(to, size), backing(from, size), size, 1}, NULL);
+}
+
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) {
+  CALL_IN_CONTEXT();
+  size_t width = copy->WidthInBytes, rows = copy->Height;
+  LOG(" %zu x %zu", rows, width);
+  insist(copy->srcPitch >= width && copy->dstPitch >= width, "a pitch must cover a row");
+  bool up = copy->dstMemoryType == CU_MEMORYTYPE_DEVICE;
+  const Work work = {
+      up ? backing(copy->dstDevice, (rows - 1) * copy->dstPitch + width) : copy->dstHost,
+      up ? copy->srcHost : backing(copy->srcDevice, (rows - 1) * copy->srcPitch + width),
+      width,
+      rows,
+      copy->dstPitch,
+      copy->srcPitch};
+  return enqueue(stream, work, up ? copy->srcHost : copy->dstHost);
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char byte, size_t size, CUstream stream) {
+  CALL_IN_CONTEXT();
+  LOG(" %zu", size);
+  return enqueue(stream, (Work){backing(address, size), NULL, size, .byte = byte}, NULL);
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,
+                        CUstream stream, void **arguments, void **extra) {
+  CALL_IN_CONTEXT();
+  LOG(" %u x %u", grid_x * grid_y * grid_z, block_x * block_y * block_z);
+  insist(grid_x && grid_y && grid_z && block_x * block_y * block_z - 1 < 1024,
+         "a launch must have a valid shape");
+  stream->fault = planned_failure("kernel");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventCreate(CUevent *event, unsigned flags) {
+  CALL_IN_CONTEXT();
+  *event = calloc(1, sizeof **event);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  CALL_IN_CONTEXT();
+  LOG("");
+  *event = (struct CUevent_st){stream, stream->queued};
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  CALL_IN_CONTEXT();
+  if (event->stream) run_until(event->stream, event->position);
+  return CUDA_SUCCESS;
+}

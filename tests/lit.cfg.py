@@ -1,0 +1,52 @@
+"""Configuration of the tests that build and run whole programs: see docs/testing.md.
+
+Parameters: compiler (clang-22), device (cpu), and runner, a command that takes each %run line.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+
+import lit.formats
+
+compiler = lit_config.params.get("compiler", "clang-22")
+device = lit_config.params.get("device", "cpu")
+runner = lit_config.params.get("runner", "timeout 120")
+ferry = f"{config.build_folder}/bin/ferry"
+
+config.name = f"{compiler} {device}"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".c", ".cpp", ".f90", ".cu", ".test"]
+config.excludes = ["unit", "doubles", "support", "Inputs"]
+config.test_source_root = f"{config.source_folder}/tests"
+config.test_exec_root = f"{config.build_folder}/tests/output/{compiler}-{device}"
+
+llvm_tools = os.path.dirname(os.path.realpath(config.filecheck))
+config.environment["PATH"] = os.pathsep.join(
+    [f"{config.build_folder}/bin", llvm_tools, os.environ["PATH"]]
+)
+for variable in ("CUDA_HOME", "CUDA_PATH", "HOME"):
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
+
+machine = json.loads(subprocess.check_output([ferry, "info", "--json"]))
+config.available_features.update([compiler, device, "host-threads" if device == "cpu" else "grid"])
+if device.startswith("sm_"):
+    config.available_features.add("nvidia")
+if "path" in machine["cuda_toolkit"]:
+    config.available_features.add("cuda-toolkit")
+if not any(backend["devices"] for backend in machine["backends"] if backend["name"] == "cuda"):
+    config.available_features.add("no-gpu")
+
+options = f"--compiler={compiler} --for={device} -I{shlex.quote(config.test_source_root)}/support"
+doubles = shlex.quote(f"{config.build_folder}/tests/doubles")
+config.substitutions += [
+    ("%cc", f"ferry cc {options}"),
+    ("%cxx", f"ferry c++ {options}"),
+    ("%compiler", compiler),
+    ("%run", runner),
+    ("%with-cuda-double", f"env LD_LIBRARY_PATH={doubles}"),
+    ("%build", shlex.quote(config.build_folder)),
+    ("%source", shlex.quote(config.source_folder)),
+]

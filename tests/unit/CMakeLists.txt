@@ -1,0 +1,14 @@
+# Each C file here is one cmocka program. They find the driver doubles instead of real drivers.
+file(GLOB unit_sources CONFIGURE_DEPENDS *.c)
+foreach(source ${unit_sources})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ferry_lower PkgConfig::CMOCKA)
+  add_test(NAME unit/${name} COMMAND ${name})
+  set_tests_properties(unit/${name} PROPERTIES LABELS unit SKIP_RETURN_CODE 77 TIMEOUT 120
+                       ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/doubles)
+endforeach()
+
+if(FERRY_CUDA_INCLUDE)
+  target_include_directories(cuda_declarations SYSTEM PRIVATE ${FERRY_CUDA_INCLUDE})
+endif()

@@ -1,0 +1,132 @@
+// What src/core relies on, for each back end that finds a device: a real one, or a driver's double.
+#include "base/options.h"
+#include "core/pipeline.h"
+#include "core/pool.h"
+#include "core/queue.h"
+#include "core/transfer.h"
+#include "unit.h"
+
+static Device *device;
+
+static uint8_t *random_bytes(size_t size, unsigned seed) {
+  uint8_t *bytes = malloc(size);
+  for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)((seed = seed * 1664525 + 1013904223) >> 24);
+  return bytes;
+}
+
+static Place on_device(size_t size) {
+  Place place = {device, 0};
+  assert_ok(pool_allocate(device->pool, size, &place.address));
+  return place;
+}
+
+static void assert_holds_and_free(Place place, const uint8_t *expected, size_t size) {
+  uint8_t *actual = calloc(size, 1);
+  assert_ok(transfer(place_on_host(actual), place, size));
+  assert_int_equal(memcmp(actual, expected, size), 0);
+  assert_ok(pool_free(device->pool, place.address));
+  free(actual);
+}
+
+static void every_kind_of_memory_is_aligned_and_can_run_out(void **state) {
+  const Backend *backend = device->backend;
+  uintptr_t address = 0;
+  for (MemoryKind kind = MEMORY_DEVICE; kind <= MEMORY_SHARED; kind++) {
+    assert_ok(backend->allocate(device->handle, kind, 100, &address));
+    assert_int_equal(address % BACKEND_ALIGNMENT, 0);
+    if (kind == MEMORY_HOST) assert_true(backend->is_pinned(device->handle, (void *)address, 100));
+    assert_ok(backend->release(device->handle, kind, address));
+  }
+  assert_refused(backend->allocate(device->handle, MEMORY_DEVICE, SIZE_MAX, &address),
+                 ERROR_OUT_OF_MEMORY, "out of memory");
+}
+
+static void copies_of_every_size_arrive(void **state) {
+  const size_t sizes[] = {1, 4097, 256 * KIB + 1, PIPELINE_SMALLEST_COPY + 12345};
+  for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
+    size_t size = sizes[i / 2];
+    uint8_t *data = random_bytes(size, (unsigned)i);
+    Place first = on_device(size), second = on_device(size);
+    if (i % 2) assert_ok(device->backend->pin(device->handle, data, size));
+    assert_ok(transfer(first, place_on_host(data), size));
+    if (i % 2) assert_ok(device->backend->unpin(device->handle, data));
+    assert_ok(transfer(second, first, size));
+    assert_ok(transfer_fill(first, 0x5a, size));
+    assert_holds_and_free(second, data, size);
+    assert_holds_and_free(first, memset(data, 0x5a, size), size);
+    free(data);
+  }
+}
+
+// Runs of touching pieces, evenly spaced ones and stray ones, more than the staging buffer holds.
+static void pieces_move_and_nothing_between_them_does(void **state) {
+  enum { SIZE = 6 * MIB };
+  uint8_t *expected = random_bytes(SIZE, 1), *data = random_bytes(SIZE, 2), *back = calloc(SIZE, 1);
+  Place place = on_device(SIZE);
+  assert_ok(transfer(place, place_on_host(expected), SIZE));
+  VECTOR(Piece) pieces = {0};
+  unsigned seed = 3;
+  for (size_t at = 0, size = 8, gap = 0; at + size < SIZE; at += size + gap) {
+    bool touches = pieces.count && !gap;
+    if (!random_below(&seed, 20)) {
+      size = MIN(1 + random_below(&seed, 20000), SIZE - at);
+      gap = random_below(&seed, 2) * random_below(&seed, 100);
+    }
+    assert_ok(VECTOR_PUSH(&pieces, (Piece){place.address + at, data + at, size, at > 0, touches}));
+    memcpy(expected + at, data + at, size);
+  }
+  Queue *queue;
+  assert_ok(queue_acquire(device, &queue));
+  assert_ok(queue_copy(queue, TO_DEVICE, pieces.items, pieces.count));
+  assert_ok(queue_mark(queue));
+  assert_ok(queue_wait_for_mark(queue));
+  FOR_EACH(piece, &pieces) piece->host = back + (piece->device - place.address);
+  assert_ok(queue_copy(queue, TO_HOST, pieces.items, pieces.count));
+  while (!queue_is_finished(queue)) {}
+  assert_ok(queue_drain_and_release(queue, NULL));
+  FOR_EACH(piece, &pieces)
+    assert_memory_equal(piece->host, data + (piece->device - place.address), piece->size);
+  assert_holds_and_free(place, expected, SIZE);
+  VECTOR_FREE(&pieces);
+  free(expected), free(data), free(back);
+}
+
+static void rows_keep_their_pitches(void **state) {
+  enum { ROWS = 300000, ROW = 5, HOST_PITCH = 7, DEVICE_PITCH = 11 };
+  const size_t size = (size_t)ROWS * DEVICE_PITCH;
+  uint8_t *data = random_bytes((size_t)ROWS * HOST_PITCH, 4), *expected = calloc(size, 1);
+  Place place = on_device(size);
+  Queue *queue;
+  assert_ok(queue_acquire(device, &queue));
+  assert_ok(queue_fill(queue, place.address, 0, size));
+  const Rows rows = {place.address, data, ROW, ROWS, DEVICE_PITCH, HOST_PITCH};
+  assert_ok(queue_drain_and_release(queue, queue_copy_rows(queue, TO_DEVICE, &rows)));
+  for (size_t row = 0; row < ROWS; row++)
+    memcpy(expected + row * DEVICE_PITCH, data + row * HOST_PITCH, ROW);
+  assert_holds_and_free(place, expected, size);
+  free(data), free(expected);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_kind_of_memory_is_aligned_and_can_run_out),
+      cmocka_unit_test(copies_of_every_size_arrive),
+      cmocka_unit_test(pieces_move_and_nothing_between_them_does),
+      cmocka_unit_test(rows_keep_their_pitches),
+  };
+  options_load(error_free);
+  int failures = 0;
+  for (size_t i = 0; i < backend_count; i++) {
+    DeviceList devices;
+    Error *error = devices_of_backend(backends[i], &devices);
+    if (!error) error = device_open(device = devices.items);
+    print_message("%s: %s\n", backends[i]->name, error ? error_cause(error) : device->info.name);
+    // With the doubles every back end has a device. On real hardware most do not.
+    if (error)
+      failures += !getenv("FERRY_TEST_ON_HARDWARE");
+    else
+      failures += cmocka_run_group_tests_name(backends[i]->name, tests, NULL, NULL);
+    error_free(error);
+  }
+  return failures != 0;
+}

@@ -1,0 +1,56 @@
+// Layouts that the host runtime and the device runtime share. Programs carry their device runtime
+// with them, so a field here never moves or changes its meaning.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// A kernel's mode is tested by bit: OpenMPOpt sets both when it turns a generic kernel into an SPMD
+// one, and clang 22 adds further bits.
+enum { MODE_BARE = 0, MODE_GENERIC = 1, MODE_SPMD = 2 };
+
+// What clang 19 and 22 emit for each GPU kernel, as the constant "<kernel>_kernel_environment".
+typedef struct {
+  uint8_t use_state_machine; // cleared when OpenMPOpt has written its own
+  uint8_t may_nest;
+  uint8_t mode;
+  int32_t min_threads, max_threads; // 0 or less: not known when compiled
+  int32_t min_teams, max_teams;
+  int32_t reduction_record_size; // not 0 if the kernel reduces across teams
+  int32_t reduction_record_count;
+  const void *ident;
+  const void *dynamic_environment;
+} KernelEnvironment;
+_Static_assert(sizeof(KernelEnvironment) == 48, "the compiler's layout");
+_Static_assert(offsetof(KernelEnvironment, reduction_record_size) == 20, "the compiler's layout");
+
+#define KERNEL_ENVIRONMENT_SUFFIX "_kernel_environment"
+
+// In device memory; the first argument of a kernel that reduces across teams points at it. It
+// belongs to one queue, whose kernels run one at a time. Each kernel leaves the counters at zero.
+typedef struct {
+  uint32_t teams_done;
+  uint32_t round;   // used by LLVM's device runtime only
+  uint64_t records; // the address of one reduction record for each team
+} LaunchEnvironment;
+_Static_assert(sizeof(LaunchEnvironment) == 16, "LLVM's layout");
+
+// Written by the host when it loads an image. The layout is LLVM's, so that images which carry
+// LLVM's device runtime run too.
+typedef struct {
+  uint32_t debug_bits;
+  uint32_t device_count;
+  uint32_t device_number;
+  uint32_t dynamic_shared_size;
+  uint64_t clock_hertz;
+  uint64_t indirect_calls; // the address of IndirectCall records, sorted by host address
+  uint64_t indirect_call_count;
+  uint64_t resident_warps;
+} DeviceEnvironment;
+_Static_assert(sizeof(DeviceEnvironment) == 48, "LLVM's layout");
+
+#define DEVICE_ENVIRONMENT_SYMBOL "__omp_rtl_device_environment"
+
+typedef struct {
+  uint64_t host, device;
+} IndirectCall;
