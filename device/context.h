@@ -12,17 +12,18 @@ typedef uint32_t Context;
 
 // Only the outermost parallel region can have more than one thread. It then is the active one.
 enum {
-  CONTEXT_TEAM_SIZE = 0x3ff,    // of the active region, if it is not the whole block; else 0
+  CONTEXT_TEAM_SIZE = 0x3ff,     // of the active region, if it is not the whole block; else 0
   CONTEXT_WHOLE_BLOCK = 1 << 10, // the active region has all of the block's threads
 
   // With neither, the compiler made the kernel SPMD, and level 0 holds none of the program's code.
   CONTEXT_GENERIC = 1 << 11,  // one thread runs level 0, and the others wait for work
   CONTEXT_SPMDIZED = 1 << 12, // all run level 0, and OpenMPOpt guards its stores
 
-  CONTEXT_REDUCES = 1 << 13, // the kernel has a reduction across teams
-  CONTEXT_IS_SET = 1 << 14,  // see context_of
-  CONTEXT_LEVEL_SHIFT = 15,
-  DEEPEST_LEVEL = 0xffff,
+  CONTEXT_REDUCES = 1 << 13,     // the kernel has a reduction across teams
+  CONTEXT_IS_SET = 1 << 14,      // see context_of
+  CONTEXT_USUAL_BLOCK = 1 << 15, // the block is known to have USUAL_TEAM_SIZE threads
+  CONTEXT_LEVEL_SHIFT = 16,
+  DEEPEST_LEVEL = 0x7fff,
 };
 
 // What a thread has done lately, which the "global id" that the compiler keeps would not show.
@@ -34,7 +35,8 @@ enum {
 extern uint8_t DECLARED_SHARED thread_notes[MOST_THREADS];
 extern Context DECLARED_SHARED thread_contexts[MOST_THREADS];
 extern DeviceEnvironment DECLARED_CONSTANT __omp_rtl_device_environment;
-extern LaunchEnvironment *DECLARED_SHARED launch_environment; // only if the kernel reduces across teams
+extern LaunchEnvironment
+    *DECLARED_SHARED launch_environment; // only if the kernel reduces across teams
 
 static inline INLINE Context current_context(void) { return thread_contexts[gpu_thread_id(0)]; }
 static inline INLINE void set_context(Context c) { thread_contexts[gpu_thread_id(0)] = c; }
@@ -57,6 +59,7 @@ static inline INLINE bool is_compiled_spmd(Context context) {
 
 // The size of the team at level 1.
 static inline INLINE uint32_t outermost_team_size(Context context) {
+  if (context & CONTEXT_USUAL_BLOCK) return USUAL_TEAM_SIZE;
   if (context & CONTEXT_WHOLE_BLOCK) return gpu_block_size(0);
   return context & CONTEXT_TEAM_SIZE ? context & CONTEXT_TEAM_SIZE : 1;
 }

@@ -46,15 +46,19 @@
 #define CALL_CASES(eights)                                                                         \
   CALL_CASE(eights, 0) CALL_CASE(eights, 1) CALL_CASE(eights, 2) CALL_CASE(eights, 3)              \
   CALL_CASE(eights, 4) CALL_CASE(eights, 5) CALL_CASE(eights, 6) CALL_CASE(eights, 7)
+// clang-format on
+
+// Not forced inline. Where its count is not known, as without LTO, its arguments would take more
+// stack than a thread has by default, in every region.
+void invoke_with_many(void (*region)(void), Context context, void **arguments, size_t count);
 
 static inline INLINE void invoke(void (*region)(void), Context context, void **arguments,
                                  size_t count) {
   int32_t bound_thread = 0;
   switch (count) {
-  CALL_CASES(0) CALL_CASES(1) CALL_CASES(2) CALL_CASES(3) CALL_CASES(4) CALL_CASES(5)
-  CALL_CASES(6) CALL_CASES(7) CALL_CASES(8) CALL_CASES(9) CALL_CASES(10) CALL_CASES(11)
-  CALL_CASES(12) CALL_CASES(13) CALL_CASES(14) CALL_CASES(15) CALL_CASE(16, 0)
-  default: fail("a parallel region captures more than 128 variables; gather them in a struct");
+    CALL_CASES(0)
+    CALL_CASES(1)
+    CALL_CASES(2)
+  default: invoke_with_many(region, context, arguments, count);
   }
 }
-// clang-format on

@@ -43,27 +43,37 @@ static INLINE Share share_among_threads(Context context, int32_t schedule, uint6
   return chunks_in_turn(count, lesser((uint64_t)chunk, count), thread, threads);
 }
 
-// A combined loop runs its parallel region, and so the team's whole reduction, once for each chunk.
-// By default a chunk is one iteration for each thread, so a kernel that reduces does far better
-// with one long run for each team. But dist_schedule(static, 128) must be obeyed, and arrives with
-// the same numbers. Only for the default has the compiler just asked for the block's size.
+// The host mostly picks a grid that gives each team one or two grains. That needs no division,
+// which would cost as much as the iterations themselves.
+static INLINE Share one_short_run_each(uint64_t count, uint64_t grain, uint32_t team,
+                                       uint32_t teams) {
+  uint64_t run = teams * grain >= count ? grain : 2 * grain;
+  if (teams * run < count || (run > grain && (teams - 1) * run >= count))
+    return one_run_each(count, grain, team, teams);
+  uint64_t first = lesser(team * run, count), length = lesser(run, count - first);
+  return (Share){first, length, count - first, length && first + length == count};
+}
+
+// A combined loop runs its parallel region, and so the team's whole reduction, once for each chunk,
+// and by default a chunk is one iteration for each thread. One run for each team does far better.
+// But dist_schedule(static, 128) must be obeyed, and arrives with the same numbers. Only for the
+// default has the compiler just asked for the block's size.
 static INLINE Share share_among_teams(Context context, int32_t schedule, uint64_t count,
                                       int64_t chunk) {
   bool is_default = is_compiled_spmd(context) && (current_notes() & NOTE_ASKED_BLOCK_SIZE);
   set_notes(NOTE_IN_DISTRIBUTE);
   uint32_t team = gpu_block_id(0), teams = gpu_grid_size(0);
   if ((schedule & ~SCHEDULE_MODIFIERS) != SCHEDULE_DISTRIBUTE_CHUNKED || chunk <= 0)
-    return one_run_each(count, 1, team, teams);
-  if (is_default && (context & CONTEXT_REDUCES))
-    return one_run_each(count, (uint64_t)chunk, team, teams);
+    return one_short_run_each(count, 1, team, teams);
+  if (is_default) return one_short_run_each(count, (uint64_t)chunk, team, teams);
   return chunks_in_turn(count, (uint64_t)chunk, team, teams);
 }
 
 #define STATIC_INIT(name, divide, Bound, Step)                                                     \
-  INLINE void name(const void *ident, int32_t id, int32_t schedule, int32_t *is_last,         \
+  INLINE void name(const void *ident, int32_t id, int32_t schedule, int32_t *is_last,              \
                    Bound *lower, Bound *upper, Step *stride, Step increment, Step chunk) {         \
     uint64_t start = (uint64_t)*lower;                                                             \
-    Share share = divide(context_of(id), schedule, (uint64_t)*upper - start + 1, chunk);                  \
+    Share share = divide(context_of(id), schedule, (uint64_t)*upper - start + 1, chunk);           \
     *lower = (Bound)(start + share.first);                                                         \
     *upper = (Bound)(start + share.first + share.length - 1);                                      \
     *stride = (Step)share.stride;                                                                  \

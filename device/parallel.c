@@ -23,6 +23,19 @@ static INLINE bool needs_block_barriers(Context outer, Context inner) {
   return !is_compiled_spmd(outer) || sharing_is_in_use() || !(inner & CONTEXT_WHOLE_BLOCK);
 }
 
+// In a combined loop that reduces, a thread runs many iterations, and the optimizer can unroll the
+// loop and overlap its loads only if it knows the stride. So the usual size of team gets a copy of
+// the region.
+static INLINE bool deserves_own_copy(Context inner) {
+  return (inner & CONTEXT_REDUCES) && is_compiled_spmd(inner) && (inner & CONTEXT_WHOLE_BLOCK) &&
+         gpu_block_size(0) == USUAL_TEAM_SIZE;
+}
+
+static INLINE void run(void (*region)(void), Context context, void **arguments, size_t count) {
+  set_context(context);
+  invoke(region, context, arguments, count);
+}
+
 INLINE void __kmpc_parallel_51(const void *ident, int32_t id, int32_t is_enabled, int32_t asked,
                                int32_t binding, void (*region)(void), RegionWrapper *wrapper,
                                void **arguments, int64_t count) {
@@ -39,19 +52,18 @@ INLINE void __kmpc_parallel_51(const void *ident, int32_t id, int32_t is_enabled
   bool must_meet = is_whole_block_here && needs_block_barriers(outer, inner);
   if (must_meet && (inner & CONTEXT_TEAM_SIZE) && gpu_thread_id(0) == 0) gpu_prepare_team_sync();
   if (must_meet) gpu_sync_block();
-  if (!is_whole_block_here || (inner & CONTEXT_WHOLE_BLOCK) ||
-      gpu_thread_id(0) < outermost_team_size(inner)) {
-    set_context(inner);
-    invoke(region, inner, arguments, (size_t)count);
-  }
+  if (is_whole_block_here && deserves_own_copy(inner))
+    run(region, inner | CONTEXT_USUAL_BLOCK, arguments, (size_t)count);
+  else if (!is_whole_block_here || (inner & CONTEXT_WHOLE_BLOCK) ||
+           gpu_thread_id(0) < outermost_team_size(inner))
+    run(region, inner, arguments, (size_t)count);
   if (must_meet) gpu_sync_block();
   set_context(outer);
 }
 
-INLINE void __kmpc_parallel_60(const void *ident, int32_t id, int32_t is_enabled,
-                               int32_t asked, int32_t binding, void (*region)(void),
-                               RegionWrapper *wrapper, void **arguments, int64_t count,
-                               int32_t is_strict) {
+INLINE void __kmpc_parallel_60(const void *ident, int32_t id, int32_t is_enabled, int32_t asked,
+                               int32_t binding, void (*region)(void), RegionWrapper *wrapper,
+                               void **arguments, int64_t count, int32_t is_strict) {
   Context outer = context_of(id);
   uint32_t most = level_of(outer) == 0 ? most_team_size(outer) : 1;
   if (is_strict && is_enabled && asked > 0 && (uint32_t)asked > most)

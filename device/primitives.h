@@ -46,9 +46,12 @@ void gpu_sync_block_anywhere(void);
 void gpu_sync_team(uint32_t count);
 void gpu_prepare_team_sync(void);
 
+// These three are sequentially consistent.
 void gpu_fence_block(void);
 void gpu_fence_device(void);
 void gpu_fence_system(void);
+// An acquire and release fence for the device, which is cheaper.
+void gpu_hand_over(void);
 // Returns the old value, and adds one or, from `last`, starts again at 0. It orders nothing.
 uint32_t gpu_count_around(uint32_t *counter, uint32_t last);
 

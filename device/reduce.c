@@ -67,25 +67,31 @@ INLINE int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(const void *ident, size_t 
 // Each team has a record of its own in the launch environment, so the compiler's buffer is unused.
 INLINE void *__kmpc_reduction_get_fixed_buffer(void) { return NULL; }
 
+static INLINE void *records(void) { return (char *)launch_environment + RECORDS_OFFSET; }
+
 // Stores the team's values, and returns whether every other team has done so. The counter ends at
 // 0, ready for the next kernel.
 static INLINE bool deposit(void *list, RecordStep *store) {
-  LaunchEnvironment *launch = launch_environment;
   uint32_t last = gpu_grid_size(0) - 1;
-  store((void *)launch->records, (int32_t)gpu_block_id(0), list);
-  gpu_fence_device();
-  if (gpu_count_around(&launch->teams_done, last) != last) return false;
-  gpu_fence_device();
+  store(records(), (int32_t)gpu_block_id(0), list);
+  gpu_hand_over();
+  if (gpu_count_around(&launch_environment->teams_done, last) != last) return false;
+  gpu_hand_over();
   return true;
 }
 
 // Always in the same order, so a given grid gives the same rounding on every run.
 static INLINE void fold_records(void *list, RecordStep *load, RecordStep *combine, uint32_t first,
                                 uint32_t step) {
-  void *records = (void *)launch_environment->records;
-  load(records, (int32_t)first, list);
-  for (uint32_t team = first + step; team < gpu_grid_size(0); team += step)
-    combine(records, (int32_t)team, list);
+  enum { BATCH = 4 }; // loads that are in flight together, while the rest of the device is idle
+  void *all = records();
+  uint32_t team = first + step, teams = gpu_grid_size(0);
+  load(all, (int32_t)first, list);
+#pragma nounroll
+  for (; team + (BATCH - 1) * step < teams; team += BATCH * step)
+    for (uint32_t k = 0; k < BATCH; k++) combine(all, (int32_t)(team + k * step), list);
+#pragma nounroll
+  for (; team < teams; team += step) combine(all, (int32_t)team, list);
 }
 
 static bool SHARED is_last_team;

@@ -1,5 +1,5 @@
 // Stacks in shared memory, which overflow to the heap. The team's level 0 has one to itself, and
-// the threads divide another. 
+// the threads divide another.
 #include "device/sharing.h"
 
 typedef struct {
@@ -21,7 +21,8 @@ static INLINE void return_slots(size_t count) { slots_used[gpu_thread_id(0)] -= 
 // In an SPMD kernel every thread asks for the team's copy of a lastprivate variable, before the
 // loop. They have to get the same one: any may write it, and all copy it out.
 static INLINE bool is_asked_by_all(Context context) {
-  return is_compiled_spmd(context) && level_of(context) == 0 && !(current_notes() & NOTE_IN_DISTRIBUTE);
+  return is_compiled_spmd(context) && level_of(context) == 0 &&
+         !(current_notes() & NOTE_IN_DISTRIBUTE);
 }
 
 static INLINE bool uses_team_stack(Context context) {

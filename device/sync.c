@@ -21,12 +21,8 @@ INLINE int32_t __kmpc_masked(const void *ident, int32_t id, int32_t thread) {
 }
 INLINE void __kmpc_end_masked(const void *ident, int32_t id) {}
 
-INLINE int32_t __kmpc_master(const void *ident, int32_t id) {
-  return __kmpc_masked(ident, id, 0);
-}
+INLINE int32_t __kmpc_master(const void *ident, int32_t id) { return __kmpc_masked(ident, id, 0); }
 INLINE void __kmpc_end_master(const void *ident, int32_t id) {}
 
-INLINE int32_t __kmpc_single(const void *ident, int32_t id) {
-  return __kmpc_masked(ident, id, 0);
-}
+INLINE int32_t __kmpc_single(const void *ident, int32_t id) { return __kmpc_masked(ident, id, 0); }
 INLINE void __kmpc_end_single(const void *ident, int32_t id) {}

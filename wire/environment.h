@@ -9,6 +9,9 @@
 // one, and clang 22 adds further bits.
 enum { MODE_BARE = 0, MODE_GENERIC = 1, MODE_SPMD = 2 };
 
+// What the compiler assumes of a kernel with no thread_limit.
+enum { USUAL_TEAM_SIZE = 128 };
+
 // What clang 19 and 22 emit for each GPU kernel, as the constant "<kernel>_kernel_environment".
 typedef struct {
   uint8_t use_state_machine; // cleared when OpenMPOpt has written its own
@@ -33,6 +36,8 @@ typedef struct {
   uint32_t round;   // used by LLVM's device runtime only
   uint64_t records; // the address of one reduction record for each team
 } LaunchEnvironment;
+// The records start this far after it, so that Ferry's device runtime need not load their address.
+enum { RECORDS_OFFSET = 256 };
 _Static_assert(sizeof(LaunchEnvironment) == 16, "LLVM's layout");
 
 // Written by the host when it loads an image. The layout is LLVM's, so that images which carry

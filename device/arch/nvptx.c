@@ -46,7 +46,8 @@ static INLINE void sync_by_counting(uint32_t count) {
     gpu_fence_block();
     passed = round + 1;
   }
-  while (passed == round) {}
+  while (passed == round) {
+  }
   gpu_fence_block();
 }
 
@@ -60,6 +61,14 @@ INLINE void gpu_sync_team(uint32_t count) {
 INLINE void gpu_fence_block(void) { __nvvm_membar_cta(); }
 INLINE void gpu_fence_device(void) { __nvvm_membar_gl(); }
 INLINE void gpu_fence_system(void) { __nvvm_membar_sys(); }
+
+INLINE void gpu_hand_over(void) {
+#if __has_builtin(__scoped_atomic_thread_fence)
+  __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, __MEMORY_SCOPE_DEVICE);
+#else
+  gpu_fence_device();
+#endif
+}
 
 INLINE uint32_t gpu_count_around(uint32_t *counter, uint32_t last) {
   return __nvvm_atom_inc_gen_ui(counter, last);

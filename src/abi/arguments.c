@@ -43,10 +43,14 @@ static uint32_t flags_of(uint64_t type) {
   static const struct {
     uint32_t type, flag;
   } bits[] = {
-      {TYPE_TO, MAP_TO},           {TYPE_FROM, MAP_FROM},
-      {TYPE_ALWAYS, MAP_ALWAYS},   {TYPE_DELETE, MAP_DELETE},
-      {TYPE_PRESENT, MAP_PRESENT}, {TYPE_CLOSE, MAP_CLOSE},
-      {TYPE_HOLD, MAP_HOLD},       {TYPE_IMPLICIT, MAP_IMPLICIT},
+      {TYPE_TO, MAP_TO},
+      {TYPE_FROM, MAP_FROM},
+      {TYPE_ALWAYS, MAP_ALWAYS},
+      {TYPE_DELETE, MAP_DELETE},
+      {TYPE_PRESENT, MAP_PRESENT},
+      {TYPE_CLOSE, MAP_CLOSE},
+      {TYPE_HOLD, MAP_HOLD},
+      {TYPE_IMPLICIT, MAP_IMPLICIT},
       {TYPE_NULL_IF_ABSENT, MAP_NULL_IF_ABSENT},
   };
   uint32_t flags = 0;
@@ -68,9 +72,9 @@ static bool enters(const Plan *plan) {
 static Error *add_attachment(Plan *plan, const Clause *clause, uintptr_t value, size_t size,
                              uint32_t flags) {
   if (!enters(plan) || !clause->base) return NULL;
-  return VECTOR_PUSH(&plan->items, (MapItem){ITEM_ATTACH, flags, value, clause->base, size,
-                                             clause->name, .target = clause->begin,
-                                             .result = NO_RESULT});
+  return VECTOR_PUSH(&plan->items,
+                     (MapItem){ITEM_ATTACH, flags, value, clause->base, size, clause->name,
+                               .target = clause->begin, .result = NO_RESULT});
 }
 
 static MapItem storage_of(const Clause *clause) {
@@ -158,7 +162,8 @@ static Error *add_through_mapper(Plan *plan, const Clause *clause, void *functio
 // A lambda's capture is {address of the slot in the closure, what the slot points at}.
 static Error *add_capture(const Arguments *arguments, Plan *plan, const Clause *clause) {
   uint64_t parent = (clause->type >> MEMBER_OF_SHIFT) - 1;
-  bool is_private = parent < (uint64_t)arguments->count && (arguments->types[parent] & TYPE_PRIVATE);
+  bool is_private =
+      parent < (uint64_t)arguments->count && (arguments->types[parent] & TYPE_PRIVATE);
   return add_attachment(plan, clause, clause->begin, sizeof(void *),
                         is_private ? MAP_ATTACH_IN_PRIVATE : 0);
 }

@@ -58,7 +58,8 @@ static LaunchRequest read_request(const KernelArguments *given, int32_t teams, i
 
 static Error *check_version(const KernelArguments *given) {
   if (given->version >= 1 && given->version <= NEWEST_VERSION) return NULL;
-  return error_advise(error_new(ERROR_INVALID, "its arguments have version %u, and Ferry knows 1 to %d",
+  return error_advise(error_new(ERROR_INVALID,
+                                "its arguments have version %u, and Ferry knows 1 to %d",
                                 given->version, NEWEST_VERSION),
                       "rebuild with a compiler that `ferry info` lists");
 }

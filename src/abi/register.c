@@ -77,8 +77,9 @@ static Error *read_entries(Bytes table, Binary *binary) {
   bool is_long = has_long_entries(table);
   size_t step = is_long ? sizeof(Entry) : sizeof(ShortEntry);
   if (table.size % step)
-    return error_advise(error_new(ERROR_DAMAGED, "the table of offload entries has an unknown layout"),
-                        "compile all of a program's files with one compiler that `ferry info` lists");
+    return error_advise(
+        error_new(ERROR_DAMAGED, "the table of offload entries has an unknown layout"),
+        "compile all of a program's files with one compiler that `ferry info` lists");
   for (size_t at = 0; at < table.size; at += step) {
     Entry entry = read_entry(table.data + at, is_long);
     // No supported compiler emits code that would look a vtable up.

@@ -17,8 +17,8 @@ typedef enum {
 typedef struct Error Error;
 
 // Never returns NULL: with no memory left, the result is the out-of-memory error.
-MUST_USE PRINTF_LIKE(2) __attribute__((returns_nonnull)) Error *error_new(ErrorKind kind,
-                                                                          const char *format, ...);
+MUST_USE PRINTF_LIKE(2)
+    __attribute__((returns_nonnull)) Error *error_new(ErrorKind kind, const char *format, ...);
 MUST_USE __attribute__((returns_nonnull)) Error *error_out_of_host_memory(void);
 
 // These take `error` over and return it. All of them pass NULL through.

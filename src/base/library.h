@@ -9,5 +9,10 @@ typedef struct {
   bool optional; // if it is missing, the pointer is NULL
 } LibrarySymbol;
 
-// Opens `soname` for good and looks up each symbol. Fails with ERROR_UNAVAILABLE.
-MUST_USE Error *library_open(const char *soname, const LibrarySymbol *symbols, size_t count);
+// Opens `soname` for good and looks up each symbol. Fails with ERROR_UNAVAILABLE. `handle` receives
+// dlopen's, unless it is NULL.
+MUST_USE Error *library_open(const char *soname, const LibrarySymbol *symbols, size_t count,
+                             void **handle);
+
+// Makes one library's uses of the imported function `name`, if it has any, reach `function`.
+MUST_USE Error *library_redirect(void *handle, const char *name, void (*function)(void));

@@ -20,7 +20,8 @@ void log_line(const char *format, ...) {
   length = MIN(length + (size_t)MAX(wanted, 0), sizeof line - 1);
   line[length++] = '\n';
 
-  while (write(STDERR_FILENO, line, length) < 0 && errno == EINTR) {}
+  while (write(STDERR_FILENO, line, length) < 0 && errno == EINTR) {
+  }
   errno = saved_errno;
 }
 

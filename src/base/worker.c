@@ -19,7 +19,8 @@ static void note_fork(void) { forks++; }
 static void watch_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
 
 static void wait_through_signals(sem_t *semaphore) {
-  while (sem_wait(semaphore) != 0) {}
+  while (sem_wait(semaphore) != 0) {
+  }
 }
 
 static void *serve(void *argument) {

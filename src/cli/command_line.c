@@ -9,14 +9,16 @@
 
 // `patterns` are shell patterns between spaces.
 static bool is_one_of(const char *word, const char *patterns) {
-  for (size_t length; (length = strcspn(patterns, " ")); patterns += length + (patterns[length] != 0))
+  for (size_t length; (length = strcspn(patterns, " "));
+       patterns += length + (patterns[length] != 0))
     if (fnmatch(text_format("%.*s", (int)length, patterns).chars, word, 0) == 0) return true;
   return false;
 }
 
 // The word after one of these is its value, whatever it looks like.
 static const char takes_value[] =
-    "-o -x -I -L -l -D -U -B -F -T -e -u -z -MF -MT -MQ -MJ -include -include-pch -imacros -isystem "
+    "-o -x -I -L -l -D -U -B -F -T -e -u -z -MF -MT -MQ -MJ -include -include-pch -imacros "
+    "-isystem "
     "-iquote -idirafter -isysroot -iprefix -iwithprefix* -X[a-z]* -mllvm -target --sysroot --param "
     "--config -rpath -dependency-file -serialize-diagnostics -working-directory";
 static const char source_files[] = "- *.[cCi] *.cc *.cp *.cxx *.cpp *.CPP *.c++ *.ii *.cppm";
@@ -44,7 +46,7 @@ static void note_archs(Parser *parser, const char *list) {
 static void note_triples(Parser *parser, const char *list) {
   Words triples = {0};
   words_add_split(&triples, list, ",");
-  FOR_EACH(triple, &triples) {
+  FOR_EACH (triple, &triples) {
     if (is_one_of(*triple, "x86_64* aarch64* powerpc64* ppc64*"))
       ADD(&parser->line->offload_targets, "cpu");
     else if (is_one_of(*triple, "nvptx* amdgcn*"))

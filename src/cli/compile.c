@@ -65,7 +65,7 @@ int command_flags(char **arguments) {
   if (compiles || !links) recipe_add_compile_flags(&recipe, &flags);
   if (links || !compiles) recipe_add_link_flags(&recipe, &flags);
   ADD(&flags, "--end-no-unused-arguments");
-  FOR_EACH(flag, &flags) {
+  FOR_EACH (flag, &flags) {
     print_for_shell(*flag);
     putchar(flag + 1 < flags.items + flags.count ? ' ' : '\n');
   }

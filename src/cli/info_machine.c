@@ -32,10 +32,11 @@ static json_t *about_device(const DeviceInfo *info) {
                              info->arch, "uid", info->uid, "memory", (json_int_t)info->memory_size,
                              "unified_shared_memory", info->shares_host_memory);
   if (info->runs_grids)
-    json_object_update_new(device, json_pack("{s:i, s:i, s:i}", "compute_units", info->compute_units,
-                                             "warp_size", info->warp_size, "max_team_size",
-                                             info->max_team_size));
-  if (info->driver_version) json_object_set_new(device, "driver", cuda_release(info->driver_version));
+    json_object_update_new(device, json_pack("{s:i, s:i, s:i}", "compute_units",
+                                             info->compute_units, "warp_size", info->warp_size,
+                                             "max_team_size", info->max_team_size));
+  if (info->driver_version)
+    json_object_set_new(device, "driver", cuda_release(info->driver_version));
   return device;
 }
 
@@ -90,10 +91,10 @@ static json_t *value_of(const OptionRow *row) {
 static json_t *about_settings(void) {
   json_t *all = json_array();
   for (const OptionRow *row = option_rows; row < option_rows + option_row_count; row++)
-    json_array_append_new(all, json_pack("{s:s, s:o, s:b, s:s, s:s}", "name", row->variable,
-                                         "value", value_of(row), "is_set",
-                                         setting(row->variable) != NULL, "default", row->fallback,
-                                         "meaning", row->meaning));
+    json_array_append_new(all,
+                          json_pack("{s:s, s:o, s:b, s:s, s:s}", "name", row->variable, "value",
+                                    value_of(row), "is_set", setting(row->variable) != NULL,
+                                    "default", row->fallback, "meaning", row->meaning));
   return all;
 }
 

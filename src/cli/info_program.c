@@ -20,7 +20,7 @@ static Error *find_device_for(const Image *image) {
 
 static json_t *kernel_names(const Image *image) {
   json_t *names = json_array();
-  FOR_EACH(symbol, &image->symbols) {
+  FOR_EACH (symbol, &image->symbols) {
     if (ELF64_ST_TYPE(symbol->entry.st_info) == STT_FUNC &&
         ELF64_ST_BIND(symbol->entry.st_info) != STB_LOCAL &&
         text_starts_with(symbol->name, "__omp_offloading_"))
@@ -30,8 +30,9 @@ static json_t *kernel_names(const Image *image) {
 }
 
 static json_t *about_image(const Container *container) {
-  json_t *entry = json_pack("{s:o, s:o, s:I}", "triple", info_string(container->triple), "arch",
-                            info_string(container->arch), "size", (json_int_t)container->image.size);
+  json_t *entry =
+      json_pack("{s:o, s:o, s:I}", "triple", info_string(container->triple), "arch",
+                info_string(container->arch), "size", (json_int_t)container->image.size);
   Image image;
   bool can_run = info_note_problem(entry, image_open(container->image, &image));
   if (can_run) {

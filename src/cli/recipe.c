@@ -16,7 +16,7 @@ static Error *check_toolkit(const CommandLine *line, Recipe *recipe) {
   if (!recipe->targets.nvidia.count) return NULL;
   TRY(error_wrap(toolkit_find(line->cuda_path, &recipe->toolkit), "cannot build for %s",
                  recipe->targets.nvidia.items[0]));
-  FOR_EACH(arch, &recipe->targets.nvidia) TRY(toolkit_check(&recipe->toolkit, *arch));
+  FOR_EACH (arch, &recipe->targets.nvidia) TRY(toolkit_check(&recipe->toolkit, *arch));
   return NULL;
 }
 
@@ -37,7 +37,7 @@ static bool mentions(Bytes text, const char *word) {
 // screenful about its own invalid debug information. That is harmless, but nobody asked for it.
 static bool tracking_may_be_noisy(const Compiler *compiler, const CommandLine *line) {
   if (compiler->release != 22) return false;
-  FOR_EACH(source, &line->sources) {
+  FOR_EACH (source, &line->sources) {
     Bytes text = {0};
     error_free(file_map(*source, &text));
     if (mentions(text, "nowait") && mentions(text, "target data")) return true;
@@ -97,8 +97,8 @@ void recipe_add_compile_flags(const Recipe *recipe, Words *flags) {
   // A plain -mllvm would reach the CPU device's linker too, which does not know it.
   ADD(flags, "-Xclang=-mllvm", "-Xclang=" KEEP_RUNTIME_QUERIES);
   if (!recipe->uses_lto)
-    ADD(flags, string_format("--libomptarget-nvptx-bc-path=%s/nvptx/empty.bc",
-                             recipe->compiler.support));
+    ADD(flags,
+        string_format("--libomptarget-nvptx-bc-path=%s/nvptx/empty.bc", recipe->compiler.support));
 }
 
 static void add_nvptx_link_flags(const Recipe *recipe, Words *flags) {

@@ -49,7 +49,8 @@ static Error *add_expanded(const char *argument, int depth, Words *words) {
   if (*argument == '@') error_free(file_map(argument + 1, &text));
   if (!text.data) return VECTOR_PUSH(words, argument);
   if (depth == DEEPEST_NESTING)
-    return error_new(ERROR_INVALID, "%s is nested %d deep, and may include itself", argument, depth);
+    return error_new(ERROR_INVALID, "%s is nested %d deep, and may include itself", argument,
+                     depth);
   return add_contents(text, depth, words);
 }
 
@@ -60,7 +61,7 @@ Error *response_files_expand(char **arguments, Words *words) {
 
 void response_file_shorten(Words *command) {
   size_t length = 0;
-  FOR_EACH(word, command) length += strlen(*word) + 1;
+  FOR_EACH (word, command) length += strlen(*word) + 1;
   if (length <= LONGEST_COMMAND) return;
 
   int file = memfd_create("ferry-arguments", 0);

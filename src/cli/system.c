@@ -55,7 +55,7 @@ char *program_find(const char *name) {
   const char *path = getenv("PATH");
   Words folders = {0};
   words_add_split(&folders, path ? path : "/usr/bin:/bin", ":");
-  FOR_EACH(folder, &folders) {
+  FOR_EACH (folder, &folders) {
     char *candidate = string_format("%s/%s", *folder, name);
     if (is_runnable(candidate)) return candidate;
   }

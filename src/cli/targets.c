@@ -49,7 +49,7 @@ static Error *add_one(Targets *targets, const char *given) {
 Error *targets_add(Targets *targets, const char *list) {
   Words names = {0};
   words_add_split(&names, list, ",; \t\r\n");
-  FOR_EACH(name, &names) TRY(add_one(targets, *name));
+  FOR_EACH (name, &names) TRY(add_one(targets, *name));
   return NULL;
 }
 

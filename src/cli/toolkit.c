@@ -59,8 +59,9 @@ static Error *refuse(const Toolkit *toolkit, const char *arch) {
 Error *toolkit_check(const Toolkit *toolkit, const char *arch) {
   unsigned sm = (unsigned)strtoul(arch + strlen("sm_"), NULL, 10);
   if (sm < architectures[0].sm)
-    return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry's device runtime cannot run on %s", arch),
-                        "it needs sm_70 or later, whose threads are scheduled one by one");
+    return error_advise(
+        error_new(ERROR_UNAVAILABLE, "Ferry's device runtime cannot run on %s", arch),
+        "it needs sm_70 or later, whose threads are scheduled one by one");
   for (size_t i = 0; i < COUNT_OF(architectures); i++) {
     unsigned first = architectures[i].first, dropped_in = architectures[i].dropped_in;
     if (architectures[i].sm != sm) continue;

@@ -10,10 +10,12 @@ void words_add_all(Words *words, const char *const *list) {
   for (; *list; list++) require(VECTOR_PUSH(words, *list));
 }
 
-void words_append(Words *words, const Words *more) { FOR_EACH(word, more) ADD(words, *word); }
+void words_append(Words *words, const Words *more) {
+  FOR_EACH (word, more) ADD(words, *word);
+}
 
 bool words_contain(const Words *words, const char *word) {
-  FOR_EACH(member, words) {
+  FOR_EACH (member, words) {
     if (strcmp(*member, word) == 0) return true;
   }
   return false;
@@ -30,7 +32,7 @@ char *words_join(const Words *words, const char *separator) {
   size_t length;
   FILE *stream = open_memstream(&joined, &length);
   if (!stream) die(error_out_of_host_memory());
-  FOR_EACH(word, words) fprintf(stream, "%s%s", word == words->items ? "" : separator, *word);
+  FOR_EACH (word, words) fprintf(stream, "%s%s", word == words->items ? "" : separator, *word);
   if (fclose(stream) != 0) die(error_out_of_host_memory());
   return joined;
 }

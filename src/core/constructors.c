@@ -33,7 +33,7 @@ static int by_priority(const void *left, const void *right) {
 // nvptx has no sections for these lists. Each member is a global that holds a function's address,
 // named PREFIX_<function>_<hash>_<priority>.
 static Error *collect_members(const Program *program, const Phase *phase, Members *members) {
-  FOR_EACH(symbol, &program->image->symbols) {
+  FOR_EACH (symbol, &program->image->symbols) {
     if (!text_starts_with(symbol->name, phase->member_prefix)) continue;
     Member member = {strtoul(strrchr(symbol->name, '_') + 1, NULL, 10), symbol->entry.st_value, 0};
     TRY(program_read_global(program, symbol->name, &member.function, sizeof member.function));
@@ -47,7 +47,7 @@ static Error *collect_members(const Program *program, const Phase *phase, Member
 static Error *run_list_at(const Program *program, const Phase *phase, const Members *members,
                           uint64_t start) {
   uint64_t end = start;
-  FOR_EACH(member, members) {
+  FOR_EACH (member, members) {
     TRY(transfer((Place){program->device, end}, place_on_host(&member->function), sizeof end));
     end += sizeof end;
   }

@@ -27,7 +27,7 @@ struct Queue {
 
 // Calls a stream operation of the queue's back end.
 #define ON_STREAM(queue, operation, ...)                                                           \
-  ((queue)->is_busy = !(queue)->device->info.is_synchronous, \
+  ((queue)->is_busy = !(queue)->device->info.is_synchronous,                                       \
    (queue)->device->backend->operation((queue)->device->handle, (queue)->stream, __VA_ARGS__))
 
 static Queue *take_idle(Device *device) {
@@ -62,7 +62,8 @@ Error *queue_drain(Queue *queue) {
   const Device *device = queue->device;
   Error *error = queue->is_busy ? device->backend->wait(device->handle, queue->stream) : NULL;
   // After a fault the buffer holds nothing that the host should see.
-  if (!error) FOR_EACH(arrival, &queue->arrivals) rows_copy_on_host(arrival, TO_HOST);
+  if (!error)
+    FOR_EACH (arrival, &queue->arrivals) rows_copy_on_host(arrival, TO_HOST);
   VECTOR_CLEAR(&queue->arrivals);
   queue->staging_used = 0;
   queue->is_busy = false;

@@ -22,7 +22,8 @@ static Error *relay_through_host(Place to, Place from, size_t size) {
   for (size_t done = 0; !error && done < size; done += step) {
     size_t part = MIN(step, size - done);
     error = transfer(place_on_host(buffer), (Place){from.device, from.address + done}, part);
-    if (!error) error = transfer((Place){to.device, to.address + done}, place_on_host(buffer), part);
+    if (!error)
+      error = transfer((Place){to.device, to.address + done}, place_on_host(buffer), part);
   }
   free(buffer);
   return error;
@@ -46,8 +47,8 @@ static Error *enqueue(Queue *queue, const Block *b) {
     return queue_copy_rows(queue, TO_HOST,
                            &(Rows){b->from.address, (void *)b->to.address, b->size, b->count,
                                    b->from_pitch, b->to_pitch});
-  const Rows rows = {b->to.address, (void *)b->from.address, b->size,
-                     b->count,      b->to_pitch,             b->from_pitch};
+  const Rows rows = {b->to.address, (void *)b->from.address, b->size, b->count, b->to_pitch,
+                     b->from_pitch};
   if (queue) return queue_copy_rows(queue, TO_DEVICE, &rows);
   rows_copy_on_host(&rows, TO_DEVICE);
   return NULL;

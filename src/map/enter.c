@@ -47,7 +47,7 @@ static Error *survey_item(Plan *plan, MapItem *item, Ticket **blocker) {
 }
 
 static Error *survey(Plan *plan, Ticket **blocker) {
-  FOR_EACH(item, &plan->items) {
+  FOR_EACH (item, &plan->items) {
     TRY(survey_item(plan, item, blocker));
     if (*blocker) break;
   }
@@ -116,7 +116,7 @@ static Error *resolve_data(Plan *plan, MapItem *item) {
 
 static Error *resolve_items(Plan *plan) {
   uint32_t latest_private = NO_USE;
-  FOR_EACH(item, &plan->items) {
+  FOR_EACH (item, &plan->items) {
     if (item->kind == ITEM_DATA) TRY(resolve_data(plan, item));
     if (item->kind == ITEM_ATTACH) TRY(resolve_attachment(plan, item, latest_private));
     if (item->kind != ITEM_PRIVATE) continue;
@@ -129,7 +129,7 @@ static Error *resolve_items(Plan *plan) {
 
 // The step that cannot fail. However many items name an entry, each count changes by one.
 static void take_references(Plan *plan) {
-  FOR_EACH(use, &plan->uses) {
+  FOR_EACH (use, &plan->uses) {
     use->entry->count += use->counts;
     use->entry->holds += use->holds;
     if (use->arrives) ticket_cover(&plan->arrival, use->entry);
@@ -138,7 +138,7 @@ static void take_references(Plan *plan) {
 }
 
 static void discard_new_entries(Plan *plan) {
-  FOR_EACH(use, &plan->uses) {
+  FOR_EACH (use, &plan->uses) {
     if (!use->is_new) continue;
     if (!use->entry->is_private) table_remove(plan->table, use->entry);
     if (use->entry->block) use->entry->block->address = 0; // the caller frees what it allocated
@@ -166,7 +166,7 @@ Error *map_enter(Plan *plan) {
 
 void map_abandon(Plan *plan) {
   HOLD(&plan->table->lock);
-  FOR_EACH(use, &plan->uses) {
+  FOR_EACH (use, &plan->uses) {
     use->entry->count -= MIN(use->entry->count, use->counts);
     use->entry->holds -= use->holds;
   }
@@ -178,7 +178,7 @@ static uintptr_t aligned_start(const Allocation *allocation) {
 }
 
 static void fill_in_results(Plan *plan) {
-  FOR_EACH(item, &plan->items) {
+  FOR_EACH (item, &plan->items) {
     if (item->result == NO_RESULT) continue;
     const Use *use = use_at(plan, item->use);
     bool is_null = !use && (item->flags & MAP_NULL_IF_ABSENT) && !plan->is_unified;
@@ -199,13 +199,13 @@ static Error *record_attachment(Plan *plan, const MapItem *item) {
 }
 
 static Error *place(Plan *plan) {
-  FOR_EACH(allocation, &plan->allocations) allocation->block->address = allocation->address;
-  FOR_EACH(use, &plan->uses) {
+  FOR_EACH (allocation, &plan->allocations) allocation->block->address = allocation->address;
+  FOR_EACH (use, &plan->uses) {
     if (!use->is_new) continue;
     use->entry->device += aligned_start(&plan->allocations.items[use->allocation]);
     plan_note_entry(plan, EVENT_MAPPED, use->entry);
   }
-  FOR_EACH(item, &plan->items) {
+  FOR_EACH (item, &plan->items) {
     if (item->kind == ITEM_ATTACH && item->use != NO_USE) TRY(record_attachment(plan, item));
   }
   fill_in_results(plan);
@@ -224,7 +224,7 @@ Error *map_place(Plan *plan) {
 
 const MapItem *map_item_in_allocation(const Plan *plan, const Allocation *allocation) {
   const MapItem *largest = NULL;
-  FOR_EACH(item, &plan->items) {
+  FOR_EACH (item, &plan->items) {
     const Use *use = use_at(plan, item->use);
     if (use && use->is_new && &plan->allocations.items[use->allocation] == allocation &&
         (!largest || item->size > largest->size))
@@ -234,7 +234,7 @@ const MapItem *map_item_in_allocation(const Plan *plan, const Allocation *alloca
 }
 
 bool map_arrivals_can_be_shared(const Plan *plan) {
-  FOR_EACH(use, &plan->uses) {
+  FOR_EACH (use, &plan->uses) {
     if (use->arrives && !(use->is_new && use->returns)) return true;
   }
   return false;

@@ -123,13 +123,13 @@ static Error *make_table_entries(Plan *plan, uint32_t *shared) {
 
 Error *layout_new_entries(Plan *plan) {
   uint32_t shared = NO_USE;
-  FOR_EACH(item, &plan->items) {
+  FOR_EACH (item, &plan->items) {
     if (item->kind != ITEM_PRIVATE || !item->size) continue;
     const Request request = request_for(item);
     TRY(make_entry(plan, &request, &shared, &item->use));
   }
   TRY(make_table_entries(plan, &shared));
-  FOR_EACH(allocation, &plan->allocations) {
+  FOR_EACH (allocation, &plan->allocations) {
     size_t slack = allocation->alignment - MIN(allocation->alignment, POOL_ALIGNMENT);
     allocation->size = MAX(allocation->size, allocation->alignment) + slack;
   }

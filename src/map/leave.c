@@ -35,7 +35,7 @@ static void drop_references(Plan *plan, Use *use) {
 static Error *plan_downloads(Plan *plan) {
   size_t kept = 0;
   plan->downloads.count = 0;
-  FOR_EACH(span, &plan->returns) {
+  FOR_EACH (span, &plan->returns) {
     const Use *use = &plan->uses.items[span->use];
     if (span->always || use->is_leaving)
       TRY(VECTOR_PUSH(&plan->ready, *span));
@@ -75,7 +75,7 @@ static Error *survey_item(Plan *plan, const MapItem *item, Ticket **blocker) {
 }
 
 static Error *survey(Plan *plan, Ticket **blocker) {
-  FOR_EACH(item, &plan->items) {
+  FOR_EACH (item, &plan->items) {
     if (item->kind != ITEM_DATA || (item->flags & MAP_UNCOUNTED)) continue;
     TRY(survey_item(plan, item, blocker));
     if (*blocker) break;
@@ -86,7 +86,7 @@ static Error *survey(Plan *plan, Ticket **blocker) {
 static Error *exit_data(Plan *plan) {
   TRY(plan_survey(plan, survey));
   plan_pin_uses(plan);
-  FOR_EACH(use, &plan->uses) drop_references(plan, use);
+  FOR_EACH (use, &plan->uses) drop_references(plan, use);
   return plan_downloads(plan);
 }
 
@@ -97,7 +97,7 @@ Error *map_exit(Plan *plan) {
 
 static Error *leave_early(Plan *plan) {
   bool arrivals_remain = false;
-  FOR_EACH(use, &plan->uses) {
+  FOR_EACH (use, &plan->uses) {
     const Ticket *ticket = use->entry->ticket;
     if (use->returns && is_last_holder(use) && (!ticket || ticket == &plan->arrival))
       drop_references(plan, use);
@@ -116,7 +116,7 @@ Error *map_leave_early(Plan *plan) {
 
 // Another construct may be attaching a pointer in an entry that is about to go.
 static Ticket *ticket_in_the_way(const Plan *plan) {
-  FOR_EACH(use, &plan->uses) {
+  FOR_EACH (use, &plan->uses) {
     if (use->entry->ticket && is_last_holder(use)) return use->entry->ticket;
   }
   return NULL;
@@ -129,7 +129,7 @@ static Error *conclude(Plan *plan) {
   if (plan->kind == CONSTRUCT_TARGET) {
     for (Ticket *ticket; (ticket = ticket_in_the_way(plan));)
       TRY(ticket_await(plan->table, ticket));
-    FOR_EACH(use, &plan->uses) drop_references(plan, use);
+    FOR_EACH (use, &plan->uses) drop_references(plan, use);
     TRY(plan_downloads(plan));
     if (plan->downloads.count) return NULL;
     ticket_close(&plan->departure);

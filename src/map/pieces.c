@@ -25,8 +25,8 @@ static Error *emit(Emitter *emitter, const Use *use, uintptr_t at, size_t size, 
         previous == use || (entry->block && entry->block == previous->entry->block);
     // A new entry's block is all new, so it holds nothing yet that an upload could destroy.
     piece.joins_previous =
-        piece.in_same_allocation && (emitter->direction == TO_HOST || use->is_new ||
-                                     last->device + last->size == piece.device);
+        piece.in_same_allocation &&
+        (emitter->direction == TO_HOST || use->is_new || last->device + last->size == piece.device);
   }
   emitter->previous = use;
   return VECTOR_PUSH(emitter->pieces, piece);
@@ -86,7 +86,7 @@ Error *pieces_from_spans(Plan *plan, Spans *spans, Direction direction) {
 
   // Only now has the array of values stopped moving.
   uintptr_t *value = plan->pointer_values.items;
-  FOR_EACH(piece, emitter.pieces) {
+  FOR_EACH (piece, emitter.pieces) {
     if (!piece->host) piece->host = value++;
   }
   return NULL;

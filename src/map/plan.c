@@ -46,14 +46,16 @@ Error *plan_use(Plan *plan, MapEntry *entry, uint32_t *index) {
   return NULL;
 }
 
-void plan_pin_uses(Plan *plan) { FOR_EACH(use, &plan->uses) use->entry->pins++; }
+void plan_pin_uses(Plan *plan) {
+  FOR_EACH (use, &plan->uses) use->entry->pins++;
+}
 
 static Span whole(const MapEntry *entry) {
   return (Span){entry->device, entry->begin, entry->end - entry->begin, .name = entry->name};
 }
 
 void plan_unpin_uses(Plan *plan) {
-  FOR_EACH(use, &plan->uses) {
+  FOR_EACH (use, &plan->uses) {
     MapEntry *entry = use->entry;
     if (--entry->pins || !(entry->is_removed || entry->is_private)) continue;
     if (entry->block && entry->block->address) plan_note_entry(plan, EVENT_UNMAPPED, entry);
@@ -95,7 +97,7 @@ void plan_note_entry(Plan *plan, EventKind kind, const MapEntry *entry) {
 
 Error *plan_unlock(Plan *plan, Error *error) {
   pthread_mutex_unlock(&plan->table->lock);
-  FOR_EACH(event, &plan->events) event_deliver(event);
+  FOR_EACH (event, &plan->events) event_deliver(event);
   plan->events.count = 0;
   return error;
 }

@@ -50,7 +50,7 @@ typedef struct {
   MapEntry *entry;
   uint32_t allocation; // if is_new
   bool is_new : 1;
-  bool arrives : 1; // it is new in the table, or gets an attachment
+  bool arrives : 1;                        // it is new in the table, or gets an attachment
   bool counts : 1, holds : 1, deletes : 1; // the references that it has, or is to drop
   bool returns : 1;                        // some of it is copied back when it leaves
   bool is_leaving : 1;                     // and its copies are yet to be planned
@@ -92,8 +92,8 @@ struct Plan {
   VECTOR(uintptr_t) frees;
 
   bool has_arrivals; // the arrival ticket was taken; unlike the ticket, readable without the lock
-  Ticket arrival;   // covers uploads and attachments
-  Ticket departure; // covers downloads of entries that are leaving
+  Ticket arrival;    // covers uploads and attachments
+  Ticket departure;  // covers downloads of entries that are leaving
 
   // The planner's own.
   VECTOR(Use) uses;

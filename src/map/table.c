@@ -75,7 +75,8 @@ Error *map_bind_storage(MapTable *table, Binding binding, uintptr_t host, size_t
   if (entry && entry->begin == host && entry->end == host + size && entry->device == device)
     return NULL;
   if (entry)
-    return error_new(ERROR_INVALID, "the %zu bytes at 0x%" PRIxPTR " overlap a mapping", size, host);
+    return error_new(ERROR_INVALID, "the %zu bytes at 0x%" PRIxPTR " overlap a mapping", size,
+                     host);
 
   if (!(entry = arena_take(&table->entry_arena))) return error_out_of_host_memory();
   *entry = (MapEntry){host, host + size, host, device, name, .binding = binding};

@@ -8,7 +8,7 @@ void ticket_cover(Ticket *ticket, MapEntry *entry) {
 // Arriving entries become live. Leaving ones go only now that the host has their data.
 static void retire(Ticket *ticket) {
   Plan *plan = ticket->plan;
-  FOR_EACH(use, &plan->uses) {
+  FOR_EACH (use, &plan->uses) {
     if (use->entry->ticket != ticket) continue;
     if (ticket == &plan->departure)
       table_remove(plan->table, use->entry);

@@ -50,7 +50,7 @@ static Error *survey_rows(Plan *plan, const MapItem *item, Ticket **blocker) {
 }
 
 static Error *survey(Plan *plan, Ticket **blocker) {
-  FOR_EACH(item, &plan->items) {
+  FOR_EACH (item, &plan->items) {
     if (item->kind != ITEM_DATA || !item->size) continue;
     TRY(refuse_impossible_size(item));
     TRY(item->row_count ? survey_rows(plan, item, blocker)
@@ -61,7 +61,7 @@ static Error *survey(Plan *plan, Ticket **blocker) {
 }
 
 static void note_rows(Plan *plan, const RowSets *sets, Direction direction) {
-  FOR_EACH(rows, sets) {
+  FOR_EACH (rows, sets) {
     const MapEntry *entry =
         table_last_overlap(plan->table, (uintptr_t)rows->host, (uintptr_t)rows->host + 1);
     plan_note_copy(

@@ -19,11 +19,12 @@ static void log_data(const Event *event, const char *action) {
 
 static void log_launch(const Event *event) {
   const uint32_t *teams = event->launch.teams, *threads = event->launch.threads;
-  Text shape = text_format(" with %" PRIu64 " teams of %u threads",
-                           (uint64_t)teams[0] * teams[1] * teams[2],
-                           threads[0] * threads[1] * threads[2]);
+  Text shape =
+      text_format(" with %" PRIu64 " teams of %u threads", (uint64_t)teams[0] * teams[1] * teams[2],
+                  threads[0] * threads[1] * threads[2]);
   log_line("device %d: launching %s%s", event->device,
-           source_kernel_name(event->launch.symbol, event->site).chars, teams[0] ? shape.chars : "");
+           source_kernel_name(event->launch.symbol, event->site).chars,
+           teams[0] ? shape.chars : "");
 }
 
 static void receive(const Event *event) {

@@ -6,7 +6,6 @@
 #include "omp/libomp.h"
 
 enum {
-  SCRATCH_HEADER_SIZE = 256, // keeps the records aligned, and off the counter's cache line
   LEAST_SCRATCH = 32 * KIB,
   MOST_KEPT_SCRATCH = 1 * MIB,
 };
@@ -120,7 +119,7 @@ static Error *copy(Construct *construct, Direction direction) {
   const Pieces *pieces = direction == TO_DEVICE ? &plan->uploads : &plan->downloads;
   const RowSets *row_sets = direction == TO_DEVICE ? &plan->row_uploads : &plan->row_downloads;
   TRY(queue_copy(construct->queue, direction, pieces->items, pieces->count));
-  FOR_EACH(rows, row_sets) TRY(queue_copy_rows(construct->queue, direction, rows));
+  FOR_EACH (rows, row_sets) TRY(queue_copy_rows(construct->queue, direction, rows));
   return NULL;
 }
 
@@ -165,14 +164,14 @@ static Error *free_scratch(Construct *construct) {
 
 // Kernels leave the scratch as they found it, so it is written only when it is allocated.
 static Error *provide_scratch(Construct *construct, size_t record_size, size_t teams) {
-  size_t size = MAX(SCRATCH_HEADER_SIZE + record_size * teams, LEAST_SCRATCH);
+  size_t size = MAX(RECORDS_OFFSET + record_size * teams, LEAST_SCRATCH);
   if (size <= construct->scratch_size) return NULL;
   TRY(free_scratch(construct));
   Error *error = pool_allocate(construct->target->device->pool, size, &construct->scratch);
   TRY(error_advise(error_wrap(error, "for the reduction of %zu teams", teams), "lower num_teams"));
   construct->scratch_size = size;
   LaunchEnvironment *header = &construct->scratch_header;
-  *header = (LaunchEnvironment){.records = construct->scratch + SCRATCH_HEADER_SIZE};
+  *header = (LaunchEnvironment){.records = construct->scratch + RECORDS_OFFSET};
   return queue_copy(construct->queue, TO_DEVICE,
                     &(Piece){.device = construct->scratch, .host = header, .size = sizeof *header},
                     1);
@@ -182,7 +181,7 @@ static Error *gather_arguments(Construct *construct, const LaunchRequest *reques
   VECTOR_CLEAR(&construct->arguments);
   TRY(VECTOR_RESERVE(&construct->arguments, construct->plan.results.count + 1));
   if (request->takes_launch_environment) VECTOR_PUT(&construct->arguments, &construct->scratch);
-  FOR_EACH(result, &construct->plan.results) VECTOR_PUT(&construct->arguments, result);
+  FOR_EACH (result, &construct->plan.results) VECTOR_PUT(&construct->arguments, result);
   launch->arguments = construct->arguments.items;
   launch->argument_count = construct->arguments.count;
   return NULL;
@@ -247,7 +246,7 @@ static Error *finish(Construct *construct) {
     if (!plan->downloads.count) break;
     TRY(copy(construct, TO_HOST));
   }
-  FOR_EACH(address, &plan->frees) TRY(pool_free(construct->target->device->pool, *address));
+  FOR_EACH (address, &plan->frees) TRY(pool_free(construct->target->device->pool, *address));
   return construct->scratch_size > MOST_KEPT_SCRATCH ? free_scratch(construct) : NULL;
 }
 

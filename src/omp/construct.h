@@ -13,7 +13,7 @@ struct Construct {
   Target *target;
   Plan plan;
   bool is_nowait;
-  TargetKernel *kernel;      // NULL for a data construct
+  TargetKernel *kernel;          // NULL for a data construct
   atomic_bool kernel_is_running; // only on a device whose kernels run inside the launch
 
   Queue *queue;

@@ -3,7 +3,6 @@
 #include "base/options.h"
 
 enum {
-  DEFAULT_TEAM_SIZE = 128, // what the compiler assumes of a kernel with no thread_limit
   // Waves are multiples of the teams that the device holds at once.
   MOST_WAVES_OF_SINGLE_ITERATIONS = 8,
   MOST_WAVES_OF_TEAM_LOOPS = 32,
@@ -29,7 +28,7 @@ static uint32_t most_threads(const Device *device, const TargetKernel *kernel) {
 static uint32_t choose_threads(const Device *device, const TargetKernel *kernel, uint32_t asked) {
   uint32_t most = most_threads(device, kernel);
   if (options.teams_thread_limit && !asked) asked = options.teams_thread_limit;
-  if (!asked) return MIN(most, DEFAULT_TEAM_SIZE);
+  if (!asked) return MIN(most, USUAL_TEAM_SIZE);
   uint32_t extra = is_generic(&kernel->environment) ? device->info.warp_size : 0;
   return MIN(most, MIN(asked, most) + extra);
 }
@@ -73,8 +72,8 @@ static Error *choose_teams(const Device *device, TargetKernel *kernel, const Lau
     TRY(resident_teams(device, kernel, launch, &wave));
     teams = teams_for_loop(&kernel->environment, request->trip_count, launch->threads[0], wave);
     // The compiler's loops add teams * threads to a 32-bit index, which must not overflow.
-    teams = MIN(teams, MAX((INT32_MAX - MIN(request->trip_count, INT32_MAX)) / launch->threads[0],
-                           wave));
+    teams = MIN(teams,
+                MAX((INT32_MAX - MIN(request->trip_count, INT32_MAX)) / launch->threads[0], wave));
     if (options.num_teams) teams = MIN(teams, options.num_teams);
   }
   launch->teams[0] = (uint32_t)MIN(teams, device->info.max_teams[0]);
@@ -90,14 +89,15 @@ static Error *take_bare_grid(const Device *device, const TargetKernel *kernel,
     launch->threads[d] = MAX(request->threads[d], 1);
     team_size = MIN(team_size * launch->threads[d], UINT32_MAX);
     if (launch->teams[d] > device->info.max_teams[d])
-      return error_advise(error_new(ERROR_INVALID, "it asks for %u teams in dimension %d",
-                                    launch->teams[d], d + 1),
-                          "give num_teams at most %u there", device->info.max_teams[d]);
+      return error_advise(
+          error_new(ERROR_INVALID, "it asks for %u teams in dimension %d", launch->teams[d], d + 1),
+          "give num_teams at most %u there", device->info.max_teams[d]);
   }
   uint32_t most = MIN(device->info.max_team_size, kernel->kernel.info.max_team_size);
   if (team_size <= most) return NULL;
-  return error_advise(error_new(ERROR_INVALID, "it asks for teams of %u threads", (unsigned)team_size),
-                      "give thread_limit at most %u in all", most);
+  return error_advise(
+      error_new(ERROR_INVALID, "it asks for teams of %u threads", (unsigned)team_size),
+      "give thread_limit at most %u in all", most);
 }
 
 static Error *choose_shared_size(const Device *device, const TargetKernel *kernel,

@@ -7,7 +7,7 @@
 typedef struct {
   uint32_t teams[3], threads[3];
   uint32_t shared_size;
-  uint64_t trip_count;        // of its distribute loop
+  uint64_t trip_count;           // of its distribute loop
   bool takes_launch_environment; // as a first parameter
 } LaunchRequest;
 

@@ -20,14 +20,13 @@ static Error *choose_image(const Target *target, const Binary *binary, const Ima
   TRY(program_choose_image(device, binary->images.items, binary->images.count, image));
   if (*image) return NULL;
   if (binary->damage) return error_copy(binary->damage);
-  return error_advise(
-      error_new(ERROR_UNAVAILABLE, "its executable or library has no image for %s",
-                device->info.arch),
-      "build all parts of the program with the same --for");
+  return error_advise(error_new(ERROR_UNAVAILABLE, "its executable or library has no image for %s",
+                                device->info.arch),
+                      "build all parts of the program with the same --for");
 }
 
 static Error *run_listed(const Module *module, SymbolKind kind) {
-  FOR_EACH(symbol, &module->binary->symbols) {
+  FOR_EACH (symbol, &module->binary->symbols) {
     if (symbol->kind == kind) TRY(program_run_alone(&module->program, symbol->name));
   }
   return NULL;
@@ -58,11 +57,11 @@ static Error *add_module(Target *target, Binary *binary) {
   Module *module = calloc(1, sizeof *module);
   if (!module) return error_out_of_host_memory();
   registry_retain(module->binary = binary);
-  FOR_EACH(symbol, &binary->symbols) {
+  FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind != SYMBOL_KERNEL) continue;
-    Error *error = VECTOR_PUSH(
-        &module->kernels,
-        (TargetKernel){.key = symbol->address, .name = symbol->name, .module = module});
+    Error *error =
+        VECTOR_PUSH(&module->kernels,
+                    (TargetKernel){.key = symbol->address, .name = symbol->name, .module = module});
     if (error) return error_first(error, destroy(target, module));
   }
   module->failure = load(target, module);
@@ -76,7 +75,7 @@ static Error *index_kernels(Target *target, size_t module_count) {
   HOLD(&target->lock);
   range_tree_destroy(&target->kernels);
   for (size_t i = 0; i < module_count; i++) {
-    FOR_EACH(kernel, &target->modules.items[i]->kernels) {
+    FOR_EACH (kernel, &target->modules.items[i]->kernels) {
       const TargetKernel *known = range_tree_get(&target->kernels, (uintptr_t)kernel->key);
       if (!known || known->module->failure)
         TRY(range_tree_put(&target->kernels, (uintptr_t)kernel->key, kernel));
@@ -86,7 +85,7 @@ static Error *index_kernels(Target *target, size_t module_count) {
 }
 
 static bool is_listed(const Binaries *binaries, const Binary *binary) {
-  FOR_EACH(listed, binaries) {
+  FOR_EACH (listed, binaries) {
     if (*listed == binary) return true;
   }
   return false;
@@ -128,7 +127,7 @@ Error *modules_update(Target *target) {
 // A failure of the driver says more than the lack of an image in some other library.
 Error *modules_explain_if_none_loaded(const Target *target) {
   const Error *reason = NULL;
-  FOR_EACH(module, &target->modules) {
+  FOR_EACH (module, &target->modules) {
     if (!(*module)->failure) return NULL;
     if (!reason || (*module)->program.image) reason = (*module)->failure;
   }
@@ -137,7 +136,7 @@ Error *modules_explain_if_none_loaded(const Target *target) {
 
 static Error *finalize_on(Target *target, const void *descriptor) {
   HOLD(&target->load_lock);
-  FOR_EACH(slot, &target->modules) {
+  FOR_EACH (slot, &target->modules) {
     Module *module = *slot;
     if (module->binary->descriptor != descriptor || module->failure || module->is_finalized)
       continue;
@@ -163,9 +162,9 @@ static Error *read_environment(const Image *image, TargetKernel *kernel) {
   free(symbol);
   if (!bytes.size) return NULL;
   if (bytes.size != sizeof kernel->environment)
-    return error_advise(error_new(ERROR_DAMAGED, "its environment has the unknown size of %zu bytes",
-                                  bytes.size),
-                        "rebuild with a compiler that `ferry info` lists");
+    return error_advise(
+        error_new(ERROR_DAMAGED, "its environment has the unknown size of %zu bytes", bytes.size),
+        "rebuild with a compiler that `ferry info` lists");
   memcpy(&kernel->environment, bytes.data, bytes.size);
   return NULL;
 }

@@ -24,7 +24,7 @@ static struct {
 static Record *record_of(Binary *binary) { return CONTAINER_OF(binary, Record, binary); }
 
 static void free_contents(Binary *binary) {
-  FOR_EACH(image, &binary->images) image_close(image);
+  FOR_EACH (image, &binary->images) image_close(image);
   VECTOR_FREE(&binary->images);
   VECTOR_FREE(&binary->symbols);
   error_free(binary->damage);
@@ -43,12 +43,12 @@ void registry_release(Binary *binary) {
 Error *registry_list(Binaries *binaries) {
   HOLD(&registry.lock);
   TRY(VECTOR_RESERVE(binaries, registry.records.count));
-  FOR_EACH(record, &registry.records) registry_retain(*VECTOR_PUT(binaries, &(*record)->binary));
+  FOR_EACH (record, &registry.records) registry_retain(*VECTOR_PUT(binaries, &(*record)->binary));
   return NULL;
 }
 
 void registry_release_list(Binaries *binaries) {
-  FOR_EACH(binary, binaries) registry_release(*binary);
+  FOR_EACH (binary, binaries) registry_release(*binary);
   VECTOR_FREE(binaries);
 }
 
@@ -81,7 +81,7 @@ static bool is_gone(const Record *record, const void *newcomer) {
 static void sweep(const void *newcomer) {
   Binaries binaries = {0};
   error_free(registry_list(&binaries)); // with no memory now, a later sweep does it
-  FOR_EACH(binary, &binaries) {
+  FOR_EACH (binary, &binaries) {
     Record *record = record_of(*binary);
     if (is_retired(record) && is_gone(record, newcomer)) forget(record);
   }
@@ -121,7 +121,7 @@ Error *registry_add(Binary *binary) {
 
 void registry_retire(const void *descriptor) {
   HOLD(&registry.lock);
-  FOR_EACH(slot, &registry.records) {
+  FOR_EACH (slot, &registry.records) {
     Record *record = *slot;
     if (record->binary.descriptor != descriptor || !record->library_path || record->is_retired)
       continue;

@@ -32,7 +32,7 @@ static int by_host_address(const void *left, const void *right) {
 
 static Error *upload_indirect_calls(const Binary *binary, const Program *program,
                                     IndirectCalls *calls, Setup *setup) {
-  FOR_EACH(symbol, &binary->symbols) {
+  FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind != SYMBOL_INDIRECT) continue;
     IndirectCall call = {(uintptr_t)symbol->address, 0};
     TRY(program_read_global(program, symbol->name, &call.device, sizeof call.device));
@@ -96,7 +96,7 @@ static Error *redirect_queries(const Target *target, const Program *program) {
 }
 
 Error *setup_module(Target *target, const Binary *binary, const Program *program, Setup *setup) {
-  FOR_EACH(symbol, &binary->symbols) {
+  FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind == SYMBOL_VARIABLE) TRY(bind_variable(target, program, symbol, setup));
   }
   TRY(write_environment(target, binary, program, setup));
@@ -105,7 +105,7 @@ Error *setup_module(Target *target, const Binary *binary, const Program *program
 
 Error *setup_undo(Target *target, Setup *setup) {
   Error *error = NULL;
-  FOR_EACH(host, &setup->bound_variables)
+  FOR_EACH (host, &setup->bound_variables)
     error = error_first(error, map_unbind_storage(target->table, BINDING_GLOBAL, *host));
   VECTOR_FREE(&setup->bound_variables);
   if (setup->indirect_calls)

@@ -46,7 +46,7 @@ static Error *add_target(Device *device) {
 }
 
 static const Image *first_image_for(const Binary *binary, const Backend *backend) {
-  FOR_EACH(image, &binary->images) {
+  FOR_EACH (image, &binary->images) {
     if (backend_for_image(image) == backend) return image;
   }
   return NULL;
@@ -75,13 +75,13 @@ static Error *about_image(Error *error, const Image *image) {
 static Error *discover(const Binaries *binaries) {
   Error *refusal = NULL;
   for (size_t i = 0; i < backend_count; i++) {
-    FOR_EACH(binary, binaries) {
+    FOR_EACH (binary, binaries) {
       const Image *image = first_image_for(*binary, backends[i]);
       if (image)
         refusal = error_first(refusal, about_image(add_targets_for(*binary, backends[i]), image));
     }
   }
-  FOR_EACH(binary, binaries) {
+  FOR_EACH (binary, binaries) {
     const Image *image = first_image_for(*binary, NULL);
     if (image) refusal = error_first(refusal, about_image(backend_explain_unclaimed(image), image));
     refusal = error_first(refusal, error_copy((*binary)->damage));
@@ -95,7 +95,7 @@ static Error *refresh(bool *has_images) {
   Binaries binaries = {0};
   TRY(registry_list(&binaries));
   *has_images = false;
-  FOR_EACH(binary, &binaries) *has_images |= (*binary)->images.count || (*binary)->damage;
+  FOR_EACH (binary, &binaries) *has_images |= (*binary)->images.count || (*binary)->damage;
   Error *refusal = discover(&binaries);
   registry_release_list(&binaries);
   targets.generation = generation;

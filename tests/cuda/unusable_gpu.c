@@ -21,6 +21,7 @@
 #include <omp.h>
 #include <stdio.h>
 
+#line 100
 int main(void) {
   int on_host[1000] = {0};
   for (int round = 0; round < 3; round++) {
@@ -31,7 +32,7 @@ int main(void) {
   printf("on host: %d\n", on_host[0]);
 }
 
-// DRIVER: ferry: warning: {{.*}}unusable_gpu.c:27: {{.*}}sm_90{{.*}}no usable NVIDIA driver{{.*}}--for=cpu
+// DRIVER: ferry: warning: {{.*}}unusable_gpu.c:103: {{.*}}sm_90{{.*}}no usable NVIDIA driver{{.*}}--for=cpu
 // GPU: ferry: warning: {{.*}}finds no GPU{{.*}}CUDA_VISIBLE_DEVICES
 // ARCH: ferry: warning: {{.*}}image for sm_90{{.*}}is sm_80. Rebuild with --for=sm_80.
 // ANCIENT: ferry: warning: {{.*}}driver is for CUDA 10.2. Install one for CUDA 11.4
@@ -40,7 +41,7 @@ int main(void) {
 // IMAGE: ferry: warning: {{.*}}cannot load the sm_90 image{{.*}}CUDA_ERROR_INVALID_IMAGE
 // HOST: on host: 1
 // MANDATORY: ferry: error: {{.*}}image for sm_90{{.*}}is sm_80
-// FAULT: ferry: error: the kernel in main at {{.*}}unusable_gpu.c:28, on device 0{{.*}}ILLEGAL_ADDRESS{{.*}}is mapped
-// MEMORY: ferry: error: {{.*}}unusable_gpu.c:27{{.*}}'on_host'{{.*}}out of memory: 1000 bytes of 1000 bytes are free
+// FAULT: ferry: error: the kernel in main at {{.*}}unusable_gpu.c:104, on device 0{{.*}}ILLEGAL_ADDRESS{{.*}}is mapped
+// MEMORY: ferry: error: {{.*}}unusable_gpu.c:103{{.*}}'on_host'{{.*}}out of memory: 1000 bytes of 1000 bytes are free
 // CPU-NOT: ferry:
 // CPU: on host: 0

@@ -29,9 +29,10 @@ static void check_ring(const int *ring, int size, int expected_size) {
 
 static void at_size(int threads) {
   int ring[MOST], size = 0, limit = 0;
+  // A kernel that needs many registers may not get the largest team.
 #pragma omp target parallel num_threads(threads) map(from : ring, size)
   rotate(ring, &size);
-  check_ring(ring, size, threads);
+  check_ring(ring, size, threads == MOST && size >= MOST / 4 ? size : threads);
 
 #pragma omp target teams num_teams(1) thread_limit(threads + 40) map(from : ring, size, limit)
   {

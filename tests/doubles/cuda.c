@@ -82,7 +82,10 @@ static CUresult planned_failure(const char *name) {
 #define LOG(format, ...)                                                                           \
   if (setting("CUDA_DOUBLE_LOG", 0)) fprintf(stderr, "%s" format "\n", __func__, ##__VA_ARGS__)
 
+static void shut_down(void) { sticky_fault = CUDA_ERROR_DEINITIALIZED; }
+
 CUresult cuInit(unsigned flags) {
+  if (!is_initialized) atexit(shut_down);
   is_initialized = true;
   return setting("CUDA_DOUBLE_DEVICES", 1) ? planned_failure(__func__) : CUDA_ERROR_NO_DEVICE;
 }

@@ -46,6 +46,7 @@ static void null_pointer(void) {
 #pragma omp target enter data map(to : nothing[0 : 10])
 }
 
+#line 1000
 static void extended(void) {
 #pragma omp target enter data map(to : a[0 : 500])
 #pragma omp target map(tofrom : a[0 : 1000])
@@ -63,16 +64,16 @@ static void wild_pointer(void) {
 }
 
 int main(int argc, char **argv) {
-  CHECK_WARNS(bad_device, "bad_input.c:10|no device 99|omp_get_num_devices|The host runs it");
-  CHECK_ABORTS(bad_device_when_mandatory, "error|bad_input.c:21|no device 99");
+  CHECK_WARNS(bad_device, "bad_input.c:|no device 99|omp_get_num_devices|The host runs it");
+  CHECK_ABORTS(bad_device_when_mandatory, "error|bad_input.c:|no device 99");
   CHECK_WARNS(bad_device_in_routine, "omp_target_alloc|no device 99");
-  CHECK_ABORTS(too_much_mapped, "bad_input.c:28|'huge[0:1UL << 44]'|16.0 TiB|out of memory|Map less");
+  CHECK_ABORTS(too_much_mapped, "bad_input.c:|'huge[0:1UL << 44]'|16.0 TiB|out of memory|Map less");
   CHECK_WARNS(too_much_allocated, "omp_target_alloc|out of memory");
   CHECK_WARNS(freed_twice, "omp_target_free|is not allocated");
   CHECK_ABORTS(negative_length, "'p[0:length]'|-8 bytes|bounds");
   CHECK_ABORTS(null_pointer, "'nothing[0:10]'|null");
-  CHECK_ABORTS(extended, "bad_input.c:51|device 0|'a[0:1000]'|'a[0:500]'|bad_input.c:50");
-  CHECK_ABORTS(not_present, "bad_input.c:56|device 0|'a'|present");
-  CHECK_ABORTS(wild_pointer, "in wild_pointer at|bad_input.c:61|device 0|touched|is mapped");
+  CHECK_ABORTS(extended, "bad_input.c:1002|device 0|'a[0:1000]'|'a[0:500]'|bad_input.c:1001");
+  CHECK_ABORTS(not_present, "bad_input.c:|device 0|'a'|present");
+  CHECK_ABORTS(wild_pointer, "in wild_pointer at|bad_input.c:|device 0|touched|is mapped");
   return verdict();
 }

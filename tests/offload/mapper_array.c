@@ -4,7 +4,9 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
-typedef struct { int n, *data; } Row;
+typedef struct {
+  int n, *data;
+} Row;
 #pragma omp declare mapper(Row r) map(r, r.data[0 : r.n])
 int main(int argc, char **argv) {
   int n = argc > 1 ? atoi(argv[1]) : 100000, bad = 0, left = 0;

@@ -3,7 +3,9 @@
 // RUN: %cc -O2 %s -o %t && %run env OMP_TARGET_OFFLOAD=mandatory %t
 #include <omp.h>
 #include <stdio.h>
-typedef struct { int tag, *data; } Box;
+typedef struct {
+  int tag, *data;
+} Box;
 #ifndef CONTROL
 #pragma omp declare mapper(Box b) map(b, b.data[0 : 4])
 #endif

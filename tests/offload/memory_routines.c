@@ -8,7 +8,8 @@ static int device, last_device, host;
 static void copy_fill_and_associate(void) {
   int a[N], b[N] = {0};
   for (int i = 0; i < N; i++) a[i] = i;
-  int *first = omp_target_alloc(sizeof a, device), *second = omp_target_alloc(sizeof a, last_device);
+  int *first = omp_target_alloc(sizeof a, device),
+      *second = omp_target_alloc(sizeof a, last_device);
   CHECK_EQUAL(omp_target_memcpy(first, a, sizeof a, 0, 0, device, host), 0);
   CHECK(omp_target_memset(second, 0xff, sizeof a, last_device) == second);
   CHECK_EQUAL(omp_target_memcpy(second, first, 8, 4, 40, last_device, device), 0);

@@ -31,7 +31,8 @@ static void slow_regions_sharing_an_input(void) {
   for (int k = 0; k < REGIONS; k++) {
 #pragma omp target map(to : table) map(from : results[k : 1]) nowait
     {
-      for (volatile int spin = 0; spin < SPINS; spin++) {}
+      for (volatile int spin = 0; spin < SPINS; spin++) {
+      }
       results[k] = table[N - 1 - k];
     }
   }

@@ -1,5 +1,5 @@
-// Links from two static archives alone: one holds main, the other (-DLIB) a kernel and a device global.
-// Right: the devices are found, the kernel runs on one and sees the updated global; exit 0.
+// Links from two static archives alone: one holds main, the other (-DLIB) a kernel and a device
+// global. Right: the devices are found, the kernel runs on one and sees the updated global; exit 0.
 // RUN: rm -f %t.*.a && %cc -O2 -c %s -o %t.main.o && %cc -O2 -DLIB -c %s -o %t.lib.o
 // RUN: ar rc %t.main.a %t.main.o && ar rc %t.lib.a %t.lib.o
 // RUN: %cc %t.main.a %t.lib.a -o %t && %run %t

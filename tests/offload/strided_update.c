@@ -17,13 +17,13 @@ static void collect(int *a, int n) {
 #pragma omp target exit data map(from : a[0 : n])
   memcpy(seen, a, n * sizeof *a);
 }
-#define CHECK(name, a, n, selected)                          \
-  do {                                                       \
-    int bad = 0;                                             \
-    collect(a, n);                                           \
-    for (int i = 0; i < n; i++) bad += seen[i] != (selected); \
-    printf("%s: %d wrong\n", name, bad);                     \
-    failed |= bad != 0;                                      \
+#define CHECK(name, a, n, selected)                                                                \
+  do {                                                                                             \
+    int bad = 0;                                                                                   \
+    collect(a, n);                                                                                 \
+    for (int i = 0; i < n; i++) bad += seen[i] != (selected);                                      \
+    printf("%s: %d wrong\n", name, bad);                                                           \
+    failed |= bad != 0;                                                                            \
   } while (0)
 int main(int argc, char **argv) {
   int failed = 0, *p = buf, count = 3 + argc;

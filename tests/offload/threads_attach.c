@@ -5,7 +5,9 @@
 #include <stdint.h>
 #include <stdio.h>
 enum { N = 1024, STEPS = 5000 };
-struct vec { int n, *data; };
+struct vec {
+  int n, *data;
+};
 static int store[N];
 int main(void) {
   struct vec v = {N, store};

@@ -69,7 +69,8 @@ static inline void check_case(const char *name, int aborts, const char *phrases)
   }
   if (is_right) return;
   failed_checks++;
-  fprintf(stderr, "case %s: wanted '%s', got wait status %d and:\n%s", name, phrases, status, output);
+  fprintf(stderr, "case %s: wanted '%s', got wait status %d and:\n%s", name, phrases, status,
+          output);
 }
 
 // In main(argc, argv): `function` runs in a process of its own.

@@ -10,7 +10,8 @@ static Device *device;
 
 static uint8_t *random_bytes(size_t size, unsigned seed) {
   uint8_t *bytes = malloc(size);
-  for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)((seed = seed * 1664525 + 1013904223) >> 24);
+  for (size_t i = 0; i < size; i++)
+    bytes[i] = (uint8_t)((seed = seed * 1664525 + 1013904223) >> 24);
   return bytes;
 }
 
@@ -80,11 +81,12 @@ static void pieces_move_and_nothing_between_them_does(void **state) {
   assert_ok(queue_copy(queue, TO_DEVICE, pieces.items, pieces.count));
   assert_ok(queue_mark(queue));
   assert_ok(queue_wait_for_mark(queue));
-  FOR_EACH(piece, &pieces) piece->host = back + (piece->device - place.address);
+  FOR_EACH (piece, &pieces) piece->host = back + (piece->device - place.address);
   assert_ok(queue_copy(queue, TO_HOST, pieces.items, pieces.count));
-  while (!queue_is_finished(queue)) {}
+  while (!queue_is_finished(queue)) {
+  }
   assert_ok(queue_drain_and_release(queue, NULL));
-  FOR_EACH(piece, &pieces)
+  FOR_EACH (piece, &pieces)
     assert_memory_equal(piece->host, data + (piece->device - place.address), piece->size);
   assert_holds_and_free(place, expected, SIZE);
   VECTOR_FREE(&pieces);

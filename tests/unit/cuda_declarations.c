@@ -7,7 +7,7 @@
 #include "backend/cuda/api.h"
 
 #define CHECK_CONSTANT(name, value) assert_int_equal(name, value);
-static void constants_agree(void **state) { CUDA_CONSTANTS(CHECK_CONSTANT) }
+static void constants_agree(void **state){CUDA_CONSTANTS(CHECK_CONSTANT)}
 
 // cuda.h turns a name into its current symbol with a macro.
 #define TEXT_OF(symbol) #symbol
@@ -15,13 +15,16 @@ static void constants_agree(void **state) { CUDA_CONSTANTS(CHECK_CONSTANT) }
 #define CHECK_FUNCTION(name, suffix, parameters)                                                   \
   assert_string_equal(SYMBOL_OF(name), #name #suffix);                                             \
   assert_true(__builtin_types_compatible_p(__typeof__(name), CUresult parameters));
-static void functions_agree(void **state) { CUDA_FUNCTIONS(CHECK_FUNCTION) }
+static void functions_agree(void **state) {
+  CUDA_FUNCTIONS(CHECK_FUNCTION)
+}
 
 static void layouts_agree(void **state) {
   typedef struct {
     CUDA_MEMCPY2D_FIELDS(CUDA_DECLARE_FIELD)
   } Ours;
-#define CHECK_FIELD(Type, name) assert_int_equal(offsetof(Ours, name), offsetof(CUDA_MEMCPY2D, name));
+#define CHECK_FIELD(Type, name)                                                                    \
+  assert_int_equal(offsetof(Ours, name), offsetof(CUDA_MEMCPY2D, name));
   CUDA_MEMCPY2D_FIELDS(CHECK_FIELD)
   assert_int_equal(sizeof(Ours), sizeof(CUDA_MEMCPY2D));
   assert_int_equal(sizeof(CUuuid), 16);

@@ -75,7 +75,8 @@ static void a_container_is_checked_before_it_is_believed(void **state) {
   assert_string_equal(container.arch, "sm_90");
   assert_memory_equal(container.image.data, "image", 5);
   for (size_t size = 0; size < sizeof file; size++)
-    assert_refused(container_open((Bytes){(uint8_t *)&file, size}, &container), ERROR_DAMAGED, "cut");
+    assert_refused(container_open((Bytes){(uint8_t *)&file, size}, &container), ERROR_DAMAGED,
+                   "cut");
   file.header[0] = 0x7ad10ff10;
   assert_refused(container_open((Bytes){(uint8_t *)&file, sizeof file}, &container), ERROR_DAMAGED,
                  "version 7");

@@ -53,7 +53,8 @@ static void blocks_are_aligned_and_never_overlap(void **state) {
     assert_true(below.key + (size_t)below.value <= address);
     assert_ok(range_tree_put(&live, address, (void *)size));
   }
-  for (RangeHit hit; (hit = range_tree_at_or_after(&live, 0)).found; range_tree_remove(&live, hit.key))
+  for (RangeHit hit; (hit = range_tree_at_or_after(&live, 0)).found;
+       range_tree_remove(&live, hit.key))
     assert_ok(pool_free(pool, hit.key));
   assert_in_range(fake.used, 1, 8 * MIB);
   assert_ok(pool_trim(pool));

@@ -19,7 +19,7 @@ Error *call_prepare(void) {
       {.name = "ffi_type_void", .slot = (void *)&ffi.nothing},
       {.name = "ffi_type_uint64", .slot = (void *)&ffi.word},
   };
-  return error_advise(library_open(FERRY_FFI_SONAME, symbols, COUNT_OF(symbols)),
+  return error_advise(library_open(FERRY_FFI_SONAME, symbols, COUNT_OF(symbols), NULL),
                       "install libffi, which the CPU device needs");
 }
 

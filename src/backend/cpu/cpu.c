@@ -100,15 +100,11 @@ static Error *release(BackendDevice *device, MemoryKind kind, uintptr_t address)
 }
 
 // No engine reads host memory behind the processor's back, so there is nothing to pin.
-static Error *pin(BackendDevice *device, void *host, size_t size) {
-  return NULL;
-}
+static Error *pin(BackendDevice *device, void *host, size_t size) { return NULL; }
 
 static Error *unpin(BackendDevice *device, void *host) { return pin(device, host, 0); }
 
-static bool is_pinned(BackendDevice *device, const void *host, size_t size) {
-  return true;
-}
+static bool is_pinned(BackendDevice *device, const void *host, size_t size) { return true; }
 
 static Error *create_stream(BackendDevice *device, BackendStream **stream) {
   *stream = calloc(1, sizeof **stream);
@@ -168,9 +164,7 @@ static Error *query(BackendDevice *device, BackendStream *stream, bool *is_idle)
   return NULL;
 }
 
-static Error *wait_for_stream(BackendDevice *device, BackendStream *stream) {
-  return NULL;
-}
+static Error *wait_for_stream(BackendDevice *device, BackendStream *stream) { return NULL; }
 
 static Error *create_event(BackendDevice *device, BackendEvent **event) {
   *event = NULL;
@@ -181,9 +175,7 @@ static Error *record(BackendDevice *device, BackendStream *stream, BackendEvent 
   return NULL;
 }
 
-static Error *wait_for_event(BackendDevice *device, BackendEvent *event) {
-  return NULL;
-}
+static Error *wait_for_event(BackendDevice *device, BackendEvent *event) { return NULL; }
 
 const Backend cpu_backend = {
     .name = "cpu",

@@ -1,5 +1,6 @@
 #include "backend/cpu/loader.h"
 
+#include "base/library.h"
 #include "base/text.h"
 
 #include <dlfcn.h>
@@ -100,41 +101,6 @@ Error *loader_find(const LoadedObject *object, const char *name, void **address)
   return NULL;
 }
 
-// The dynamic linker write-protects the whole pages of the RELRO segment.
-static bool is_protected(const Elf *elf, uintptr_t offset, uintptr_t page_size) {
-  for (size_t i = 0; i < elf->header.e_phnum; i++) {
-    Elf64_Phdr segment = elf_segment(elf, i);
-    if (segment.p_type == PT_GNU_RELRO)
-      return offset >= (segment.p_vaddr & -page_size) &&
-             offset < ((segment.p_vaddr + segment.p_memsz) & -page_size);
-  }
-  return false;
-}
-
-static Error *patch_slot(LoadedObject *object, uintptr_t offset, void (*function)(void)) {
-  uintptr_t page_size = (uintptr_t)getpagesize(), slot = load_address(object) + offset;
-  void *page = (void *)(slot & -page_size);
-  bool protected = is_protected(&object->image->elf, offset, page_size);
-  if (protected && mprotect(page, page_size, PROT_READ | PROT_WRITE) != 0)
-    return system_error("redirect an import");
-  memcpy((void *)slot, (void *)&function, sizeof function);
-  if (protected) mprotect(page, page_size, PROT_READ);
-  return NULL;
-}
-
 Error *loader_redirect(LoadedObject *object, const char *name, void (*function)(void)) {
-  const Elf *elf = &object->image->elf;
-  ElfSymbolTable symbols = elf_symbol_table(elf, SHT_DYNSYM);
-  for (size_t i = 0; i < elf->section_count; i++) {
-    ElfSection section = elf_section(elf, i);
-    if (section.header.sh_type != SHT_RELA || !(section.header.sh_flags & SHF_ALLOC)) continue;
-    Elf64_Rela relocation;
-    for (size_t at = 0; at + sizeof relocation <= section.contents.size; at += sizeof relocation) {
-      memcpy(&relocation, section.contents.data + at, sizeof relocation);
-      ElfSymbol symbol = elf_symbol(&symbols, ELF64_R_SYM(relocation.r_info));
-      if (symbol.entry.st_shndx == SHN_UNDEF && strcmp(symbol.name, name) == 0)
-        TRY(patch_slot(object, relocation.r_offset, function));
-    }
-  }
-  return NULL;
+  return library_redirect(object->handle, name, function);
 }

@@ -1,5 +1,6 @@
 #include "backend/cuda/driver.h"
 
+#include "base/late_exit.h"
 #include "base/library.h"
 
 #include <pthread.h>
@@ -74,11 +75,13 @@ Error *cuda_driver_open(void) {
 #define CUDA_SYMBOL_ROW(function, suffix, parameters)                                              \
   {.name = #function #suffix, .slot = (void *)&cuda.function},
   const LibrarySymbol symbols[] = {CUDA_FUNCTIONS(CUDA_SYMBOL_ROW)};
-  Error *error = library_open("libcuda.so.1", symbols, COUNT_OF(symbols));
+  void *library = NULL;
+  Error *error = library_open("libcuda.so.1", symbols, COUNT_OF(symbols), &library);
   if (error)
     return error_advise(error_wrap(error, "there is no usable NVIDIA driver"),
                         "install one for CUDA 11.4 or later, or build with --for=cpu");
 
+  TRY(late_exit_arrange(library));
   TRY(CUDA(cuDriverGetVersion, &cuda.version));
   if (cuda.version < OLDEST_DRIVER)
     return error_advise(error_new(ERROR_UNAVAILABLE, "the NVIDIA driver is for CUDA %d.%d",
