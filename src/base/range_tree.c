@@ -14,11 +14,20 @@ struct RangeNode {
   void *slots[FANOUT];
 };
 
-// The index of the last key <= `key`, or -1. Counting has no branch to mispredict.
+// The index of the last key <= `key`, or -1. The halving has no branch to mispredict.
 static int last_at_or_before(const RangeNode *node, uintptr_t key) {
-  int below = 0;
-  for (int i = 0; i < node->count; i++) below += node->keys[i] <= key;
-  return below - 1;
+  if (!node->count) return -1;
+  int at = 0;
+  for (int left = node->count; left > 1; left -= left / 2)
+    at += (left / 2) & -(node->keys[at + left / 2] <= key);
+  return at - (node->keys[at] > key);
+}
+
+// In a large tree each level is a cache miss. Asking for the whole node at once makes it only one.
+static const RangeNode *fetch(const RangeNode *node) {
+#pragma GCC unroll 16
+  for (size_t at = 0; at < sizeof *node; at += 64) __builtin_prefetch((const char *)node + at);
+  return node;
 }
 
 static void move_slots(RangeNode *to, int at, const RangeNode *from, int first, int count) {
@@ -150,7 +159,7 @@ RangeHit range_tree_at_or_before(const RangeTree *tree, uintptr_t key) {
     int at = last_at_or_before(node, key);
     if (at < 0) break;
     if (node->is_leaf) return (RangeHit){true, node->keys[at], node->slots[at]};
-    node = node->slots[at];
+    node = fetch(node->slots[at]);
   }
   return (RangeHit){0};
 }

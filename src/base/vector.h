@@ -44,5 +44,17 @@
   for (__typeof__(*(vector)->items) *item = (vector)->items;                                       \
        (size_t)(item - (vector)->items) < (vector)->count; item++)
 
+// As qsort, but one pass if the items are in order already, as they often are.
+#define VECTOR_SORT(vector, compare)                                                               \
+  vector_sort((vector)->items, (vector)->count, sizeof *(vector)->items, compare)
+
+static inline void vector_sort(void *items, size_t count, size_t size,
+                               int (*compare)(const void *, const void *)) {
+  const char *bytes = items;
+  size_t i = 1;
+  while (i < count && compare(bytes + (i - 1) * size, bytes + i * size) <= 0) i++;
+  if (i < count) qsort(items, count, size, compare);
+}
+
 // `items` is the address of the array's pointer.
 MUST_USE Error *vector_grow(void *items, size_t *capacity, size_t needed, size_t item_size);

@@ -14,6 +14,11 @@ static Ticket *ticket_of(const MapEntry *entry) { return entry ? entry->ticket :
 
 static Error *survey_storage(Plan *plan, MapItem *item, Ticket **blocker) {
   TRY(refuse_impossible_size(item));
+  // The elements that a mapper names lie in an array that it named first, and need no search.
+  const Absent *around = &plan->largest_absent;
+  if (!(item->flags & MAP_PRESENT) && item->begin >= around->begin &&
+      fits_in(item->begin - around->begin, item->size, around->size))
+    return NULL;
   MapEntry *entry = table_last_overlap(plan->table, item->begin, item->begin + item->size);
   if ((*blocker = ticket_of(entry))) return NULL;
   if (entry) {
@@ -26,8 +31,17 @@ static Error *survey_storage(Plan *plan, MapItem *item, Ticket **blocker) {
   if ((item->flags & MAP_PRESENT) && !plan->is_unified) return refuse_absence(item);
   // A null pointer stays null, unless it would have to be read.
   if (!item->base) return item->flags & (MAP_TO | MAP_FROM) ? refuse_null(item) : NULL;
-  return VECTOR_PUSH(&plan->absent,
-                     (Absent){item->begin, item->size, (uint32_t)(item - plan->items.items)});
+  const Absent absent = {item->begin, item->size, (uint32_t)(item - plan->items.items)};
+  if (absent.size > around->size) plan->largest_absent = absent;
+  return VECTOR_PUSH(&plan->absent, absent);
+}
+
+// Compilers put an attachment right after the item for its target, which has been looked up.
+static const MapItem *item_for_target(const Plan *plan, const MapItem *attachment) {
+  if (attachment == plan->items.items) return NULL;
+  const MapItem *before = attachment - 1;
+  bool is_target = before->kind == ITEM_DATA && before->begin == attachment->target;
+  return is_target && !(before->flags & MAP_IMPLICIT) ? before : NULL;
 }
 
 static Error *survey_item(Plan *plan, MapItem *item, Ticket **blocker) {
@@ -36,7 +50,8 @@ static Error *survey_item(Plan *plan, MapItem *item, Ticket **blocker) {
   if (item->kind == ITEM_PRIVATE) return refuse_impossible_size(item);
   if (item->kind == ITEM_ATTACH) {
     *blocker = ticket_of(pointer_holder(table, item));
-    if (!*blocker) *blocker = ticket_of(table_match_pointer(table, item->target));
+    if (!*blocker && !item_for_target(plan, item))
+      *blocker = ticket_of(table_match_pointer(table, item->target));
     return NULL;
   }
   if (item->size) return survey_storage(plan, item, blocker);
@@ -67,7 +82,6 @@ static uintptr_t attached_value(const Plan *plan, const MapItem *attachment) {
 
 static bool must_attach(const Plan *plan, const MapItem *item) {
   const Use *holder = use_at(plan, item->use), *target = use_at(plan, item->target_use);
-  if (!holder) return false;
   bool one_is_new = holder->is_new || (target && target->is_new);
   if (item->flags & MAP_ATTACH_IF_NEW) {
     if (!target && !plan->is_unified) return false;
@@ -85,7 +99,12 @@ static Error *resolve_attachment(Plan *plan, MapItem *item, uint32_t latest_priv
     item->use = latest_private;
   else
     TRY(use_if_any(plan, pointer_holder(plan->table, item), &item->use));
-  TRY(use_if_any(plan, table_match_pointer(plan->table, item->target), &item->target_use));
+  if (item->use == NO_USE) return NULL;
+  const MapItem *known = item_for_target(plan, item);
+  if (known)
+    item->target_use = known->use;
+  else
+    TRY(use_if_any(plan, table_match_pointer(plan->table, item->target), &item->target_use));
   if (!must_attach(plan, item))
     item->use = NO_USE;
   else if (!(item->flags & MAP_ATTACH_IN_PRIVATE))

@@ -109,7 +109,7 @@ static int outermost_first(const void *left, const void *right) {
 static Error *make_table_entries(Plan *plan, uint32_t *shared) {
   Absent *absent = plan->absent.items;
   size_t count = plan->absent.count;
-  if (count > 1) qsort(absent, count, sizeof *absent, outermost_first);
+  VECTOR_SORT(&plan->absent, outermost_first);
   for (size_t first = 0, next; first < count; first = next) {
     Request request = request_for(&plan->items.items[absent[first].item]);
     for (next = first + 1; next < count && absent[next].begin < request.end; next++)

@@ -66,12 +66,12 @@ static int by_device_address(const void *left, const void *right) {
 }
 
 Error *pieces_from_spans(Plan *plan, Spans *spans, Direction direction) {
-  Span *all = spans->items;
+  FOR_EACH (span, spans)
+    span->device = entry_device_address(plan->uses.items[span->use].entry, span->host);
+  VECTOR_SORT(spans, by_device_address);
+  const Span *all = spans->items;
   size_t count = spans->count;
   spans->count = 0;
-  for (Span *span = all; count && span < all + count; span++)
-    span->device = entry_device_address(plan->uses.items[span->use].entry, span->host);
-  if (count > 1) qsort(all, count, sizeof *all, by_device_address);
 
   Emitter emitter = {plan, direction, direction == TO_DEVICE ? &plan->uploads : &plan->downloads,
                      NULL};

@@ -27,6 +27,7 @@ Error *plan_survey(Plan *plan, Survey *survey) {
   for (;;) {
     plan->uses.count = plan->absent.count = plan->sends.count = plan->returns.count = 0;
     plan->row_uploads.count = plan->row_downloads.count = 0;
+    plan->largest_absent = (Absent){0};
     Ticket *blocker = NULL;
     TRY(survey(plan, &blocker));
     if (!blocker) return NULL;
@@ -67,14 +68,21 @@ void plan_unpin_uses(Plan *plan) {
 
 Error *plan_add_span(Plan *plan, Spans *spans, uint32_t use, const MapItem *item, uintptr_t begin,
                      size_t size) {
-  const MapEntry *entry = plan->uses.items[use].entry;
-  uintptr_t first = MAX(begin, entry->begin), end = MIN(begin + size, entry->end);
+  Use *notes = &plan->uses.items[use];
+  uintptr_t first = MAX(begin, notes->entry->begin), end = MIN(begin + size, notes->entry->end);
   if (first >= end) return NULL;
-  return VECTOR_PUSH(spans, (Span){.host = first,
-                                   .size = end - first,
-                                   .name = item->name,
-                                   .use = use,
-                                   .always = item->flags & MAP_ALWAYS});
+  bool always = item->flags & MAP_ALWAYS;
+
+  // A mapper names each element of an array in turn, and they make one span.
+  uint32_t *hint = spans == &plan->sends ? &notes->latest_send : &notes->latest_return;
+  Span *latest = *hint < spans->count ? &spans->items[*hint] : NULL;
+  if (latest && latest->use == use && latest->always == always &&
+      first - latest->host <= latest->size) {
+    latest->size = MAX(latest->size, end - latest->host);
+    return NULL;
+  }
+  *hint = (uint32_t)spans->count;
+  return VECTOR_PUSH(spans, (Span){0, first, end - first, item->name, use, always});
 }
 
 // An event that there is no memory for is lost, rather than the construct.

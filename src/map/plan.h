@@ -48,7 +48,8 @@ typedef struct {
 // The planner's notes on one entry, however many items name it.
 typedef struct {
   MapEntry *entry;
-  uint32_t allocation; // if is_new
+  uint32_t allocation;                 // if is_new
+  uint32_t latest_send, latest_return; // hints: where its last span was put
   bool is_new : 1;
   bool arrives : 1;                        // it is new in the table, or gets an attachment
   bool counts : 1, holds : 1, deletes : 1; // the references that it has, or is to drop
@@ -98,6 +99,7 @@ struct Plan {
   // The planner's own.
   VECTOR(Use) uses;
   VECTOR(Absent) absent;
+  Absent largest_absent;
   Spans sends, returns, ready;
   VECTOR(uintptr_t) pointer_values; // what uploads of attached pointers read
   RangeTree private_attachments;
