@@ -43,11 +43,11 @@ static INLINE Share share_among_threads(Context context, int32_t schedule, uint6
   return chunks_in_turn(count, lesser((uint64_t)chunk, count), thread, threads);
 }
 
-// The host mostly picks a grid that gives each team one or two grains. That needs no division,
-// which would cost as much as the iterations themselves.
+// The host mostly picks a grid that gives each team one, two or four grains. That needs no
+// division, which would cost as much as the iterations themselves.
 static INLINE Share one_short_run_each(uint64_t count, uint64_t grain, uint32_t team,
                                        uint32_t teams) {
-  uint64_t run = teams * grain >= count ? grain : 2 * grain;
+  uint64_t once = teams * grain, run = grain << ((once < count) + (2 * once < count));
   if (teams * run < count || (run > grain && (teams - 1) * run >= count))
     return one_run_each(count, grain, team, teams);
   uint64_t first = lesser(team * run, count), length = lesser(run, count - first);

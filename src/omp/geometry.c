@@ -4,7 +4,8 @@
 
 enum {
   // Waves are multiples of the teams that the device holds at once.
-  MOST_WAVES_OF_SINGLE_ITERATIONS = 8,
+  WAVES_FOR_TWO_EACH = 3,
+  WAVES_FOR_FOUR_EACH = 12,
   MOST_WAVES_OF_TEAM_LOOPS = 32,
   MOST_REDUCTION_SCRATCH = 64 * MIB,
 };
@@ -52,7 +53,7 @@ static Error *resident_teams(const Device *device, TargetKernel *kernel, const L
 
 // Each team of a reduction costs a record and a combine, so one full wave is best. A plain loop is
 // fastest with teams to spare, which the hardware deals out as others end. But starting a team
-// takes about as long as one light iteration, so in a long loop each thread takes two.
+// takes about as long as one light iteration, so in a long loop each thread takes two or four.
 static uint64_t teams_for_loop(const KernelEnvironment *environment, uint64_t trip_count,
                                uint32_t threads, uint64_t wave) {
   bool per_thread = gives_iterations_to_threads(environment);
@@ -62,7 +63,10 @@ static uint64_t teams_for_loop(const KernelEnvironment *environment, uint64_t tr
     return MIN(useful, MIN(wave, MAX(affordable, 1)));
   }
   if (!per_thread) return MIN(useful, wave * MOST_WAVES_OF_TEAM_LOOPS);
-  return useful > wave * MOST_WAVES_OF_SINGLE_ITERATIONS ? divide_up(useful, 2) : useful;
+  unsigned each = useful >= wave * WAVES_FOR_FOUR_EACH  ? 4
+                  : useful >= wave * WAVES_FOR_TWO_EACH ? 2
+                                                        : 1;
+  return divide_up(useful, each);
 }
 
 static Error *choose_teams(const Device *device, TargetKernel *kernel, const LaunchRequest *request,
