@@ -189,6 +189,9 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
     TRY(VECTOR_PUSH(&plan->results, clause.base)); // final for a literal
   }
   if (clause.type & TYPE_LITERAL) {
+    if (UNLIKELY(plan->scope) && clause.result != NO_RESULT)
+      EMIT(EVENT_VALUE_PASSED, plan->device, plan->site, plan->scope,
+           .data = {clause.name, clause.base, .size = clause.size});
     bool is_capture = (clause.type & TYPE_POINTER_AND_OBJECT) && is_member(clause.type);
     return is_capture ? add_capture(arguments, plan, &clause) : NULL;
   }

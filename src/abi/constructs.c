@@ -69,7 +69,10 @@ static int run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t
   const char *site = site_of(ident);
   Target *target = policy_target_for_construct(device, CONSTRUCT_TARGET, site);
   TargetKernel *kernel = target ? policy_kernel(target, key, site) : NULL;
-  if (!kernel) return RUN_ON_HOST;
+  if (!kernel) {
+    EMIT(EVENT_RAN_ON_HOST, EVENT_HOST, site);
+    return RUN_ON_HOST;
+  }
   Error *error = check_version(given);
   if (error) policy_abort(construct_blame(error, CONSTRUCT_TARGET, site, kernel, target));
 
@@ -85,6 +88,7 @@ static int run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t
 
 EXPORT int __tgt_target_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
                                const void *key, const KernelArguments *arguments) {
+  EVENT_NOTE_CALLER();
   return run_kernel(ident, device, teams, threads, key, arguments, false);
 }
 
@@ -92,6 +96,7 @@ EXPORT int __tgt_target_kernel(const Ident *ident, int64_t device, int32_t teams
 EXPORT int __tgt_target_kernel_nowait(const Ident *ident, int64_t device, int32_t teams,
                                       int32_t threads, const void *key,
                                       const KernelArguments *arguments) {
+  EVENT_NOTE_CALLER();
   return run_kernel(ident, device, teams, threads, key, arguments, true);
 }
 
@@ -109,6 +114,7 @@ static void run_data(const Ident *ident, int64_t device, ConstructKind kind, boo
   EXPORT void symbol(const Ident *ident, int64_t device, int32_t count, void **bases,              \
                      void **begins, const int64_t *sizes, const int64_t *types,                    \
                      const char *const *names, void *const *mappers) {                             \
+    EVENT_NOTE_CALLER();                                                                           \
     run_data(ident, device, kind, is_nowait,                                                       \
              &(Arguments){count, bases, begins, sizes, types, names, mappers});                    \
   }

@@ -22,10 +22,10 @@ typedef struct {
     size_t to_offsets[MOST_DIMENSIONS], to_dimensions[MOST_DIMENSIONS];
     size_t from_offsets[MOST_DIMENSIONS], from_dimensions[MOST_DIMENSIONS];
   } rect;
+  const void *caller; // of a task; otherwise it is still noted
 } Job;
 
-static Error *carry_out(const Job *job) {
-  if (!job->size) return NULL;
+static Error *move(const Job *job) {
   if (job->kind == JOB_COPY) return transfer(job->to, job->from, job->size);
   if (job->kind == JOB_FILL) return transfer_fill(job->to, job->byte, job->size);
   return transfer_rect((RectSide){job->to, job->rect.to_offsets, job->rect.to_dimensions},
@@ -33,12 +33,36 @@ static Error *carry_out(const Job *job) {
                        job->size, job->rank, job->rect.volume);
 }
 
-static bool run_now(const Job *job) { return policy_succeeded(carry_out(job), job->routine); }
+static int number_of(const Device *device) {
+  for (int i = 0; i < target_count_so_far(); i++)
+    if (target_numbered(i)->device == device) return i;
+  return EVENT_HOST;
+}
+
+static Error *carry_out(const Job *job, const void *caller) {
+  if (!job->size) return NULL;
+  if (!event_has_listeners()) return move(job);
+  EventRoutine call = {job->kind == JOB_FILL ? ROUTINE_FILL : ROUTINE_COPY,
+                       job->routine,
+                       number_of(job->to.device),
+                       number_of(job->from.device),
+                       job->to.address,
+                       job->from.address,
+                       job->size,
+                       caller};
+  for (size_t d = 0; job->kind == JOB_RECT && d < job->rank; d++) call.size *= job->rect.volume[d];
+  event_begin_routine(&call);
+  Error *error = move(job);
+  event_end_routine(&call);
+  return error;
+}
+
+static bool run_now(const Job *job) { return policy_succeeded(carry_out(job, NULL), job->routine); }
 
 // Nobody is left to return a failure to.
 static int32_t run_as_task(int32_t thread, HostTask *task) {
   const Job *job = task->shareds;
-  policy_require(error_wrap(carry_out(job), "%s", job->routine));
+  policy_require(error_wrap(carry_out(job, job->caller), "%s", job->routine));
   return 0;
 }
 
@@ -53,6 +77,7 @@ static bool run_later(const Job *job, int count, Dependence *const *objects) {
   HostTask *task = __kmpc_omp_target_task_alloc(&nowhere, thread, TIED, sizeof *task, sizeof *job,
                                                 run_as_task, -1);
   memcpy(task->shareds, job, sizeof *job);
+  ((Job *)task->shareds)->caller = event_take_caller();
   __kmpc_omp_task_with_deps(&nowhere, thread, task, (int32_t)dependences.count, dependences.items,
                             0, NULL);
   VECTOR_FREE(&dependences);
@@ -80,23 +105,27 @@ static bool describe_copy(Job *job, const char *routine, COPY_PARAMETERS) {
 }
 
 EXPORT int omp_target_memcpy(COPY_PARAMETERS) {
+  EVENT_NOTE_CALLER();
   Job job;
   return describe_copy(&job, __func__, COPY_ARGUMENTS) && run_now(&job) ? 0 : FAILED;
 }
 
 EXPORT int omp_target_memcpy_async(COPY_PARAMETERS, int count, Dependence *const *objects) {
+  EVENT_NOTE_CALLER();
   Job job = {0};
   return describe_copy(&job, __func__, COPY_ARGUMENTS) && run_later(&job, count, objects) ? 0
                                                                                           : FAILED;
 }
 
 EXPORT void *omp_target_memset(void *to, int byte, size_t size, int device) {
+  EVENT_NOTE_CALLER();
   Job job = {JOB_FILL, __func__, .size = size, .byte = (uint8_t)byte};
   return locate(to, 0, device, &job, &job.to) && run_now(&job) ? to : NULL;
 }
 
 EXPORT void *omp_target_memset_async(void *to, int byte, size_t size, int device, int count,
                                      Dependence *const *objects) {
+  EVENT_NOTE_CALLER();
   Job job = {JOB_FILL, __func__, .size = size, .byte = (uint8_t)byte};
   return locate(to, 0, device, &job, &job.to) && run_later(&job, count, objects) ? to : NULL;
 }
@@ -137,12 +166,14 @@ static bool describe_rect(Job *job, const char *routine, RECT_PARAMETERS) {
 
 // With both pointers NULL, these two tell how many dimensions they support.
 EXPORT int omp_target_memcpy_rect(RECT_PARAMETERS) {
+  EVENT_NOTE_CALLER();
   if (!to && !from) return MOST_DIMENSIONS;
   Job job;
   return describe_rect(&job, __func__, RECT_ARGUMENTS) && run_now(&job) ? 0 : FAILED;
 }
 
 EXPORT int omp_target_memcpy_rect_async(RECT_PARAMETERS, int count, Dependence *const *objects) {
+  EVENT_NOTE_CALLER();
   if (!to && !from) return MOST_DIMENSIONS;
   Job job;
   return describe_rect(&job, __func__, RECT_ARGUMENTS) && run_later(&job, count, objects) ? 0

@@ -10,23 +10,30 @@ static Error *on(const Target *target, Error *error) {
 }
 
 EXPORT void *omp_target_alloc(size_t size, int device) {
+  EVENT_NOTE_CALLER();
   Target *target;
   if (!size || !policy_target_for_routine(device, __func__, &target)) return NULL;
   if (!target) return malloc(size);
-  uintptr_t address = 0;
-  Error *error = on(target, pool_allocate(target->device->pool, size, &address));
+  EventRoutine call = {ROUTINE_ALLOCATE, __func__, device, EVENT_HOST, .size = size};
+  event_begin_routine(&call);
+  Error *error = on(target, pool_allocate(target->device->pool, size, &call.to));
+  event_end_routine(&call);
   error = error_advise(error, "the call returns NULL; free other device memory, or ask for less");
-  return policy_succeeded(error, __func__) ? (void *)address : NULL;
+  return policy_succeeded(error, __func__) ? (void *)call.to : NULL;
 }
 
 EXPORT void omp_target_free(void *address, int device) {
+  EVENT_NOTE_CALLER();
   Target *target;
   if (!address || !policy_target_for_routine(device, __func__, &target)) return;
   if (!target) {
     free(address);
     return;
   }
+  EventRoutine call = {ROUTINE_FREE, __func__, device, EVENT_HOST, (uintptr_t)address};
+  event_begin_routine(&call);
   Error *error = on(target, pool_free(target->device->pool, (uintptr_t)address));
+  event_end_routine(&call);
   policy_succeeded(error_advise(error, "free each block once, on the device that it came from"),
                    __func__);
 }
@@ -59,18 +66,28 @@ EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
 
 EXPORT int omp_target_associate_ptr(const void *host, const void *device_address, size_t size,
                                     size_t offset, int device) {
+  EVENT_NOTE_CALLER();
   Target *target;
   if (!host || !device_address || !size || !policy_target_for_routine(device, __func__, &target) ||
       !target)
     return FAILED;
-  Error *error = map_bind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host, size,
-                                  (uintptr_t)device_address + offset, NULL);
+  EventRoutine call = {
+      ROUTINE_ASSOCIATE, __func__, device, EVENT_HOST, (uintptr_t)device_address + offset,
+      (uintptr_t)host,   size};
+  event_begin_routine(&call);
+  Error *error =
+      map_bind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host, size, call.to, NULL);
+  event_end_routine(&call);
   return policy_succeeded(on(target, error), __func__) ? 0 : FAILED;
 }
 
 EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
+  EVENT_NOTE_CALLER();
   Target *target;
   if (!host || !policy_target_for_routine(device, __func__, &target) || !target) return FAILED;
+  EventRoutine call = {ROUTINE_DISASSOCIATE, __func__, device, EVENT_HOST, .from = (uintptr_t)host};
+  event_begin_routine(&call);
   Error *error = map_unbind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host);
+  event_end_routine(&call);
   return policy_succeeded(on(target, error), __func__) ? 0 : FAILED;
 }

@@ -70,6 +70,7 @@ static Error *prepare(Target *target) {
 // Only an absent device leaves the host free to stand in: nothing has been mapped there.
 static void fall_back(Error *error, ConstructKind kind, const char *site,
                       const TargetKernel *kernel, const Target *target) {
+  EMIT(EVENT_REFUSED, target ? target->number : EVENT_HOST, site, .reason = error_cause(error));
   bool may_go_on = error_kind(error) == ERROR_UNAVAILABLE && !is_mandatory();
   bool is_news = !may_go_on || is_first_mention(error);
   if (is_news) error = construct_blame(error, kind, site, kernel, target);

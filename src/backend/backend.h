@@ -116,6 +116,11 @@ typedef struct {
   Error *(*create_event)(BackendDevice *, BackendEvent **event);
   Error *(*record)(BackendDevice *, BackendStream *, BackendEvent *);
   Error *(*wait_for_event)(BackendDevice *, BackendEvent *);
+  // Both or neither. A timed event also notes when the device reached it, and the second compares
+  // two that it has reached. Without them, timing waits for the stream and reads the host's clock.
+  Error *(*create_timed_event)(BackendDevice *, BackendEvent **event);
+  Error *(*time_between)(BackendDevice *, BackendEvent *earlier, BackendEvent *later,
+                         uint64_t *nanoseconds);
 } Backend;
 
 extern const Backend cuda_backend;

@@ -223,11 +223,13 @@ Error *queue_launch(Queue *queue, const Kernel *kernel, const Launch *launch) {
   return ON_STREAM(queue, launch, kernel->handle, launch);
 }
 
+Error *queue_record(Queue *queue, BackendEvent *event) { return ON_STREAM(queue, record, event); }
+
 Error *queue_mark(Queue *queue) {
   const Device *device = queue->device;
   if (!queue->has_mark) TRY(device->backend->create_event(device->handle, &queue->mark));
   queue->has_mark = true;
-  return ON_STREAM(queue, record, queue->mark);
+  return queue_record(queue, queue->mark);
 }
 
 Error *queue_wait_for_mark(const Queue *queue) {

@@ -25,6 +25,8 @@ bool queue_has_work(const Queue *queue);
 // Whether queue_drain would return without waiting. A fault counts as finished.
 bool queue_is_finished(Queue *queue);
 
+// `event` is one of the device's.
+MUST_USE Error *queue_record(Queue *queue, BackendEvent *event);
 // Marks the work queued so far. Any thread may wait for the mark, while the owner queues more.
 MUST_USE Error *queue_mark(Queue *queue);
 MUST_USE Error *queue_wait_for_mark(const Queue *queue);

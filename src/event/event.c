@@ -1,15 +1,51 @@
 #include "event/event.h"
 
-_Atomic(Subscriber *) event_subscribers;
+#include "base/clock.h"
+#include "base/lock.h"
 
-void event_subscribe(Subscriber *subscriber) {
-  subscriber->next = atomic_load(&event_subscribers);
-  while (!atomic_compare_exchange_weak(&event_subscribers, &subscriber->next, subscriber)) {
+_Atomic(uint32_t) event_wanted_kinds;
+_Thread_local const void *event_caller;
+
+static _Atomic(Subscriber *) subscribers;
+
+void event_subscribe(Subscriber *subscriber, uint32_t kinds) {
+  static pthread_mutex_t lock = LOCK_INITIALIZER;
+  HOLD(&lock);
+  subscriber->kinds = kinds;
+  if (!subscriber->is_listed) {
+    subscriber->is_listed = true;
+    subscriber->next = subscribers;
+    subscribers = subscriber;
   }
+  uint32_t wanted = 0;
+  for (const Subscriber *each = subscribers; each; each = each->next) wanted |= each->kinds;
+  event_wanted_kinds = wanted;
 }
 
 void event_deliver(const Event *event) {
-  for (Subscriber *subscriber = atomic_load(&event_subscribers); subscriber;
-       subscriber = subscriber->next)
-    subscriber->receive(event);
+  for (const Subscriber *each = subscribers; each; each = each->next)
+    if (each->kinds & EVENT_BIT(event->kind)) each->receive(event);
+}
+
+const void *event_take_caller(void) {
+  const void *caller = event_caller;
+  event_caller = NULL;
+  return caller;
+}
+
+static int device_of(const EventRoutine *routine) {
+  return routine->to_device == EVENT_HOST ? routine->from_device : routine->to_device;
+}
+
+void event_begin_routine(EventRoutine *routine) {
+  if (!event_has_listeners()) return;
+  if (!routine->caller) routine->caller = event_take_caller();
+  EMIT(EVENT_ROUTINE_BEGAN, device_of(routine), .routine = routine);
+  routine->began = clock_now();
+}
+
+void event_end_routine(EventRoutine *routine) {
+  if (routine->began)
+    EMIT(EVENT_ROUTINE_ENDED, device_of(routine), .routine = routine, .began = routine->began,
+         .ended = clock_now());
 }

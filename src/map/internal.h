@@ -76,7 +76,7 @@ void plan_unpin_uses(Plan *plan);
 // Notes the part of [begin, begin + size) that lies in the use's entry, if any.
 MUST_USE Error *plan_add_span(Plan *plan, Spans *spans, uint32_t use, const MapItem *item,
                               uintptr_t begin, size_t size);
-void plan_note_copy(Plan *plan, const Span *span, Direction direction);
+MUST_USE Error *plan_note_copy(Plan *plan, const Span *span, Direction direction);
 void plan_note_entry(Plan *plan, EventKind kind, const MapEntry *entry);
 // Releases the lock, and delivers the events that were noted under it. Passes `error` through.
 MUST_USE Error *plan_unlock(Plan *plan, Error *error);

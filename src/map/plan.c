@@ -6,13 +6,15 @@
       APPLY(&(plan)->uploads), APPLY(&(plan)->downloads), APPLY(&(plan)->row_uploads),             \
       APPLY(&(plan)->row_downloads), APPLY(&(plan)->frees), APPLY(&(plan)->uses),                  \
       APPLY(&(plan)->absent), APPLY(&(plan)->sends), APPLY(&(plan)->returns),                      \
-      APPLY(&(plan)->ready), APPLY(&(plan)->pointer_values), APPLY(&(plan)->events)
+      APPLY(&(plan)->ready), APPLY(&(plan)->pointer_values), APPLY(&(plan)->events),               \
+      APPLY(&(plan)->noted_uploads), APPLY(&(plan)->noted_downloads)
 
 void map_plan_start(Plan *plan, MapTable *table, ConstructKind kind) {
   EACH_VECTOR(plan, VECTOR_CLEAR);
   if (plan->private_attachments.root) range_tree_destroy(&plan->private_attachments);
   plan->table = table;
   plan->kind = kind;
+  plan->scope = NULL;
   plan->has_arrivals = false;
   plan->arrival.plan = plan->departure.plan = plan;
 }
@@ -85,22 +87,23 @@ Error *plan_add_span(Plan *plan, Spans *spans, uint32_t use, const MapItem *item
   return VECTOR_PUSH(spans, (Span){0, first, end - first, item->name, use, always});
 }
 
-// An event that there is no memory for is lost, rather than the construct.
-static void note(Plan *plan, EventKind kind, const Span *span, Direction direction) {
-  const Event event = {
-      kind, plan->device, plan->site,
+static Event event_about(const Plan *plan, EventKind kind, const Span *span, Direction direction) {
+  return (Event){
+      kind, plan->device, plan->site, plan->scope,
       .data = {span->name, span->host, span->device, span->size, direction == TO_DEVICE}};
-  error_free(VECTOR_PUSH(&plan->events, event));
 }
 
-void plan_note_copy(Plan *plan, const Span *span, Direction direction) {
-  if (event_has_listeners()) note(plan, EVENT_COPY, span, direction);
+Error *plan_note_copy(Plan *plan, const Span *span, Direction direction) {
+  if (!plan->scope) return NULL;
+  Events *noted = direction == TO_DEVICE ? &plan->noted_uploads : &plan->noted_downloads;
+  return VECTOR_PUSH(noted, event_about(plan, EVENT_COPY, span, direction));
 }
 
+// An event that there is no memory for is lost, rather than the construct.
 void plan_note_entry(Plan *plan, EventKind kind, const MapEntry *entry) {
-  if (!event_has_listeners() || entry->is_private) return;
+  if (!plan->scope || entry->is_private) return;
   const Span span = whole(entry);
-  note(plan, kind, &span, TO_HOST);
+  error_free(VECTOR_PUSH(&plan->events, event_about(plan, kind, &span, TO_HOST)));
 }
 
 Error *plan_unlock(Plan *plan, Error *error) {

@@ -75,6 +75,7 @@ typedef struct {
 typedef VECTOR(Span) Spans;
 typedef VECTOR(Piece) Pieces;
 typedef VECTOR(Rows) RowSets;
+typedef VECTOR(Event) Events;
 
 struct Plan {
   // The caller's, after map_plan_start.
@@ -83,6 +84,7 @@ struct Plan {
   bool is_unified; // the device uses the host's storage, so nothing needs a copy
   int device;      // for events
   const char *site;
+  EventScope *scope; // NULL if nobody watches
   MapItems items;
   VECTOR(uint64_t) results;
 
@@ -91,6 +93,7 @@ struct Plan {
   Pieces uploads, downloads;
   RowSets row_uploads, row_downloads;
   VECTOR(uintptr_t) frees;
+  Events noted_uploads, noted_downloads; // with a scope: one for each run of pieces or set of rows
 
   bool has_arrivals; // the arrival ticket was taken; unlike the ticket, readable without the lock
   Ticket arrival;    // covers uploads and attachments
@@ -103,7 +106,7 @@ struct Plan {
   Spans sends, returns, ready;
   VECTOR(uintptr_t) pointer_values; // what uploads of attached pointers read
   RangeTree private_attachments;
-  VECTOR(Event) events; // gathered under the lock, to be delivered after it
+  Events events; // gathered under the lock, to be delivered after it
 };
 
 // `plan` is all zero but for its tickets' `settle`, or its last construct has been concluded.

@@ -60,24 +60,25 @@ static Error *survey(Plan *plan, Ticket **blocker) {
   return NULL;
 }
 
-static void note_rows(Plan *plan, const RowSets *sets, Direction direction) {
+static Error *note_rows(Plan *plan, const RowSets *sets, Direction direction) {
   FOR_EACH (rows, sets) {
     const MapEntry *entry =
         table_last_overlap(plan->table, (uintptr_t)rows->host, (uintptr_t)rows->host + 1);
-    plan_note_copy(
+    TRY(plan_note_copy(
         plan,
         &(Span){rows->device, (uintptr_t)rows->host, rows->size * rows->count, .name = entry->name},
-        direction);
+        direction));
   }
+  return NULL;
 }
 
 static Error *update(Plan *plan) {
   TRY(plan_survey(plan, survey));
   TRY(pieces_from_spans(plan, &plan->sends, TO_DEVICE));
   TRY(pieces_from_spans(plan, &plan->returns, TO_HOST));
-  if (event_has_listeners()) {
-    note_rows(plan, &plan->row_uploads, TO_DEVICE);
-    note_rows(plan, &plan->row_downloads, TO_HOST);
+  if (UNLIKELY(plan->scope)) {
+    TRY(note_rows(plan, &plan->row_uploads, TO_DEVICE));
+    TRY(note_rows(plan, &plan->row_downloads, TO_HOST));
   }
   plan_pin_uses(plan);
   return NULL;

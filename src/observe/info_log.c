@@ -37,8 +37,9 @@ static void receive(const Event *event) {
 }
 
 void info_log_select(uint32_t bits) {
-  static Subscriber subscriber = {receive, NULL};
-  static atomic_flag is_subscribed = ATOMIC_FLAG_INIT;
+  static Subscriber subscriber = {receive};
   selected = bits;
-  if (bits && !atomic_flag_test_and_set(&is_subscribed)) event_subscribe(&subscriber);
+  event_subscribe(&subscriber, bits ? EVENT_BIT(EVENT_MAPPED) | EVENT_BIT(EVENT_UNMAPPED) |
+                                          EVENT_BIT(EVENT_LAUNCH) | EVENT_BIT(EVENT_COPY)
+                                    : 0);
 }

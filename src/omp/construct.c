@@ -31,6 +31,8 @@ static Error *blame(const Construct *construct, Error *error) {
   return construct_blame(error, plan->kind, plan->site, construct->kernel, construct->target);
 }
 
+static bool is_watched(const Construct *construct) { return UNLIKELY(construct->plan.scope); }
+
 static Error *drain(Construct *construct) {
   HOLD(&construct->queue_lock);
   return queue_drain(construct->queue);
@@ -86,9 +88,8 @@ Error *construct_begin(Target *target, ConstructKind kind, const char *site, boo
   construct->is_nowait = is_nowait;
   construct->kernel = NULL;
   construct->arrivals_are_marked = false;
-  EMIT(EVENT_CONSTRUCT_BEGAN, target->number, site, .construct = {kind, is_nowait});
   *begun = construct;
-  return NULL;
+  return event_has_listeners() ? blame(construct, watch_begin(construct)) : NULL;
 }
 
 static Error *allocate_one(Construct *construct, Allocation *allocation) {
@@ -115,6 +116,7 @@ static Error *allocate(Construct *construct) {
 }
 
 static Error *copy(Construct *construct, Direction direction) {
+  if (is_watched(construct)) return watch_copy(construct, direction);
   const Plan *plan = &construct->plan;
   const Pieces *pieces = direction == TO_DEVICE ? &plan->uploads : &plan->downloads;
   const RowSets *row_sets = direction == TO_DEVICE ? &plan->row_uploads : &plan->row_downloads;
@@ -125,13 +127,17 @@ static Error *copy(Construct *construct, Direction direction) {
 
 static Error *enter(Construct *construct) {
   TRY(map_enter(&construct->plan));
+  if (is_watched(construct)) watch_start_step(construct);
   TRY(allocate(construct));
+  if (is_watched(construct)) watch_end_step(construct, EVENT_ALLOCATED);
   TRY(map_place(&construct->plan));
+  if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_MAPPED);
   return copy(construct, TO_DEVICE);
 }
 
 static Error *submit_data(Construct *construct) {
   Plan *plan = &construct->plan;
+  if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_READ);
   if (plan->kind == CONSTRUCT_ENTER_DATA) return enter(construct);
   TRY(plan->kind == CONSTRUCT_UPDATE ? map_update(plan) : map_exit(plan));
   TRY(copy(construct, TO_DEVICE));
@@ -189,17 +195,12 @@ static Error *gather_arguments(Construct *construct, const LaunchRequest *reques
 
 static Error *launch_kernel(Construct *construct, const LaunchRequest *request, Launch *launch) {
   const TargetKernel *kernel = construct->kernel;
-  const Target *target = construct->target;
   int32_t record_size = kernel->environment.reduction_record_size;
   if (record_size > 0) TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
   TRY(gather_arguments(construct, request, launch));
-  EMIT(EVENT_LAUNCH, target->number, construct->plan.site,
-       .launch = {kernel->name,
-                  {launch->teams[0], launch->teams[1], launch->teams[2]},
-                  {launch->threads[0], launch->threads[1], launch->threads[2]},
-                  request->trip_count});
   atomic_store_explicit(&construct->kernel_is_running, true, memory_order_release);
-  Error *error = queue_launch(construct->queue, &kernel->kernel, launch);
+  Error *error = is_watched(construct) ? watch_launch(construct, request, launch)
+                                       : queue_launch(construct->queue, &kernel->kernel, launch);
   atomic_store_explicit(&construct->kernel_is_running, false, memory_order_release);
   return error;
 }
@@ -207,6 +208,7 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
 static Error *submit_kernel(Construct *construct, const LaunchRequest *request) {
   const Device *device = construct->target->device;
   Launch launch = {0};
+  if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_READ);
   if (device->info.runs_grids)
     TRY(geometry_choose(device, construct->kernel, request, &launch));
   else // A target region starts a new initial thread. libomp sees one only outside its own teams.
@@ -242,18 +244,20 @@ static Error *finish(Construct *construct) {
   Plan *plan = &construct->plan;
   for (;;) {
     TRY(drain(construct));
+    if (is_watched(construct)) TRY(watch_collect(construct));
     TRY(map_conclude(plan));
     if (!plan->downloads.count) break;
     TRY(copy(construct, TO_HOST));
   }
+  if (is_watched(construct)) watch_start_step(construct);
   FOR_EACH (address, &plan->frees) TRY(pool_free(construct->target->device->pool, *address));
+  if (is_watched(construct)) watch_end_step(construct, EVENT_FREED);
   return construct->scratch_size > MOST_KEPT_SCRATCH ? free_scratch(construct) : NULL;
 }
 
 Error *construct_finish(Construct *construct) {
   TRY(blame(construct, finish(construct)));
-  EMIT(EVENT_CONSTRUCT_ENDED, construct->target->number, construct->plan.site,
-       .construct = {construct->plan.kind, construct->is_nowait});
+  if (is_watched(construct)) watch_end(construct);
   make_idle(construct);
   return NULL;
 }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "map/plan.h"
-#include "omp/geometry.h"
+#include "omp/watch.h"
 
 struct Construct {
   Target *target;
@@ -25,6 +25,7 @@ struct Construct {
   size_t scratch_size;
   LaunchEnvironment scratch_header;
 
+  Watch watch;
   Construct *next_idle, *next;
 };
 

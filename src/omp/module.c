@@ -1,6 +1,8 @@
 #include "omp/module.h"
 
+#include "base/clock.h"
 #include "core/constructors.h"
+#include "event/event.h"
 #include "omp/setup.h"
 
 #include <stdio.h>
@@ -32,12 +34,21 @@ static Error *run_listed(const Module *module, SymbolKind kind) {
   return NULL;
 }
 
+static void announce(EventKind kind, const Target *target, const Module *module, uint64_t began) {
+  const Image *image = module->program.image;
+  EMIT(kind, target->number,
+       .image = {&module->program, image->bytes.data, image->bytes.size, image->arch},
+       .began = began, .ended = clock_now());
+}
+
 static Error *load(Target *target, Module *module) {
   const Image *image;
+  uint64_t began = clock_now();
   TRY(choose_image(target, module->binary, &image));
   TRY(program_load(target->device, image, &module->program));
   module->is_loaded = true;
   TRY(setup_module(target, module->binary, &module->program, &module->setup));
+  announce(EVENT_IMAGE_LOADED, target, module, began);
   TRY(constructors_run(&module->program));
   return run_listed(module, SYMBOL_CONSTRUCTOR);
 }
@@ -143,6 +154,7 @@ static Error *finalize_on(Target *target, const void *descriptor) {
     module->is_finalized = true;
     TRY(run_listed(module, SYMBOL_DESTRUCTOR));
     TRY(destructors_run(&module->program));
+    announce(EVENT_IMAGE_RETIRED, target, module, clock_now());
   }
   return NULL;
 }

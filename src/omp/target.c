@@ -1,5 +1,6 @@
 #include "omp/target.h"
 
+#include "base/clock.h"
 #include "event/event.h"
 #include "omp/module.h"
 
@@ -121,9 +122,11 @@ Error *target_explain_absence(bool *has_images) {
 
 // A device on which nothing loads counts as absent, so that data and kernels fall back together.
 static Error *start(Target *target) {
+  uint64_t began = clock_now();
   TRY(error_wrap(device_open(target->device), "it cannot be opened"));
   EMIT(EVENT_DEVICE_OPENED, target->number,
-       .opened = {target->device->info.name, target->device->info.arch});
+       .opened = {target->device->info.name, target->device->info.arch}, .began = began,
+       .ended = clock_now());
   TRY(modules_update(target));
   return modules_explain_if_none_loaded(target);
 }

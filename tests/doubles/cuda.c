@@ -4,6 +4,7 @@
 // The host cannot read its device addresses. A copy of page-locked memory happens only when the
 // stream is waited for, so a missing wait shows as wrong data. These variables shape it:
 //   CUDA_DOUBLE_DEVICES (1), _SM (90), _VERSION (13000), _MEMORY (bytes)
+//   CUDA_DOUBLE_KERNEL_TIME (0)      the microseconds by which a kernel advances event times
 //   CUDA_DOUBLE_FAIL=function:code   the call fails; "kernel:code" is a fault, found at the wait
 //   CUDA_DOUBLE_LOG=1                prints the calls that allocate, queue work or wait
 #include "backend/cuda/api.h"
@@ -32,11 +33,14 @@ struct CUstream_st {
   VECTOR(Work) work;
   size_t queued, done; // counts of all work ever
   CUresult fault;
+  long microseconds;
 };
 
 struct CUevent_st {
   CUstream stream;
   size_t position;
+  long microseconds;
+  bool is_timed;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -405,6 +409,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   LOG(" %u x %u", grid_x * grid_y * grid_z, block_x * block_y * block_z);
   insist(grid_x && grid_y && grid_z && block_x * block_y * block_z - 1 < 1024,
          "a launch must have a valid shape");
+  stream->microseconds += setting("CUDA_DOUBLE_KERNEL_TIME", 0);
   stream->fault = planned_failure("kernel");
   return CUDA_SUCCESS;
 }
@@ -412,13 +417,24 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
   CALL_IN_CONTEXT();
   *event = calloc(1, sizeof **event);
+  (*event)->is_timed = !(flags & CU_EVENT_DISABLE_TIMING);
   return CUDA_SUCCESS;
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
   CALL_IN_CONTEXT();
   LOG("");
-  *event = (struct CUevent_st){stream, stream->queued};
+  *event = (struct CUevent_st){stream, stream->queued, stream->microseconds, event->is_timed};
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+  CALL_IN_CONTEXT();
+  insist(start->is_timed && end->is_timed && start->stream && end->stream,
+         "both events must be timed and recorded");
+  if (start->position > start->stream->done || end->position > end->stream->done)
+    return CUDA_ERROR_NOT_READY;
+  *milliseconds = (float)(end->microseconds - start->microseconds) / 1000;
   return CUDA_SUCCESS;
 }
 

@@ -6,6 +6,12 @@
 
 #include "backend/cuda/api.h"
 
+// Ferry keeps to the first version of this one, since the second came only with CUDA 12.8.
+#ifdef cuEventElapsedTime
+#undef cuEventElapsedTime
+__typeof__(cuEventElapsedTime_v2) cuEventElapsedTime;
+#endif
+
 #define CHECK_CONSTANT(name, value) assert_int_equal(name, value);
 static void constants_agree(void **state){CUDA_CONSTANTS(CHECK_CONSTANT)}
 

@@ -57,6 +57,7 @@
   X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                   \
   X(CU_MEMHOSTREGISTER_PORTABLE, 1)                                                                \
   X(CU_STREAM_NON_BLOCKING, 1)                                                                     \
+  X(CU_EVENT_DEFAULT, 0)                                                                           \
   X(CU_EVENT_DISABLE_TIMING, 2)
 
 // X(name, suffix of the exported symbol, parameters). Each returns a CUresult.
@@ -107,6 +108,7 @@
      void **extra))                                                                                \
   X(cuEventCreate, , (CUevent * event, unsigned flags))                                            \
   X(cuEventRecord, , (CUevent event, CUstream stream))                                             \
+  X(cuEventElapsedTime, , (float *milliseconds, CUevent start, CUevent end))                       \
   X(cuEventSynchronize, , (CUevent event))
 
 // X(type, name), in order

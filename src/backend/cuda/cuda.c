@@ -307,6 +307,20 @@ static Error *wait_for_event(BackendDevice *device, BackendEvent *event) {
   return CUDA(cuEventSynchronize, (CUevent)event);
 }
 
+static Error *create_timed_event(BackendDevice *device, BackendEvent **event) {
+  ENTER(device);
+  return CUDA(cuEventCreate, (CUevent *)event, CU_EVENT_DEFAULT);
+}
+
+static Error *time_between(BackendDevice *device, BackendEvent *earlier, BackendEvent *later,
+                           uint64_t *nanoseconds) {
+  ENTER(device);
+  float milliseconds;
+  TRY(CUDA(cuEventElapsedTime, &milliseconds, (CUevent)earlier, (CUevent)later));
+  *nanoseconds = (uint64_t)(MAX(milliseconds, 0) * 1e6);
+  return NULL;
+}
+
 const Backend cuda_backend = {
     .name = "cuda",
     .vendor = "NVIDIA GPU",
@@ -336,4 +350,6 @@ const Backend cuda_backend = {
     .create_event = create_event,
     .record = record,
     .wait_for_event = wait_for_event,
+    .create_timed_event = create_timed_event,
+    .time_between = time_between,
 };

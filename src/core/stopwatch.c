@@ -1,0 +1,52 @@
+#include "core/stopwatch.h"
+
+#include "base/clock.h"
+
+// The two clocks drift apart, and CUDA tells a difference in only 24 bits.
+enum { ANCHOR_LIFETIME_NANOSECONDS = 250000000 };
+
+Error *stopwatch_reset(Stopwatch *stopwatch) {
+  const Device *device = stopwatch->device;
+  Stamp *anchor = &stopwatch->anchor;
+  stopwatch->used = 0;
+  if (!device->backend->create_timed_event) return NULL;
+  if (anchor->time && clock_now() - anchor->time < ANCHOR_LIFETIME_NANOSECONDS) return NULL;
+  if (!anchor->event) TRY(device->backend->create_timed_event(device->handle, &anchor->event));
+  TRY(queue_record(stopwatch->queue, anchor->event));
+  TRY(queue_drain(stopwatch->queue));
+  anchor->time = clock_now();
+  return NULL;
+}
+
+static Error *add_stamp(Stopwatch *stopwatch) {
+  const Device *device = stopwatch->device;
+  Stamp stamp = {0};
+  TRY(VECTOR_RESERVE(&stopwatch->stamps, 1));
+  if (device->backend->create_timed_event)
+    TRY(device->backend->create_timed_event(device->handle, &stamp.event));
+  VECTOR_PUT(&stopwatch->stamps, stamp);
+  return NULL;
+}
+
+Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index) {
+  if (stopwatch->used == stopwatch->stamps.count) TRY(add_stamp(stopwatch));
+  Stamp *stamp = &stopwatch->stamps.items[ *index = stopwatch->used++];
+  if (stamp->event) return queue_record(stopwatch->queue, stamp->event);
+  TRY(queue_drain(stopwatch->queue));
+  stamp->time = clock_now();
+  return NULL;
+}
+
+Error *stopwatch_read(Stopwatch *stopwatch) {
+  const Device *device = stopwatch->device;
+  if (!device->backend->create_timed_event) return NULL;
+  const Stamp *previous = &stopwatch->anchor;
+  for (size_t i = 0; i < stopwatch->used; i++) {
+    Stamp *stamp = &stopwatch->stamps.items[i];
+    uint64_t gap;
+    TRY(device->backend->time_between(device->handle, previous->event, stamp->event, &gap));
+    stamp->time = previous->time + gap;
+    previous = stamp;
+  }
+  return NULL;
+}

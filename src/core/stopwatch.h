@@ -1,0 +1,26 @@
+// Times the work on one queue with the device's own timestamps, and tells them on clock_now's
+// scale. Where a back end has none, a stamp waits for the queue and reads the host's clock.
+#pragma once
+
+#include "core/queue.h"
+
+typedef struct {
+  BackendEvent *event;
+  uint64_t time;
+} Stamp;
+
+// All zero but for the first two fields at first. One thread uses it at a time.
+typedef struct {
+  const Device *device;
+  Queue *queue;
+  Stamp anchor;         // a moment that is known on both clocks
+  VECTOR(Stamp) stamps; // kept, with their events, for the next round
+  size_t used;
+} Stopwatch;
+
+// Starts a round. The queue has been drained.
+MUST_USE Error *stopwatch_reset(Stopwatch *stopwatch);
+// Stamps the moment at which the work queued so far will have finished.
+MUST_USE Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index);
+// Fills in the times of the round's stamps. The queue has been drained.
+MUST_USE Error *stopwatch_read(Stopwatch *stopwatch);
