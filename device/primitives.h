@@ -35,6 +35,12 @@ LaneMask gpu_active_lanes(void);
 void gpu_sync_lanes(LaneMask lanes);
 // Every lane in `lanes` must call it. Lanes that do not exist may be named.
 uint32_t gpu_shuffle_down(LaneMask lanes, uint32_t value, uint32_t distance, uint32_t width);
+// Those of `lanes` for which `is_set` holds. Every lane in `lanes` must call it.
+LaneMask gpu_ballot(LaneMask lanes, bool is_set);
+// Whether a lane makes progress while another lane of its warp spins. A constant.
+bool gpu_lanes_are_independent(void);
+// Called in each round of a spin, to let others run.
+void gpu_pause(void);
 
 // Each of these barriers also orders the block's memory, and counts ended threads as arrived.
 // All threads of the block, at the same instruction.
@@ -54,6 +60,11 @@ void gpu_fence_system(void);
 void gpu_hand_over(void);
 // Returns the old value, and adds one or, from `last`, starts again at 0. It orders nothing.
 uint32_t gpu_count_around(uint32_t *counter, uint32_t last);
+
+// The team's dynamic shared memory, aligned to 16 bytes.
+void *gpu_dynamic_shared(void);
+// 0 if other threads can reach `object`. If it is on this thread's stack, a bound on its size.
+size_t gpu_private_extent(const void *object);
 
 // Ticks at the environment's clock_hertz.
 uint64_t gpu_clock(void);

@@ -26,6 +26,16 @@ INLINE uint32_t gpu_shuffle_down(LaneMask lanes, uint32_t value, uint32_t distan
                                              (int)segments);
 }
 
+INLINE LaneMask gpu_ballot(LaneMask lanes, bool is_set) {
+  return (uint32_t)__nvvm_vote_ballot_sync((uint32_t)lanes, is_set);
+}
+
+INLINE bool gpu_lanes_are_independent(void) { return true; }
+
+// By its own name, since the builtin is refused in code for no particular GPU.
+void sleep_nanoseconds(uint32_t count) __asm__("llvm.nvvm.nanosleep");
+INLINE void gpu_pause(void) { sleep_nanoseconds(32); }
+
 INLINE void gpu_sync_block(void) { __syncthreads(); }
 INLINE void gpu_sync_block_anywhere(void) { __nvvm_barrier_sync(BLOCK_BARRIER); }
 
@@ -72,6 +82,17 @@ INLINE void gpu_hand_over(void) {
 
 INLINE uint32_t gpu_count_around(uint32_t *counter, uint32_t last) {
   return __nvvm_atom_inc_gen_ui(counter, last);
+}
+
+extern _Alignas(16) char DECLARED_SHARED __ferry_dynamic_shared[];
+INLINE void *gpu_dynamic_shared(void) { return (char *)__ferry_dynamic_shared; }
+
+// A stack grows down from near the end of an aligned window, and has at most 512 KiB.
+INLINE size_t gpu_private_extent(const void *object) {
+  enum { WINDOW = 1 << 24, MOST_STACK = 512 << 10 };
+  if (!__nvvm_isspacep_local(object)) return 0;
+  size_t rest = WINDOW - (uintptr_t)object % WINDOW;
+  return rest < MOST_STACK ? rest : MOST_STACK;
 }
 
 INLINE uint64_t gpu_clock(void) { return __nvvm_read_ptx_sreg_globaltimer(); }
