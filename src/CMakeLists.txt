@@ -62,5 +62,11 @@ foreach(language cc c++)
   install(FILES ${FERRY_BIN}/ferry-${language} DESTINATION bin)
 endforeach()
 
+# The device link takes this folder for a CUDA toolkit: see cli/assembler.h.
+file(MAKE_DIRECTORY ${FERRY_SUPPORT}/assembler/bin)
+foreach(tool ptxas nvlink)
+  file(CREATE_LINK ../../../../bin/ferry ${FERRY_SUPPORT}/assembler/bin/${tool} SYMBOLIC)
+endforeach()
+
 # Compiled into a link that has no source file of its own: see cli/compile.c.
 file(CONFIGURE OUTPUT ${FERRY_SUPPORT}/anchor.c CONTENT "typedef int ferry_anchor;\n")

@@ -9,25 +9,38 @@ enum { FANOUT = 32 };
 // under slots[i], so a descent never ends in a leaf that lacks the predecessor. No node is empty.
 struct RangeNode {
   int count;
-  bool is_leaf;
+  int height; // 0 for a leaf
   uintptr_t keys[FANOUT];
   void *slots[FANOUT];
 };
 
-// The index of the last key <= `key`, or -1. The halving has no branch to mispredict.
+// The index of the last key <= `key`, or -1. Unused keys are the largest there is, so the search
+// always takes the same few steps, with no branch to mispredict.
 static int last_at_or_before(const RangeNode *node, uintptr_t key) {
-  if (!node->count) return -1;
-  int at = 0;
-  for (int left = node->count; left > 1; left -= left / 2)
-    at += (left / 2) & -(node->keys[at + left / 2] <= key);
-  return at - (node->keys[at] > key);
+  size_t at = 0;
+#pragma GCC unroll 8
+  for (size_t step = FANOUT / 2; step; step /= 2) at += step * (node->keys[at + step] <= key);
+  int found = (int)at - (node->keys[at] > key);
+  return MIN(found, node->count - 1);
 }
 
-// In a large tree each level is a cache miss. Asking for the whole node at once makes it only one.
-static const RangeNode *fetch(const RangeNode *node) {
+static void cut_to(RangeNode *node, int count) {
+  while (node->count > count) node->keys[--node->count] = UINTPTR_MAX;
+}
+
+static RangeNode *new_node(int height) {
+  RangeNode *node = malloc(sizeof *node);
+  if (!node) return NULL;
+  node->height = height;
+  node->count = FANOUT;
+  cut_to(node, 0);
+  return node;
+}
+
+// A large tree's leaves are not in the cache. Asking for all of one at once makes it a single miss.
+static void prefetch(const RangeNode *node) {
 #pragma GCC unroll 16
   for (size_t at = 0; at < sizeof *node; at += 64) __builtin_prefetch((const char *)node + at);
-  return node;
 }
 
 static void move_slots(RangeNode *to, int at, const RangeNode *from, int first, int count) {
@@ -45,21 +58,20 @@ static void insert_slot(RangeNode *node, int at, uintptr_t key, void *slot) {
 
 static void erase_slot(RangeNode *node, int at) {
   move_slots(node, at, node, at + 1, node->count - at - 1);
-  node->count--;
+  cut_to(node, node->count - 1);
 }
 
 // Splits the full child `at` to make room for `key`. Programs mostly map in rising or falling
 // order; cutting beside a key that lies at either end leaves nearly full nodes behind.
 static Error *split_child(RangeNode *parent, int at, uintptr_t key) {
-  RangeNode *left = parent->slots[at], *right = malloc(sizeof *right);
+  RangeNode *left = parent->slots[at], *right = new_node(left->height);
   if (!right) return error_out_of_host_memory();
   int kept = FANOUT / 2;
   if (key >= left->keys[FANOUT - 1]) kept = FANOUT - FANOUT / 8;
   if (key < left->keys[1]) kept = FANOUT / 8;
-  right->is_leaf = left->is_leaf;
   right->count = FANOUT - kept;
   move_slots(right, 0, left, kept, right->count);
-  left->count = kept;
+  cut_to(left, kept);
   insert_slot(parent, at + 1, right->keys[0], right);
   return NULL;
 }
@@ -67,7 +79,7 @@ static Error *split_child(RangeNode *parent, int at, uintptr_t key) {
 // `node` is not full.
 static Error *put_under(RangeTree *tree, RangeNode *node, uintptr_t key, void *value) {
   int at = last_at_or_before(node, key);
-  if (node->is_leaf) {
+  if (!node->height) {
     if (at >= 0 && node->keys[at] == key) {
       node->slots[at] = value;
     } else {
@@ -89,10 +101,8 @@ static Error *put_under(RangeTree *tree, RangeNode *node, uintptr_t key, void *v
 Error *range_tree_put(RangeTree *tree, uintptr_t key, void *value) {
   RangeNode *old = tree->root;
   if (!old || old->count == FANOUT) {
-    RangeNode *root = malloc(sizeof *root);
+    RangeNode *root = new_node(old ? old->height + 1 : 0);
     if (!root) return error_out_of_host_memory();
-    root->count = 0;
-    root->is_leaf = !old;
     if (old) insert_slot(root, 0, old->keys[0], old);
     tree->root = root;
   }
@@ -113,7 +123,7 @@ static void merge_if_sparse(RangeNode *parent, int at) {
 static void remove_under(RangeTree *tree, RangeNode *node, uintptr_t key) {
   int at = last_at_or_before(node, key);
   if (at < 0) return;
-  if (node->is_leaf) {
+  if (!node->height) {
     if (node->keys[at] != key) return;
     erase_slot(node, at);
     tree->count--;
@@ -136,16 +146,16 @@ static void remove_under(RangeTree *tree, RangeNode *node, uintptr_t key) {
 void range_tree_remove(RangeTree *tree, uintptr_t key) {
   if (!tree->root) return;
   remove_under(tree, tree->root, key);
-  while (!tree->root->is_leaf && tree->root->count == 1) {
+  while (tree->root->height && tree->root->count == 1) {
     RangeNode *child = tree->root->slots[0];
     free(tree->root);
     tree->root = child;
   }
-  if (tree->root->count == 0) tree->root->is_leaf = true;
+  if (tree->root->count == 0) tree->root->height = 0;
 }
 
 static void free_under(RangeNode *node) {
-  for (int i = 0; !node->is_leaf && i < node->count; i++) free_under(node->slots[i]);
+  for (int i = 0; node->height && i < node->count; i++) free_under(node->slots[i]);
   free(node);
 }
 
@@ -158,15 +168,16 @@ RangeHit range_tree_at_or_before(const RangeTree *tree, uintptr_t key) {
   for (const RangeNode *node = tree->root; node;) {
     int at = last_at_or_before(node, key);
     if (at < 0) break;
-    if (node->is_leaf) return (RangeHit){true, node->keys[at], node->slots[at]};
-    node = fetch(node->slots[at]);
+    if (!node->height) return (RangeHit){true, node->keys[at], node->slots[at]};
+    if (node->height == 1) prefetch(node->slots[at]);
+    node = node->slots[at];
   }
   return (RangeHit){0};
 }
 
 RangeHit range_tree_at_or_after(const RangeTree *tree, uintptr_t key) {
   const RangeNode *node = tree->root, *later = NULL; // the nearest subtree to the right of the path
-  while (node && !node->is_leaf) {
+  while (node && node->height) {
     int at = last_at_or_before(node, key);
     at = MAX(at, 0);
     if (at + 1 < node->count) later = node->slots[at + 1];
@@ -176,7 +187,7 @@ RangeHit range_tree_at_or_after(const RangeTree *tree, uintptr_t key) {
   int at = key ? last_at_or_before(node, key - 1) + 1 : 0;
   if (at < node->count) return (RangeHit){true, node->keys[at], node->slots[at]};
   if (!later) return (RangeHit){0};
-  while (!later->is_leaf) later = later->slots[0];
+  while (later->height) later = later->slots[0];
   return (RangeHit){true, later->keys[0], later->slots[0]};
 }
 

@@ -28,6 +28,9 @@ int command_compile(Language language, char **arguments) {
   require(command_line_parse(arguments, &line));
   require(recipe_choose(&line, language, &recipe));
 
+  if (recipe.toolkit.folder)
+    recipe.stand_ins_find_toolkit = setenv("CUDA_HOME", recipe.toolkit.folder, true) == 0;
+
   Words command = {0};
   ADD(&command, recipe.compiler.path);
   if (line.has_input) add_flags(&recipe, &line, &command);

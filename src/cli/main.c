@@ -1,5 +1,6 @@
 #include "base/log.h"
 #include "base/options.h"
+#include "cli/assembler.h"
 #include "cli/cli.h"
 
 #include <stdarg.h>
@@ -68,6 +69,8 @@ static int dispatch(const char *command, char **arguments) {
 int main(int argc, char **argv) {
   static const char prefix[] = "ferry-";
   const char *name = argc ? basename(argv[0]) : "";
+  if (is(name, "ptxas")) return stand_in_for_ptxas(argv + 1);
+  if (is(name, "nvlink")) return stand_in_for_nvlink(argv + 1);
   if (strncmp(name, prefix, strlen(prefix)) == 0) return dispatch(name + strlen(prefix), argv + 1);
   if (argc > 1) return dispatch(argv[1], argv + 2);
   fputs(usage, stderr);

@@ -48,6 +48,7 @@ static bool tracking_may_be_noisy(const Compiler *compiler, const CommandLine *l
 Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe) {
   // A link with no -O may well be of optimized objects, and those of -O0 are marked to stay so.
   *recipe = (Recipe){.uses_lto = !line->forbids_lto, .optimizes = line->optimization != '0'};
+  recipe->stand_ins_find_toolkit = !line->cuda_path;
   const char *compiler = line->compiler ? line->compiler : setting("FERRY_COMPILER");
   TRY(compiler_find(compiler, language, &recipe->compiler));
   recipe->tracks_places = !tracking_may_be_noisy(&recipe->compiler, line);
@@ -111,6 +112,9 @@ static void add_nvptx_link_flags(const Recipe *recipe, Words *flags) {
   }
   ADD(flags, "-Xoffload-linker-" NVPTX, string_format("-L%s/nvptx", recipe->compiler.support),
       "-Xoffload-linker-" NVPTX, "--plugin-opt=" KEEP_RUNTIME_QUERIES);
+  if (recipe->optimizes && recipe->stand_ins_find_toolkit)
+    ADD(flags, "-Xoffload-linker-" NVPTX,
+        string_format("--cuda-path=%s/assembler", support_folder()));
 }
 
 void recipe_add_link_flags(const Recipe *recipe, Words *flags) {

@@ -11,7 +11,8 @@ typedef struct {
   Targets targets;
   Toolkit toolkit; // if there is an NVIDIA target
   bool uses_lto, optimizes;
-  bool tracks_places; // the runtime gets source places and names even without -g
+  bool stand_ins_find_toolkit; // those of cli/assembler.h, which do not see --cuda-path
+  bool tracks_places;          // the runtime gets source places and names even without -g
 } Recipe;
 
 // Settles the compiler and the devices, and checks that the tools for them are there.

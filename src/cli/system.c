@@ -97,6 +97,14 @@ char *program_output(Words *command) {
   return has_output && status == 0 ? output : NULL;
 }
 
+bool program_succeeds(Words *command) {
+  pid_t child;
+  int status = posix_spawnp(&child, command->items[0], NULL, NULL, words_as_argv(command), environ);
+  if (status)
+    die(error_new(ERROR_UNAVAILABLE, "cannot run %s: %s", *command->items, strerror(status)));
+  return waitpid(child, &status, 0) == child && status == 0;
+}
+
 _Noreturn void program_become(Words *command) {
   enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
   execvp(command->items[0], words_as_argv(command));

@@ -21,5 +21,7 @@ const char *support_folder(void);
 
 // What the program prints, or NULL if it cannot be run or fails.
 char *program_output(Words *command);
+// Runs the program to its end, with Ferry's own input and output.
+bool program_succeeds(Words *command);
 // Becomes the program. If that fails, exits as a shell would.
 _Noreturn void program_become(Words *command);
