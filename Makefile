@@ -3,7 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 
-.PHONY: all all-with-tests deps demo test lint format gpu-bundle install clean
+.PHONY: all all-with-tests deps demo test lint format bench gpu-bundle install clean
 
 all:
 	@cmake -S . -B "$(BUILD)" -G Ninja --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
@@ -29,6 +29,9 @@ lint: all-with-tests
 
 format:
 	git ls-files -z '*.c' '*.h' '*.cpp' '*.cu' | xargs -0 clang-format-22 -i
+
+bench: all-with-tests
+	bench/run-on-cpu "$(BUILD)"
 
 gpu-bundle: all-with-tests
 	bench/make-bundle "$(BUILD)"
