@@ -35,7 +35,8 @@ typedef struct {
   unsigned compute_units, warp_size;
   unsigned max_team_size, max_threads_per_unit;
   uint32_t max_teams[3];
-  size_t max_shared_size; // for one team
+  uint32_t max_threads[3]; // of a team, in each dimension; 0 leaves it to max_team_size
+  size_t max_shared_size;  // for one team
   size_t max_pitch;
   uint64_t clock_hertz; // of the clock that device code reads
 } DeviceInfo;
@@ -55,6 +56,10 @@ typedef struct {
   uint32_t shared_size;
   void **arguments; // the address of each value; a CPU kernel's values are all 64-bit words
   size_t argument_count;
+  // If not NULL, it replaces those two: the values themselves, laid out as the members of a struct.
+  // Its size is what packed_size gave, and it is needed only during the call.
+  const void *packed;
+  size_t packed_size;
   bool needs_own_thread; // a kernel that is a function must not run on the calling thread
 } Launch;
 
@@ -74,6 +79,8 @@ typedef struct {
   Error *(*probe)(int *count);
   // Leaves the device closed.
   Error *(*describe)(int index, DeviceInfo *info);
+  // Optional. Apart from describe, since a driver may take milliseconds to answer.
+  Error *(*read_clocks)(int index, unsigned *core_megahertz, unsigned *memory_megahertz);
   // Says why the device cannot run a claimed image. A higher `fit` is a closer match.
   Error *(*accept)(const DeviceInfo *info, const Image *image, unsigned *fit);
   // Once for each device, which then stays open.
@@ -88,6 +95,9 @@ typedef struct {
   // Only where runs_grids: how many teams of that shape one compute unit holds at once.
   Error *(*resident_teams)(BackendDevice *, BackendKernel *, unsigned team_size, size_t shared_size,
                            unsigned *teams);
+  // Only where runs_grids: the bytes from the start of the kernel's first parameter to the end of
+  // its last, without those that the back end adds itself.
+  size_t (*packed_size)(const Image *image, const char *name, BackendKernel *kernel);
   // Only where images import from the process: makes the module's calls of `name` go to `function`.
   Error *(*redirect_import)(BackendModule *, const char *name, void (*function)(void));
 
@@ -116,6 +126,11 @@ typedef struct {
   Error *(*create_event)(BackendDevice *, BackendEvent **event);
   Error *(*record)(BackendDevice *, BackendStream *, BackendEvent *);
   Error *(*wait_for_event)(BackendDevice *, BackendEvent *);
+  // Not where is_synchronous: whether wait_for_event would return at once.
+  Error *(*query_event)(BackendDevice *, BackendEvent *, bool *is_reached);
+  // Optional: the stream's later work waits for what the event marks now, while the host goes on.
+  // The event may be of any open device of this back end.
+  Error *(*order_after)(BackendDevice *, BackendStream *, BackendEvent *);
   // Both or neither. A timed event also notes when the device reached it, and the second compares
   // two that it has reached. Without them, timing waits for the stream and reads the host's clock.
   Error *(*create_timed_event)(BackendDevice *, BackendEvent **event);

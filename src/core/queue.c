@@ -150,7 +150,7 @@ static Error *copy_evenly_spaced(Queue *queue, Direction direction, const Piece 
   return ON_STREAM(queue, copy_rows, direction, &rows);
 }
 
-static Error *copy_unstaged(Queue *queue, Direction direction, const Piece *piece) {
+Error *queue_copy_unstaged(Queue *queue, Direction direction, const Piece *piece) {
   Device *device = queue->device;
   if (piece->size < PIPELINE_SMALLEST_COPY || !options.copy_threads ||
       device->backend->is_pinned(device->handle, piece->host, piece->size))
@@ -163,7 +163,7 @@ Error *queue_copy(Queue *queue, Direction direction, const Piece *pieces, size_t
   for (size_t moved; count; pieces += moved, count -= moved) {
     moved = 1;
     if (queue->device->info.host_addressable || pieces->size > LARGEST_STAGED_PIECE) {
-      TRY(copy_unstaged(queue, direction, pieces));
+      TRY(queue_copy_unstaged(queue, direction, pieces));
     } else if ((moved = packable_count(pieces, count)) > 1) {
       TRY(copy_packed(queue, direction, pieces, moved));
     } else if ((moved = evenly_spaced_count(queue, pieces, count)) > 1) {
@@ -219,11 +219,37 @@ Error *queue_fill(Queue *queue, uintptr_t address, uint8_t byte, size_t size) {
   return ON_STREAM(queue, fill, address, byte, size);
 }
 
+// Staged pieces are read at once, and so are all on a device whose memory the host can address.
+static Error *upload_at_once(Queue *queue, uintptr_t address, Bytes bytes) {
+  for (size_t done = 0; done < bytes.size; done += LARGEST_STAGED_PIECE) {
+    size_t size = MIN(bytes.size - done, LARGEST_STAGED_PIECE);
+    TRY(queue_copy(queue, TO_DEVICE, &(Piece){address + done, (void *)(bytes.data + done), size},
+                   1));
+  }
+  return NULL;
+}
+
+// The device doubles what it has until the range is full.
+Error *queue_fill_pattern(Queue *queue, uintptr_t address, Bytes pattern, size_t size) {
+  if (!size) return NULL;
+  if (memcmp(pattern.data, pattern.data + 1, pattern.size - 1) == 0)
+    return queue_fill(queue, address, *pattern.data, size);
+  TRY(upload_at_once(queue, address, pattern));
+  for (size_t done = pattern.size; done < size; done *= 2)
+    TRY(queue_copy_on_device(queue, address + done, address, MIN(done, size - done)));
+  return NULL;
+}
+
 Error *queue_launch(Queue *queue, const Kernel *kernel, const Launch *launch) {
   return ON_STREAM(queue, launch, kernel->handle, launch);
 }
 
 Error *queue_record(Queue *queue, BackendEvent *event) { return ON_STREAM(queue, record, event); }
+
+Error *queue_order_after(Queue *queue, const Device *owner, BackendEvent *event) {
+  if (owner->backend->order_after) return ON_STREAM(queue, order_after, event);
+  return owner->backend->wait_for_event(owner->handle, event);
+}
 
 Error *queue_mark(Queue *queue) {
   const Device *device = queue->device;

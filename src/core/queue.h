@@ -12,10 +12,15 @@ MUST_USE Error *queue_drain_and_release(Queue *queue, Error *earlier);
 
 // The pieces do not overlap. The array itself is needed only during the call.
 MUST_USE Error *queue_copy(Queue *queue, Direction direction, const Piece *pieces, size_t count);
+// Reads and writes host memory in the stream's order, and needs no drain to deliver it: an event
+// will do. It is slower for small pieces that are not page-locked.
+MUST_USE Error *queue_copy_unstaged(Queue *queue, Direction direction, const Piece *piece);
 MUST_USE Error *queue_copy_rows(Queue *queue, Direction direction, const Rows *rows);
 // `from` is on the queue's device, or on another of the same back end.
 MUST_USE Error *queue_copy_on_device(Queue *queue, uintptr_t to, uintptr_t from, size_t size);
 MUST_USE Error *queue_fill(Queue *queue, uintptr_t address, uint8_t byte, size_t size);
+// `size` is a multiple of the pattern's. The pattern is needed only during the call.
+MUST_USE Error *queue_fill_pattern(Queue *queue, uintptr_t address, Bytes pattern, size_t size);
 MUST_USE Error *queue_launch(Queue *queue, const Kernel *kernel, const Launch *launch);
 
 // Waits for all queued work. It costs nothing if there is none.
@@ -27,6 +32,8 @@ bool queue_is_finished(Queue *queue);
 
 // `event` is one of the device's.
 MUST_USE Error *queue_record(Queue *queue, BackendEvent *event);
+// Later work waits for `event`, which is of the same back end. The host waits only if it must.
+MUST_USE Error *queue_order_after(Queue *queue, const Device *owner, BackendEvent *event);
 // Marks the work queued so far. Any thread may wait for the mark, while the owner queues more.
 MUST_USE Error *queue_mark(Queue *queue);
 MUST_USE Error *queue_wait_for_mark(const Queue *queue);

@@ -139,6 +139,9 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
   int sm = (int)setting("CUDA_DOUBLE_SM", 90);
   const int values[] = {
       [CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = 1024,
+      [CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z] = 64,
+      [CU_DEVICE_ATTRIBUTE_CLOCK_RATE] = 1500000,
+      [CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE] = 2500000,
       [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X] = INT32_MAX,
       [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y] = 65535,
       [CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z] = 65535,
@@ -350,7 +353,8 @@ CUresult cuStreamSynchronize(CUstream stream) {
 }
 
 static char *backing(CUdeviceptr address, size_t size) {
-  insist(lies_in(&allocations, address & ~DEVICE_BIT, size), "a copy must stay in one allocation");
+  insist(lies_in(&allocations, address & ~DEVICE_BIT, size) || lies_in(&pinned, address, size),
+         "a copy must stay in one allocation");
   return (char *)(address & ~DEVICE_BIT);
 }
 
@@ -409,6 +413,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   LOG(" %u x %u", grid_x * grid_y * grid_z, block_x * block_y * block_z);
   insist(grid_x && grid_y && grid_z && block_x * block_y * block_z - 1 < 1024,
          "a launch must have a valid shape");
+  insist(!arguments || !extra, "arguments come in one of the two ways");
+  if (extra) LOG(" with %zu packed bytes", *(size_t *)extra[3]);
   stream->microseconds += setting("CUDA_DOUBLE_KERNEL_TIME", 0);
   stream->fault = planned_failure("kernel");
   return CUDA_SUCCESS;
@@ -440,6 +446,21 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
 
 CUresult cuEventSynchronize(CUevent event) {
   CALL_IN_CONTEXT();
+  if (event->stream) run_until(event->stream, event->position);
+  return CUDA_SUCCESS;
+}
+
+// Each query gets one piece of work done.
+CUresult cuEventQuery(CUevent event) {
+  CALL_IN_CONTEXT();
+  if (!event->stream || event->stream->done >= event->position) return CUDA_SUCCESS;
+  run_until(event->stream, event->stream->done + 1);
+  return CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
+  CALL_IN_CONTEXT();
+  LOG("");
   if (event->stream) run_until(event->stream, event->position);
   return CUDA_SUCCESS;
 }

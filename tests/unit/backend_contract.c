@@ -1,5 +1,6 @@
 // What src/core relies on, for each back end that finds a device: a real one, or a driver's double.
 #include "base/options.h"
+#include "core/pins.h"
 #include "core/pipeline.h"
 #include "core/pool.h"
 #include "core/queue.h"
@@ -109,12 +110,51 @@ static void rows_keep_their_pitches(void **state) {
   free(data), free(expected);
 }
 
+static void an_event_orders_another_queue_after_a_fill(void **state) {
+  enum { SIZE = 3 * 1001 };
+  const Backend *backend = device->backend;
+  uint8_t expected[SIZE];
+  for (size_t i = 0; i < SIZE; i++) expected[i] = (uint8_t)"abc"[i % 3];
+  Place filled = on_device(SIZE), copied = on_device(SIZE);
+  Queue *first, *second;
+  BackendEvent *event;
+  assert_ok(queue_acquire(device, &first));
+  assert_ok(queue_acquire(device, &second));
+  assert_ok(backend->create_event(device->handle, &event));
+  assert_ok(queue_fill_pattern(first, filled.address, (Bytes){expected, 3}, SIZE));
+  assert_ok(queue_record(first, event));
+  assert_ok(queue_order_after(second, device, event));
+  assert_ok(queue_drain_and_release(
+      second, queue_copy_on_device(second, copied.address, filled.address, SIZE)));
+  bool is_reached = device->info.is_synchronous;
+  if (!is_reached) assert_ok(backend->query_event(device->handle, event, &is_reached));
+  assert_true(is_reached);
+  assert_holds_and_free(copied, expected, SIZE);
+  assert_ok(queue_drain_and_release(first, NULL));
+  assert_holds_and_free(filled, expected, SIZE);
+}
+
+static void a_pinned_range_counts_its_users(void **state) {
+  char *host = malloc(MIB);
+  assert_ok(pins_add(device, host + KIB, 64 * KIB));
+  assert_ok(pins_add(device, host + 2 * KIB, KIB));
+  assert_refused(pins_add(device, host, 2 * KIB), ERROR_INVALID, "partly");
+  assert_refused(pins_add(device, host + 64 * KIB, 2 * KIB), ERROR_INVALID, "partly");
+  assert_ok(pins_remove(device, host + KIB));
+  assert_true(device->backend->is_pinned(device->handle, host + KIB, 64 * KIB));
+  assert_ok(pins_remove(device, host + 2 * KIB));
+  assert_refused(pins_remove(device, host + KIB), ERROR_INVALID, "not in page-locked memory");
+  free(host);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_kind_of_memory_is_aligned_and_can_run_out),
       cmocka_unit_test(copies_of_every_size_arrive),
       cmocka_unit_test(pieces_move_and_nothing_between_them_does),
       cmocka_unit_test(rows_keep_their_pitches),
+      cmocka_unit_test(an_event_orders_another_queue_after_a_fill),
+      cmocka_unit_test(a_pinned_range_counts_its_users),
   };
   options_load(error_free);
   int failures = 0;

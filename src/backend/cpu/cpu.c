@@ -143,8 +143,11 @@ typedef struct {
 
 static void make_call(void *argument) {
   Call *call = argument;
-  call->error = call_with_words((void (*)(void))call->kernel, call->launch->arguments,
-                                call->launch->argument_count);
+  const Launch *launch = call->launch;
+  void (*function)(void) = (void (*)(void))call->kernel;
+  call->error = launch->packed
+                    ? call_with_packed_words(function, launch->packed, launch->packed_size)
+                    : call_with_words(function, launch->arguments, launch->argument_count);
 }
 
 static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel *kernel,

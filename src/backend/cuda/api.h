@@ -32,12 +32,15 @@
   X(CUDA_ERROR_LAUNCH_FAILED, 719)                                                                 \
   X(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, 803)                                                        \
   X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)                                                  \
+  X(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 4)                                                        \
   X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                                                         \
   X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 6)                                                         \
   X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                                                         \
   X(CU_DEVICE_ATTRIBUTE_WARP_SIZE, 10)                                                             \
   X(CU_DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                                             \
+  X(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                                            \
   X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                  \
+  X(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)                                                     \
   X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)                                        \
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                              \
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                              \
@@ -56,6 +59,8 @@
   X(CU_MEM_ATTACH_GLOBAL, 1)                                                                       \
   X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                   \
   X(CU_MEMHOSTREGISTER_PORTABLE, 1)                                                                \
+  X(CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, 1)                                                      \
+  X(CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, 2)                                                         \
   X(CU_STREAM_NON_BLOCKING, 1)                                                                     \
   X(CU_EVENT_DEFAULT, 0)                                                                           \
   X(CU_EVENT_DISABLE_TIMING, 2)
@@ -97,6 +102,7 @@
   X(cuStreamCreate, , (CUstream * stream, unsigned flags))                                         \
   X(cuStreamQuery, , (CUstream stream))                                                            \
   X(cuStreamSynchronize, , (CUstream stream))                                                      \
+  X(cuStreamWaitEvent, , (CUstream stream, CUevent event, unsigned flags))                         \
   X(cuMemcpyHtoDAsync, _v2, (CUdeviceptr to, const void *from, size_t size, CUstream stream))      \
   X(cuMemcpyDtoHAsync, _v2, (void *to, CUdeviceptr from, size_t size, CUstream stream))            \
   X(cuMemcpyAsync, , (CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream))             \
@@ -108,6 +114,7 @@
      void **extra))                                                                                \
   X(cuEventCreate, , (CUevent * event, unsigned flags))                                            \
   X(cuEventRecord, , (CUevent event, CUstream stream))                                             \
+  X(cuEventQuery, , (CUevent event))                                                               \
   X(cuEventElapsedTime, , (float *milliseconds, CUevent start, CUevent end))                       \
   X(cuEventSynchronize, , (CUevent event))
 

@@ -4,6 +4,7 @@
 #include "backend/backend.h"
 #include "backend/cuda/driver.h"
 #include "base/text.h"
+#include "image/cubin.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -69,6 +70,7 @@ static Error *describe(int index, DeviceInfo *info) {
       {CU_DEVICE_ATTRIBUTE_WARP_SIZE, &info->warp_size},
       {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &info->max_team_size},
       {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, &info->max_threads_per_unit},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, &info->max_threads[2]},
       {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, &info->max_teams[0]},
       {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, &info->max_teams[1]},
       {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, &info->max_teams[2]},
@@ -84,6 +86,17 @@ static Error *describe(int index, DeviceInfo *info) {
   info->max_shared_size = shared_size;
   info->max_pitch = pitch;
   return describe_uid(device, info);
+}
+
+static Error *read_clocks(int index, unsigned *core_megahertz, unsigned *memory_megahertz) {
+  CUdevice device;
+  int core, memory; // kilohertz
+  TRY(CUDA(cuDeviceGet, &device, index));
+  TRY(CUDA(cuDeviceGetAttribute, &core, CU_DEVICE_ATTRIBUTE_CLOCK_RATE, device));
+  TRY(CUDA(cuDeviceGetAttribute, &memory, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, device));
+  *core_megahertz = (unsigned)core / 1000;
+  *memory_megahertz = (unsigned)memory / 1000;
+  return NULL;
 }
 
 // A cubin runs on later GPUs of its own major architecture, and on drivers of its toolkit's major
@@ -154,6 +167,11 @@ static Error *find_kernel(BackendDevice *device, BackendModule *module, const ch
   *kernel = (BackendKernel *)function;
   *info = (KernelInfo){(unsigned)threads, (unsigned)registers, (size_t)shared, (size_t)local};
   return NULL;
+}
+
+// The driver tells it only from CUDA 12.4 on.
+static size_t packed_size(const Image *image, const char *name, BackendKernel *kernel) {
+  return cubin_parameter_size(image, name);
 }
 
 // A kernel must opt in to more than 48 KiB of shared memory. The limit is only ever raised.
@@ -275,9 +293,11 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
                      const Launch *shape) {
   ENTER(device);
   TRY(allow_shared_size((CUfunction)kernel, shape->shared_size));
+  void *packed[] = {(void *)CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT, (void *)shape->packed,
+                    (void *)CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT, (void *)&shape->packed_size, NULL};
   return CUDA(cuLaunchKernel, (CUfunction)kernel, shape->teams[0], shape->teams[1], shape->teams[2],
               shape->threads[0], shape->threads[1], shape->threads[2], shape->shared_size,
-              (CUstream)stream, shape->arguments, NULL);
+              (CUstream)stream, shape->arguments, shape->packed_size ? packed : NULL);
 }
 
 static Error *query(BackendDevice *device, BackendStream *stream, bool *is_idle) {
@@ -307,6 +327,18 @@ static Error *wait_for_event(BackendDevice *device, BackendEvent *event) {
   return CUDA(cuEventSynchronize, (CUevent)event);
 }
 
+static Error *query_event(BackendDevice *device, BackendEvent *event, bool *is_reached) {
+  ENTER(device);
+  CUresult result = cuda.cuEventQuery((CUevent)event);
+  *is_reached = result != CUDA_ERROR_NOT_READY;
+  return *is_reached ? cuda_check(result, "cuEventQuery") : NULL;
+}
+
+static Error *order_after(BackendDevice *device, BackendStream *stream, BackendEvent *event) {
+  ENTER(device);
+  return CUDA(cuStreamWaitEvent, (CUstream)stream, (CUevent)event, 0);
+}
+
 static Error *create_timed_event(BackendDevice *device, BackendEvent **event) {
   ENTER(device);
   return CUDA(cuEventCreate, (CUevent *)event, CU_EVENT_DEFAULT);
@@ -327,6 +359,7 @@ const Backend cuda_backend = {
     .claims = claims,
     .probe = probe,
     .describe = describe,
+    .read_clocks = read_clocks,
     .accept = accept,
     .open = open_device,
     .load = load,
@@ -334,6 +367,7 @@ const Backend cuda_backend = {
     .find_global = find_global,
     .find_kernel = find_kernel,
     .resident_teams = resident_teams,
+    .packed_size = packed_size,
     .allocate = allocate,
     .release = release,
     .pin = pin,
@@ -350,6 +384,8 @@ const Backend cuda_backend = {
     .create_event = create_event,
     .record = record,
     .wait_for_event = wait_for_event,
+    .query_event = query_event,
+    .order_after = order_after,
     .create_timed_event = create_timed_event,
     .time_between = time_between,
 };
