@@ -22,6 +22,8 @@ target_compile_definitions(ferry_lower PRIVATE FERRY_FFI_SONAME="${ffi_soname}")
 set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
 ferry_sources(upper_sources omp observe abi)
 add_library(ferry SHARED ${upper_sources})
+option(FERRY_DEBUG_LOG "Keep the log that LIBOMPTARGET_DEBUG turns on" ON)
+target_compile_definitions(ferry PRIVATE FERRY_DEBUG_LOG=$<BOOL:${FERRY_DEBUG_LOG}>)
 target_link_libraries(ferry PRIVATE ferry_lower ${FERRY_LIBOMP})
 target_link_options(ferry PRIVATE "LINKER:--version-script=${version_script}" LINKER:-z,nodelete
                     LINKER:-Bsymbolic-functions)

@@ -13,3 +13,4 @@ __attribute__((constructor)) static void start(void) {
 }
 
 EXPORT void __tgt_set_info_flag(uint32_t bits) { info_log_select(bits); }
+EXPORT void ompx_dump_mapping_tables(void) { info_log_tables(); }

@@ -1,5 +1,8 @@
 #include "base/source.h"
 
+#include "base/demangle.h"
+
+#include <dlfcn.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,6 +46,7 @@ static bool is_fortran_file(const char *name) {
 }
 
 SourcePlace source_of_variable(const char *encoded) {
+  if (encoded && !strpbrk(encoded, ";.")) return (SourcePlace){.name = demangle(encoded)};
   // "s.f" is a C expression too, but then a file name follows it, and no Fortran name has a dot.
   SourcePlace place = split(encoded, true);
   bool from_flang = is_fortran_file(place.file.chars) && !strchr(place.name.chars, '.');
@@ -64,6 +68,11 @@ SourcePlace source_of_kernel(const char *symbol) {
   return place;
 }
 
+const char *source_if_loaded(const char *encoded) {
+  Dl_info where;
+  return encoded && dladdr(encoded, &where) ? encoded : NULL;
+}
+
 Text source_at(const char *encoded_construct) {
   SourcePlace place = source_of_construct(encoded_construct);
   if (!*place.file.chars) return (Text){""};
@@ -81,6 +90,7 @@ Text source_kernel_name(const char *symbol, const char *encoded_construct) {
   if (*place.file.chars)
     return text_format("the kernel in %s at %s:%u", place.name.chars, place.file.chars, place.line);
   place = source_of_kernel(symbol);
+  place.name = demangle(place.name.chars);
   if (!place.line) return text_format("the kernel %s", place.name.chars);
   return text_format("the kernel in %s at line %u", place.name.chars, place.line);
 }

@@ -13,9 +13,13 @@ typedef struct {
 // A construct's ";file;function;line;column;;". NULL and damaged strings give an unknown place.
 SourcePlace source_of_construct(const char *encoded);
 // A list item's ";expression;file;line;column;;", or flang's ";file;expression;line;column;;".
+// A declare-target variable has only its symbol.
 SourcePlace source_of_variable(const char *encoded);
 // The function and line that a kernel's symbol holds: "__omp_offloading_ID_ID_main_l12".
 SourcePlace source_of_kernel(const char *symbol);
+
+// A mapping can outlive the library whose strings it points at. This gives NULL for those.
+const char *source_if_loaded(const char *encoded);
 
 // " at file:line", or nothing if the place is unknown.
 Text source_at(const char *encoded_construct);

@@ -2,24 +2,17 @@
 #include "base/source.h"
 #include "map/internal.h"
 
-#include <dlfcn.h>
 #include <inttypes.h>
 
-// An entry can outlive the library whose strings it points at.
-static const char *if_still_loaded(const char *string) {
-  Dl_info where;
-  return string && dladdr(string, &where) ? string : NULL;
-}
-
 static Text describe_entry(const MapEntry *entry) {
-  const char *name = if_still_loaded(entry->name);
+  const char *name = source_if_loaded(entry->name);
   Text size = text_of_bytes(entry->end - entry->begin);
   if (entry->binding == BINDING_GLOBAL)
     return text_format("the declare-target variable '%s' (%s)", name ? name : "?", size.chars);
   if (entry->binding == BINDING_ASSOCIATED)
     return text_format("the %s at 0x%" PRIxPTR " given to omp_target_associate_ptr", size.chars,
                        entry->begin);
-  Text place = source_at(if_still_loaded(entry->site));
+  Text place = source_at(source_if_loaded(entry->site));
   return text_format("%s (%s), mapped%s", source_variable_name(name, entry->begin).chars,
                      size.chars, *place.chars ? place.chars : " earlier");
 }

@@ -34,6 +34,9 @@ static void places_are_read_from_each_compilers_form(void **state) {
   assert_string_equal(source_variable_name(";/x/a.F90;v(1:n);3;1;;", 0).chars, "'v(1:n)'");
   assert_string_equal(source_kernel_name("__omp_offloading_fe00_12_run_loop_l42", NULL).chars,
                       "the kernel in run_loop at line 42");
+  assert_string_equal(source_kernel_name("__omp_offloading_1_2__Z4stepIdEvT__l3", NULL).chars,
+                      "the kernel in void step<double>(double) at line 3");
+  assert_string_equal(source_variable_name("_QMgridEcells", 0).chars, "'grid::cells'");
   const char *const unknown[] = {NULL, "", ";", ";;", ";;;;", "a.c", ";unknown;unknown;0;0;;"};
   for (size_t i = 0; i < COUNT_OF(unknown); i++) {
     assert_string_equal(source_at(unknown[i]).chars, "");

@@ -1,0 +1,1 @@
+add_lit_suite(observe clang-22 cpu)
