@@ -43,27 +43,28 @@ static void *on_device(long bytes) {
 
 static void give_back(void *memory) { omp_target_free(memory, omp_get_default_device()); }
 
+#define PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define ON_DEVICE(clauses) PRAGMA(omp target teams distribute parallel for clauses)
+
 // Every 64th element of x is 1, so that the sum is exact in any of the types.
 #define VECTOR_CASES(Type)                                                                         \
   static void vectors_of_##Type(int log_size) {                                                    \
     const long n = 1L << log_size, bytes = n * sizeof(Type);                                       \
     Type *x = on_device(bytes), *y = on_device(bytes), sum = 0;                                    \
     long wrong = 0;                                                                                \
-    _Pragma("omp target teams distribute parallel for is_device_ptr(x)") for (long i = 0; i < n;   \
-                                                                              i++) x[i] =          \
-        i % 64 == 0;                                                                               \
+    ON_DEVICE(is_device_ptr(x))                                                                    \
+    for (long i = 0; i < n; i++) x[i] = i % 64 == 0;                                               \
     TIMED (bytes) {                                                                                \
-      _Pragma("omp target teams distribute parallel for is_device_ptr(x, y)") for (long i = 0;     \
-                                                                                   i < n; i++)     \
-          y[i] = 3 * x[i] + 1;                                                                     \
+      ON_DEVICE(is_device_ptr(x, y))                                                               \
+      for (long i = 0; i < n; i++) y[i] = 3 * x[i] + 1;                                            \
     }                                                                                              \
-    _Pragma("omp target teams distribute parallel for is_device_ptr(y) reduction(+ : "             \
-            "wrong)") for (long i = 0; i < n; i++) wrong += y[i] != (i % 64 ? 1 : 4);              \
+    ON_DEVICE(is_device_ptr(y) reduction(+ : wrong))                                               \
+    for (long i = 0; i < n; i++) wrong += y[i] != (i % 64 ? 1 : 4);                                \
     report("loop_" #Type, log_size, !wrong);                                                       \
     TIMED (bytes) {                                                                                \
       sum = 0;                                                                                     \
-      _Pragma("omp target teams distribute parallel for is_device_ptr(x) reduction(+ : "           \
-              "sum)") for (int i = 0; i < (int)n; i++) sum += x[i];                                \
+      ON_DEVICE(is_device_ptr(x) reduction(+ : sum))                                               \
+      for (int i = 0; i < (int)n; i++) sum += x[i];                                                \
     }                                                                                              \
     report("sum_" #Type, log_size, (long)sum == n / 64);                                           \
     give_back(x), give_back(y);                                                                    \

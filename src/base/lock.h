@@ -6,8 +6,6 @@
 // Spins a little before it sleeps: most sections here take less time than a futex call.
 #define LOCK_INITIALIZER PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP
 
-static inline void lock_init(pthread_mutex_t *lock) { *lock = (pthread_mutex_t)LOCK_INITIALIZER; }
-
 static inline void lock_leave_scope(pthread_mutex_t **held) { pthread_mutex_unlock(*held); }
 
 // Holds `lock` until the enclosing block ends. One to a block.

@@ -1,5 +1,7 @@
 #include "base/log.h"
 
+#include "base/rank.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
@@ -8,10 +10,10 @@
 #include <unistd.h>
 
 void log_line(const char *format, ...) {
-  static const char prefix[] = "ferry: ";
   char line[PIPE_BUF]; // the most that a pipe takes in one piece
-  size_t length = (size_t)snprintf(line, sizeof line, "%s", prefix);
-  int saved_errno = errno;
+  int saved_errno = errno, rank = rank_in_job();
+  size_t length = (size_t)(rank == NO_RANK ? snprintf(line, sizeof line, "ferry: ")
+                                           : snprintf(line, sizeof line, "ferry: rank %d: ", rank));
 
   va_list arguments;
   va_start(arguments, format);

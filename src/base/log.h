@@ -1,5 +1,6 @@
-// Lines for the user, on standard error. Each starts with "ferry: " and goes out in one write, so
-// that lines from different threads do not interleave. Nothing here allocates.
+// Lines for the user, on standard error. Each starts with "ferry: ", then names the MPI rank if
+// there is one, and goes out in one write, so that lines from different threads do not interleave.
+// Nothing here allocates.
 #pragma once
 
 #include "base/error.h"

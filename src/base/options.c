@@ -1,5 +1,6 @@
 #include "base/options.h"
 
+#include "base/spelling.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -7,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 Options options;
 
@@ -38,7 +40,9 @@ static const char *parse_digits(const char *text, uint64_t *number) {
   return errno ? NULL : rest;
 }
 
-static bool parse_number(const char *text, uint32_t *number) {
+bool option_read_number(const char *value, uint32_t *number) {
+  Text trimmed = text_trimmed(value);
+  const char *text = trimmed.chars;
   uint64_t wide = UINT32_MAX; // "-1" is the customary way to set every bit
   const char *rest = strcmp(text, "-1") == 0 ? "" : parse_digits(text, &wide);
   if (!rest || *rest || wide > UINT32_MAX) return false;
@@ -72,12 +76,33 @@ Error *option_parse(const OptionRow *row, const char *value, Options *into) {
   switch (row->kind) {
   case OPTION_FLAG: return parse_flag(text.chars, field) ? NULL : refuse(row, value, "on or off");
   case OPTION_NUMBER:
-    return parse_number(text.chars, field) ? NULL : refuse(row, value, "a whole number below 2^32");
+    return option_read_number(value, field) ? NULL
+                                            : refuse(row, value, "a whole number below 2^32");
   case OPTION_SIZE:
     return parse_size(text.chars, field) ? NULL : refuse(row, value, "a size such as 4096 or 64M");
-  case OPTION_TEXT: return (*(char **)field = strdup(value)) ? NULL : error_out_of_host_memory();
+  case OPTION_TEXT:
+    return (*(char **)field = text_copy_trimmed(value)) ? NULL : error_out_of_host_memory();
   }
   return NULL;
+}
+
+// Users have FERRY_ variables of their own, such as FERRY_DIR, so only a near miss is reported.
+static Error *check_spelling(const char *assignment) {
+  static const char prefix[] = "FERRY_";
+  if (strncasecmp(assignment, prefix, strlen(prefix)) != 0) return NULL;
+  Text name = text_format("%.*s", (int)strcspn(assignment, "="), assignment);
+  const char *meant = NULL;
+  size_t least = SIZE_MAX;
+  for (const OptionRow *row = option_rows; row < option_rows + option_row_count; row++) {
+    if (strcmp(name.chars, row->variable) == 0) return NULL;
+    size_t distance = spelling_distance(name.chars, row->variable);
+    if (distance >= least || distance > 1 + (strlen(row->variable) - strlen(prefix)) / 5) continue;
+    least = distance;
+    meant = row->variable;
+  }
+  if (!meant) return NULL;
+  return error_advise(error_new(ERROR_INVALID, "there is no setting %s", name.chars),
+                      "if you meant %s, set that", meant);
 }
 
 void options_load(void (*complain)(Error *)) {
@@ -85,6 +110,10 @@ void options_load(void (*complain)(Error *)) {
     const char *value = getenv(row->variable);
     Error *error = option_parse(row, row->fallback, &options);
     if (!error && value) error = option_parse(row, value, &options);
+    if (error) complain(error);
+  }
+  for (char **assignment = environ; assignment && *assignment; assignment++) {
+    Error *error = check_spelling(*assignment);
     if (error) complain(error);
   }
 }

@@ -28,8 +28,12 @@ extern const size_t option_row_count;
 // Constant once options_load has run, which src/abi sees to before anything else.
 extern Options options;
 
-// Reads the environment. A bad value leaves the default, and goes to `complain`, which owns it.
+// Reads the environment. A bad value leaves the default. It and a misspelt name go to `complain`,
+// which owns the error.
 void options_load(void (*complain)(Error *));
 
 // Stores `value` in the row's field of `into`. Letter case and the spaces around it do not matter.
 MUST_USE Error *option_parse(const OptionRow *row, const char *value, Options *into);
+
+// As option_parse reads a NUMBER. Allocates nothing.
+bool option_read_number(const char *value, uint32_t *number);

@@ -24,11 +24,22 @@ Text text_of_bytes(uint64_t bytes) {
   return text_format("%.1f %s", amount, units[unit]);
 }
 
+// Moves `string` past its leading white space, and returns its length without the trailing.
+static size_t trim(const char **string) {
+  while (isspace((unsigned char)**string)) ++*string;
+  size_t length = strlen(*string);
+  while (length && isspace((unsigned char)(*string)[length - 1])) length--;
+  return length;
+}
+
 Text text_trimmed(const char *string) {
-  while (isspace((unsigned char)*string)) string++;
-  size_t length = strlen(string);
-  while (length && isspace((unsigned char)string[length - 1])) length--;
+  size_t length = trim(&string);
   return text_format("%.*s", (int)length, string);
+}
+
+char *text_copy_trimmed(const char *string) {
+  size_t length = trim(&string);
+  return strndup(string, length);
 }
 
 bool text_starts_with(const char *string, const char *prefix) {

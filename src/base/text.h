@@ -14,5 +14,7 @@ PRINTF_LIKE(1) Text text_format(const char *format, ...);
 Text text_of_bytes(uint64_t bytes);
 // `string` without the white space around it.
 Text text_trimmed(const char *string);
+// The same at any length, for the caller to free. NULL if there is no memory.
+char *text_copy_trimmed(const char *string);
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);

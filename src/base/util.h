@@ -9,6 +9,8 @@
 #define MUST_USE __attribute__((warn_unused_result))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+// An invariant that the compiler and the analyzer cannot see for themselves.
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define CONTAINER_OF(pointer, Type, member) ((Type *)((char *)(pointer) - offsetof(Type, member)))
 

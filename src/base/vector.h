@@ -21,13 +21,14 @@
 
 // Appends to room that was reserved. Yields the new item's address.
 #define VECTOR_PUT(vector, ...)                                                                    \
-  ((vector)->items[(vector)->count] = (__VA_ARGS__), &(vector)->items[(vector)->count++])
+  (ASSUME((vector)->items), (vector)->items[(vector)->count] = (__VA_ARGS__),                      \
+   &(vector)->items[(vector)->count++])
 
 // Yields an Error pointer.
 #define VECTOR_PUSH(vector, ...)                                                                   \
   ({                                                                                               \
     Error *grown_ = VECTOR_RESERVE(vector, 1);                                                     \
-    if (!grown_) (vector)->items[(vector)->count++] = (__VA_ARGS__);                               \
+    if (!grown_) (void)VECTOR_PUT(vector, __VA_ARGS__);                                            \
     grown_;                                                                                        \
   })
 

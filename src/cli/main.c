@@ -50,7 +50,13 @@ static void warn(Error *error) {
 static bool is(const char *word, const char *name) { return word && strcmp(word, name) == 0; }
 static bool asks_for_help(const char *word) { return is(word, "--help") || is(word, "-h"); }
 
+// A program that a command starts reads the settings, and complains of them, for itself.
+static bool starts_a_program(const char *command) {
+  return is(command, "run") || is(command, "profile") || is(command, "check");
+}
+
 static int dispatch(const char *command, char **arguments) {
+  options_load(starts_a_program(command) ? error_free : warn);
   if (is(command, "cc")) return command_compile(LANGUAGE_C, arguments);
   if (is(command, "c++")) return command_compile(LANGUAGE_CXX, arguments);
   if (is(command, "--version")) return printf("ferry %s\n", FERRY_VERSION) < 0;
@@ -58,10 +64,7 @@ static int dispatch(const char *command, char **arguments) {
     return fputs(usage, stdout) < 0;
   if (is(command, "flags")) return command_flags(arguments);
   if (is(command, "run")) return command_run(arguments);
-  if (is(command, "info")) {
-    options_load(warn);
-    return command_info(arguments);
-  }
+  if (is(command, "info")) return command_info(arguments);
   log_line("error: there is no command '%s'. See `ferry --help`.", command);
   return USAGE_STATUS;
 }

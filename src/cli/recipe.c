@@ -1,6 +1,7 @@
 #include "cli/recipe.h"
 
 #include "base/log.h"
+#include "base/options.h"
 #include "cli/system.h"
 #include "image/image.h"
 
@@ -49,15 +50,14 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
   // A link with no -O may well be of optimized objects, and those of -O0 are marked to stay so.
   *recipe = (Recipe){.uses_lto = !line->forbids_lto, .optimizes = line->optimization != '0'};
   recipe->stand_ins_find_toolkit = !line->cuda_path;
-  const char *compiler = line->compiler ? line->compiler : setting("FERRY_COMPILER");
+  const char *compiler = line->compiler ? line->compiler : options.compiler;
   TRY(compiler_find(compiler, language, &recipe->compiler));
   recipe->tracks_places = !tracking_may_be_noisy(&recipe->compiler, line);
 
-  const char *from_environment = setting("FERRY_FOR");
   if (line->for_list)
     TRY(targets_add(&recipe->targets, line->for_list));
-  else if (from_environment)
-    TRY(error_wrap(targets_add(&recipe->targets, from_environment), "FERRY_FOR"));
+  else if (options.build_for)
+    TRY(error_wrap(targets_add(&recipe->targets, options.build_for), "FERRY_FOR"));
   else
     TRY(targets_add(&recipe->targets, words_join(&line->offload_targets, ",")));
   if (!targets_are_empty(&recipe->targets)) return check_toolkit(line, recipe);

@@ -8,14 +8,16 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { DEEPEST_NESTING = 16, LONGEST_COMMAND = 100 * KIB };
 
 static Error *add_expanded(const char *argument, int depth, Words *words);
 
-// Unquotes the word at *at into `word`, and returns the end of what it wrote.
-static char *read_word(const uint8_t **at, const uint8_t *end, char *word) {
+// Unquotes the word at *at into `room`, which is as long as the text, and returns a copy.
+static char *read_word(const uint8_t **at, const uint8_t *end, char *room) {
   const uint8_t *next = *at;
+  char *word = room;
   for (int quote = 0; next < end && (quote || !isspace(*next)); next++) {
     if (*next == '\\' && next + 1 < end)
       *word++ = (char)*++next;
@@ -25,22 +27,19 @@ static char *read_word(const uint8_t **at, const uint8_t *end, char *word) {
       *word++ = (char)*next;
   }
   *at = next;
-  *word++ = '\0';
-  return word;
+  return string_format("%.*s", (int)(word - room), room);
 }
 
 static Error *add_contents(Bytes text, int depth, Words *words) {
   static const char byte_order_mark[] = "\xef\xbb\xbf";
   const uint8_t *at = text.data, *end = at + text.size;
   if (text.size >= 3 && memcmp(at, byte_order_mark, 3) == 0) at += 3;
-  char *storage = malloc(text.size + 1);
-  if (!storage) return error_out_of_host_memory();
+  char *room = malloc(text.size + 1);
+  if (!room) return error_out_of_host_memory();
   for (;;) {
     while (at < end && isspace(*at)) at++;
     if (at == end) return NULL;
-    const char *word = storage;
-    storage = read_word(&at, end, storage);
-    TRY(add_expanded(word, depth + 1, words));
+    TRY(add_expanded(read_word(&at, end, room), depth + 1, words));
   }
 }
 
@@ -64,14 +63,14 @@ void response_file_shorten(Words *command) {
   FOR_EACH (word, command) length += strlen(*word) + 1;
   if (length <= LONGEST_COMMAND) return;
 
-  int file = memfd_create("ferry-arguments", 0);
-  FILE *stream = file < 0 ? NULL : fdopen(file, "w");
+  int file = memfd_create("ferry-arguments", 0), copy = file < 0 ? -1 : dup(file);
+  FILE *stream = copy < 0 ? NULL : fdopen(copy, "w");
   for (size_t i = 1; stream && i < command->count; i++) {
     for (const char *letter = command->items[i]; *letter; letter++)
       fprintf(stream, "%s%c", isalnum((unsigned char)*letter) ? "" : "\\", *letter);
     fputc('\n', stream);
   }
-  if (!stream || fflush(stream) != 0)
+  if (!stream || fclose(stream) != 0)
     die(error_new(ERROR_UNAVAILABLE, "cannot pass on the long command line: %s", strerror(errno)));
   command->count = 1;
   ADD(command, string_format("@/proc/self/fd/%d", file));

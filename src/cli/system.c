@@ -1,9 +1,9 @@
 #include "cli/system.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "cli/cli.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -17,11 +17,7 @@
 
 const char *setting(const char *variable) {
   const char *value = getenv(variable);
-  if (!value) return NULL;
-  while (isspace((unsigned char)*value)) value++;
-  int length = (int)strlen(value);
-  while (length && isspace((unsigned char)value[length - 1])) length--;
-  return length ? string_format("%.*s", length, value) : NULL;
+  return value && *text_trimmed(value).chars ? text_copy_trimmed(value) : NULL;
 }
 
 bool file_exists(const char *path) { return access(path, F_OK) == 0; }

@@ -48,8 +48,9 @@ static Error *find_devices(const Backend *backend, DeviceList *found) {
 }
 
 Error *devices_of_backend(const Backend *backend, DeviceList *devices) {
-  Probe *probe = probes;
-  while (backends[probe - probes] != backend) probe++;
+  size_t index = 0;
+  while (index < backend_count - 1 && backends[index] != backend) index++;
+  Probe *probe = &probes[index];
   HOLD(&probe_lock);
   if (!probe->is_done) probe->error = find_devices(backend, &probe->devices);
   probe->is_done = true;

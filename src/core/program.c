@@ -8,7 +8,8 @@ Error *program_choose_image(const Device *device, const Image *images, size_t co
   Error *refusal = NULL;
   unsigned best_fit = 0;
   *best = NULL;
-  for (const Image *image = images; image < images + count; image++) {
+  for (size_t i = 0; i < count; i++) {
+    const Image *image = &images[i];
     if (backend_for_image(image) != device->backend) continue;
     unsigned fit = 0;
     Error *error = device->backend->accept(&device->info, image, &fit);

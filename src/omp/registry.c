@@ -32,12 +32,14 @@ static void free_contents(Binary *binary) {
 
 void registry_retain(Binary *binary) { record_of(binary)->references++; }
 
-void registry_release(Binary *binary) {
-  Record *record = record_of(binary);
-  if (--record->references) return;
-  free_contents(binary);
+static void destroy(Record *record) {
+  free_contents(&record->binary);
   free(record->library_path);
   free(record);
+}
+
+void registry_release(Binary *binary) {
+  if (!--record_of(binary)->references) destroy(record_of(binary));
 }
 
 Error *registry_list(Binaries *binaries) {
@@ -115,7 +117,7 @@ Error *registry_add(Binary *binary) {
   Error *error = locate(record);
   if (registry.retired_count) sweep(record->library_base);
   if (!error) error = publish(record);
-  if (error) registry_release(&record->binary);
+  if (error) destroy(record);
   return error;
 }
 

@@ -1,6 +1,8 @@
 #include "omp/target.h"
 
 #include "base/clock.h"
+#include "base/options.h"
+#include "base/rank.h"
 #include "event/event.h"
 #include "omp/module.h"
 
@@ -46,6 +48,16 @@ static Error *add_target(Device *device) {
   return NULL;
 }
 
+// Back ends are asked in order, GPUs first, so a rank gets a GPU if it can use one.
+static Error *add_targets(Device *const *usable, size_t count) {
+  if (options.device_per_rank && count) {
+    size_t chosen = (size_t)MAX(rank_on_machine(), 0) % count;
+    return targets.count ? NULL : add_target(usable[chosen]);
+  }
+  for (size_t i = 0; i < count; i++) TRY(add_target(usable[i]));
+  return NULL;
+}
+
 static const Image *first_image_for(const Binary *binary, const Backend *backend) {
   FOR_EACH (image, &binary->images) {
     if (backend_for_image(image) == backend) return image;
@@ -58,14 +70,17 @@ static Error *add_targets_for(const Binary *binary, const Backend *backend) {
   DeviceList devices;
   TRY(devices_of_backend(backend, &devices));
   Error *refusal = NULL;
-  for (Device *device = devices.items; device < devices.items + devices.count; device++) {
+  Device *usable[MOST_TARGETS];
+  size_t count = 0;
+  for (size_t i = 0; i < MIN(devices.count, MOST_TARGETS); i++) {
+    Device *device = &devices.items[i];
     const Image *image;
     Error *error = program_choose_image(device, binary->images.items, binary->images.count, &image);
     if (!error) error = check_requirements(device);
-    if (!error) error = add_target(device);
+    if (!error) usable[count++] = device;
     refusal = error_first(refusal, error);
   }
-  return refusal;
+  return error_first(refusal, add_targets(usable, count));
 }
 
 static Error *about_image(Error *error, const Image *image) {

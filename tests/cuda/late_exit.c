@@ -14,5 +14,6 @@ int main(void) {
 #pragma omp target enter data map(to : value)
   value = 0;
 #pragma omp target
-  {}
+  {
+  }
 }

@@ -9,6 +9,8 @@ foreach(source ${unit_sources})
                        ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/doubles)
 endforeach()
 
+target_compile_definitions(settings PRIVATE MANUAL_PAGE="${PROJECT_SOURCE_DIR}/docs/settings.md")
+
 if(FERRY_CUDA_INCLUDE)
   target_include_directories(cuda_declarations SYSTEM PRIVATE ${FERRY_CUDA_INCLUDE})
 endif()

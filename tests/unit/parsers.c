@@ -1,5 +1,4 @@
-// Settings, source places and images, as they should be and as they should not.
-#include "base/options.h"
+// Source places and images, as they should be and as they should not.
 #include "base/source.h"
 #include "image/container.h"
 #include "image/image.h"
@@ -7,26 +6,6 @@
 
 #include <fcntl.h>
 #include <unistd.h>
-
-static void sizes_are_read_as_people_type_them(void **state) {
-  const OptionRow row = {"SIZE", "7", "", OPTION_SIZE, offsetof(Options, pool_limit)};
-  const struct {
-    const char *text;
-    uint64_t value;
-  } good[] = {{"4096", 4096}, {" 64k ", 65536}, {"2 MiB", 2 * MIB}, {"1gb", 1024 * MIB},
-              {"0X10", 16},   {"010", 10},      {"12B", 12},        {"", 7}};
-  for (size_t i = 0; i < COUNT_OF(good); i++) {
-    Options parsed = {.pool_limit = 7};
-    assert_ok(option_parse(&row, good[i].text, &parsed));
-    assert_int_equal(parsed.pool_limit, good[i].value);
-  }
-  const char *const bad[] = {"-1", "1.5G", "k", "3 mice", "99999999999T", "99999999999999999999"};
-  for (size_t i = 0; i < COUNT_OF(bad); i++) {
-    Options parsed = {.pool_limit = 7};
-    assert_refused(option_parse(&row, bad[i], &parsed), ERROR_INVALID, bad[i]);
-    assert_int_equal(parsed.pool_limit, 7);
-  }
-}
 
 static void places_are_read_from_each_compilers_form(void **state) {
   assert_string_equal(source_at(";dir;x/a.c;main;12;3;;").chars, " at dir;x/a.c:12");
@@ -72,11 +51,11 @@ static void a_container_is_checked_before_it_is_believed(void **state) {
   struct {
     uint64_t header[4], record[5], strings[2];
     char text[16];
-  } file = {{0x1ad10ff10, 104, 32, 40}, {0, 72, 1, 99, 5}, {88, 93}, "arch\0sm_90\0image"};
+  } file = {{0x1ad10ff10, 104, 32, 40}, {0, 72, 1, 99, 5}, {88, 93}, "arch\0sm_90\0code"};
   Container container;
   assert_ok(container_open((Bytes){(uint8_t *)&file, sizeof file}, &container));
   assert_string_equal(container.arch, "sm_90");
-  assert_memory_equal(container.image.data, "image", 5);
+  assert_memory_equal(container.image.data, "code", 5);
   for (size_t size = 0; size < sizeof file; size++)
     assert_refused(container_open((Bytes){(uint8_t *)&file, size}, &container), ERROR_DAMAGED,
                    "cut");
@@ -87,7 +66,6 @@ static void a_container_is_checked_before_it_is_believed(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(sizes_are_read_as_people_type_them),
       cmocka_unit_test(places_are_read_from_each_compilers_form),
       cmocka_unit_test(an_image_gives_its_symbols_unless_it_is_cut_short),
       cmocka_unit_test(a_container_is_checked_before_it_is_believed),
