@@ -89,6 +89,7 @@ static inline INLINE uint32_t most_team_size(Context context) {
 }
 
 static inline INLINE uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
+static inline INLINE uint64_t lesser(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 // Waits for the innermost region's threads.
 void team_barrier(Context context);

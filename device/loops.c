@@ -14,8 +14,6 @@ typedef struct {
   bool has_last_iteration;
 } Share;
 
-static INLINE uint64_t lesser(uint64_t a, uint64_t b) { return a < b ? a : b; }
-
 // The stride is cut to what reaches the end, since the compiler adds it in the loop's own type.
 static INLINE Share chunks_in_turn(uint64_t count, uint64_t chunk, uint32_t member,
                                    uint32_t members) {

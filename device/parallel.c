@@ -41,6 +41,8 @@ INLINE void __kmpc_parallel_51(const void *ident, int32_t id, int32_t is_enabled
                                void **arguments, int64_t count) {
   Context outer = context_of(id), inner = one_level_deeper(outer);
   bool is_outermost = level_of(outer) == 0;
+  // flang gives no wrapper, and leaves what a region shares on a stack that workers cannot read.
+  if ((outer & CONTEXT_GENERIC) && !wrapper) is_enabled = false;
   if (is_outermost) inner |= team_bits(outer, is_enabled, asked);
   if (is_outermost && (outer & CONTEXT_GENERIC) && (inner & CONTEXT_TEAM_SIZE)) {
     workers_run(wrapper, inner, arguments, (size_t)count);

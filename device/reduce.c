@@ -113,12 +113,15 @@ INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(const void *ident, void *buff
     fold_records(list, load, combine, 0, 1);
     return 1;
   }
+  // clang calls this after the parallel region, and flang inside it.
+  Context helpers =
+      level_of(context) ? context : context | CONTEXT_WHOLE_BLOCK | 1u << CONTEXT_LEVEL_SHIFT;
   if (is_main) is_last_team = deposit(list, store);
-  gpu_sync_block();
+  team_barrier(helpers);
   if (!is_last_team) return 0;
-  if (thread < teams) fold_records(list, load, combine, thread, gpu_block_size(0));
-  set_context(context | CONTEXT_WHOLE_BLOCK | 1u << CONTEXT_LEVEL_SHIFT);
-  fold_threads(list, shuffle, gather, smaller(teams, gpu_block_size(0)));
+  if (thread < teams) fold_records(list, load, combine, thread, team_size_of(helpers));
+  set_context(helpers);
+  fold_threads(list, shuffle, gather, smaller(teams, team_size_of(helpers)));
   set_context(context);
   return is_main;
 }

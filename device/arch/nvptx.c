@@ -40,8 +40,7 @@ INLINE void gpu_sync_block(void) { __syncthreads(); }
 INLINE void gpu_sync_block_anywhere(void) { __nvvm_barrier_sync(BLOCK_BARRIER); }
 
 static uint32_t SHARED arrived;
-// Not merely atomic: OpenMPOpt reasons about those as if there were one thread, and ends the wait.
-static volatile uint32_t SHARED passed;
+static volatile uint32_t SHARED passed; // waiters spin on it
 
 INLINE void gpu_prepare_team_sync(void) {
   arrived = 0;
