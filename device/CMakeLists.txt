@@ -7,11 +7,12 @@ file(GLOB headers CONFIGURE_DEPENDS *.h ../wire/*.h)
 set(device_flags -std=c23 -O2 -nostdlibinc -nogpulib -fvisibility=hidden -fconvergent-functions
                  -fno-strict-aliasing -emit-llvm -c -I${PROJECT_SOURCE_DIR} ${FERRY_WARNINGS})
 
-# Sets `bitcode` to one module of the portable sources and arch/ARCH.c. Further arguments are flags.
+# Sets `bitcode` to one module of the portable sources and arch/ARCH*.c. Further arguments are flags.
 function(build_bitcode release tools arch)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${release}-${arch})
   file(MAKE_DIRECTORY ${folder})
-  foreach(source ${portable_sources} ${CMAKE_CURRENT_SOURCE_DIR}/arch/${arch}.c)
+  file(GLOB arch_sources CONFIGURE_DEPENDS arch/${arch}*.c)
+  foreach(source ${portable_sources} ${arch_sources})
     cmake_path(GET source STEM name)
     list(APPEND parts ${folder}/${name}.bc)
     add_custom_command(OUTPUT ${folder}/${name}.bc DEPENDS ${source} ${headers} VERBATIM
@@ -24,10 +25,10 @@ function(build_bitcode release tools arch)
 endfunction()
 
 # clang 19 puts the archive on the host's link line, and wants host objects that wrap the bitcode.
-function(archive_for_host_link tools archive)
+function(archive_for_host_link tools archive triple)
   add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} VERBATIM
     COMMAND ${tools}/clang-offload-packager -o ${bitcode}.bin
-            --image=file=${bitcode},triple=nvptx64-nvidia-cuda,arch=generic,kind=openmp
+            --image=file=${bitcode},triple=${triple},arch=generic,kind=openmp
     COMMAND ${tools}/clang -c -x c /dev/null -Xclang -fembed-offload-object=${bitcode}.bin
             -o ${bitcode}.o
     COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode}.o)
@@ -54,7 +55,7 @@ foreach(release 19 22)
   build_bitcode(${release} ${tools} nvptx ${nvptx_flags})
   if(release EQUAL 19)
     set(archive ${support}/libomptarget.devicertl.a)
-    archive_for_host_link(${tools} ${archive})
+    archive_for_host_link(${tools} ${archive} nvptx64-nvidia-cuda)
     set(passes_flag "-Xlinker --offload-opt=-passes")
   else()
     set(archive ${support}/nvptx/libompdevice.a)
@@ -72,4 +73,5 @@ foreach(release 19 22)
   add_custom_command(OUTPUT ${stand_in} VERBATIM
     COMMAND ${tools}/clang ${nvptx_flags} ${device_flags} -x c /dev/null -o ${stand_in})
   add_custom_target(device-runtime-${release} ALL DEPENDS ${archive} ${stand_in})
+  include(arch/amdgcn.cmake)
 endforeach()

@@ -17,7 +17,12 @@
 // Must melt into its caller, so that what the kernel's mode decides is decided at compile time.
 #define INLINE __attribute__((always_inline))
 // A function that OpenMPOpt may insert calls to, after the linker has dropped what was unused.
+// amdgcn's link hands OpenMPOpt every function, and warns of kept ones that use shared memory.
+#ifdef __AMDGCN__
+#define KEPT
+#else
 #define KEPT __attribute__((used, retain))
+#endif
 
 enum { MOST_THREADS = 1024 };
 

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/options.h"
+#include "cli/recipe_amd.h"
 #include "cli/system.h"
 #include "image/image.h"
 
@@ -9,11 +10,8 @@
 
 #define NVPTX "nvptx64-nvidia-cuda"
 
-// OpenMPOpt would replace the question for the block's size by its answer. The device runtime needs
-// to hear the question: see device/loops.c.
-#define KEEP_RUNTIME_QUERIES "-openmp-opt-disable-folding"
-
 static Error *check_toolkit(const CommandLine *line, Recipe *recipe) {
+  TRY(recipe_amd_choose(line, recipe));
   if (!recipe->targets.nvidia.count) return NULL;
   TRY(error_wrap(toolkit_find(line->cuda_path, &recipe->toolkit), "cannot build for %s",
                  recipe->targets.nvidia.items[0]));
@@ -75,8 +73,10 @@ void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
   const Words *nvidia = &recipe->targets.nvidia;
   Words triples = {0};
   if (nvidia->count) ADD(&triples, NVPTX);
+  if (recipe->targets.amd.count) ADD(&triples, AMDGCN);
   if (recipe->targets.cpu) ADD(&triples, host_triple());
   ADD(flags, "-fopenmp", string_format("-fopenmp-targets=%s", words_join(&triples, ",")));
+  recipe_amd_add_common_flags(recipe, flags);
   if (!nvidia->count) return;
   ADD(flags, "-Xopenmp-target=" NVPTX, string_format("--offload-arch=%s", words_join(nvidia, ",")),
       string_format("--cuda-path=%s", recipe->toolkit.folder), "-Wno-unknown-cuda-version");
@@ -94,10 +94,10 @@ void recipe_add_compile_flags(const Recipe *recipe, Words *flags) {
   // Asking for remarks, from a pass that does not exist, makes the compiler pass file names, lines
   // and variable names to the runtime as -g would, with no debug information in the output.
   if (recipe->tracks_places) ADD(flags, "-Rpass=ferry-source-places");
-  if (!recipe->targets.nvidia.count) return;
+  if (!recipe->targets.nvidia.count && !recipe->targets.amd.count) return;
   // A plain -mllvm would reach the CPU device's linker too, which does not know it.
   ADD(flags, "-Xclang=-mllvm", "-Xclang=" KEEP_RUNTIME_QUERIES);
-  if (!recipe->uses_lto)
+  if (recipe->targets.nvidia.count && !recipe->uses_lto)
     ADD(flags,
         string_format("--libomptarget-nvptx-bc-path=%s/nvptx/empty.bc", recipe->compiler.support));
 }
@@ -122,4 +122,5 @@ void recipe_add_link_flags(const Recipe *recipe, Words *flags) {
       string_format("-L%s", recipe->compiler.support), "-Xlinker", "-rpath", "-Xlinker",
       library_folder());
   if (recipe->targets.nvidia.count) add_nvptx_link_flags(recipe, flags);
+  recipe_amd_add_link_flags(recipe, flags);
 }

@@ -3,13 +3,19 @@
 
 #include "cli/command_line.h"
 #include "cli/compiler.h"
+#include "cli/rocm.h"
 #include "cli/targets.h"
 #include "cli/toolkit.h"
+
+// OpenMPOpt would replace the question for the block's size by its answer. The device runtime needs
+// to hear the question: see device/loops.c.
+#define KEEP_RUNTIME_QUERIES "-openmp-opt-disable-folding"
 
 typedef struct {
   Compiler compiler;
   Targets targets;
   Toolkit toolkit; // if there is an NVIDIA target
+  Rocm rocm;       // if there is an AMD target
   bool uses_lto, optimizes;
   bool stand_ins_find_toolkit; // those of cli/assembler.h, which do not see --cuda-path
   bool tracks_places;          // the runtime gets source places and names even without -g

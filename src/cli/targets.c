@@ -2,11 +2,14 @@
 
 #include "cli/cli.h"
 #include "core/device.h"
+#include "image/amd_target.h"
 
 #include <ctype.h>
 #include <string.h>
 
-bool targets_are_empty(const Targets *targets) { return !targets->cpu && !targets->nvidia.count; }
+bool targets_are_empty(const Targets *targets) {
+  return !targets->cpu && !targets->nvidia.count && !targets->amd.count;
+}
 
 static void add_once(Words *words, const char *word) {
   if (!words_contain(words, word)) ADD(words, word);
@@ -30,19 +33,29 @@ static const char *nvidia_arch(const char *name) {
   return is_valid ? string_format("sm_%s", number) : NULL;
 }
 
+static Error *add_amd(Targets *targets, const char *name) {
+  AmdTarget target;
+  TRY(error_wrap(amd_target_parse(name, &target), "Ferry cannot build for '%s'", name));
+  add_once(&targets->amd, string_format("%s", amd_target_name(&target).chars));
+  return NULL;
+}
+
 static Error *add_one(Targets *targets, const char *given) {
   char *name = string_format("%s", given);
   for (char *letter = name; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
   const char *arch = nvidia_arch(name);
   if (arch)
     add_once(&targets->nvidia, arch);
+  else if (word_after(name, "gfx"))
+    return add_amd(targets, name);
   else if (strcmp(name, "cpu") == 0)
     targets->cpu = true;
   else if (strcmp(name, "native") == 0)
     return error_wrap(add_installed_gpus(targets), "cannot build for this machine's GPUs");
   else
     return error_advise(error_new(ERROR_INVALID, "Ferry cannot build for '%s'", given),
-                        "give --for a list of cpu, native, and NVIDIA architectures such as sm_90");
+                        "give --for a list of cpu, native, and GPU architectures such as sm_90 "
+                        "or gfx942");
   return NULL;
 }
 
@@ -63,6 +76,7 @@ Targets targets_of_this_machine(void) {
 const char *targets_name(const Targets *targets) {
   Words names = {0};
   words_append(&names, &targets->nvidia);
+  words_append(&names, &targets->amd);
   if (targets->cpu) ADD(&names, "cpu");
   return words_join(&names, ",");
 }

@@ -6,6 +6,7 @@
 typedef struct {
   bool cpu;
   Words nvidia; // "sm_90"
+  Words amd;    // "gfx942", "gfx90a:xnack+"
 } Targets;
 
 bool targets_are_empty(const Targets *targets);

@@ -46,3 +46,9 @@ char *const *words_as_argv(Words *words) {
 const char *word_after(const char *word, const char *prefix) {
   return text_starts_with(word, prefix) ? word + strlen(prefix) : NULL;
 }
+
+const char *words_last_after(const Words *words, const char *prefix) {
+  const char *rest = NULL;
+  for (size_t i = words->count; !rest && i-- > 0;) rest = word_after(words->items[i], prefix);
+  return rest;
+}

@@ -19,3 +19,5 @@ char *const *words_as_argv(Words *words);
 
 // `word` without `prefix`, or NULL if it does not start so.
 const char *word_after(const char *word, const char *prefix);
+// The same for the last word that starts so.
+const char *words_last_after(const Words *words, const char *prefix);

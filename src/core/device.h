@@ -21,6 +21,8 @@ typedef struct {
   Pool *pool;
   Pipeline *pipeline;
 
+  uintptr_t heap; // belongs to core/services.c
+
   pthread_mutex_t lock; // guards the rest
   atomic_bool is_open;
   Error *open_error;

@@ -1,6 +1,7 @@
 #include "core/program.h"
 
 #include "core/queue.h"
+#include "core/services.h"
 #include "core/transfer.h"
 
 Error *program_choose_image(const Device *device, const Image *images, size_t count,
@@ -26,8 +27,10 @@ Error *program_choose_image(const Device *device, const Image *images, size_t co
 
 Error *program_load(Device *device, const Image *image, Program *program) {
   *program = (Program){device, image, NULL};
-  return error_wrap(device->backend->load(device->handle, image, &program->module),
-                    "cannot load the %s image", image->arch);
+  Error *error = device->backend->load(device->handle, image, &program->module);
+  if (!error && (error = services_provide(program)))
+    error = error_first(error, program_unload(program));
+  return error_wrap(error, "cannot load the %s image", image->arch);
 }
 
 Error *program_unload(Program *program) {

@@ -1,0 +1,52 @@
+#include "core/services.h"
+
+#include "base/options.h"
+#include "base/text.h"
+#include "core/pool.h"
+#include "core/transfer.h"
+#include "wire/services.h"
+
+#include <string.h>
+
+enum { USUAL_HEAP_SIZE = 64 * MIB };
+
+static Error *check_version(const Image *image) {
+  const uint32_t known = SERVICES_VERSION;
+  Bytes version = image_read_symbol(image, SERVICES_VERSION_SYMBOL);
+  if (version.size == sizeof known && memcmp(version.data, &known, sizeof known) == 0) return NULL;
+  return error_advise(
+      error_new(ERROR_UNAVAILABLE, "its device runtime is from another release of Ferry"),
+      "link the program again");
+}
+
+static Error *create_heap(Device *device, size_t pages_size, size_t bits_size) {
+  uintptr_t heap;
+  TRY(pool_allocate(device->pool, pages_size + bits_size, &heap));
+  Error *error = transfer_fill((Place){device, heap + pages_size}, 0, bits_size);
+  if (error) return error_first(error, pool_free(device->pool, heap));
+  device->heap = heap;
+  return NULL;
+}
+
+static Error *provide_heap(Device *device, Services *services) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  HOLD(&lock);
+  uint64_t size = options.heap_size ? options.heap_size : USUAL_HEAP_SIZE;
+  uint64_t pages = divide_up(MIN(size, SIZE_MAX / 4), HEAP_PAGE);
+  if (!device->heap)
+    TRY(error_advise(error_wrap(create_heap(device, pages * HEAP_PAGE, pages * sizeof(uint64_t)),
+                                "cannot have a heap of %s", text_of_bytes(size).chars),
+                     "lower LIBOMPTARGET_HEAP_SIZE"));
+  services->heap_pages = device->heap;
+  services->heap_page_count = pages;
+  services->heap_bits = device->heap + pages * HEAP_PAGE;
+  return NULL;
+}
+
+Error *services_provide(Program *program) {
+  if (!image_find_symbol(program->image, HEAP_MARK)) return NULL;
+  Services services = {0};
+  TRY(check_version(program->image));
+  TRY(provide_heap(program->device, &services));
+  return program_write_global(program, SERVICES_SYMBOL, &services, sizeof services);
+}

@@ -1,0 +1,7 @@
+// Gives a loaded image what its device code asks of the host: see wire/services.h. An image that
+// asks for nothing costs nothing.
+#pragma once
+
+#include "core/program.h"
+
+MUST_USE Error *services_provide(Program *program);
