@@ -3,7 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 
-.PHONY: all all-with-tests deps demo test lint format bench gpu-bundle install clean
+.PHONY: all all-with-tests deps demo test lint format bench gpu-bundle deb install clean
 
 all:
 	@cmake -S . -B "$(BUILD)" -G Ninja --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
@@ -35,6 +35,11 @@ bench: all-with-tests
 
 gpu-bundle: all-with-tests
 	bench/make-bundle "$(BUILD)"
+
+deb:
+	@scripts/install-packages build deb
+	@$(MAKE) --no-print-directory all
+	cd "$(BUILD)" && cpack
 
 install: all
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"

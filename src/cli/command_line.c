@@ -69,6 +69,11 @@ static const char *unless_blank(const char *value) {
   return *text_trimmed(value).chars ? value : NULL;
 }
 
+// As a launcher, Ferry is told what the build system would have run. That is often gcc, by default.
+static void note_build_systems_compiler(CommandLine *line, const char *path) {
+  if (!line->compiler && text_starts_with(basename(path), "clang")) line->compiler = path;
+}
+
 // Returns whether the word is taken out.
 static bool take(Parser *parser, const char *word) {
   CommandLine *line = parser->line;
@@ -77,6 +82,8 @@ static bool take(Parser *parser, const char *word) {
     line->for_list = unless_blank(value);
   else if ((value = value_of(parser, word, "--compiler")))
     line->compiler = unless_blank(value);
+  else if ((value = value_of(parser, word, "--in-place-of")))
+    note_build_systems_compiler(line, value);
   else if ((value = word_after(word, "--cuda-path=")))
     line->cuda_path = unless_blank(value);
   else if ((value = word_after(word, "--offload-arch=")))

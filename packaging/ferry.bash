@@ -1,0 +1,24 @@
+# Bash completion for ferry. Commands and options come from `ferry --help`.
+# shellcheck shell=bash
+_ferry() {
+  # Bash breaks words at '=', so the line itself tells which option is being given its value.
+  local line=${COMP_LINE:0:COMP_POINT} prefix='' choices
+  local word=${line##* }
+  case $word in
+  --for=*)
+    word=${word#*=}
+    [[ $word != *,* ]] || prefix=${word%,*},
+    word=${word##*,}
+    choices='cpu native sim sim64 sm_80 sm_89 sm_90 sm_100 sm_120 gfx90a gfx942 gfx1100'
+    ;;
+  --compiler=*)
+    word=${word#*=}
+    choices=$(compgen -c clang- | grep -xE 'clang-[0-9]+' | sort -u)
+    ;;
+  -*) choices=$(ferry --help | grep -oE -- '--[a-z-]+=?' | sort -u) ;;
+  *) ((COMP_CWORD > 1)) || choices=$(ferry --help | grep -oP '^  \K[a-z][a-z+]*(, [a-z+]+)*' | tr -d ,) ;;
+  esac
+  mapfile -t COMPREPLY < <(compgen -P "$prefix" -W "${choices:-}" -- "$word")
+  [[ ${COMPREPLY[0]:-} != *= ]] || compopt -o nospace 2>/dev/null
+}
+complete -o default -F _ferry ferry
