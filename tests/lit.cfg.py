@@ -36,6 +36,8 @@ if device.startswith("sm_"):
     config.available_features.add("nvidia")
 if "path" in machine["cuda_toolkit"]:
     config.available_features.add("cuda-toolkit")
+elif device.startswith("sm_"):
+    config.unsupported = True
 if not any(backend["devices"] for backend in machine["backends"] if backend["name"] == "cuda"):
     config.available_features.add("no-gpu")
 

@@ -47,8 +47,14 @@ bool policy_succeeded(Error *error, const char *routine) {
 
 static bool is_mandatory(void) { return __kmpc_get_target_offload() == OFFLOAD_MANDATORY; }
 
+static int count_devices(void) {
+  int count = 0;
+  policy_require(error_wrap(target_count(&count), "looking for devices"));
+  return count;
+}
+
 int policy_device_count(void) {
-  return __kmpc_get_target_offload() == OFFLOAD_DISABLED ? 0 : target_count();
+  return __kmpc_get_target_offload() == OFFLOAD_DISABLED ? 0 : count_devices();
 }
 
 static Error *no_such_device(int64_t number, int count) {
@@ -84,14 +90,13 @@ static void do_without_devices(ConstructKind kind, const char *site) {
   static atomic_uint explained_generation;
   unsigned generation = registry_generation();
   if (atomic_exchange(&explained_generation, generation) == generation && !is_mandatory()) return;
-  bool has_images;
-  Error *error = error_reclassify(target_explain_absence(&has_images), ERROR_UNAVAILABLE);
+  Error *error = error_reclassify(target_explain_absence(), ERROR_UNAVAILABLE);
   fall_back(error, kind, site, NULL, NULL);
 }
 
 Target *policy_target_for_construct(int64_t number, ConstructKind kind, const char *site) {
   if (__kmpc_get_target_offload() == OFFLOAD_DISABLED) return NULL;
-  int count = target_count();
+  int count = count_devices();
   if (!count) {
     do_without_devices(kind, site);
     return NULL;

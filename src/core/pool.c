@@ -1,6 +1,5 @@
 #include "core/pool.h"
 
-#include "base/lock.h"
 #include "base/range_tree.h"
 #include "base/text.h"
 
@@ -182,3 +181,5 @@ Error *pool_free(Pool *pool, uintptr_t address) {
   TRY(give_back_cell(pool, address, &limit));
   return limit == SIZE_MAX ? NULL : trim_to(pool, MIN(limit, pool->idle_limit));
 }
+
+pthread_mutex_t *pool_lock(Pool *pool) { return &pool->lock; }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "base/lock.h"
 
 typedef struct Pool Pool;
 
@@ -17,3 +18,6 @@ MUST_USE Error *pool_allocate(Pool *pool, size_t size, uintptr_t *address);
 MUST_USE Error *pool_free(Pool *pool, uintptr_t address);
 // Gives back all that lies idle.
 MUST_USE Error *pool_trim(Pool *pool);
+
+// To hold across a fork. No other lock is taken under it.
+pthread_mutex_t *pool_lock(Pool *pool);

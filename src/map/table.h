@@ -36,3 +36,8 @@ typedef struct {
 // The mapping that lies closest to a device address. It gives up rather than wait for the lock, so
 // a signal handler may call it.
 bool map_find_nearest(MapTable *table, uintptr_t device, Mapping *nearest);
+
+// Around a fork. Takes the lock and keeps it, first waiting, if asked to, until no thread is in the
+// middle of copies that another would have to wait for.
+void map_table_freeze(MapTable *table, bool waits_for_copies);
+void map_table_thaw(MapTable *table, bool is_child);

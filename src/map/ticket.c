@@ -1,8 +1,17 @@
 #include "map/internal.h"
 
+static bool is_tended(TicketState state) {
+  return state == TICKET_OWNED || state == TICKET_SETTLING;
+}
+
+static void set_state(Ticket *ticket, TicketState state) {
+  ticket->plan->table->tended_tickets += is_tended(state) - is_tended(ticket->state);
+  ticket->state = state;
+}
+
 void ticket_cover(Ticket *ticket, MapEntry *entry) {
   entry->ticket = ticket;
-  if (ticket->state == TICKET_IDLE) ticket->state = TICKET_OWNED;
+  if (ticket->state == TICKET_IDLE) set_state(ticket, TICKET_OWNED);
 }
 
 // Arriving entries become live. Leaving ones go only now that the host has their data.
@@ -15,7 +24,7 @@ static void retire(Ticket *ticket) {
     else
       use->entry->ticket = NULL;
   }
-  ticket->state = TICKET_IDLE;
+  set_state(ticket, TICKET_IDLE);
   ticket->generation++;
   pthread_cond_broadcast(&plan->table->ticket_changed);
 }
@@ -28,7 +37,7 @@ Error *ticket_await(MapTable *table, Ticket *ticket) {
     pthread_cond_wait(&table->ticket_changed, &table->lock);
   if (ticket->generation != generation) return NULL;
 
-  ticket->state = TICKET_SETTLING;
+  set_state(ticket, TICKET_SETTLING);
   pthread_mutex_unlock(&table->lock);
   Error *error = ticket->settle(ticket);
   pthread_mutex_lock(&table->lock);
@@ -46,6 +55,18 @@ void map_offer(Ticket *ticket) {
   MapTable *table = ticket->plan->table;
   HOLD(&table->lock);
   if (ticket->state != TICKET_OWNED) return;
-  ticket->state = TICKET_OFFERED;
+  set_state(ticket, TICKET_OFFERED);
   pthread_cond_broadcast(&table->ticket_changed);
+}
+
+void map_table_freeze(MapTable *table, bool waits_for_copies) {
+  pthread_mutex_lock(&table->lock);
+  while (waits_for_copies && table->tended_tickets)
+    pthread_cond_wait(&table->ticket_changed, &table->lock);
+}
+
+// The condition may still count waiters that the child does not have.
+void map_table_thaw(MapTable *table, bool is_child) {
+  if (is_child) pthread_cond_init(&table->ticket_changed, NULL);
+  pthread_mutex_unlock(&table->lock);
 }

@@ -77,7 +77,8 @@ static void log_table(const Event *event) {
 }
 
 void info_log_tables(void) {
-  for (int device = 0; device < target_count(); device++) log_table(&(Event){.device = device});
+  for (int device = 0; device < target_count_so_far(); device++)
+    log_table(&(Event){.device = device});
 }
 
 static Text clause_kind(const EventClause *clause, ConstructKind construct) {

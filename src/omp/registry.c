@@ -1,7 +1,5 @@
 #include "omp/registry.h"
 
-#include "base/lock.h"
-
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -139,3 +137,5 @@ unsigned registry_generation(void) {
 
 void registry_require(uint32_t clauses) { registry.requirements |= clauses; }
 uint32_t registry_requirements(void) { return registry.requirements; }
+
+pthread_mutex_t *registry_lock(void) { return &registry.lock; }

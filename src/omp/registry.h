@@ -2,6 +2,7 @@
 // compiler. Thread-safe. Registration runs inside the dynamic linker, so it opens no driver.
 #pragma once
 
+#include "base/lock.h"
 #include "image/image.h"
 
 typedef enum {
@@ -54,3 +55,6 @@ MUST_USE Error *registry_list(Binaries *binaries);
 void registry_release_list(Binaries *binaries);
 void registry_retain(Binary *binary);
 void registry_release(Binary *binary);
+
+// To hold across a fork. No other lock is taken under it.
+pthread_mutex_t *registry_lock(void);

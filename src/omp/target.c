@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "base/rank.h"
 #include "event/event.h"
+#include "omp/fork.h"
 #include "omp/module.h"
 
 static struct {
@@ -65,72 +66,68 @@ static const Image *first_image_for(const Binary *binary, const Backend *backend
   return NULL;
 }
 
-// Returns why some device of the back end cannot serve the binary, even if another can.
-static Error *add_targets_for(const Binary *binary, const Backend *backend) {
-  DeviceList devices;
-  TRY(devices_of_backend(backend, &devices));
-  Error *refusal = NULL;
+// *refusal keeps the first reason why some image cannot run on some device. Running out of memory
+// meanwhile is an error instead, since asking again would find more devices than were announced.
+static void note_refusal(Error **refusal, const Image *image, Error *error) {
+  error = error_wrap(error, "the program's image for %s cannot run here", image->arch);
+  *refusal = error_first(*refusal, error);
+}
+
+static Error *add_targets_for(const Binary *binary, const Backend *backend, Error **refusal) {
+  const Image *first = first_image_for(binary, backend), *image;
+  if (!first) return NULL;
+  DeviceList devices = {0};
+  note_refusal(refusal, first, devices_of_backend(backend, &devices));
   Device *usable[MOST_TARGETS];
   size_t count = 0;
   for (size_t i = 0; i < MIN(devices.count, MOST_TARGETS); i++) {
     Device *device = &devices.items[i];
-    const Image *image;
     Error *error = program_choose_image(device, binary->images.items, binary->images.count, &image);
     if (!error) error = check_requirements(device);
     if (!error) usable[count++] = device;
-    refusal = error_first(refusal, error);
+    note_refusal(refusal, first, error);
   }
-  return error_first(refusal, add_targets(usable, count));
+  return add_targets(usable, count);
 }
 
-static Error *about_image(Error *error, const Image *image) {
-  return error_wrap(error, "the program's image for %s cannot run here", image->arch);
-}
-
-// Returns the first reason why some image has no device.
-static Error *discover(const Binaries *binaries) {
-  Error *refusal = NULL;
-  for (size_t i = 0; i < backend_count; i++) {
-    FOR_EACH (binary, binaries) {
-      const Image *image = first_image_for(*binary, backends[i]);
-      if (image)
-        refusal = error_first(refusal, about_image(add_targets_for(*binary, backends[i]), image));
-    }
-  }
+static Error *discover(const Binaries *binaries, Error **refusal) {
+  for (size_t i = 0; i < backend_count; i++)
+    FOR_EACH (binary, binaries) TRY(add_targets_for(*binary, backends[i], refusal));
   FOR_EACH (binary, binaries) {
     const Image *image = first_image_for(*binary, NULL);
-    if (image) refusal = error_first(refusal, about_image(backend_explain_unclaimed(image), image));
-    refusal = error_first(refusal, error_copy((*binary)->damage));
+    if (image) note_refusal(refusal, image, backend_explain_unclaimed(image));
+    *refusal = error_first(*refusal, error_copy((*binary)->damage));
   }
-  return refusal;
+  return NULL;
 }
 
-static Error *refresh(bool *has_images) {
+static Error *refresh(Error **refusal) {
+  fork_guard_targets();
   HOLD(&targets.lock);
   unsigned generation = registry_generation();
   Binaries binaries = {0};
   TRY(registry_list(&binaries));
-  *has_images = false;
-  FOR_EACH (binary, &binaries) *has_images |= (*binary)->images.count || (*binary)->damage;
-  Error *refusal = discover(&binaries);
+  Error *error = discover(&binaries, refusal);
   registry_release_list(&binaries);
-  targets.generation = generation;
-  return refusal;
+  if (!error) targets.generation = generation;
+  return error;
 }
 
-int target_count(void) {
-  bool has_images;
-  if (UNLIKELY(targets.generation != registry_generation())) error_free(refresh(&has_images));
-  return targets.count;
+Error *target_count(int *count) {
+  Error *refusal = NULL;
+  if (UNLIKELY(targets.generation != registry_generation())) TRY(refresh(&refusal));
+  error_free(refusal);
+  *count = targets.count;
+  return NULL;
 }
 
 int target_count_so_far(void) { return targets.count; }
 Target *target_numbered(int number) { return targets.items[number]; }
 
-Error *target_explain_absence(bool *has_images) {
-  *has_images = false;
-  Error *refusal = refresh(has_images);
-  if (refusal) return refusal;
+Error *target_explain_absence(void) {
+  Error *refusal = NULL;
+  Error *error = refresh(&refusal);
+  TRY(error_first(error, refusal));
   return error_advise(error_new(ERROR_UNAVAILABLE, "the program has no device code"),
                       "compile and link it with `ferry cc`");
 }
@@ -163,3 +160,5 @@ Error *target_prepare(Target *target) {
 Text target_name(const Target *target) {
   return text_format("device %d (%s)", target->number, target->device->info.name);
 }
+
+pthread_mutex_t *target_list_lock(void) { return &targets.lock; }

@@ -31,13 +31,13 @@ typedef struct {
 } Target;
 
 // Opens the drivers that the program's images need, but no device.
-int target_count(void);
+MUST_USE Error *target_count(int *count);
 // `number` is below the count. The device may still be closed.
 Target *target_numbered(int number);
 // The count, without looking for new devices. A signal handler may call it.
 int target_count_so_far(void);
-// Why the count is 0. Sets *has_images if the program has device code at all.
-MUST_USE Error *target_explain_absence(bool *has_images);
+// Why the count is 0.
+MUST_USE Error *target_explain_absence(void);
 
 // Opens the device if need be, and brings its images up to date. Fails with ERROR_UNAVAILABLE only
 // if the device has never been usable.
@@ -45,3 +45,6 @@ MUST_USE Error *target_prepare(Target *target);
 
 // "device 0 (NVIDIA H100)"
 Text target_name(const Target *target);
+
+// For omp/fork.c: the lock under which devices are added.
+pthread_mutex_t *target_list_lock(void);

@@ -6,6 +6,7 @@
 //   CUDA_DOUBLE_DEVICES (1), _SM (90), _VERSION (13000), _MEMORY (bytes)
 //   CUDA_DOUBLE_KERNEL_TIME (0)      the microseconds by which a kernel advances event times
 //   CUDA_DOUBLE_FAIL=function:code   the call fails; "kernel:code" is a fault, found at the wait
+//   CUDA_DOUBLE_FAIL_CALL=N          the Nth call fails, with CUDA_DOUBLE_FAIL_CODE (999)
 //   CUDA_DOUBLE_LOG=1                prints the calls that allocate, queue work or wait
 #include "backend/cuda/api.h"
 #include "base/lock.h"
@@ -67,6 +68,11 @@ static void insist(bool condition, const char *rule) {
 }
 
 static CUresult planned_failure(const char *name) {
+  static long calls;
+  if (++calls == setting("CUDA_DOUBLE_FAIL_CALL", 0)) {
+    fprintf(stderr, "planned failure of %s\n", name);
+    return (CUresult)setting("CUDA_DOUBLE_FAIL_CODE", 999);
+  }
   const char *plan = getenv("CUDA_DOUBLE_FAIL");
   size_t length = strlen(name);
   if (!plan || strncmp(plan, name, length) != 0 || plan[length] != ':') return CUDA_SUCCESS;
@@ -76,7 +82,8 @@ static CUresult planned_failure(const char *name) {
 #define CALL()                                                                                     \
   HOLD(&lock);                                                                                     \
   insist(is_initialized, "cuInit comes first");                                                    \
-  if (planned_failure(__func__)) return planned_failure(__func__)
+  CUresult planned = planned_failure(__func__);                                                    \
+  if (planned) return planned
 
 #define CALL_IN_CONTEXT()                                                                          \
   CALL();                                                                                          \

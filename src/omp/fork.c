@@ -1,0 +1,48 @@
+#include "omp/fork.h"
+
+#include "core/pool.h"
+#include "omp/target.h"
+
+#define EACH_TARGET(target)                                                                        \
+  for (Target *target = target_after(NULL); target; target = target_after(target))
+
+static Target *target_after(const Target *target) {
+  int next = target ? target->number + 1 : 0;
+  return next < target_count_so_far() ? target_numbered(next) : NULL;
+}
+
+// Locks are taken in the order in which they nest. Holding a target's own keeps new constructs from
+// starting, so the copies under way come to an end. A GPU's are not waited for: they may stand
+// behind a long kernel, and the child cannot use that device.
+static void freeze(void) {
+  pthread_mutex_lock(target_list_lock());
+  EACH_TARGET (target) pthread_mutex_lock(&target->load_lock);
+  EACH_TARGET (target) pthread_mutex_lock(&target->lock);
+  EACH_TARGET (target) map_table_freeze(target->table, target->device->info.is_synchronous);
+  EACH_TARGET (target) {
+    pthread_mutex_lock(&target->device->lock);
+    if (target->device->is_open) pthread_mutex_lock(pool_lock(target->device->pool));
+  }
+  pthread_mutex_lock(registry_lock());
+}
+
+static void thaw(bool is_child) {
+  pthread_mutex_unlock(registry_lock());
+  EACH_TARGET (target) {
+    if (target->device->is_open) pthread_mutex_unlock(pool_lock(target->device->pool));
+    pthread_mutex_unlock(&target->device->lock);
+    map_table_thaw(target->table, is_child);
+    pthread_mutex_unlock(&target->lock);
+    pthread_mutex_unlock(&target->load_lock);
+  }
+  pthread_mutex_unlock(target_list_lock());
+}
+
+static void thaw_parent(void) { thaw(false); }
+static void thaw_child(void) { thaw(true); }
+static void install(void) { pthread_atfork(freeze, thaw_parent, thaw_child); }
+
+void fork_guard_targets(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, install);
+}

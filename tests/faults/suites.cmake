@@ -1,0 +1,2 @@
+add_lit_suite(faults clang-22 cpu)
+add_lit_suite(faults clang-22 sm_90)
