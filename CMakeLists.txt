@@ -32,11 +32,12 @@ find_package(PkgConfig REQUIRED)
 
 add_subdirectory(src)
 add_subdirectory(device)
+add_subdirectory(device/cpu)
 add_subdirectory(packaging)
 
 # For a project that builds Ferry inside itself, and needs all of it before its own first file.
 add_custom_target(ferry_everything)
-foreach(folder src device)
+foreach(folder src device device/cpu)
   get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
   add_dependencies(ferry_everything ${targets})
 endforeach()

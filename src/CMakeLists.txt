@@ -59,7 +59,7 @@ target_compile_definitions(ferry_command PRIVATE FERRY_VERSION="${PROJECT_VERSIO
 set_target_properties(ferry_command PROPERTIES OUTPUT_NAME ferry
                       RUNTIME_OUTPUT_DIRECTORY ${FERRY_BIN})
 install(TARGETS ferry_command RUNTIME DESTINATION bin)
-foreach(language cc c++)
+foreach(language cc c++ fc)
   file(CREATE_LINK ferry ${FERRY_BIN}/ferry-${language} SYMBOLIC)
   install(FILES ${FERRY_BIN}/ferry-${language} DESTINATION bin)
 endforeach()

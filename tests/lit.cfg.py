@@ -42,10 +42,13 @@ if not any(backend["devices"] for backend in machine["backends"] if backend["nam
     config.available_features.add("no-gpu")
 
 options = f"--compiler={compiler} --for={device} -I{shlex.quote(config.test_source_root)}/support"
+if compiler in ("clang-15", "clang-16"):
+    options += " -fopenmp-version=51"
 doubles = shlex.quote(f"{config.build_folder}/tests/doubles")
 config.substitutions += [
     ("%cc", f"ferry cc {options}"),
     ("%cxx", f"ferry c++ {options}"),
+    ("%fc", f"ferry fc --for={device}"),
     ("%compiler", compiler),
     ("%run", runner),
     ("%with-cuda-double", f"env LD_LIBRARY_PATH={doubles}"),

@@ -67,15 +67,13 @@ static int32_t run_as_task(int32_t thread, HostTask *task) {
 }
 
 static bool run_later(const Job *job, int count, Dependence *const *objects) {
-  static const Ident nowhere = {.source = ";unknown;unknown;0;0;;"};
-  enum { TIED = 1 };
   VECTOR(Dependence) dependences = {0};
   for (int i = 0; objects && i < count; i++)
     for (intptr_t k = 0; k < objects[i][-1].address; k++)
       policy_require(VECTOR_PUSH(&dependences, objects[i][k]));
   int32_t thread = __kmpc_global_thread_num(&nowhere);
-  HostTask *task = __kmpc_omp_target_task_alloc(&nowhere, thread, TIED, sizeof *task, sizeof *job,
-                                                run_as_task, -1);
+  HostTask *task = __kmpc_omp_target_task_alloc(&nowhere, thread, TASK_TIED, sizeof *task,
+                                                sizeof *job, run_as_task, -1);
   memcpy(task->shareds, job, sizeof *job);
   ((Job *)task->shareds)->caller = event_take_caller();
   __kmpc_omp_task_with_deps(&nowhere, thread, task, (int32_t)dependences.count, dependences.items,

@@ -2,6 +2,7 @@
 #include "abi/export.h"
 #include "abi/policy.h"
 #include "core/pool.h"
+#include "omp/host_imports.h"
 
 enum { FAILED = -1 };
 
@@ -90,4 +91,9 @@ EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
   Error *error = map_unbind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host);
   event_end_routine(&call);
   return policy_succeeded(on(target, error), __func__) ? 0 : FAILED;
+}
+
+// `ferry cc` has the linker send the program's calls of omp_init_allocator here.
+EXPORT uintptr_t __wrap_omp_init_allocator(uintptr_t space, int trait_count, const void *traits) {
+  return host_imports_init_allocator(space, trait_count, traits);
 }

@@ -52,6 +52,11 @@ typedef struct {
 } KernelInfo;
 
 typedef struct {
+  void (*run)(void *argument);
+  void *argument;
+} KernelCall;
+
+typedef struct {
   uint32_t teams[3], threads[3];
   uint32_t shared_size;
   void **arguments; // the address of each value; a CPU kernel's values are all 64-bit words
@@ -61,6 +66,9 @@ typedef struct {
   const void *packed;
   size_t packed_size;
   bool needs_own_thread; // a kernel that is a function must not run on the calling thread
+  // If not NULL, such a kernel is called through this, which may call it on many threads at once.
+  void (*enclose)(const void *context, const KernelCall *call);
+  const void *enclose_context;
 } Launch;
 
 typedef enum {

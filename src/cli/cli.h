@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-typedef enum { LANGUAGE_C, LANGUAGE_CXX } Language;
+typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN } Language;
 
 int command_compile(Language language, char **arguments);
 int command_flags(char **arguments);

@@ -7,8 +7,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-// `patterns` are shell patterns between spaces.
-static bool is_one_of(const char *word, const char *patterns) {
+bool is_one_of(const char *word, const char *patterns) {
   for (size_t length; (length = strcspn(patterns, " "));
        patterns += length + (patterns[length] != 0))
     if (fnmatch(text_format("%.*s", (int)length, patterns).chars, word, 0) == 0) return true;
@@ -20,8 +19,11 @@ static const char takes_value[] =
     "-o -x -I -L -l -D -U -B -F -T -e -u -z -MF -MT -MQ -MJ -include -include-pch -imacros "
     "-isystem "
     "-iquote -idirafter -isysroot -iprefix -iwithprefix* -X[a-z]* -mllvm -target --sysroot --param "
-    "--config -rpath -dependency-file -serialize-diagnostics -working-directory";
+    "--config -rpath -dependency-file -serialize-diagnostics -working-directory -J -module-dir "
+    "-fintrinsic-modules-path";
 static const char source_files[] = "- *.[cCi] *.cc *.cp *.cxx *.cpp *.CPP *.c++ *.ii *.cppm";
+
+bool option_takes_value(const char *word) { return is_one_of(word, takes_value); }
 
 typedef struct {
   CommandLine *line;
@@ -131,7 +133,7 @@ Error *command_line_parse(char **arguments, CommandLine *line) {
     if (take(&parser, word)) continue;
     observe(&parser, word);
     ADD(&line->rest, word);
-    if (is_one_of(word, takes_value) && parser.next < parser.end) ADD(&line->rest, *parser.next++);
+    if (option_takes_value(word) && parser.next < parser.end) ADD(&line->rest, *parser.next++);
   }
   if (parser.wants_gpu && !parser.has_gpu_arch) ADD(&line->offload_targets, "native");
   return NULL;

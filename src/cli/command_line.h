@@ -18,3 +18,8 @@ typedef struct {
 } CommandLine;
 
 MUST_USE Error *command_line_parse(char **arguments, CommandLine *line);
+
+// `patterns` are shell patterns between spaces.
+bool is_one_of(const char *word, const char *patterns);
+// Whether the word after this one is its value.
+bool option_takes_value(const char *word);

@@ -1,4 +1,5 @@
 // ferry cc, ferry c++ and ferry flags.
+#include "cli/fortran.h"
 #include "cli/recipe.h"
 #include "cli/response_file.h"
 #include "cli/system.h"
@@ -31,6 +32,7 @@ int command_compile(Language language, char **arguments) {
   if (recipe.toolkit.folder)
     recipe.stand_ins_find_toolkit = setenv("CUDA_HOME", recipe.toolkit.folder, true) == 0;
 
+  if (language == LANGUAGE_FORTRAN) fortran_compile(&recipe, &line);
   Words command = {0};
   ADD(&command, recipe.compiler.path);
   if (line.has_input) add_flags(&recipe, &line, &command);
@@ -40,6 +42,8 @@ int command_compile(Language language, char **arguments) {
         string_format("%s/anchor.c", support_folder()), "-x", "none");
   words_append(&command, &line.rest);
   response_file_shorten(&command);
+  // Fortran's objects are temporary files, which somebody has to remove.
+  if (language == LANGUAGE_FORTRAN) return program_succeeds(&command) ? EXIT_SUCCESS : EXIT_FAILURE;
   program_become(&command);
 }
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-const unsigned supported_releases[] = {22, 19};
+const unsigned supported_releases[] = {22, 19, 16, 15};
 const size_t supported_release_count = COUNT_OF(supported_releases);
 
 static Error *advise_supported(Error *error) {
@@ -23,8 +23,9 @@ static unsigned release_of(const char *path) {
   Words command = {0};
   ADD(&command, path, "--version");
   const char *output = program_output(&command);
-  const char *version = output ? strstr(output, "clang version ") : NULL;
-  return version ? (unsigned)strtoul(version + strlen("clang version "), NULL, 10) : 0;
+  // Both clang and flang say so.
+  const char *version = output ? strstr(output, "lang version ") : NULL;
+  return version ? (unsigned)strtoul(version + strlen("lang version "), NULL, 10) : 0;
 }
 
 static bool is_supported(unsigned release) {
@@ -43,11 +44,17 @@ static const char *named_for(Language language, const char *path) {
   return file_exists(twin) ? twin : path;
 }
 
+static Error *locate(const char *name, const char **path, unsigned *release) {
+  if (!(*path = program_find(name)))
+    return error_new(ERROR_UNAVAILABLE, "the compiler %s is not installed", name);
+  *release = release_of(*path);
+  return *release ? NULL : error_new(ERROR_UNAVAILABLE, "%s is not clang", *path);
+}
+
 static Error *examine(const char *name, Language language, Compiler *compiler) {
-  const char *path = program_find(name);
-  if (!path) return error_new(ERROR_UNAVAILABLE, "the compiler %s is not installed", name);
-  unsigned release = release_of(path);
-  if (!release) return error_new(ERROR_UNAVAILABLE, "%s is not clang", path);
+  const char *path;
+  unsigned release = 0;
+  TRY(locate(name, &path, &release));
   if (!is_supported(release))
     return error_new(ERROR_UNAVAILABLE, "%s is clang %u, which Ferry does not support", path,
                      release);
@@ -69,7 +76,26 @@ static const char *as_command(const char *name) {
   return command;
 }
 
+// flang compiles, and the clang beside it links. Either may be named, so that one setting serves
+// all the languages.
+static Error *find_for_fortran(const char *name, Compiler *compiler) {
+  const char *path;
+  unsigned release = 0;
+  TRY(locate(name, &path, &release));
+  const char *tools = folder_above(path, 1);
+  if (release != FORTRAN_RELEASE)
+    return error_new(ERROR_UNAVAILABLE, "%s is not of LLVM %d, which Fortran needs", path,
+                     FORTRAN_RELEASE);
+  TRY(examine(string_format("%s/clang-%u", tools, release), LANGUAGE_C, compiler));
+  compiler->flang = string_format("%s/flang", tools);
+  if (file_exists(compiler->flang)) return NULL;
+  return error_new(ERROR_UNAVAILABLE, "there is no flang beside %s", path);
+}
+
 Error *compiler_find(const char *name, Language language, Compiler *compiler) {
+  if (language == LANGUAGE_FORTRAN)
+    return error_advise(find_for_fortran(name ? as_command(name) : "flang-22", compiler),
+                        "install flang-22, or name it with --compiler");
   if (name) return advise_supported(examine(as_command(name), language, compiler));
   Error *first_failure = NULL;
   for (size_t i = 0; i < supported_release_count; i++) {

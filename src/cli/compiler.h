@@ -8,7 +8,11 @@ typedef struct {
   unsigned release;    // 22
   const char *tools;   // the folder of its linker wrapper
   const char *support; // Ferry's folder for this release
+  const char *flang;   // of the same release; only for Fortran
 } Compiler;
+
+// Earlier releases build for the CPU device alone.
+enum { OLDEST_FOR_GPUS = 19, FORTRAN_RELEASE = 22 };
 
 // Newest first.
 extern const unsigned supported_releases[];

@@ -16,11 +16,12 @@ static const char usage[] =
     "Usage: ferry COMMAND [ARGUMENT...]\n"
     "\n"
     "  cc, c++ [OPTION...] FILE...   compile and link with clang, for offloading\n"
+    "  fc [OPTION...] FILE...        the same for Fortran, with flang\n"
     "  flags [OPTION...]             print those flags, for a build system of your own\n"
     "  run PROGRAM [ARGUMENT...]     run a program linked against LLVM's runtime on Ferry\n"
     "  info [--json] [PROGRAM]       show devices, compilers and settings, or a program's images\n"
     "\n"
-    "Options of cc, c++ and flags; all others go to clang:\n"
+    "Options of cc, c++, fc and flags; all others go to the compiler:\n"
     "  --for=LIST        devices to build for, such as cpu or sm_90,cpu\n"
     "                    (default: FERRY_FOR, else the offload flags given, else this\n"
     "                    machine's GPUs, else cpu)\n"
@@ -28,7 +29,7 @@ static const char usage[] =
     "  --compile, --link with flags: only those of that step\n"
     "  --in-place-of CC  as a compiler launcher: use CC if it is a clang, else the default\n"
     "\n"
-    "ferry-cc and ferry-c++ are the same commands in one word, for CC= and CXX=.\n";
+    "ferry-cc, ferry-c++ and ferry-fc are the same in one word, for CC=, CXX= and FC=.\n";
 
 _Noreturn void die(Error *error) {
   log_error("error", error, NULL);
@@ -62,13 +63,14 @@ static int print_version(void) { return printf("ferry %s\n", FERRY_VERSION) < 0;
 
 // Build systems ask a compiler for its version, and believe the first one that they read.
 static int print_versions(const char *command) {
-  static const char *const compilers[] = {[LANGUAGE_C] = "cc", [LANGUAGE_CXX] = "c++"};
+  static const char *const compilers[] = {
+      [LANGUAGE_C] = "cc", [LANGUAGE_CXX] = "c++", [LANGUAGE_FORTRAN] = "fc"};
   for (Language language = 0; language < COUNT_OF(compilers); language++) {
     if (!is(command, compilers[language])) continue;
     Compiler compiler;
     require(compiler_find(options.compiler, language, &compiler));
     Words asking = {0};
-    ADD(&asking, compiler.path, "--version");
+    ADD(&asking, compiler.flang ? compiler.flang : compiler.path, "--version");
     if (!program_succeeds(&asking)) return EXIT_FAILURE;
   }
   return print_version();
@@ -82,6 +84,7 @@ static int dispatch(const char *command, char **arguments) {
   if (is(*arguments, "--version") && !arguments[1]) return print_versions(command);
   if (is(command, "cc")) return command_compile(LANGUAGE_C, arguments);
   if (is(command, "c++")) return command_compile(LANGUAGE_CXX, arguments);
+  if (is(command, "fc")) return command_compile(LANGUAGE_FORTRAN, arguments);
   if (is(command, "flags")) return command_flags(arguments);
   if (is(command, "run")) return command_run(arguments);
   if (is(command, "info")) return command_info(arguments);

@@ -8,9 +8,16 @@
 
 #include <string.h>
 
-#define NVPTX "nvptx64-nvidia-cuda"
+static Error *check_release(const Recipe *recipe) {
+  const char *devices = targets_name(&recipe->targets);
+  if (recipe->compiler.release >= OLDEST_FOR_GPUS || strcmp(devices, "cpu") == 0) return NULL;
+  return error_advise(error_new(ERROR_UNAVAILABLE, "clang %u cannot build for %s",
+                                recipe->compiler.release, devices),
+                      "use --for=cpu, or clang %d or later", OLDEST_FOR_GPUS);
+}
 
 static Error *check_toolkit(const CommandLine *line, Recipe *recipe) {
+  TRY(check_release(recipe));
   TRY(recipe_amd_choose(line, recipe));
   if (!recipe->targets.nvidia.count) return NULL;
   TRY(error_wrap(toolkit_find(line->cuda_path, &recipe->toolkit), "cannot build for %s",
@@ -63,7 +70,7 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
   return NULL;
 }
 
-static const char *host_triple(void) {
+const char *recipe_host_triple(void) {
   if (strcmp(image_host_arch(), "x86_64") == 0) return "x86_64-pc-linux-gnu";
   return strcmp(image_host_arch(), "aarch64") == 0 ? "aarch64-unknown-linux-gnu"
                                                    : "powerpc64le-unknown-linux-gnu";
@@ -74,7 +81,7 @@ void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
   Words triples = {0};
   if (nvidia->count) ADD(&triples, NVPTX);
   if (recipe->targets.amd.count) ADD(&triples, AMDGCN);
-  if (recipe->targets.cpu) ADD(&triples, host_triple());
+  if (recipe->targets.cpu) ADD(&triples, recipe_host_triple());
   ADD(flags, "-fopenmp", string_format("-fopenmp-targets=%s", words_join(&triples, ",")));
   recipe_amd_add_common_flags(recipe, flags);
   if (!nvidia->count) return;
@@ -121,6 +128,8 @@ void recipe_add_link_flags(const Recipe *recipe, Words *flags) {
   ADD(flags, string_format("-L%s", support_folder()),
       string_format("-L%s", recipe->compiler.support), "-Xlinker", "-rpath", "-Xlinker",
       library_folder());
+  // See host_imports_init_allocator.
+  ADD(flags, "-Wl,--wrap=omp_init_allocator");
   if (recipe->targets.nvidia.count) add_nvptx_link_flags(recipe, flags);
   recipe_amd_add_link_flags(recipe, flags);
 }

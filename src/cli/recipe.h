@@ -7,6 +7,8 @@
 #include "cli/targets.h"
 #include "cli/toolkit.h"
 
+#define NVPTX "nvptx64-nvidia-cuda"
+
 // OpenMPOpt would replace the question for the block's size by its answer. The device runtime needs
 // to hear the question: see device/loops.c.
 #define KEEP_RUNTIME_QUERIES "-openmp-opt-disable-folding"
@@ -23,6 +25,9 @@ typedef struct {
 
 // Settles the compiler and the devices, and checks that the tools for them are there.
 MUST_USE Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe);
+
+// The CPU device's.
+const char *recipe_host_triple(void);
 
 // A step needs the common flags, and those of compiling, of linking or of both.
 void recipe_add_common_flags(const Recipe *recipe, Words *flags);

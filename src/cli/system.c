@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -71,12 +72,32 @@ const char *library_folder(void) {
 
 const char *support_folder(void) { return string_format("%s/ferry", library_folder()); }
 
-char *program_output(Words *command) {
+static int remove_one(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  return remove(path);
+}
+
+static char *temporary;
+static void remove_temporary(void) { nftw(temporary, remove_one, 1, FTW_DEPTH | FTW_PHYS); }
+
+const char *temporary_folder(void) {
+  if (temporary) return temporary;
+  const char *parent = setting("TMPDIR") ? setting("TMPDIR") : P_tmpdir;
+  if (!(temporary = mkdtemp(string_format("%s/ferry-XXXXXX", parent))))
+    die(error_advise(
+        error_new(ERROR_UNAVAILABLE, "cannot make a folder in %s: %s", parent, strerror(errno)),
+        "set TMPDIR to one that can be written"));
+  atexit(remove_temporary);
+  return temporary;
+}
+
+// Returns whether the program ran and succeeded. *text is NULL if it wrote nothing to `file`.
+static bool capture(Words *command, int file, char **text) {
   int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return NULL;
+  *text = NULL;
+  if (pipe2(ends, O_CLOEXEC) != 0) return false;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], file);
   pid_t child;
   int status =
       posix_spawnp(&child, command->items[0], &actions, NULL, words_as_argv(command), environ);
@@ -87,10 +108,19 @@ char *program_output(Words *command) {
   size_t size = 0;
   FILE *stream = fdopen(ends[0], "r");
   if (!stream) die(error_out_of_host_memory());
-  bool has_output = getdelim(&output, &size, '\0', stream) > 0;
+  if (getdelim(&output, &size, '\0', stream) > 0) *text = output;
   fclose(stream);
   if (status == 0) waitpid(child, &status, 0);
-  return has_output && status == 0 ? output : NULL;
+  return status == 0;
+}
+
+char *program_output(Words *command) {
+  char *output;
+  return capture(command, STDOUT_FILENO, &output) ? output : NULL;
+}
+
+bool program_succeeds_quietly(Words *command, char **messages) {
+  return capture(command, STDERR_FILENO, messages);
 }
 
 bool program_succeeds(Words *command) {

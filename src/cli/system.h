@@ -19,9 +19,14 @@ char *folder_above(const char *path, int levels);
 const char *library_folder(void);
 const char *support_folder(void);
 
+// A new folder, which is removed with its files when the command exits. There is only one.
+const char *temporary_folder(void);
+
 // What the program prints, or NULL if it cannot be run or fails.
 char *program_output(Words *command);
 // Runs the program to its end, with Ferry's own input and output.
 bool program_succeeds(Words *command);
+// The same, but *messages receives what it wrote to its standard error, or NULL.
+bool program_succeeds_quietly(Words *command, char **messages);
 // Becomes the program. If that fails, exits as a shell would.
 _Noreturn void program_become(Words *command);

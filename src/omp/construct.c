@@ -3,7 +3,7 @@
 #include "base/source.h"
 #include "core/pool.h"
 #include "core/queue.h"
-#include "omp/libomp.h"
+#include "omp/host_kernel.h"
 
 enum {
   LEAST_SCRATCH = 32 * KIB,
@@ -196,7 +196,8 @@ static Error *gather_arguments(Construct *construct, const LaunchRequest *reques
 static Error *launch_kernel(Construct *construct, const LaunchRequest *request, Launch *launch) {
   const TargetKernel *kernel = construct->kernel;
   int32_t record_size = kernel->environment.reduction_record_size;
-  if (record_size > 0) TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
+  if (record_size > 0 && launch->teams[0])
+    TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
   TRY(gather_arguments(construct, request, launch));
   atomic_store_explicit(&construct->kernel_is_running, true, memory_order_release);
   Error *error = is_watched(construct) ? watch_launch(construct, request, launch)
@@ -208,11 +209,12 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
 static Error *submit_kernel(Construct *construct, const LaunchRequest *request) {
   const Device *device = construct->target->device;
   Launch launch = {0};
+  HostKernel on_host = {construct->target, construct->kernel, request};
   if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_READ);
   if (device->info.runs_grids)
     TRY(geometry_choose(device, construct->kernel, request, &launch));
-  else // A target region starts a new initial thread. libomp sees one only outside its own teams.
-    launch.needs_own_thread = omp_get_level() > 0;
+  else
+    host_kernel_prepare(&on_host, &launch);
 
   TRY(enter(construct));
   TRY(share_arrivals(construct));

@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "core/pool.h"
 #include "core/transfer.h"
+#include "omp/host_imports.h"
 #include "wire/environment.h"
 
 static Error *bind_variable(Target *target, const Program *program, const OffloadSymbol *symbol,
@@ -67,40 +68,12 @@ static Error *write_environment(const Target *target, const Binary *binary, cons
   return program_write_global(program, DEVICE_ENVIRONMENT_SYMBOL, &environment, sizeof environment);
 }
 
-// A CPU image takes its OpenMP routines from libomp, which believes itself on the host. Any of
-// libomp's threads may ask, so the answer has to belong to the image: one function for each device.
-static int cpu_device_numbers[4];
-static int number_of_first(void) { return cpu_device_numbers[0]; }
-static int number_of_second(void) { return cpu_device_numbers[1]; }
-static int number_of_third(void) { return cpu_device_numbers[2]; }
-static int number_of_fourth(void) { return cpu_device_numbers[3]; }
-static int answer_no(void) { return 0; }
-
-static Error *redirect_queries(const Target *target, const Program *program) {
-  static int (*const number_of[])(void) = {number_of_first, number_of_second, number_of_third,
-                                           number_of_fourth};
-  const Device *device = target->device;
-  if (device->info.runs_grids || (size_t)device->index >= COUNT_OF(number_of)) return NULL;
-  cpu_device_numbers[device->index] = target->number;
-  const struct {
-    const char *name;
-    int (*answer)(void);
-  } queries[] = {
-      {"omp_get_device_num", number_of[device->index]},
-      {"omp_is_initial_device", answer_no},
-  };
-  for (size_t i = 0; i < COUNT_OF(queries); i++)
-    TRY(device->backend->redirect_import(program->module, queries[i].name,
-                                         (void (*)(void))queries[i].answer));
-  return NULL;
-}
-
 Error *setup_module(Target *target, const Binary *binary, const Program *program, Setup *setup) {
   FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind == SYMBOL_VARIABLE) TRY(bind_variable(target, program, symbol, setup));
   }
   TRY(write_environment(target, binary, program, setup));
-  return redirect_queries(target, program);
+  return host_imports_redirect(target, program);
 }
 
 Error *setup_undo(Target *target, Setup *setup) {

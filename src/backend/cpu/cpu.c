@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/worker.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/sysinfo.h>
@@ -138,16 +139,25 @@ static Error *fill(BackendDevice *device, BackendStream *stream, uintptr_t addre
 typedef struct {
   BackendKernel *kernel;
   const Launch *launch;
-  Error *error;
+  _Atomic(Error *) error;
 } Call;
 
-static void make_call(void *argument) {
+static void call_kernel(void *argument) {
   Call *call = argument;
   const Launch *launch = call->launch;
   void (*function)(void) = (void (*)(void))call->kernel;
-  call->error = launch->packed
-                    ? call_with_packed_words(function, launch->packed, launch->packed_size)
-                    : call_with_words(function, launch->arguments, launch->argument_count);
+  Error *error = launch->packed
+                     ? call_with_packed_words(function, launch->packed, launch->packed_size)
+                     : call_with_words(function, launch->arguments, launch->argument_count);
+  if (error) error_free(atomic_exchange(&call->error, error));
+}
+
+static void make_call(void *argument) {
+  const Launch *launch = ((Call *)argument)->launch;
+  if (launch->enclose)
+    launch->enclose(launch->enclose_context, &(KernelCall){call_kernel, argument});
+  else
+    call_kernel(argument);
 }
 
 static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel *kernel,

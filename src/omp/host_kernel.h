@@ -1,0 +1,15 @@
+// Kernels that are functions, as the CPU device's are. They run on libomp, which knows nothing of
+// devices, so Ferry gives them what a target region starts with: an initial thread, the device's
+// own control variables and, for flang's, a league of teams.
+#pragma once
+
+#include "omp/geometry.h"
+
+typedef struct {
+  const Target *target;
+  const TargetKernel *kernel;
+  const LaunchRequest *request;
+} HostKernel;
+
+// `kernel` must outlast the launch.
+void host_kernel_prepare(HostKernel *kernel, Launch *launch);

@@ -1,0 +1,1 @@
+add_lit_suite(fortran clang-22 cpu)
