@@ -30,22 +30,27 @@ target_link_options(ferry PRIVATE "LINKER:--version-script=${version_script}" LI
 set_target_properties(ferry PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${FERRY_LIB}
                       LINK_DEPENDS ${version_script})
 install(TARGETS ferry LIBRARY DESTINATION lib)
+include(ol/offload_api.cmake)
 
 # A library for each of LLVM's sonames. It holds only the symbol version and a need for libferry, so
 # a process has one runtime whichever names its parts were linked against. They have a folder of
 # their own, so that installing Ferry replaces nothing of LLVM's.
 file(CONFIGURE OUTPUT nothing.c CONTENT "typedef int nothing;\n")
-foreach(release 15 16 19.1 22.1)
-  set(alias omptarget-${release})
+function(add_alias name release preload_name)
+  set(alias ${name}-${release})
   add_library(${alias} SHARED ${CMAKE_CURRENT_BINARY_DIR}/nothing.c)
   target_link_libraries(${alias} PRIVATE ferry)
   target_link_options(${alias} PRIVATE "LINKER:--version-script=${version_script}"
                       LINKER:--no-as-needed)
-  set_target_properties(${alias} PROPERTIES OUTPUT_NAME omptarget SUFFIX .so.${release}
+  set_target_properties(${alias} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${release}
                         LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT} BUILD_WITH_INSTALL_RPATH ON
                         INSTALL_RPATH $ORIGIN/..)
-  file(CREATE_LINK libomptarget.so.${release} ${FERRY_SUPPORT}/ferry-preload-${release}.so SYMBOLIC)
+  file(CREATE_LINK lib${name}.so.${release} ${FERRY_SUPPORT}/ferry-preload-${preload_name}.so SYMBOLIC)
+endfunction()
+foreach(release 15 16 19.1 22.1)
+  add_alias(omptarget ${release} ${release})
 endforeach()
+add_alias(LLVMOffload 22.1 api)
 
 # What the compiler's -lomptarget finds.
 file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/libomptarget.so SYMBOLIC)

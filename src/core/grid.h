@@ -1,0 +1,20 @@
+// Kernels that the program launches in a shape of its own, with packed arguments.
+#pragma once
+
+#include "core/program.h"
+
+// For a device that runs grids, as are all of these.
+static inline uint32_t grid_most_threads(const DeviceInfo *info, int axis) {
+  return info->max_threads[axis] ? info->max_threads[axis] : info->max_team_size;
+}
+
+// What Launch.packed_size has to be. It reads the image, so the caller keeps the answer.
+size_t grid_packed_size(const Program *program, const char *name, const Kernel *kernel);
+
+// These fail with ERROR_INVALID for what the kernel cannot have on that device.
+MUST_USE Error *grid_check_shared_size(const Device *device, const Kernel *kernel, size_t size);
+MUST_USE Error *grid_check_shape(const Device *device, const Kernel *kernel, const Launch *launch);
+
+// The largest team size of those that keep the most threads resident.
+MUST_USE Error *grid_fullest_team_size(const Device *device, const Kernel *kernel,
+                                       size_t shared_size, unsigned *team_size);

@@ -1,0 +1,1 @@
+add_lit_suite(api clang-22 cpu)
