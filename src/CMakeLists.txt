@@ -69,6 +69,8 @@ foreach(language cc c++ fc)
   install(FILES ${FERRY_BIN}/ferry-${language} DESTINATION bin)
 endforeach()
 
+add_subdirectory(tools)
+
 # The device link takes this folder for a CUDA toolkit: see cli/assembler.h.
 file(MAKE_DIRECTORY ${FERRY_SUPPORT}/assembler/bin)
 foreach(tool ptxas nvlink)

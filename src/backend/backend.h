@@ -147,4 +147,5 @@ typedef struct {
 } Backend;
 
 extern const Backend cuda_backend;
+extern const Backend sim_backend, sim64_backend;
 extern const Backend cpu_backend;

@@ -1,6 +1,6 @@
 // ferry cc, ferry c++ and ferry flags.
 #include "cli/fortran.h"
-#include "cli/recipe.h"
+#include "cli/recipe_sim.h"
 #include "cli/response_file.h"
 #include "cli/system.h"
 
@@ -41,6 +41,7 @@ int command_compile(Language language, char **arguments) {
     ADD(&command, "-x", language == LANGUAGE_CXX ? "c++" : "c",
         string_format("%s/anchor.c", support_folder()), "-x", "none");
   words_append(&command, &line.rest);
+  recipe_sim_add_last_flags(&recipe, &command);
   response_file_shorten(&command);
   // Fortran's objects are temporary files, which somebody has to remove.
   if (language == LANGUAGE_FORTRAN) return program_succeeds(&command) ? EXIT_SUCCESS : EXIT_FAILURE;

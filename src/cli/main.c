@@ -3,6 +3,7 @@
 #include "cli/assembler.h"
 #include "cli/cli.h"
 #include "cli/compiler.h"
+#include "cli/simulator_link.h"
 #include "cli/system.h"
 
 #include <stdarg.h>
@@ -97,6 +98,8 @@ int main(int argc, char **argv) {
   const char *name = argc ? basename(argv[0]) : "";
   if (is(name, "ptxas")) return stand_in_for_ptxas(argv + 1);
   if (is(name, "nvlink")) return stand_in_for_nvlink(argv + 1);
+  if (is(name, "clang-nvlink-wrapper") || is(name, "ld.lld"))
+    return stand_in_for_gpu_linker(name, argv + 1);
   if (strncmp(name, prefix, strlen(prefix)) == 0) return dispatch(name + strlen(prefix), argv + 1);
   if (argc > 1) return dispatch(argv[1], argv + 2);
   fputs(usage, stderr);

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "cli/recipe_amd.h"
+#include "cli/recipe_sim.h"
 #include "cli/system.h"
 #include "image/image.h"
 
@@ -19,10 +20,12 @@ static Error *check_release(const Recipe *recipe) {
 static Error *check_toolkit(const CommandLine *line, Recipe *recipe) {
   TRY(check_release(recipe));
   TRY(recipe_amd_choose(line, recipe));
-  if (!recipe->targets.nvidia.count) return NULL;
+  TRY(recipe_sim_choose(recipe));
+  if (recipe->targets.nvidia.count == recipe->targets.sim) return NULL;
   TRY(error_wrap(toolkit_find(line->cuda_path, &recipe->toolkit), "cannot build for %s",
                  recipe->targets.nvidia.items[0]));
-  FOR_EACH (arch, &recipe->targets.nvidia) TRY(toolkit_check(&recipe->toolkit, *arch));
+  FOR_EACH (arch, &recipe->targets.nvidia)
+    if (!targets_simulate(&recipe->targets, *arch)) TRY(toolkit_check(&recipe->toolkit, *arch));
   return NULL;
 }
 
@@ -84,6 +87,7 @@ void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
   if (recipe->targets.cpu) ADD(&triples, recipe_host_triple());
   ADD(flags, "-fopenmp", string_format("-fopenmp-targets=%s", words_join(&triples, ",")));
   recipe_amd_add_common_flags(recipe, flags);
+  recipe_sim_add_common_flags(recipe, flags);
   if (!nvidia->count) return;
   ADD(flags, "-Xopenmp-target=" NVPTX, string_format("--offload-arch=%s", words_join(nvidia, ",")),
       string_format("--cuda-path=%s", recipe->toolkit.folder), "-Wno-unknown-cuda-version");
@@ -132,4 +136,5 @@ void recipe_add_link_flags(const Recipe *recipe, Words *flags) {
   ADD(flags, "-Wl,--wrap=omp_init_allocator");
   if (recipe->targets.nvidia.count) add_nvptx_link_flags(recipe, flags);
   recipe_amd_add_link_flags(recipe, flags);
+  recipe_sim_add_link_flags(recipe, flags);
 }

@@ -32,6 +32,7 @@ Error *recipe_amd_choose(const CommandLine *line, Recipe *recipe) {
   if (error && error_kind(error) == ERROR_INVALID) return error;
   error_free(error);
   FOR_EACH (target, &recipe->targets.amd) {
+    if (targets_simulate(&recipe->targets, *target)) continue;
     TRY(check_processor(*target));
     if (!rocm_serves(&recipe->rocm, *target, version)) recipe->rocm.bitcode = NULL;
   }

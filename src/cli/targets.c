@@ -40,6 +40,11 @@ static Error *add_amd(Targets *targets, const char *name) {
   return NULL;
 }
 
+static void add_simulator(bool *is_chosen, Words *gpus, const char *arch) {
+  if (!*is_chosen) ADD(gpus, arch);
+  *is_chosen = true;
+}
+
 static Error *add_one(Targets *targets, const char *given) {
   char *name = string_format("%s", given);
   for (char *letter = name; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
@@ -50,20 +55,34 @@ static Error *add_one(Targets *targets, const char *given) {
     return add_amd(targets, name);
   else if (strcmp(name, "cpu") == 0)
     targets->cpu = true;
+  else if (strcmp(name, "sim") == 0)
+    add_simulator(&targets->sim, &targets->nvidia, SIM_ARCH);
+  else if (strcmp(name, "sim64") == 0)
+    add_simulator(&targets->sim64, &targets->amd, SIM64_ARCH);
   else if (strcmp(name, "native") == 0)
     return error_wrap(add_installed_gpus(targets), "cannot build for this machine's GPUs");
   else
-    return error_advise(error_new(ERROR_INVALID, "Ferry cannot build for '%s'", given),
-                        "give --for a list of cpu, native, and GPU architectures such as sm_90 "
-                        "or gfx942");
+    return error_advise(
+        error_new(ERROR_INVALID, "Ferry cannot build for '%s'", given),
+        "give --for a list of cpu, sim, sim64, native, and GPU architectures such as sm_90 "
+        "or gfx942");
   return NULL;
+}
+
+static Error *check_clash(const Words *names, const char *simulator, const char *arch) {
+  if (!words_contain(names, simulator) || !words_contain(names, arch)) return NULL;
+  return error_advise(error_new(ERROR_INVALID,
+                                "%s is compiled as %s, so one program cannot have both", simulator,
+                                arch),
+                      "build for them one at a time");
 }
 
 Error *targets_add(Targets *targets, const char *list) {
   Words names = {0};
   words_add_split(&names, list, ",; \t\r\n");
   FOR_EACH (name, &names) TRY(add_one(targets, *name));
-  return NULL;
+  TRY(check_clash(&names, "sim", SIM_ARCH));
+  return check_clash(&names, "sim64", SIM64_ARCH);
 }
 
 Targets targets_of_this_machine(void) {
@@ -73,10 +92,15 @@ Targets targets_of_this_machine(void) {
   return targets;
 }
 
+bool targets_simulate(const Targets *targets, const char *arch) {
+  return (targets->sim && strcmp(arch, SIM_ARCH) == 0) ||
+         (targets->sim64 && strcmp(arch, SIM64_ARCH) == 0);
+}
+
 const char *targets_name(const Targets *targets) {
   Words names = {0};
-  words_append(&names, &targets->nvidia);
-  words_append(&names, &targets->amd);
+  FOR_EACH (arch, &targets->nvidia) ADD(&names, targets_simulate(targets, *arch) ? "sim" : *arch);
+  FOR_EACH (arch, &targets->amd) ADD(&names, targets_simulate(targets, *arch) ? "sim64" : *arch);
   if (targets->cpu) ADD(&names, "cpu");
   return words_join(&names, ",");
 }

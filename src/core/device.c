@@ -4,7 +4,7 @@
 #include "core/pipeline.h"
 #include "core/pool.h"
 
-const Backend *const backends[] = {&cuda_backend, &cpu_backend};
+const Backend *const backends[] = {&cuda_backend, &sim_backend, &sim64_backend, &cpu_backend};
 const size_t backend_count = COUNT_OF(backends);
 
 typedef struct {

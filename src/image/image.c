@@ -1,6 +1,7 @@
 #include "image/image.h"
 
 #include "image/container.h"
+#include "wire/simulator.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -74,6 +75,18 @@ static void identify(Image *image) {
   }
 }
 
+// It is a shared object like the CPU device's, which only a symbol tells apart.
+static void identify_simulated(Image *image) {
+  SimImage record = {0};
+  Bytes bytes = image_read_symbol(image, SIM_IMAGE_SYMBOL);
+  if (image->kind != IMAGE_CPU || !bytes.size) return;
+  memcpy(&record, bytes.data, MIN(bytes.size, sizeof record));
+  image->kind = IMAGE_SIMULATED;
+  image->simulated.version = record.version;
+  image->simulated.host = cpu_name(image->elf.header.e_machine);
+  snprintf(image->arch, sizeof image->arch, record.lanes == 64 ? "sim64" : "sim");
+}
+
 static int by_name(const void *a, const void *b) {
   return strcmp(((const ElfSymbol *)a)->name, ((const ElfSymbol *)b)->name);
 }
@@ -113,6 +126,7 @@ Error *image_open(Bytes bytes, Image *image) {
   identify(image);
   Error *error = index_symbols(image);
   if (error) image_close(image);
+  if (!error) identify_simulated(image);
   return error;
 }
 

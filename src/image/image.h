@@ -8,6 +8,7 @@
 typedef enum {
   IMAGE_NVIDIA,
   IMAGE_AMD,
+  IMAGE_SIMULATED,
   IMAGE_CPU,
   IMAGE_BITCODE,
   IMAGE_KIND_COUNT,
@@ -16,13 +17,17 @@ typedef enum {
 // Borrows the bytes that it was opened on. Constant once open, so any thread may read it.
 typedef struct {
   ImageKind kind;
-  char arch[48]; // "sm_90", "gfx942", "x86_64"
+  char arch[48]; // "sm_90", "gfx942", "sim", "x86_64"
   Bytes bytes;   // without any container
   Elf elf;       // unless it is bitcode
   struct {
     unsigned sm;      // 90 for sm_90
     unsigned toolkit; // the CUDA release that assembled it, as 13000 for 13.0; 0 if unknown
   } cuda;
+  struct {
+    unsigned version; // see wire/simulator.h
+    const char *host; // the processor that it was compiled for
+  } simulated;
   VECTOR(ElfSymbol) symbols; // those that it defines, sorted by name
 } Image;
 

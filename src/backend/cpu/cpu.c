@@ -1,19 +1,14 @@
 // The host's own processor as a device. Its memory is separate from the data that is mapped, so a
 // wrong map clause gives the wrong answer here as it would on a GPU. Every operation has finished
 // when it returns. A kernel is a function that starts its own threads.
-#include "backend/backend.h"
 #include "backend/cpu/call.h"
+#include "backend/cpu/host_device.h"
 #include "backend/cpu/loader.h"
-#include "base/text.h"
 #include "base/worker.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/sysinfo.h>
-#include <unistd.h>
-
-enum { DEVICE_COUNT = 4 }; // as LLVM has, so that code for several devices can be tried
 
 struct BackendStream {
   Worker *worker; // for kernels that need their own thread
@@ -22,24 +17,13 @@ struct BackendStream {
 static bool claims(const Image *image) { return image->kind == IMAGE_CPU; }
 
 static Error *probe(int *count) {
-  *count = DEVICE_COUNT;
+  *count = HOST_DEVICE_COUNT;
   return call_prepare();
 }
 
-static uint64_t memory_and_swap(void) {
-  struct sysinfo system;
-  sysinfo(&system);
-  return ((uint64_t)system.totalram + system.totalswap) * system.mem_unit;
-}
-
 static Error *describe(int index, DeviceInfo *info) {
-  *info = (DeviceInfo){
-      .name = "CPU",
-      .memory_size = memory_and_swap(),
-      .is_synchronous = true,
-      .host_addressable = true,
-      .shares_host_memory = true,
-  };
+  *info = host_device_info();
+  snprintf(info->name, sizeof info->name, "CPU");
   snprintf(info->arch, sizeof info->arch, "%s", image_host_arch());
   snprintf(info->uid, sizeof info->uid, "CPU-%d", index);
   return NULL;
@@ -84,56 +68,9 @@ static Error *redirect_import(BackendModule *module, const char *name, void (*fu
   return loader_redirect((LoadedObject *)module, name, function);
 }
 
-static Error *allocate(BackendDevice *device, MemoryKind kind, size_t size, uintptr_t *address) {
-  // A system that overcommits would grant any size, and kill the process when it is used.
-  uint64_t limit = memory_and_swap();
-  void *memory;
-  if (size > limit || posix_memalign(&memory, BACKEND_ALIGNMENT, size) != 0)
-    return error_new(ERROR_OUT_OF_MEMORY, "out of memory: the machine has %s",
-                     text_of_bytes(limit).chars);
-  *address = (uintptr_t)memory;
-  return NULL;
-}
-
-static Error *release(BackendDevice *device, MemoryKind kind, uintptr_t address) {
-  free((void *)address);
-  return NULL;
-}
-
-// No engine reads host memory behind the processor's back, so there is nothing to pin.
-static Error *pin(BackendDevice *device, void *host, size_t size) { return NULL; }
-
-static Error *unpin(BackendDevice *device, void *host) { return pin(device, host, 0); }
-
-static bool is_pinned(BackendDevice *device, const void *host, size_t size) { return true; }
-
 static Error *create_stream(BackendDevice *device, BackendStream **stream) {
   *stream = calloc(1, sizeof **stream);
   return *stream ? NULL : error_out_of_host_memory();
-}
-
-static Error *copy_on_device(BackendDevice *device, BackendStream *stream, uintptr_t to,
-                             uintptr_t from, size_t size) {
-  memmove((void *)to, (void *)from, size);
-  return NULL;
-}
-
-static Error *copy(BackendDevice *device, BackendStream *stream, Direction direction,
-                   uintptr_t address, void *host, size_t size) {
-  if (direction == TO_DEVICE) return copy_on_device(device, stream, address, (uintptr_t)host, size);
-  return copy_on_device(device, stream, (uintptr_t)host, address, size);
-}
-
-static Error *copy_rows(BackendDevice *device, BackendStream *stream, Direction direction,
-                        const Rows *rows) {
-  rows_copy_on_host(rows, direction);
-  return NULL;
-}
-
-static Error *fill(BackendDevice *device, BackendStream *stream, uintptr_t address, uint8_t byte,
-                   size_t size) {
-  memset((void *)address, byte, size);
-  return NULL;
 }
 
 typedef struct {
@@ -172,24 +109,6 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
   return call.error;
 }
 
-static Error *query(BackendDevice *device, BackendStream *stream, bool *is_idle) {
-  *is_idle = true;
-  return NULL;
-}
-
-static Error *wait_for_stream(BackendDevice *device, BackendStream *stream) { return NULL; }
-
-static Error *create_event(BackendDevice *device, BackendEvent **event) {
-  *event = NULL;
-  return NULL;
-}
-
-static Error *record(BackendDevice *device, BackendStream *stream, BackendEvent *event) {
-  return NULL;
-}
-
-static Error *wait_for_event(BackendDevice *device, BackendEvent *event) { return NULL; }
-
 const Backend cpu_backend = {
     .name = "cpu",
     .vendor = "CPU device",
@@ -203,20 +122,7 @@ const Backend cpu_backend = {
     .find_global = find_global,
     .find_kernel = find_kernel,
     .redirect_import = redirect_import,
-    .allocate = allocate,
-    .release = release,
-    .pin = pin,
-    .unpin = unpin,
-    .is_pinned = is_pinned,
     .create_stream = create_stream,
-    .copy = copy,
-    .copy_rows = copy_rows,
-    .copy_on_device = copy_on_device,
-    .fill = fill,
     .launch = launch,
-    .query = query,
-    .wait = wait_for_stream,
-    .create_event = create_event,
-    .record = record,
-    .wait_for_event = wait_for_event,
+    HOST_DEVICE_OPERATIONS,
 };

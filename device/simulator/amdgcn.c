@@ -1,0 +1,66 @@
+// AMD's intrinsics, for waves of 64 lanes.
+#include "device/simulator/stand_in.h"
+
+#define AMDGCN(name) STAND_IN(llvm_amdgcn_##name)
+#define REGISTER(name, value)                                                                      \
+  uint32_t AMDGCN(name)(void) { return value; }
+#define REGISTERS(name, values)                                                                    \
+  REGISTER(name##_x, (values)[0]) REGISTER(name##_y, (values)[1]) REGISTER(name##_z, (values)[2])
+#define IN_CONSTANT_MEMORY __attribute__((address_space(4)))
+
+enum { WAVE_SIZE = 64 };
+
+REGISTERS(workitem_id, self()->id)
+REGISTERS(workgroup_id, self()->team)
+REGISTER(wavefrontsize, WAVE_SIZE)
+
+const void IN_CONSTANT_MEMORY *AMDGCN(implicitarg_ptr)(void) {
+  return (const void IN_CONSTANT_MEMORY *)&self()->grid->hidden;
+}
+
+const void IN_CONSTANT_MEMORY *AMDGCN(dispatch_ptr)(void) {
+  return (const void IN_CONSTANT_MEMORY *)&self()->grid->packet;
+}
+
+static uint32_t count_below_lane(uint64_t lanes) {
+  return (uint32_t)__builtin_popcountll(lanes & (((uint64_t)1 << self()->lane) - 1));
+}
+
+uint32_t AMDGCN(mbcnt_lo)(uint32_t lanes, uint32_t base) { return base + count_below_lane(lanes); }
+uint32_t AMDGCN(mbcnt_hi)(uint32_t lanes, uint32_t base) {
+  return base + count_below_lane((uint64_t)lanes << 32);
+}
+
+uint64_t AMDGCN(s_memrealtime)(void) { return read_clock(); }
+uint64_t AMDGCN(s_memtime)(void) { return read_clock(); }
+void AMDGCN(s_sleep)(uint32_t length) { __sim_host.yield(); }
+void AMDGCN(s_barrier)(void) { __sim_host.barrier(0, 0); }
+
+void AMDGCN(wave_barrier)(void) { meet_active_lanes(0, 0); }
+uint64_t AMDGCN(ballot_i64)(bool is_set) { return meet_active_lanes(is_set, 0)->ballot; }
+uint32_t AMDGCN(ballot_i32)(bool is_set) { return (uint32_t)meet_active_lanes(is_set, 0)->ballot; }
+
+// A lane that is not active gives 0.
+uint32_t AMDGCN(ds_bpermute)(uint32_t address, uint32_t value) {
+  uint32_t source = address / sizeof value % WAVE_SIZE;
+  const SimMeeting *meeting = meet_active_lanes(value, source);
+  return meeting->lanes >> source & 1 ? meeting->value : 0;
+}
+
+static uint32_t read_lane(uint32_t value, uint32_t lane) {
+  return meet_active_lanes(value, lane % WAVE_SIZE)->value;
+}
+
+static uint32_t first_lane(void) {
+  return (uint32_t)__builtin_ctzll(meet_active_lanes(0, 0)->lanes);
+}
+
+uint32_t AMDGCN(readlane_i32)(uint32_t value, uint32_t lane) { return read_lane(value, lane); }
+uint32_t AMDGCN(readfirstlane_i32)(uint32_t value) { return read_lane(value, first_lane()); }
+
+bool AMDGCN(is_private)(const void *address) { return is_on_stack(address); }
+bool AMDGCN(is_shared)(const void *address) { return is_in_shared_memory(address); }
+
+float AMDGCN(rcp_f32)(float x) { return 1 / x; }
+float AMDGCN(exp2_f32)(float x) { return __builtin_exp2f(x); }
+float AMDGCN(log_f32)(float x) { return __builtin_log2f(x); }

@@ -1,0 +1,25 @@
+// What src/tools adds calls to, and the intrinsics that all GPUs have.
+#include "device/simulator/stand_in.h"
+
+SimHost __sim_host;
+
+char *STAND_IN(shared_memory)(void) { return self()->shared; }
+void STAND_IN(poll)(void) { poll(); }
+void STAND_IN(signal)(uint32_t has_changed) { self()->has_signalled |= has_changed; }
+void STAND_IN(converge)(void) { meet_active_lanes(0, 0); }
+
+void STAND_IN(enter)(void) { self()->depth++; }
+void STAND_IN(leave)(void) { self()->depth--; }
+
+void STAND_IN(at)(uint32_t place) {
+  SimThread *thread = self();
+  thread->path[(thread->depth < SIM_PATH_LENGTH ? thread->depth : SIM_PATH_LENGTH) - 1] = place;
+}
+
+void STAND_IN(unreachable)(void) { __sim_host.stop(SIM_UNREACHABLE); }
+void STAND_IN(llvm_trap)(void) { __sim_host.stop(SIM_TRAP); }
+void STAND_IN(llvm_debugtrap)(void) { __sim_host.stop(SIM_TRAP); }
+void STAND_IN(llvm_ubsantrap)(uint8_t check) { __sim_host.stop(SIM_TRAP); }
+
+uint64_t STAND_IN(llvm_readsteadycounter)(void) { return read_clock(); }
+uint64_t STAND_IN(llvm_readcyclecounter)(void) { return read_clock(); }

@@ -1,0 +1,41 @@
+// The files here are compiled for the host, and linked into a simulated image in place of what a
+// GPU, its driver and its libraries provide. src/tools/simulate_calls.c finds each by its name.
+#pragma once
+
+#include "wire/simulator.h"
+
+#include <stdbool.h>
+
+#define STAND_IN(name) __attribute__((always_inline)) __sim_##name
+
+extern __attribute__((visibility("protected"))) SimHost __sim_host;
+
+static inline SimThread *self(void) {
+  return *(SimThread **)((char *)__builtin_thread_pointer() + __sim_host.thread_offset);
+}
+
+static inline void poll(void) {
+  if (__builtin_expect(--self()->polls_left < 0, false)) __sim_host.yield();
+}
+
+static inline const SimMeeting *meet_active_lanes(uint32_t value, uint32_t source_lane) {
+  return __sim_host.meet(0, value, source_lane);
+}
+
+// A thread may be waiting for the time to come.
+static inline uint64_t read_clock(void) {
+  poll();
+  return __sim_host.clock();
+}
+
+static inline bool is_on_stack(const void *address) {
+  const SimGrid *grid = self()->grid;
+  return (uintptr_t)address - grid->stack_begin < grid->stack_end - grid->stack_begin;
+}
+
+static inline bool is_in_shared_memory(const void *address) {
+  extern const SimImage __sim_image;
+  const SimThread *thread = self();
+  return (uintptr_t)address - (uintptr_t)thread->shared <
+         __sim_image.shared_size + thread->grid->dynamic_shared_size;
+}

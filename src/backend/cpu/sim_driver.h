@@ -1,0 +1,20 @@
+// What NVIDIA's driver does for device code, done for simulated code. Any thread may call these.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdatomic.h>
+
+// It counts bytes, and takes them from the host's heap.
+typedef struct {
+  size_t size;
+  atomic_size_t used;
+  atomic_bool has_refused;
+} SimHeap;
+
+// NULL if the heap is full.
+void *heap_allocate(SimHeap *heap, size_t size);
+MUST_USE Error *heap_release(SimHeap *heap, void *memory);
+
+// Each argument is at its own alignment. Returns their number, as the driver's vprintf does.
+int print_packed(const char *format, const void *packed);

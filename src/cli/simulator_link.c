@@ -1,0 +1,65 @@
+#include "cli/simulator_link.h"
+
+#include "base/text.h"
+#include "cli/cli.h"
+#include "cli/response_file.h"
+#include "cli/system.h"
+#include "cli/targets.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+  const char *tools, *output, *input;
+  bool is_simulated, optimizes, is_linked;
+  Words arguments; // for the real linker
+} Link;
+
+static bool names_a_simulator(const char *word) {
+  return strcmp(word, SIM_ARCH) == 0 || text_ends_with(word, "mcpu=" SIM64_ARCH);
+}
+
+static Link read_link(char **arguments) {
+  Link link = {0};
+  Words words = {0};
+  require(response_files_expand(arguments, &words));
+  const char *before = "";
+  FOR_EACH (word, &words) {
+    if (strcmp(before, "-o") == 0)
+      link.output = *word;
+    else if (text_ends_with(*word, ".o"))
+      link.input = *word;
+    link.is_simulated |= names_a_simulator(*word);
+    if (!text_starts_with(*word, "--ferry-")) ADD(&link.arguments, *word);
+    before = *word;
+  }
+  link.tools = words_last_after(&words, SIMULATOR_TOOLS_FLAG);
+  link.optimizes = words_contain(&words, SIMULATOR_OPTIMIZE_FLAG);
+  link.is_linked = words_contain(&words, SIMULATOR_LINKED_FLAG);
+  if (!link.tools || !link.output || (link.is_linked && !link.input))
+    die(error_new(ERROR_INVALID, "this linker only serves clang's device link"));
+  return link;
+}
+
+static bool compile_for_host(const Link *link, const char *bitcode) {
+  const char *object = string_format("%s.o", link->output), *support = support_folder();
+  Words compile = {0}, share = {0};
+  ADD(&compile, string_format("%s/ferry-ir", support), "simulate", bitcode,
+      string_format("%s/simulator/stand-ins.bc", support), object, link->optimizes ? "1" : "0");
+  ADD(&share, string_format("%s/clang", link->tools), "-shared", "-nostartfiles", "-fuse-ld=lld",
+      "-Wl,-Bsymbolic,--no-undefined", object, "-lm", "-o", link->output);
+  bool succeeds = program_succeeds(&compile) && program_succeeds(&share);
+  unlink(object);
+  return succeeds;
+}
+
+int stand_in_for_gpu_linker(const char *name, char **arguments) {
+  Link link = read_link(arguments);
+  Words real = {0};
+  ADD(&real, string_format("%s/%s", link.tools, name));
+  words_append(&real, &link.arguments);
+  if (!link.is_simulated) program_become(&real);
+  if (link.is_linked) return !compile_for_host(&link, link.input);
+  ADD(&real, "--lto-emit-llvm");
+  return !(program_succeeds(&real) && compile_for_host(&link, link.output));
+}

@@ -1,0 +1,46 @@
+#include "base/log.h"
+#include "tools/tool.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USAGE_STATUS = 2 };
+
+static const struct {
+  const char *name;
+  int argument_count;
+  const char *usage;
+  void (*run)(char **arguments);
+} subcommands[] = {
+    {"simulate", 4, "INPUT.bc STAND_INS.bc OUTPUT.o LEVEL", tool_simulate},
+};
+
+_Noreturn void tool_die(Error *error) {
+  log_error("error", error, NULL);
+  exit(EXIT_FAILURE);
+}
+
+char *tool_format(const char *format, ...) {
+  char *string;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&string, format, arguments);
+  va_end(arguments);
+  if (length < 0) tool_die(error_out_of_host_memory());
+  return string;
+}
+
+int main(int argc, char **argv) {
+  for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
+    if (argc != subcommands[i].argument_count + 2 || strcmp(argv[1], subcommands[i].name) != 0)
+      continue;
+    subcommands[i].run(argv + 2);
+    return EXIT_SUCCESS;
+  }
+  fputs("Ferry runs this tool itself. Usage:\n", stderr);
+  for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+    fprintf(stderr, "  ferry-ir %s %s\n", subcommands[i].name, subcommands[i].usage);
+  return USAGE_STATUS;
+}

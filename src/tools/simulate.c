@@ -1,0 +1,101 @@
+#include "tools/simulate.h"
+
+#include "base/text.h"
+#include "wire/simulator.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Support.h>
+#include <string.h>
+
+// The lists that kept functions alive for the optimizer, which has now finished.
+static void drop_unused_functions(LLVMModuleRef module) {
+  static const char *const lists[] = {"llvm.used", "llvm.compiler.used"};
+  for (size_t i = 0; i < COUNT_OF(lists); i++) {
+    LLVMValueRef list = LLVMGetNamedGlobal(module, lists[i]);
+    if (list) LLVMDeleteGlobal(list);
+  }
+  EACH_FUNCTION (function, module) {
+    if (LLVMIsDeclaration(function) || is_kernel(function)) continue;
+    LLVMSetComdat(function, NULL);
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+  }
+  EACH_GLOBAL (global, module) {
+    if (LLVMIsDeclaration(global) || text_starts_with(ir_name(global), "llvm.")) continue;
+    if (LLVMGetLinkage(global) == LLVMLinkOnceODRLinkage)
+      LLVMSetLinkage(global, LLVMWeakODRLinkage);
+  }
+}
+
+// What a GPU's code generator does first, and the host's would do otherwise. Variadic arguments go
+// into a buffer. For AMD, branches and loops take the nested form in which lanes meet again.
+static void lower_as_the_gpu_does(const Simulation *simulation) {
+  const char *const options[] = {"ferry-ir", "-expand-variadics-override=lowering"};
+  LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
+  ir_run_passes(simulation->module, "globaldce,expand-variadics", NULL);
+  if (simulation->is_amd)
+    ir_run_passes(simulation->module,
+                  "function(lower-switch,mergereturn,fix-irreducible,unify-loop-exits,"
+                  "structurizecfg)",
+                  NULL);
+}
+
+static void take_target_of(LLVMModuleRef module, LLVMModuleRef host) {
+  LLVMSetTarget(module, LLVMGetTarget(host));
+  LLVMSetDataLayout(module, LLVMGetDataLayoutStr(host));
+}
+
+// A frame that is larger than the stack's guard must touch each page on its way down.
+static void set_host_attributes(LLVMModuleRef module) {
+  static const char *const dropped[] = {"target-cpu", "target-features", "tune-cpu"};
+  static const char probe[] = "probe-stack", how[] = "inline-asm";
+  LLVMAttributeRef probes =
+      LLVMCreateStringAttribute(ir_context(), probe, strlen(probe), how, strlen(how));
+  EACH_FUNCTION (function, module) {
+    if (LLVMIsDeclaration(function)) continue;
+    for (size_t i = 0; i < COUNT_OF(dropped); i++)
+      LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, dropped[i],
+                                       strlen(dropped[i]));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, probes);
+  }
+}
+
+static void describe_image(const Simulation *simulation) {
+  LLVMValueRef fields[] = {ir_int32(SIM_VERSION), ir_int32(simulation->is_amd ? 64 : 32),
+                           ir_int32(simulation->shared_size),
+                           ir_int32(simulation->shared_alignment)};
+  _Static_assert(COUNT_OF(fields) * sizeof(uint32_t) == sizeof(SimImage), "one for each field");
+  add_constant(simulation->module, SIM_IMAGE_SYMBOL, fields, COUNT_OF(fields));
+}
+
+static bool is_for_amd(LLVMModuleRef module, const char *path) {
+  const char *triple = LLVMGetTarget(module);
+  if (text_starts_with(triple, "amdgcn")) return true;
+  if (text_starts_with(triple, "nvptx64")) return false;
+  tool_die(error_new(ERROR_INVALID, "%s is for '%s', which is not a GPU", path, triple));
+}
+
+void tool_simulate(char **arguments) {
+  LLVMModuleRef module = ir_read(arguments[0]), stand_ins = ir_read_lazily(arguments[1]);
+  bool optimizes = strcmp(arguments[3], "0") != 0;
+  LLVMTargetMachineRef host = ir_machine(LLVMGetTarget(stand_ins), "", "",
+                                         optimizes ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone);
+  Simulation simulation = {module, is_for_amd(module, arguments[0])};
+
+  simulate_constructors(&simulation);
+  drop_unused_functions(module);
+  lower_as_the_gpu_does(&simulation);
+  take_target_of(module, stand_ins);
+  simulate_kernels(&simulation);
+  simulate_shared_memory(&simulation);
+  simulate_scheduling(&simulation);
+  simulate_calls(&simulation, stand_ins);
+  describe_image(&simulation);
+  set_host_attributes(module);
+
+  char *reason;
+  if (LLVMVerifyModule(module, LLVMReturnStatusAction, &reason))
+    tool_die(error_new(ERROR_INVALID, "the simulator cannot run this device code: %s", reason));
+  if (optimizes) ir_run_passes(module, "always-inline,globaldce,function(early-cse)", host);
+  ir_emit(module, host, LLVMObjectFile, arguments[2]);
+}

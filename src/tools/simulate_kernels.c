@@ -1,0 +1,157 @@
+#include "base/range_tree.h"
+#include "tools/simulate.h"
+#include "wire/simulator.h"
+
+#include <string.h>
+
+// What a kernel can reach, through calls and through the addresses that it or its data hold.
+typedef struct {
+  LLVMModuleRef module;
+  RangeTree seen;
+  Values pending;
+  uint64_t shared_size, local_size;
+} Footprint;
+
+static void reach(Footprint *footprint, LLVMValueRef value) {
+  if (!value || !LLVMIsAConstant(value) || LLVMIsAConstantInt(value)) return;
+  if (range_tree_get(&footprint->seen, (uintptr_t)value)) return;
+  tool_require(range_tree_put(&footprint->seen, (uintptr_t)value, value));
+  values_add(&footprint->pending, value);
+}
+
+// A variable's operand is its initial value.
+static void reach_operands(Footprint *footprint, LLVMValueRef user) {
+  for (int i = 0, count = LLVMGetNumOperands(user); i < count; i++)
+    reach(footprint, LLVMGetOperand(user, i));
+}
+
+static uint64_t fixed_size_of(LLVMModuleRef module, LLVMValueRef allocation) {
+  LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(allocation, 0));
+  uint64_t each = size_of_type(module, LLVMGetAllocatedType(allocation));
+  return count ? each * LLVMConstIntGetZExtValue(count) : 0;
+}
+
+static void visit(Footprint *footprint, LLVMValueRef value) {
+  if (is_shared_variable(value) && !LLVMIsDeclaration(value))
+    footprint->shared_size += size_of_type(footprint->module, LLVMGlobalGetValueType(value));
+  if (!LLVMIsAFunction(value)) {
+    reach_operands(footprint, value);
+    return;
+  }
+  EACH_INSTRUCTION (instruction, value) {
+    if (LLVMIsAAllocaInst(instruction))
+      footprint->local_size += fixed_size_of(footprint->module, instruction);
+    reach_operands(footprint, instruction);
+  }
+}
+
+static Footprint footprint_of(LLVMValueRef kernel) {
+  Footprint footprint = {LLVMGetGlobalParent(kernel)};
+  reach(&footprint, kernel);
+  while (footprint.pending.count)
+    visit(&footprint, footprint.pending.items[--footprint.pending.count]);
+  range_tree_destroy(&footprint.seen);
+  VECTOR_FREE(&footprint.pending);
+  return footprint;
+}
+
+// The GPU's own assembler would refuse it too.
+static void check_shared_size(const Simulation *simulation, LLVMValueRef kernel, uint64_t size) {
+  size_t most = simulation->is_amd ? 64 * KIB : 48 * KIB;
+  if (size <= most) return;
+  tool_die(error_advise(
+      error_new(ERROR_INVALID,
+                "the kernel %s has %zu bytes of shared variables, and the limit is %zu",
+                ir_name(kernel), (size_t)size, most),
+      "make them smaller, or use dynamic shared memory (ompx_dyn_cgroup_mem)"));
+}
+
+// NVIDIA's attribute is "x,y,z", and AMD's is "least,most".
+static uint64_t most_threads_of(LLVMValueRef kernel) {
+  const char *range = ir_string_attribute(kernel, "amdgpu-flat-work-group-size");
+  if (range && strchr(range, ',')) return strtoul(strchr(range, ',') + 1, NULL, 10);
+  char *sides = (char *)ir_string_attribute(kernel, "nvvm.maxntid");
+  if (!sides) return 0;
+  uint64_t product = strtoul(sides, &sides, 10);
+  while (*sides == ',') product *= strtoul(sides + 1, &sides, 10);
+  return product;
+}
+
+// A struct is passed as a pointer that carries its type.
+static LLVMAttributeRef struct_attribute(LLVMValueRef kernel, unsigned parameter) {
+  LLVMAttributeRef by_value = ir_enum_attribute(kernel, parameter + 1, "byval");
+  return by_value ? by_value : ir_enum_attribute(kernel, parameter + 1, "byref");
+}
+
+typedef struct {
+  uint64_t size;
+  Values places; // each parameter's offset and size
+} Packing;
+
+static LLVMValueRef unpack(LLVMBuilderRef builder, LLVMValueRef packed, LLVMValueRef kernel,
+                           unsigned parameter, Packing *packing) {
+  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
+  LLVMAttributeRef is_struct = struct_attribute(kernel, parameter);
+  LLVMAttributeRef aligned = is_struct ? ir_enum_attribute(kernel, parameter + 1, "align") : NULL;
+  LLVMTypeRef passed = LLVMTypeOf(LLVMGetParam(kernel, parameter));
+  LLVMTypeRef type = is_struct ? LLVMGetTypeAttributeValue(is_struct) : passed;
+  uint64_t size = LLVMABISizeOfType(layout, type);
+  uint64_t offset = align_up(packing->size, aligned ? LLVMGetEnumAttributeValue(aligned)
+                                                    : LLVMABIAlignmentOfType(layout, type));
+  packing->size = offset + size;
+  values_add(&packing->places, ir_int32(offset));
+  values_add(&packing->places, ir_int32(size));
+
+  LLVMValueRef index = ir_int32(offset);
+  LLVMValueRef address =
+      LLVMBuildGEP2(builder, LLVMInt8TypeInContext(ir_context()), packed, &index, 1, "");
+  return is_struct ? LLVMBuildPointerCast(builder, address, passed, "")
+                   : LLVMBuildLoad2(builder, type, address, "");
+}
+
+static LLVMValueRef add_entry(LLVMValueRef kernel, Packing *packing) {
+  LLVMTypeRef pointer = ir_pointer_type();
+  LLVMValueRef entry =
+      LLVMAddFunction(LLVMGetGlobalParent(kernel), "__sim_entry",
+                      LLVMFunctionType(LLVMVoidTypeInContext(ir_context()), &pointer, 1, false));
+  LLVMSetLinkage(entry, LLVMInternalLinkage);
+  LLVMBuilderRef builder = ir_at_end(LLVMAppendBasicBlockInContext(ir_context(), entry, ""));
+  Values arguments = {0};
+  unsigned count = LLVMCountParams(kernel);
+  for (unsigned i = 0; i < count; i++)
+    values_add(&arguments, unpack(builder, LLVMGetParam(entry, 0), kernel, i, packing));
+  LLVMValueRef call =
+      LLVMBuildCall2(builder, LLVMGlobalGetValueType(kernel), kernel, arguments.items, count, "");
+  for (unsigned i = 0; i < count; i++)
+    if (struct_attribute(kernel, i))
+      LLVMAddCallSiteAttribute(call, i + 1, struct_attribute(kernel, i));
+  LLVMBuildRetVoid(builder);
+  VECTOR_FREE(&arguments);
+  return entry;
+}
+
+static void describe_kernel(const Simulation *simulation, LLVMValueRef kernel) {
+  Footprint footprint = footprint_of(kernel);
+  check_shared_size(simulation, kernel, footprint.shared_size);
+  LLVMSetFunctionCallConv(kernel, LLVMCCallConv);
+  Packing packing = {0};
+  LLVMValueRef entry = add_entry(kernel, &packing);
+  LLVMValueRef fields[] = {
+      entry,
+      ir_int32(packing.size),
+      ir_int32(LLVMCountParams(kernel)),
+      ir_int32(most_threads_of(kernel)),
+      ir_int32(footprint.shared_size),
+      ir_int32(MIN(footprint.local_size, UINT32_MAX)),
+      LLVMConstArray2(LLVMInt32TypeInContext(ir_context()), packing.places.items,
+                      packing.places.count),
+  };
+  add_constant(simulation->module, tool_format("%s" SIM_KERNEL_SUFFIX, ir_name(kernel)), fields,
+               COUNT_OF(fields));
+  VECTOR_FREE(&packing.places);
+}
+
+void simulate_kernels(const Simulation *simulation) {
+  EACH_FUNCTION (function, simulation->module)
+    if (is_kernel(function) && !LLVMIsDeclaration(function)) describe_kernel(simulation, function);
+}

@@ -1,0 +1,16 @@
+// ferry-ir: the steps of a build that rewrite or compile LLVM IR. It is a program of its own, so
+// that neither libferry nor the ferry command links LLVM. Each subcommand takes the arguments after
+// its name. The tool is short-lived: it reports a failure where it happens, and frees little.
+#pragma once
+
+#include "base/error.h"
+
+// INPUT.bc STAND_INS.bc OUTPUT.o LEVEL: see docs/simulator.md.
+void tool_simulate(char **arguments);
+
+_Noreturn void tool_die(Error *error);
+static inline void tool_require(Error *error) {
+  if (error) tool_die(error);
+}
+// Never NULL.
+PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *tool_format(const char *format, ...);
