@@ -3,6 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 
+.PHONY: test-sanitizers test-cross test-packages fuzz soak
 .PHONY: all all-with-tests deps demo test lint format bench gpu-bundle deb install clean
 
 all:
@@ -26,6 +27,10 @@ test: all-with-tests
 
 lint: all-with-tests
 	scripts/lint "$(BUILD)"
+
+# These take too long for every change: see docs/testing.md.
+test-sanitizers test-cross test-packages fuzz soak: all-with-tests
+	tests/long/$@ "$(BUILD)"
 
 format:
 	git ls-files -z '*.c' '*.h' '*.cpp' '*.cu' | xargs -0 clang-format-22 -i

@@ -1,6 +1,7 @@
 """Configuration of the tests that build and run whole programs: see docs/testing.md.
 
-Parameters: compiler (clang-22), device (cpu), and runner, a command that takes each %run line.
+Parameters: compiler (clang-22), device (cpu), runner, a command that takes each %run line, and
+flags, for every compilation.
 """
 
 import json
@@ -18,7 +19,7 @@ ferry = f"{config.build_folder}/bin/ferry"
 config.name = f"{compiler} {device}"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".c", ".cpp", ".f90", ".cu", ".test"]
-config.excludes = ["unit", "doubles", "support", "Inputs"]
+config.excludes = ["unit", "doubles", "fuzz", "long", "support", "Inputs"]
 config.test_source_root = f"{config.source_folder}/tests"
 config.test_exec_root = f"{config.build_folder}/tests/output/{compiler}-{device}"
 
@@ -44,6 +45,7 @@ if not any(backend["devices"] for backend in machine["backends"] if backend["nam
 options = f"--compiler={compiler} --for={device} -I{shlex.quote(config.test_source_root)}/support"
 if compiler in ("clang-15", "clang-16"):
     options += " -fopenmp-version=51"
+options += " " + lit_config.params.get("flags", "")
 doubles = shlex.quote(f"{config.build_folder}/tests/doubles")
 config.substitutions += [
     ("%cc", f"ferry cc {options}"),

@@ -33,15 +33,26 @@ static inline int is_present(const void *host) {
   return omp_target_is_present(host, omp_get_default_device());
 }
 
+static inline long resident_bytes(void) {
+  long pages = 0;
+  FILE *file = fopen("/proc/self/statm", "r");
+  if (!file || fscanf(file, "%*d %ld", &pages) != 1) abort();
+  fclose(file);
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
 // Runs this program again with `name` as its argument, and returns its wait status.
 static inline int run_case(const char *name, char *output, size_t room) {
   int ends[2], status = 0;
-  if (pipe(ends) != 0) abort();
+  char program[4096] = "";
+  if (pipe(ends) != 0 || readlink("/proc/self/exe", program, sizeof program - 1) < 0) abort();
   pid_t child = fork();
   if (child == 0) {
     dup2(ends[1], STDOUT_FILENO);
     dup2(ends[1], STDERR_FILENO);
-    execl("/proc/self/exe", "case", name, (char *)NULL);
+    const char *emulator = getenv("TEST_EMULATOR");
+    if (emulator) execlp(emulator, emulator, program, name, (char *)NULL);
+    execl(program, program, name, (char *)NULL);
     _exit(127);
   }
   close(ends[1]);

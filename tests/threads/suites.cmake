@@ -1,0 +1,1 @@
+add_lit_suite(threads clang-22 cpu)
