@@ -38,9 +38,10 @@ static bool mpi_can_reach_the_device(void) {
 }
 
 static void swap_edges(double *strip) {
-  int above = rank > 0 ? rank - 1 : MPI_PROC_NULL, below = rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL;
-  MPI_Sendrecv(strip + COLUMNS, COLUMNS, MPI_DOUBLE, above, 0, strip + (ROWS + 1) * COLUMNS, COLUMNS,
-               MPI_DOUBLE, below, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  int above = rank > 0 ? rank - 1 : MPI_PROC_NULL,
+      below = rank + 1 < ranks ? rank + 1 : MPI_PROC_NULL;
+  MPI_Sendrecv(strip + COLUMNS, COLUMNS, MPI_DOUBLE, above, 0, strip + (ROWS + 1) * COLUMNS,
+               COLUMNS, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   MPI_Sendrecv(strip + ROWS * COLUMNS, COLUMNS, MPI_DOUBLE, below, 0, strip, COLUMNS, MPI_DOUBLE,
                above, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
@@ -100,7 +101,8 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  bool is_direct = mpi_can_reach_the_device() && (argc < 2 || strcmp(argv[1], "--through-host") != 0);
+  bool is_direct =
+      mpi_can_reach_the_device() && (argc < 2 || strcmp(argv[1], "--through-host") != 0);
 
   double error = simulate(is_direct);
   MPI_Allreduce(MPI_IN_PLACE, &error, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);

@@ -79,3 +79,17 @@ endforeach()
 
 # Compiled into a link that has no source file of its own: see cli/compile.c.
 file(CONFIGURE OUTPUT ${FERRY_SUPPORT}/anchor.c CONTENT "typedef int ferry_anchor;\n")
+
+# Debian lets only one release's OpenMP headers be installed, so the others borrow them. They get a
+# folder without the rest of that release's headers, which their own would #include_next.
+foreach(release 19 22)
+  find_program(FERRY_CLANG_${release} clang-${release})
+  file(REAL_PATH ${FERRY_CLANG_${release}} clang)
+  cmake_path(GET clang PARENT_PATH tools)
+  file(GLOB headers ${tools}/../lib/clang/${release}/include/omp*.h)
+  file(MAKE_DIRECTORY ${FERRY_SUPPORT}/include/openmp)
+  foreach(header ${headers})
+    cmake_path(GET header FILENAME name)
+    file(CREATE_LINK ${header} ${FERRY_SUPPORT}/include/openmp/${name} SYMBOLIC)
+  endforeach()
+endforeach()

@@ -107,6 +107,8 @@ static void observe(Parser *parser, const char *word) {
     if (parser->names_language || is_one_of(word, source_files)) ADD(&line->sources, word);
   } else if (is_one_of(word, "-l* -Wl,*")) {
     line->has_input = true;
+  } else if (text_starts_with(word, "--target=")) {
+    line->host_triple = word_after(word, "--target=");
   } else if (text_starts_with(word, "-O")) {
     line->optimization = word[2] ? word[2] : '1';
   } else if (is_one_of(word, "-E -M -MM -fsyntax-only")) {

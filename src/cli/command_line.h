@@ -8,7 +8,7 @@ typedef struct {
   Words rest;
   const char *for_list, *compiler; // --for and --compiler; NULL if absent
   Words offload_targets;           // what the offload flags ask for, in the words of --for
-  const char *cuda_path;
+  const char *cuda_path, *host_triple;
   char optimization; // what follows -O; 0 if none is given
   Words sources;
   bool has_input, has_library;

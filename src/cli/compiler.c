@@ -105,19 +105,3 @@ Error *compiler_find(const char *name, Language language, Compiler *compiler) {
   }
   return advise_supported(first_failure);
 }
-
-static const char *headers_of(const char *tools, unsigned release) {
-  const char *folder = string_format("%s/lib/clang/%u/include", folder_above(tools, 1), release);
-  return file_exists(string_format("%s/omp.h", folder)) ? folder : NULL;
-}
-
-// Debian lets only one release's OpenMP headers be installed.
-const char *compiler_borrowed_headers(const Compiler *compiler) {
-  if (headers_of(compiler->tools, compiler->release)) return NULL;
-  for (size_t i = 0; i < supported_release_count; i++) {
-    const char *path = program_find(string_format("clang-%u", supported_releases[i]));
-    const char *folder = path ? headers_of(folder_above(path, 1), supported_releases[i]) : NULL;
-    if (folder) return folder;
-  }
-  return NULL;
-}

@@ -20,5 +20,3 @@ extern const size_t supported_release_count;
 
 // `name` is a command, a path, a release such as "19", or NULL for the newest that is installed.
 MUST_USE Error *compiler_find(const char *name, Language language, Compiler *compiler);
-// A folder with omp.h if the compiler has none of its own, else NULL.
-const char *compiler_borrowed_headers(const Compiler *compiler);

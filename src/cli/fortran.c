@@ -26,11 +26,12 @@ static void add_gpus(Devices *devices, const char *triple, const Words *processo
   FOR_EACH (processor, processors) require(VECTOR_PUSH(devices, (Device){triple, *processor}));
 }
 
-static Devices devices_of(const Targets *targets) {
+static Devices devices_of(const Recipe *recipe) {
+  const Targets *targets = &recipe->targets;
   Devices devices = {0};
   add_gpus(&devices, NVPTX, &targets->nvidia);
   add_gpus(&devices, AMDGCN, &targets->amd);
-  if (targets->cpu) require(VECTOR_PUSH(&devices, (Device){recipe_host_triple(), NULL}));
+  if (targets->cpu) require(VECTOR_PUSH(&devices, (Device){recipe->host_triple, NULL}));
   return devices;
 }
 
@@ -152,7 +153,7 @@ static _Noreturn void leave_to_flang(const Recipe *recipe, const CommandLine *li
 }
 
 void fortran_compile(const Recipe *recipe, CommandLine *line) {
-  Build build = {recipe, fortran_line_parse(&line->rest), devices_of(&recipe->targets)};
+  Build build = {recipe, fortran_line_parse(&line->rest), devices_of(recipe)};
   if (!line->has_input || line->only_scans || (!line->links && !build.line.sources.count))
     leave_to_flang(recipe, line);
   if (build.line.sources.count) build.folder = temporary_folder();

@@ -54,9 +54,17 @@ static bool tracking_may_be_noisy(const Compiler *compiler, const CommandLine *l
   return false;
 }
 
+static const char *host_triple(const CommandLine *line) {
+  if (line->host_triple) return line->host_triple;
+  if (strcmp(image_host_arch(), "x86_64") == 0) return "x86_64-pc-linux-gnu";
+  return strcmp(image_host_arch(), "aarch64") == 0 ? "aarch64-unknown-linux-gnu"
+                                                   : "powerpc64le-unknown-linux-gnu";
+}
+
 Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe) {
   // A link with no -O may well be of optimized objects, and those of -O0 are marked to stay so.
   *recipe = (Recipe){.uses_lto = !line->forbids_lto, .optimizes = line->optimization != '0'};
+  recipe->host_triple = host_triple(line);
   recipe->stand_ins_find_toolkit = !line->cuda_path;
   const char *compiler = line->compiler ? line->compiler : options.compiler;
   TRY(compiler_find(compiler, language, &recipe->compiler));
@@ -73,18 +81,12 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
   return NULL;
 }
 
-const char *recipe_host_triple(void) {
-  if (strcmp(image_host_arch(), "x86_64") == 0) return "x86_64-pc-linux-gnu";
-  return strcmp(image_host_arch(), "aarch64") == 0 ? "aarch64-unknown-linux-gnu"
-                                                   : "powerpc64le-unknown-linux-gnu";
-}
-
 void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
   const Words *nvidia = &recipe->targets.nvidia;
   Words triples = {0};
   if (nvidia->count) ADD(&triples, NVPTX);
   if (recipe->targets.amd.count) ADD(&triples, AMDGCN);
-  if (recipe->targets.cpu) ADD(&triples, recipe_host_triple());
+  if (recipe->targets.cpu) ADD(&triples, recipe->host_triple);
   ADD(flags, "-fopenmp", string_format("-fopenmp-targets=%s", words_join(&triples, ",")));
   recipe_amd_add_common_flags(recipe, flags);
   recipe_sim_add_common_flags(recipe, flags);
@@ -96,8 +98,8 @@ void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
 }
 
 void recipe_add_scan_flags(const Recipe *recipe, Words *flags) {
-  const char *headers = compiler_borrowed_headers(&recipe->compiler);
-  if (headers) ADD(flags, string_format("-idirafter%s", headers));
+  // For a compiler that has no omp.h of its own: see src/CMakeLists.txt.
+  ADD(flags, string_format("-idirafter%s/include/openmp", support_folder()));
 }
 
 void recipe_add_compile_flags(const Recipe *recipe, Words *flags) {

@@ -16,8 +16,9 @@
 typedef struct {
   Compiler compiler;
   Targets targets;
-  Toolkit toolkit; // if there is an NVIDIA target
-  Rocm rocm;       // if there is an AMD target
+  const char *host_triple; // which is the CPU device's too
+  Toolkit toolkit;         // if there is an NVIDIA target
+  Rocm rocm;               // if there is an AMD target
   bool uses_lto, optimizes;
   bool stand_ins_find_toolkit; // those of cli/assembler.h, which do not see --cuda-path
   bool tracks_places;          // the runtime gets source places and names even without -g
@@ -25,9 +26,6 @@ typedef struct {
 
 // Settles the compiler and the devices, and checks that the tools for them are there.
 MUST_USE Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe);
-
-// The CPU device's.
-const char *recipe_host_triple(void);
 
 // A step needs the common flags, and those of compiling, of linking or of both.
 void recipe_add_common_flags(const Recipe *recipe, Words *flags);

@@ -4,11 +4,12 @@
 #include "check.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum { SIZE = 1 << 16, THREADS = 3, CHILDREN = 40 };
 
 static int table[SIZE];
-static _Atomic int stop;
+static atomic_int stop;
 
 // All threads map the one table, so a child may inherit it while it arrives or leaves.
 static int look_up(int index) {

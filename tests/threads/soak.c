@@ -30,7 +30,8 @@ static void add_shared_table(int device, int *data, int n) {
 
 static void reduce_shared_row(int device, int *data, int n) {
   long sum = 0;
-#pragma omp target teams distribute parallel for device(device) map(to : shared_row) reduction(+ : sum)
+#pragma omp target teams distribute parallel for device(device) map(to : shared_row)               \
+    reduction(+ : sum)
   for (int i = 0; i < n; i++) sum += shared_row.values[i];
   CHECK_EQUAL(sum, (long)n * (n - 1) / 2);
 }
@@ -86,7 +87,8 @@ static long work_until(double end, unsigned seed) {
     seed += omp_get_thread_num();
     for (; !failed_checks && (done < QUICK_ROUNDS || omp_get_wtime() < end); done++) {
       int n = 4 + rand_r(&seed) % (LONGEST - 4) / (1 << rand_r(&seed) % 10);
-      kinds[rand_r(&seed) % (sizeof kinds / sizeof *kinds)](rand_r(&seed) % omp_get_num_devices(), data, n);
+      kinds[rand_r(&seed) % (sizeof kinds / sizeof *kinds)](rand_r(&seed) % omp_get_num_devices(),
+                                                            data, n);
     }
     CHECK(!is_present(data));
     free(data);
