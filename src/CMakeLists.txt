@@ -13,10 +13,15 @@ pkg_check_modules(FFI REQUIRED libffi)
 file(REAL_PATH "${FFI_LINK_LIBRARIES}" ffi_file)
 string(REGEX MATCH "libffi\\.so\\.[0-9]+" ffi_soname "${ffi_file}")
 
+# So is AMD's HSA library, of which the build needs only the headers.
+find_path(FERRY_HSA_INCLUDE hsa/hsa_ext_amd.h HINTS ENV ROCM_PATH PATHS /opt/rocm
+          PATH_SUFFIXES include REQUIRED)
+
 # The layers that know nothing of libomp. The command and the unit tests link them too.
 ferry_sources(lower_sources base image event backend map core)
 add_library(ferry_lower STATIC ${lower_sources})
 target_include_directories(ferry_lower PRIVATE ${FFI_INCLUDE_DIRS})
+target_include_directories(ferry_lower SYSTEM PUBLIC ${FERRY_HSA_INCLUDE})
 target_compile_definitions(ferry_lower PRIVATE FERRY_FFI_SONAME="${ffi_soname}")
 
 set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)

@@ -33,6 +33,8 @@ for variable in ("CUDA_HOME", "CUDA_PATH", "HOME"):
 
 machine = json.loads(subprocess.check_output([ferry, "info", "--json"]))
 config.available_features.update([compiler, device, "host-threads" if device == "cpu" else "grid"])
+if device.startswith("gfx"):
+    config.available_features.add("amd")
 if device.startswith("sm_"):
     config.available_features.add("nvidia")
 if "path" in machine["cuda_toolkit"]:
@@ -41,6 +43,8 @@ elif device.startswith("sm_"):
     config.unsupported = True
 if not any(backend["devices"] for backend in machine["backends"] if backend["name"] == "cuda"):
     config.available_features.add("no-gpu")
+if not any(backend["devices"] for backend in machine["backends"] if backend["name"] == "hsa"):
+    config.available_features.add("no-amd-gpu")
 
 options = f"--compiler={compiler} --for={device} -I{shlex.quote(config.test_source_root)}/support"
 if compiler in ("clang-15", "clang-16"):
@@ -54,6 +58,7 @@ config.substitutions += [
     ("%compiler", compiler),
     ("%run", runner),
     ("%with-cuda-double", f"env LD_LIBRARY_PATH={doubles}"),
+    ("%with-hsa-double", f"env LD_LIBRARY_PATH={doubles}/hsa"),
     ("%build", shlex.quote(config.build_folder)),
     ("%source", shlex.quote(config.source_folder)),
 ]

@@ -80,6 +80,7 @@ typedef enum {
 typedef struct {
   const char *name;   // "cuda"
   const char *vendor; // for messages: "NVIDIA GPU"
+  const char *caveat; // what a user should know before relying on it, or NULL
 
   // Whether `image` is for this kind of device at all. Opens no driver.
   bool (*claims)(const Image *image);
@@ -147,5 +148,6 @@ typedef struct {
 } Backend;
 
 extern const Backend cuda_backend;
+extern const Backend hsa_backend;
 extern const Backend sim_backend, sim64_backend;
 extern const Backend cpu_backend;

@@ -37,6 +37,7 @@ static void print_devices(const json_t *info) {
       if (text_at(device, "driver")) printf(", driver for CUDA %s", text_at(device, "driver"));
       putchar('\n');
     }
+    if (text_at(backend, "caveat")) printf("    note: %s\n", text_at(backend, "caveat"));
   }
 }
 
@@ -49,6 +50,9 @@ static void print_tools(const json_t *info) {
   }
   if (!print_problem("CUDA toolkit", toolkit))
     printf("  CUDA toolkit %s: %s\n", text_at(toolkit, "version"), text_at(toolkit, "path"));
+  const json_t *rocm = json_object_get(info, "rocm_device_libraries");
+  if (!print_problem("ROCm's device libraries", rocm))
+    printf("  ROCm's device libraries: %s\n", text_at(rocm, "path"));
   printf("  This machine calls for --for=%s\n", text_at(info, "default_targets"));
 }
 

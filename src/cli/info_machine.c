@@ -1,6 +1,7 @@
 #include "base/options.h"
 #include "cli/compiler.h"
 #include "cli/info.h"
+#include "cli/rocm.h"
 #include "cli/system.h"
 #include "cli/targets.h"
 #include "cli/toolkit.h"
@@ -46,6 +47,8 @@ static json_t *about_backends(void) {
     json_t *list = json_array();
     json_t *backend = json_pack("{s:s, s:s, s:o}", "name", backends[i]->name, "kind",
                                 backends[i]->vendor, "devices", list);
+    if (backends[i]->caveat)
+      json_object_set_new(backend, "caveat", json_string(backends[i]->caveat));
     DeviceList devices = {0};
     info_note_problem(backend, devices_of_backend(backends[i], &devices));
     for (size_t k = 0; k < devices.count; k++)
@@ -77,6 +80,14 @@ static json_t *about_toolkit(void) {
   return entry;
 }
 
+static json_t *about_rocm(void) {
+  json_t *entry = json_object();
+  Rocm rocm;
+  if (info_note_problem(entry, rocm_find(&(Words){0}, &rocm)))
+    json_object_set_new(entry, "path", info_string(rocm.bitcode));
+  return entry;
+}
+
 static json_t *value_of(const OptionRow *row) {
   const void *field = (const char *)&options + row->offset;
   switch (row->kind) {
@@ -100,8 +111,9 @@ static json_t *about_settings(void) {
 
 json_t *info_about_machine(void) {
   const Targets native = targets_of_this_machine();
-  return json_pack("{s:s, s:o, s:o, s:o, s:o, s:s, s:o}", "version", FERRY_VERSION, "libraries",
-                   info_string(library_folder()), "backends", about_backends(), "compilers",
-                   about_compilers(), "cuda_toolkit", about_toolkit(), "default_targets",
-                   targets_name(&native), "settings", about_settings());
+  return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:o}", "version", FERRY_VERSION,
+                   "libraries", info_string(library_folder()), "backends", about_backends(),
+                   "compilers", about_compilers(), "cuda_toolkit", about_toolkit(),
+                   "rocm_device_libraries", about_rocm(), "default_targets", targets_name(&native),
+                   "settings", about_settings());
 }

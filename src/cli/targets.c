@@ -15,10 +15,23 @@ static void add_once(Words *words, const char *word) {
   if (!words_contain(words, word)) ADD(words, word);
 }
 
-static Error *add_installed_gpus(Targets *targets) {
+// An AMD GPU's features are left out: they change with the settings of each run.
+static Error *add_gpus_of(const Backend *backend, Words *archs) {
   DeviceList devices;
-  TRY(devices_of_backend(&cuda_backend, &devices));
-  for (size_t i = 0; i < devices.count; i++) add_once(&targets->nvidia, devices.items[i].info.arch);
+  TRY(devices_of_backend(backend, &devices));
+  for (size_t i = 0; i < devices.count; i++) {
+    const char *arch = devices.items[i].info.arch;
+    add_once(archs, string_format("%.*s", (int)strcspn(arch, ":"), arch));
+  }
+  return NULL;
+}
+
+static Error *add_installed_gpus(Targets *targets) {
+  Error *no_nvidia = add_gpus_of(&cuda_backend, &targets->nvidia);
+  Error *no_amd = add_gpus_of(&hsa_backend, &targets->amd);
+  if (no_nvidia && no_amd) return error_first(no_nvidia, no_amd);
+  error_free(no_nvidia);
+  error_free(no_amd);
   return NULL;
 }
 

@@ -4,7 +4,8 @@
 #include "core/pipeline.h"
 #include "core/pool.h"
 
-const Backend *const backends[] = {&cuda_backend, &sim_backend, &sim64_backend, &cpu_backend};
+const Backend *const backends[] = {&cuda_backend, &hsa_backend, &sim_backend, &sim64_backend,
+                                   &cpu_backend};
 const size_t backend_count = COUNT_OF(backends);
 
 typedef struct {
@@ -23,11 +24,8 @@ const Backend *backend_for_image(const Image *image) {
 }
 
 Error *backend_explain_unclaimed(const Image *image) {
-  if (image->kind == IMAGE_BITCODE)
-    return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry does not compile images at run time"),
-                        "rebuild without -fopenmp-target-jit");
-  return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry has no back end for AMD GPUs"),
-                      "rebuild with a --for that `ferry info` shows");
+  return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry does not compile images at run time"),
+                      "rebuild without -fopenmp-target-jit");
 }
 
 static Error *find_devices(const Backend *backend, DeviceList *found) {

@@ -1,5 +1,6 @@
 #include "image/image.h"
 
+#include "image/amd_metadata.h"
 #include "image/container.h"
 #include "wire/simulator.h"
 
@@ -51,8 +52,7 @@ static void identify_cubin(Image *image) {
 // The metadata names the processor in full, as in "amdgcn-amd-amdhsa--gfx90a:xnack-".
 static void identify_amd_code_object(Image *image) {
   static const char triple[] = "amdgcn-amd-amdhsa--";
-  enum { METADATA_NOTE = 32 };
-  Bytes note = elf_find_note(&image->elf, "AMDGPU", METADATA_NOTE);
+  Bytes note = elf_find_note(&image->elf, "AMDGPU", AMD_METADATA_NOTE);
   const uint8_t *at = note.data ? memmem(note.data, note.size, triple, strlen(triple)) : NULL;
   size_t length = 0;
   image->kind = IMAGE_AMD;

@@ -24,7 +24,8 @@ static Error *check_requirements(const Device *device) {
                                   "the program requires unified_shared_memory, and the driver "
                                   "reports that the %s cannot use the host's memory",
                                   device->info.name),
-                        "use map clauses instead, or a system with HMM or ATS");
+                        "use map clauses instead, or a system with HMM or ATS; "
+                        "on an AMD GPU set HSA_XNACK=1");
   return NULL;
 }
 

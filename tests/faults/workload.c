@@ -8,6 +8,8 @@
 // RUN: %if nvidia %{ %with-cuda-double %{allocations} %t %}
 // RUN: %if nvidia %{ %with-cuda-double %{in-turn} CUDA_DOUBLE_FAIL_CALL %t %}
 // RUN: %if nvidia %{ %with-cuda-double CUDA_DOUBLE_FAIL_CODE=2 %{in-turn} CUDA_DOUBLE_FAIL_CALL %t %}
+// RUN: %if amd %{ %with-hsa-double %{allocations} %t %}
+// RUN: %if amd %{ %with-hsa-double %{in-turn} HSA_DOUBLE_FAIL_CALL %t %}
 //
 // The doubles run no kernel and the host may stand in, so each region reports whether it ran.
 #include "check.h"

@@ -1,4 +1,5 @@
 # Each C file here is one cmocka program. They find the driver doubles instead of real drivers.
+set(doubles ${PROJECT_BINARY_DIR}/tests/doubles)
 file(GLOB unit_sources CONFIGURE_DEPENDS *.c)
 foreach(source ${unit_sources})
   cmake_path(GET source STEM name)
@@ -6,7 +7,7 @@ foreach(source ${unit_sources})
   target_link_libraries(${name} PRIVATE ferry_lower PkgConfig::CMOCKA)
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES LABELS unit SKIP_RETURN_CODE 77 TIMEOUT 120
-                       ENVIRONMENT LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/doubles)
+                       ENVIRONMENT LD_LIBRARY_PATH=${doubles}:${doubles}/hsa)
 endforeach()
 
 target_compile_definitions(settings PRIVATE MANUAL_PAGE="${PROJECT_SOURCE_DIR}/docs/settings.md")

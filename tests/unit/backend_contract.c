@@ -44,7 +44,7 @@ static void every_kind_of_memory_is_aligned_and_can_run_out(void **state) {
 }
 
 static void copies_of_every_size_arrive(void **state) {
-  const size_t sizes[] = {1, 4097, 256 * KIB + 1, PIPELINE_SMALLEST_COPY + 12345};
+  const size_t sizes[] = {1, 4097, 256 * KIB + 1, 3 * MIB + 5, PIPELINE_SMALLEST_COPY + 12345};
   for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
     size_t size = sizes[i / 2];
     uint8_t *data = random_bytes(size, (unsigned)i);
@@ -147,6 +147,41 @@ static void a_pinned_range_counts_its_users(void **state) {
   free(host);
 }
 
+// More work than a stream or a hardware queue holds at once, each piece needing the one before.
+static void a_long_chain_runs_in_order(void **state) {
+  enum { LINKS = 1000 };
+  const Backend *backend = device->backend;
+  uint8_t expected[LINKS + 1];
+  Place place = on_device(sizeof expected);
+  Queue *queue;
+  BackendEvent *events[2] = {0};
+  assert_ok(queue_acquire(device, &queue));
+  for (int i = 0; backend->create_timed_event && i < 2; i++)
+    assert_ok(backend->create_timed_event(device->handle, &events[i]));
+  assert_ok(queue_fill(queue, place.address, 0, sizeof expected));
+  assert_ok(queue_fill(queue, place.address, 7, 1));
+  for (size_t i = 0; i < LINKS; i++) {
+    assert_ok(queue_copy_on_device(queue, place.address + i + 1, place.address + i, 1));
+    if (events[0]) assert_ok(queue_record(queue, events[i != 0]));
+  }
+  assert_ok(queue_drain_and_release(queue, NULL));
+  uint64_t nanoseconds;
+  if (events[0])
+    assert_ok(backend->time_between(device->handle, events[0], events[1], &nanoseconds));
+  assert_holds_and_free(place, memset(expected, 7, sizeof expected), sizeof expected);
+}
+
+static void a_fill_of_any_alignment_stays_in_its_range(void **state) {
+  uint8_t expected[64] = {0};
+  Place place = on_device(sizeof expected);
+  assert_ok(transfer_fill(place, 0, sizeof expected));
+  for (size_t at = 1, size = 1; at + size < sizeof expected; at += size + 1, size++) {
+    assert_ok(transfer_fill((Place){device, place.address + at}, (uint8_t)size, size));
+    memset(expected + at, (int)size, size);
+  }
+  assert_holds_and_free(place, expected, sizeof expected);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_kind_of_memory_is_aligned_and_can_run_out),
@@ -155,6 +190,8 @@ int main(void) {
       cmocka_unit_test(rows_keep_their_pitches),
       cmocka_unit_test(an_event_orders_another_queue_after_a_fill),
       cmocka_unit_test(a_pinned_range_counts_its_users),
+      cmocka_unit_test(a_long_chain_runs_in_order),
+      cmocka_unit_test(a_fill_of_any_alignment_stays_in_its_range),
   };
   options_load(error_free);
   int failures = 0;

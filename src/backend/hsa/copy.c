@@ -1,0 +1,138 @@
+#include "backend/hsa/copy.h"
+
+#include "backend/hsa/memory.h"
+#include "backend/hsa/stream.h"
+
+#include <string.h>
+
+enum { CHUNK = 1 * MIB, WORD = sizeof(uint32_t) };
+
+static Error *enqueue(Stream *stream, void *to, hsa_agent_t to_agent, const void *from,
+                      hsa_agent_t from_agent, size_t size) {
+  Step step;
+  if (!size) return NULL;
+  TRY(stream_begin_step(stream, &step));
+  return stream_end_step(stream, &step,
+                         HSA(hsa_amd_memory_async_copy, to, to_agent, from, from_agent, size,
+                             step.after.handle != 0, &step.after, step.mark->signal));
+}
+
+// Naming the host's agent makes the library use a copy engine instead of a kernel.
+static Error *enqueue_pinned(Stream *stream, Direction direction, uintptr_t address, void *pinned,
+                             size_t size) {
+  hsa_agent_t gpu = stream->gpu->self.agent, host = stream->gpu->host.agent;
+  if (direction == TO_DEVICE) return enqueue(stream, (void *)address, gpu, pinned, host, size);
+  return enqueue(stream, pinned, host, (void *)address, gpu, size);
+}
+
+// Pageable memory passes through two page-locked chunks in turn. Locking it instead would fail for
+// read-only pages, and takes longer than copying them.
+static char *chunk_for(const Stream *stream, size_t offset) {
+  return stream->bounce + offset / CHUNK % 2 * CHUNK;
+}
+
+static Error *upload_pageable(Stream *stream, uintptr_t address, const char *host, size_t size) {
+  for (size_t at = 0; at < size; at += CHUNK) {
+    size_t part = MIN(CHUNK, size - at);
+    memcpy(chunk_for(stream, at), host + at, part);
+    TRY(stream_finish(stream));
+    TRY(enqueue_pinned(stream, TO_DEVICE, address + at, chunk_for(stream, at), part));
+  }
+  return NULL;
+}
+
+static Error *download_pageable(Stream *stream, uintptr_t address, char *host, size_t size) {
+  TRY(enqueue_pinned(stream, TO_HOST, address, stream->bounce, MIN(CHUNK, size)));
+  for (size_t at = 0, next; at < size; at = next) {
+    next = MIN(at + CHUNK, size);
+    TRY(stream_finish(stream));
+    TRY(enqueue_pinned(stream, TO_HOST, address + next, chunk_for(stream, next),
+                       MIN(CHUNK, size - next)));
+    memcpy(host + at, chunk_for(stream, at), next - at);
+  }
+  return NULL;
+}
+
+Error *copy_with_host(BackendDevice *device, BackendStream *handle, Direction direction,
+                      uintptr_t address, void *host, size_t size) {
+  Stream *stream = (Stream *)handle;
+  void *pinned = memory_as_gpus_see_it(host, size);
+  if (pinned) return enqueue_pinned(stream, direction, address, pinned, size);
+  TRY(stream_finish(stream));
+  if (!stream->bounce)
+    TRY(memory_allocate_on_host(stream->gpu->host.fine, 2 * CHUNK, (void **)&stream->bounce));
+  return direction == TO_DEVICE ? upload_pageable(stream, address, host, size)
+                                : download_pageable(stream, address, host, size);
+}
+
+// The pitches are multiples of a word, and leave room to start each row at one.
+static Error *enqueue_rectangle(Stream *stream, Direction direction, const Rows *rows) {
+  uintptr_t host = (uintptr_t)rows->host;
+  const hsa_pitched_ptr_t sides[] = {{(void *)(rows->device & -WORD), rows->device_pitch},
+                                     {(void *)(host & -WORD), rows->host_pitch}};
+  const hsa_dim3_t offsets[] = {{rows->device % WORD}, {host % WORD}};
+  const hsa_dim3_t range = {(uint32_t)rows->size, (uint32_t)rows->count, 1};
+  bool up = direction == TO_DEVICE;
+  Step step;
+  TRY(stream_begin_step(stream, &step));
+  return stream_end_step(stream, &step,
+                         HSA(hsa_amd_memory_async_copy_rect, &sides[!up], &offsets[!up], &sides[up],
+                             &offsets[up], &range, stream->gpu->self.agent,
+                             up ? hsaHostToDevice : hsaDeviceToHost, step.after.handle != 0,
+                             &step.after, step.mark->signal));
+}
+
+// The engine wants its pitches in words. Those between every fourth row always are.
+static Error *enqueue_rectangles(Stream *stream, Direction direction, const Rows *rows,
+                                 char *pinned) {
+  size_t odd = (rows->device | (uintptr_t)pinned | rows->device_pitch | rows->host_pitch) % WORD;
+  size_t sets = odd ? WORD : 1;
+  for (size_t i = 0; i < MIN(sets, rows->count); i++)
+    TRY(enqueue_rectangle(stream, direction,
+                          &(Rows){rows->device + i * rows->device_pitch,
+                                  pinned + i * rows->host_pitch, rows->size,
+                                  divide_up(rows->count - i, sets), rows->device_pitch * sets,
+                                  rows->host_pitch * sets}));
+  return NULL;
+}
+
+// The library refuses rectangles where its copy engines are switched off.
+Error *copy_rows_with_host(BackendDevice *device, BackendStream *stream, Direction direction,
+                           const Rows *rows) {
+  char *pinned =
+      memory_as_gpus_see_it(rows->host, (rows->count - 1) * rows->host_pitch + rows->size);
+  if (pinned && (rows->size | rows->count) <= UINT32_MAX) {
+    Error *refusal = enqueue_rectangles((Stream *)stream, direction, rows, pinned);
+    if (!refusal) return NULL;
+    error_free(refusal);
+  }
+  for (size_t i = 0; i < rows->count; i++)
+    TRY(copy_with_host(device, stream, direction, rows->device + i * rows->device_pitch,
+                       (char *)rows->host + i * rows->host_pitch, rows->size));
+  return NULL;
+}
+
+// Between GPUs that cannot reach each other, the library's plain copy goes by way of the host.
+Error *copy_between_gpus(BackendDevice *device, BackendStream *handle, uintptr_t to, uintptr_t from,
+                         size_t size) {
+  Stream *stream = (Stream *)handle;
+  hsa_agent_t gpu = stream->gpu->self.agent;
+  bool is_reachable;
+  TRY(memory_open_to(stream->gpu, from, &is_reachable));
+  if (is_reachable) return enqueue(stream, (void *)to, gpu, (void *)from, gpu, size);
+  TRY(stream_finish(stream));
+  return HSA(hsa_memory_copy, (void *)to, (void *)from, size);
+}
+
+// The library fills whole words only.
+Error *copy_one_byte_over(BackendDevice *device, BackendStream *stream, uintptr_t address,
+                          uint8_t byte, size_t size) {
+  uint32_t word = byte * 0x01010101u;
+  size_t head = MIN(-address % WORD, size), words = (size - head) / WORD;
+  size_t tail = (size - head) % WORD;
+  TRY(stream_finish((Stream *)stream));
+  if (words) TRY(HSA(hsa_amd_memory_fill, (void *)(address + head), word, words));
+  if (head) TRY(copy_with_host(device, stream, TO_DEVICE, address, &word, head));
+  if (tail) TRY(copy_with_host(device, stream, TO_DEVICE, address + size - tail, &word, tail));
+  return NULL;
+}

@@ -1,0 +1,82 @@
+#include "backend/hsa/driver.h"
+
+#include "base/late_exit.h"
+#include "base/library.h"
+#include "base/text.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+HsaDriver hsa;
+
+#define SONAME "libhsa-runtime64.so.1"
+
+static const struct {
+  unsigned status;
+  ErrorKind kind;
+  const char *cause, *remedy;
+} explanations[] = {
+    {HSA_STATUS_ERROR_INVALID_CODE_OBJECT, ERROR_DAMAGED, "the HSA library rejects the code object",
+     "before ROCm 6.3, rebuild with -mcode-object-version=5"},
+    {HSA_STATUS_ERROR_INVALID_ISA_NAME, ERROR_UNAVAILABLE,
+     "the HSA library does not know the image's processor", "update ROCm"},
+    {HSA_STATUS_ERROR_VARIABLE_UNDEFINED, ERROR_INVALID,
+     "device code uses a variable that the image does not define",
+     "put its definition in a declare target region"},
+    {HSA_STATUS_ERROR_EXCEPTION, ERROR_DEVICE, "it trapped",
+     "look for abort, __builtin_trap or undefined behaviour in it"},
+    {HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION, ERROR_DEVICE, "it ran into an illegal instruction",
+     "check for a call through a pointer to a host function"},
+    {HSA_STATUS_ERROR_MEMORY_APERTURE_VIOLATION, ERROR_DEVICE,
+     "it used an address beyond all memory",
+     "check its pointers and indices; for deep recursion raise LIBOMPTARGET_STACK_SIZE"},
+    {STATUS_OUT_OF_REGISTERS, ERROR_DEVICE, "a team needs more registers than there are",
+     "ask for fewer threads with thread_limit"},
+};
+
+Error *hsa_error(hsa_status_t status, const char *call) {
+  for (size_t i = 0; i < COUNT_OF(explanations); i++)
+    if (explanations[i].status == status)
+      return error_advise(
+          error_new(explanations[i].kind, "%s (HSA status 0x%x)", explanations[i].cause, status),
+          "%s", explanations[i].remedy);
+  const char *text = NULL;
+  if (hsa.hsa_status_string(status, &text) != HSA_STATUS_SUCCESS) text = "no reason given";
+  // The text is a name, and then a paragraph.
+  return error_new(status == HSA_STATUS_ERROR_OUT_OF_RESOURCES ? ERROR_OUT_OF_MEMORY : ERROR_DEVICE,
+                   "%s failed (%.*s, 0x%x)", call, (int)strcspn(text, ":"), text, status);
+}
+
+// ROCm's installers leave its folder off the search path.
+static Error *open_library(void **library) {
+#define HSA_SYMBOL_ROW(function) {.name = #function, .slot = (void *)&hsa.function},
+  const LibrarySymbol symbols[] = {HSA_FUNCTIONS(HSA_SYMBOL_ROW)};
+  Error *error = library_open(SONAME, symbols, COUNT_OF(symbols), library);
+  if (!error) return NULL;
+  const char *given = secure_getenv("ROCM_PATH");
+  Text root = text_trimmed(given ? given : "");
+  Text path = text_format("%s/lib/" SONAME, *root.chars ? root.chars : "/opt/rocm");
+  Error *second = library_open(path.chars, symbols, COUNT_OF(symbols), library);
+  if (second) return error_first(error, second);
+  error_free(error);
+  return NULL;
+}
+
+static void note_fork(void) { hsa.is_forked = true; }
+
+Error *hsa_driver_open(void) {
+  void *library = NULL;
+  TRY(error_advise(error_wrap(open_library(&library), "there is no usable HSA library"),
+                   "install ROCm and set ROCM_PATH to its folder, or build with --for=cpu"));
+  TRY(late_exit_arrange(library));
+  // This is how the library says that it cannot open the kernel's driver.
+  hsa_status_t status = hsa.hsa_init();
+  Error *error = status == HSA_STATUS_ERROR_OUT_OF_RESOURCES
+                     ? error_new(ERROR_UNAVAILABLE, "the HSA library finds no AMD GPU driver")
+                     : error_reclassify(hsa_check(status, "hsa_init"), ERROR_UNAVAILABLE);
+  TRY(error_advise(error, "check that the amdgpu module is loaded and that you may open /dev/kfd, "
+                          "or build with --for=cpu"));
+  pthread_atfork(NULL, NULL, note_fork);
+  return HSA(hsa_system_get_info, HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &hsa.hertz);
+}

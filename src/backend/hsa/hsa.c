@@ -1,0 +1,47 @@
+// AMD GPUs, through the HSA library alone.
+#include "backend/hsa/code.h"
+#include "backend/hsa/copy.h"
+#include "backend/hsa/dispatch.h"
+#include "backend/hsa/event.h"
+#include "backend/hsa/memory.h"
+#include "backend/hsa/stream.h"
+
+static bool claims(const Image *image) { return image->kind == IMAGE_AMD; }
+
+const Backend hsa_backend = {
+    .name = "hsa",
+    .vendor = "AMD GPU",
+    .caveat = "this back end has not run on AMD hardware",
+    .claims = claims,
+    .probe = gpu_probe,
+    .describe = gpu_describe,
+    .read_clocks = gpu_read_clocks,
+    .accept = code_accept,
+    .open = gpu_open,
+    .load = code_load,
+    .unload = code_unload,
+    .find_global = code_find_global,
+    .find_kernel = code_find_kernel,
+    .resident_teams = dispatch_resident_teams,
+    .packed_size = dispatch_packed_size,
+    .allocate = memory_allocate,
+    .release = memory_release,
+    .pin = memory_pin,
+    .unpin = memory_unpin,
+    .is_pinned = memory_is_pinned,
+    .create_stream = stream_create,
+    .copy = copy_with_host,
+    .copy_rows = copy_rows_with_host,
+    .copy_on_device = copy_between_gpus,
+    .fill = copy_one_byte_over,
+    .launch = dispatch_launch,
+    .query = stream_query,
+    .wait = stream_wait,
+    .create_event = event_create_plain,
+    .record = event_record,
+    .wait_for_event = event_wait,
+    .query_event = event_query,
+    .order_after = event_order_after,
+    .create_timed_event = event_create_timed,
+    .time_between = event_time_between,
+};

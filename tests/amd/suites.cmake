@@ -1,0 +1,1 @@
+add_lit_suite(amd clang-22 gfx942)
