@@ -30,11 +30,13 @@ enum {
 enum {
   NOTE_ASKED_BLOCK_SIZE = 1 << 0, // see loops.c
   NOTE_IN_DISTRIBUTE = 1 << 1,
+  NOTE_IN_DOACROSS = 1 << 2,
 };
 
 extern uint8_t DECLARED_SHARED thread_notes[MOST_THREADS];
 extern Context DECLARED_SHARED thread_contexts[MOST_THREADS];
 extern DeviceEnvironment DECLARED_CONSTANT __omp_rtl_device_environment;
+extern ExtraEnvironment DECLARED_CONSTANT __ferry_device_environment;
 extern LaunchEnvironment
     *DECLARED_SHARED launch_environment; // only if the kernel reduces across teams
 
@@ -48,6 +50,7 @@ static inline INLINE Context context_of(int32_t global_id) {
 
 static inline INLINE uint8_t current_notes(void) { return thread_notes[gpu_thread_id(0)]; }
 static inline INLINE void set_notes(uint8_t notes) { thread_notes[gpu_thread_id(0)] = notes; }
+static inline INLINE bool is_in_doacross(void) { return current_notes() & NOTE_IN_DOACROSS; }
 
 static inline INLINE uint32_t level_of(Context context) {
   return context >> CONTEXT_LEVEL_SHIFT & DEEPEST_LEVEL;
@@ -94,5 +97,23 @@ static inline INLINE uint64_t lesser(uint64_t a, uint64_t b) { return a < b ? a 
 // Waits for the innermost region's threads.
 void team_barrier(Context context);
 
-// Prints "ferry: ", the team, the thread and `message`, and ends the kernel.
-_Noreturn void fail(const char *message);
+// These number a bare kernel's three dimensions as one.
+static inline INLINE uint32_t flat_thread_id(void) {
+  return gpu_thread_id(0) +
+         gpu_block_size(0) * (gpu_thread_id(1) + gpu_block_size(1) * gpu_thread_id(2));
+}
+
+static inline INLINE uint32_t flat_block_id(void) {
+  return gpu_block_id(0) +
+         gpu_grid_size(0) * (gpu_block_id(1) + gpu_grid_size(1) * gpu_block_id(2));
+}
+
+// Atomic, but they order nothing: that takes a fence.
+#define PEEK(address) __atomic_load_n(address, __ATOMIC_RELAXED)
+#define PUBLISH(address, value) __atomic_store_n(address, value, __ATOMIC_RELAXED)
+
+// Returns what the word held.
+static inline INLINE uint32_t replace_if(uint32_t *word, uint32_t expected, uint32_t value) {
+  __atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return expected;
+}

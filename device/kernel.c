@@ -1,11 +1,13 @@
 // The start and end of a kernel.
-#include "device/context.h"
+#include "device/debug.h"
 #include "device/sharing.h"
+#include "device/tasks.h"
 #include "device/workers.h"
 
 Context SHARED thread_contexts[MOST_THREADS];
 uint8_t SHARED thread_notes[MOST_THREADS];
 DeviceEnvironment CONSTANT __omp_rtl_device_environment;
+ExtraEnvironment CONSTANT __ferry_device_environment;
 LaunchEnvironment *SHARED launch_environment;
 
 enum { RUNS_PROGRAM = -1 };
@@ -27,14 +29,20 @@ INLINE int32_t __kmpc_target_init(const KernelEnvironment *kernel, LaunchEnviron
   set_context(context | CONTEXT_IS_SET);
   set_notes(0);
   sharing_start();
-
   uint32_t thread = gpu_thread_id(0);
-  if (!(context & CONTEXT_GENERIC) || thread == main_thread_id()) return RUNS_PROGRAM;
+  task_holdings[thread] = 0;
+
+  if (!(context & CONTEXT_GENERIC) || thread == main_thread_id()) {
+    TRACE();
+    controls_put(context, (Controls){0});
+    return RUNS_PROGRAM;
+  }
   if (kernel->use_state_machine && thread < worker_count()) workers_serve();
   return (int32_t)thread;
 }
 
 INLINE void __kmpc_target_deinit(void) {
+  TRACE();
   if (current_context() & CONTEXT_GENERIC) workers_dismiss();
 }
 

@@ -1,18 +1,8 @@
 // Loops whose iterations are shared out in advance, among a team's threads or among the teams.
 // Bounds are inclusive. The compiler has made every loop count up by one, and skips empty ones.
-#include "device/context.h"
+#include "device/loops.h"
 
-enum {
-  SCHEDULE_MODIFIERS = 3 << 29,
-  SCHEDULE_STATIC_CHUNKED = 33,
-  SCHEDULE_DISTRIBUTE_CHUNKED = 91,
-};
-
-// A member's first chunk, counted from the loop's start, and the distance to its next.
-typedef struct {
-  uint64_t first, length, stride;
-  bool has_last_iteration;
-} Share;
+#include "device/debug.h"
 
 // The stride is cut to what reaches the end, since the compiler adds it in the loop's own type.
 static INLINE Share chunks_in_turn(uint64_t count, uint64_t chunk, uint32_t member,
@@ -22,18 +12,12 @@ static INLINE Share chunks_in_turn(uint64_t count, uint64_t chunk, uint32_t memb
                  (count - 1) / chunk % members == member};
 }
 
-// Runs of whole grains that differ by at most one.
-static INLINE Share one_run_each(uint64_t count, uint64_t grain, uint32_t member,
-                                 uint32_t members) {
-  uint64_t grains = (count + grain - 1) / grain, each = grains / members, extra = grains % members;
-  uint64_t first = lesser((member * each + lesser(member, extra)) * grain, count);
-  uint64_t length = lesser((each + (member < extra)) * grain, count - first);
-  return (Share){first, length, count - first, length && first + length == count};
-}
-
 static INLINE Share share_among_threads(Context context, int32_t schedule, uint64_t count,
                                         int64_t chunk) {
-  uint32_t thread = thread_number_of(context), threads = team_size_of(context);
+  forget_cancellation(context);
+  Crew crew = crew_of(context, is_in_doacross());
+  if (!crew.has_this_thread) return (Share){count};
+  uint32_t thread = crew.member, threads = crew.members;
   if ((schedule & ~SCHEDULE_MODIFIERS) != SCHEDULE_STATIC_CHUNKED || chunk <= 0)
     return one_run_each(count, 1, thread, threads);
   // The usual case. Left uncut, it becomes the plain loop that a CUDA programmer would write.
@@ -70,6 +54,7 @@ static INLINE Share share_among_teams(Context context, int32_t schedule, uint64_
 #define STATIC_INIT(name, divide, Bound, Step)                                                     \
   INLINE void name(const void *ident, int32_t id, int32_t schedule, int32_t *is_last,              \
                    Bound *lower, Bound *upper, Step *stride, Step increment, Step chunk) {         \
+    TRACE();                                                                                       \
     uint64_t start = (uint64_t)*lower;                                                             \
     Share share = divide(context_of(id), schedule, (uint64_t)*upper - start + 1, chunk);           \
     *lower = (Bound)(start + share.first);                                                         \

@@ -23,6 +23,12 @@
 #else
 #define KEPT __attribute__((used, retain))
 #endif
+// The program, or a library that it links, may have its own.
+#define OVERRIDABLE __attribute__((weak))
+
+// OpenMPOpt may have all threads of a team run its serial code, and leave only the stores to one of
+// them. That breaks code in which threads compete, and it does not try with code that has this.
+static inline INLINE void keep_serial_code_serial(void) { __asm__ volatile("" ::: "memory"); }
 
 enum { MOST_THREADS = 1024 };
 

@@ -4,7 +4,6 @@
 INLINE int omp_get_thread_num(void) { return (int)thread_number_of(current_context()); }
 INLINE int omp_get_num_threads(void) { return (int)team_size_of(current_context()); }
 INLINE int omp_get_thread_limit(void) { return (int)most_team_size(current_context()); }
-INLINE int omp_get_max_threads(void) { return omp_get_thread_limit(); }
 INLINE int omp_get_num_procs(void) { return (int)gpu_block_size(0); }
 
 INLINE int omp_get_level(void) { return (int)level_of(current_context()); }
@@ -31,3 +30,26 @@ INLINE int omp_get_initial_device(void) { return omp_get_num_devices(); }
 
 INLINE double omp_get_wtick(void) { return 1 / (double)__omp_rtl_device_environment.clock_hertz; }
 INLINE double omp_get_wtime(void) { return (double)gpu_clock() * omp_get_wtick(); }
+
+// A GPU's threads are not bound, and it has no places.
+INLINE int omp_get_proc_bind(void) { return 0; }
+INLINE int omp_get_num_places(void) { return 0; }
+INLINE int omp_get_place_num(void) { return -1; }
+INLINE int omp_get_place_num_procs(int place) { return 0; }
+INLINE void omp_get_place_proc_ids(int place, int *ids) {}
+INLINE int omp_get_partition_num_places(void) { return 0; }
+INLINE void omp_get_partition_place_nums(int *places) {}
+
+// The device's address for the host's address of an `indirect` function. Any other stays as it is.
+void *__llvm_omp_indirect_call_lookup(void *function) {
+  const IndirectCall *calls = (const IndirectCall *)__omp_rtl_device_environment.indirect_calls;
+  for (size_t low = 0, high = __omp_rtl_device_environment.indirect_call_count; low < high;) {
+    size_t middle = low + (high - low) / 2;
+    if (calls[middle].host == (uintptr_t)function) return (void *)calls[middle].device;
+    if (calls[middle].host < (uintptr_t)function)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return function;
+}

@@ -1,7 +1,7 @@
 // Reductions. The compiler knows the types and the operator, and passes functions that do each step
 // on a `list` of pointers to a thread's private values. The one thread that gets 1 back folds its
 // values into the original.
-#include "device/context.h"
+#include "device/debug.h"
 
 // Fetches the values of the lane `distance` above, and uses them as `how` says.
 typedef void Shuffle(void *list, int16_t lane, int16_t distance, int16_t how);
@@ -58,6 +58,7 @@ static INLINE void fold_threads(void *list, Shuffle *shuffle, Gather *gather, ui
 
 INLINE int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(const void *ident, size_t size, void *list,
                                                       Shuffle *shuffle, Gather *gather) {
+  TRACE();
   Context context = current_context();
   if (!is_in_active_team(context)) return 1;
   fold_threads(list, shuffle, gather, team_size_of(context));
@@ -102,6 +103,7 @@ INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(const void *ident, void *buff
                                                    Shuffle *shuffle, Gather *gather,
                                                    RecordStep *store, RecordStep *combine_into,
                                                    RecordStep *load, RecordStep *combine) {
+  TRACE();
   Context context = current_context();
   uint32_t thread = gpu_thread_id(0), teams = gpu_grid_size(0);
   bool is_main = (context & CONTEXT_GENERIC) || thread == 0;

@@ -2,6 +2,8 @@
 // the threads divide another.
 #include "device/sharing.h"
 
+#include "device/debug.h"
+
 typedef struct {
   _Alignas(16) char bytes[16];
 } Slot;
@@ -32,11 +34,9 @@ static INLINE bool uses_team_stack(Context context) {
 
 static INLINE size_t slots_for(size_t size) { return size ? (size - 1) / sizeof(Slot) + 1 : 1; }
 
-static void *from_heap(size_t size) {
-  void *memory = malloc(size);
-  if (!memory)
-    fail("the heap has no room for a variable that threads share; raise LIBOMPTARGET_HEAP_SIZE");
-  return memory;
+static INLINE void *from_heap(size_t size) {
+  debug_problem("a task, or a variable that threads share, goes to the heap, which is slow");
+  return heap_require(size);
 }
 
 // It takes one slot as well, so that parallel regions know that the team shares something.

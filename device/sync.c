@@ -1,5 +1,5 @@
 // Barriers, and the constructs that one thread of a team runs.
-#include "device/context.h"
+#include "device/debug.h"
 
 INLINE void team_barrier(Context context) {
   if (!is_in_active_team(context)) return;
@@ -9,7 +9,10 @@ INLINE void team_barrier(Context context) {
     gpu_sync_team(context & CONTEXT_TEAM_SIZE);
 }
 
-INLINE void __kmpc_barrier(const void *ident, int32_t id) { team_barrier(context_of(id)); }
+INLINE void __kmpc_barrier(const void *ident, int32_t id) {
+  TRACE();
+  team_barrier(context_of(id));
+}
 
 // OpenMPOpt puts this around the stores that it leaves to thread 0.
 KEPT INLINE void __kmpc_barrier_simple_spmd(const void *ident, int32_t thread) { gpu_sync_block(); }

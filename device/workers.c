@@ -1,6 +1,7 @@
 // Each region takes two block barriers: one releases the workers, and one tells that they are done.
 #include "device/workers.h"
 
+#include "device/controls.h"
 #include "device/sharing.h"
 
 static RegionWrapper *SHARED work; // NULL when the kernel ends
@@ -22,7 +23,11 @@ KEPT INLINE bool __kmpc_kernel_parallel(RegionWrapper **wrapper) {
 // A worker's context means nothing between regions, so there is nothing to restore.
 KEPT INLINE void __kmpc_kernel_end_parallel(void) {}
 
-INLINE void __kmpc_get_shared_variables(void ***arguments) { *arguments = work_arguments; }
+// Each wrapper starts with this. Unlike the two above it is not kept, so what it stores can die.
+INLINE void __kmpc_get_shared_variables(void ***arguments) {
+  thread_controls[gpu_thread_id(0)] = controls_for_region((Controls){.word = main_controls}).word;
+  *arguments = work_arguments;
+}
 
 INLINE void workers_serve(void) {
   for (;;) {

@@ -59,3 +59,16 @@ _Static_assert(sizeof(DeviceEnvironment) == 48, "LLVM's layout");
 typedef struct {
   uint64_t host, device;
 } IndirectCall;
+
+enum { DEBUG_ASSERTIONS = 1, DEBUG_CALLS = 2, DEBUG_PROBLEMS = 4 };
+
+// What Ferry's device runtime needs beyond LLVM's layout. It may grow at its end: the host writes
+// as much as the image has room for, and 0 means the default.
+typedef struct {
+  uint64_t fault_record; // the address of a FaultRecord
+  uint32_t allows_cancellation;
+  uint32_t max_task_priority;
+  uint32_t max_teams, teams_thread_limit;
+} ExtraEnvironment;
+
+#define EXTRA_ENVIRONMENT_SYMBOL "__ferry_device_environment"

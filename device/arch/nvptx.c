@@ -55,8 +55,7 @@ static INLINE void sync_by_counting(uint32_t count) {
     gpu_fence_block();
     passed = round + 1;
   }
-  while (passed == round) {
-  }
+  while (passed == round) gpu_pause();
   gpu_fence_block();
 }
 

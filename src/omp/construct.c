@@ -3,6 +3,7 @@
 #include "base/source.h"
 #include "core/pool.h"
 #include "core/queue.h"
+#include "omp/fault.h"
 #include "omp/host_kernel.h"
 
 enum {
@@ -22,7 +23,8 @@ Error *construct_blame(Error *error, ConstructKind kind, const char *site,
   Text what = kernel ? source_kernel_name(kernel->name, site)
                      : text_format("%s%s", names[kind], source_at(site).chars);
   if (!target) return error_wrap(error, "%s", what.chars);
-  return error_wrap(error, "%s, on %s", what.chars, target_name(target).chars);
+  return error_wrap(fault_explain(target, error), "%s, on %s", what.chars,
+                    target_name(target).chars);
 }
 
 static Error *blame(const Construct *construct, Error *error) {

@@ -33,6 +33,8 @@ typedef struct {
 
 typedef enum { OFFLOAD_DISABLED, OFFLOAD_DEFAULT, OFFLOAD_MANDATORY } OffloadPolicy;
 
+int omp_get_cancellation(void);
+int omp_get_max_task_priority(void);
 int omp_get_level(void);
 int omp_get_num_procs(void);
 int omp_get_default_device(void);

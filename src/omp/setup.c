@@ -3,7 +3,9 @@
 #include "base/options.h"
 #include "core/pool.h"
 #include "core/transfer.h"
+#include "omp/fault.h"
 #include "omp/host_imports.h"
+#include "omp/libomp.h"
 #include "wire/environment.h"
 
 static Error *bind_variable(Target *target, const Program *program, const OffloadSymbol *symbol,
@@ -54,7 +56,7 @@ static Error *write_environment(const Target *target, const Binary *binary, cons
   Error *error = upload_indirect_calls(binary, program, &calls, setup);
   const DeviceInfo *info = &target->device->info;
   const DeviceEnvironment environment = {
-      .debug_bits = options.device_debug,
+      .debug_bits = options.all_device_debug ? UINT32_MAX : options.device_debug,
       .device_count = (uint32_t)target_count_so_far(),
       .device_number = (uint32_t)target->number,
       .dynamic_shared_size = (uint32_t)options.shared_memory_size,
@@ -68,11 +70,24 @@ static Error *write_environment(const Target *target, const Binary *binary, cons
   return program_write_global(program, DEVICE_ENVIRONMENT_SYMBOL, &environment, sizeof environment);
 }
 
+static Error *write_extra_environment(Target *target, const Program *program) {
+  if (!image_find_symbol(program->image, EXTRA_ENVIRONMENT_SYMBOL)) return NULL;
+  ExtraEnvironment environment = {
+      .allows_cancellation = (uint32_t)omp_get_cancellation(),
+      .max_task_priority = (uint32_t)omp_get_max_task_priority(),
+      .max_teams = options.num_teams,
+      .teams_thread_limit = options.teams_thread_limit,
+  };
+  TRY(fault_provide_record(target, &environment.fault_record));
+  return program_write_global(program, EXTRA_ENVIRONMENT_SYMBOL, &environment, sizeof environment);
+}
+
 Error *setup_module(Target *target, const Binary *binary, const Program *program, Setup *setup) {
   FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind == SYMBOL_VARIABLE) TRY(bind_variable(target, program, symbol, setup));
   }
   TRY(write_environment(target, binary, program, setup));
+  TRY(write_extra_environment(target, program));
   return host_imports_redirect(target, program);
 }
 

@@ -7,6 +7,7 @@
 #include "core/program.h"
 #include "map/table.h"
 #include "omp/registry.h"
+#include "wire/fault.h"
 
 enum { MOST_TARGETS = 256 };
 
@@ -22,7 +23,8 @@ typedef struct {
   Error *failure;            // once set, the device is never used
   bool is_open;
   VECTOR(Module *) modules;
-  atomic_uint generation; // of the registry, when the modules last matched it
+  atomic_uint generation;       // of the registry, when the modules last matched it
+  _Atomic(FaultRecord *) fault; // belongs to omp/fault.c
 
   pthread_mutex_t lock; // short; guards the next two
   RangeTree kernels;    // by the host's key
