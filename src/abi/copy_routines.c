@@ -49,7 +49,8 @@ static Error *carry_out(const Job *job, const void *caller) {
                        job->to.address,
                        job->from.address,
                        job->size,
-                       caller};
+                       caller,
+                       job->kind == JOB_RECT};
   for (size_t d = 0; job->kind == JOB_RECT && d < job->rank; d++) call.size *= job->rect.volume[d];
   event_begin_routine(&call);
   Error *error = move(job);

@@ -4,13 +4,18 @@
 #include "abi/policy.h"
 #include "base/options.h"
 #include "observe/info_log.h"
+#include "observe/profiler.h"
 #include "omp/nowait.h"
 
 __attribute__((constructor)) static void start(void) {
   options_load(policy_warn);
   info_log_select(options.info);
+  profiler_start();
   nowait_start("__tgt_target_nowait_query");
 }
+
+// Runs after the destructors of everything that links the library.
+__attribute__((destructor)) static void finish(void) { profiler_finish(); }
 
 EXPORT void __tgt_set_info_flag(uint32_t bits) { info_log_select(bits); }
 EXPORT void ompx_dump_mapping_tables(void) { info_log_tables(); }

@@ -5,13 +5,13 @@
 #include <limits.h>
 #include <stdlib.h>
 
-typedef enum { IN_JOB, ON_MACHINE } Scope;
+typedef enum { IN_JOB, ON_MACHINE, JOB_SIZE } Scope;
 
 // Slurm comes last: under an mpirun inside a Slurm job, its variables count the launcher's daemons.
-static const char *const launchers[][2] = {
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK"}, // Open MPI
-    {"PMI_RANK", "MPI_LOCALRANKID"},                        // MPICH and its relatives
-    {"SLURM_PROCID", "SLURM_LOCALID"},
+static const char *const launchers[][3] = {
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_SIZE"}, // Open MPI
+    {"PMI_RANK", "MPI_LOCALRANKID", "PMI_SIZE"}, // MPICH and its relatives
+    {"SLURM_PROCID", "SLURM_LOCALID", "SLURM_STEP_NUM_TASKS"},
 };
 
 static int find(Scope scope) {
@@ -27,3 +27,8 @@ static int either(int rank, Scope other) { return rank != NO_RANK ? rank : find(
 
 int rank_in_job(void) { return either(find(IN_JOB), ON_MACHINE); }
 int rank_on_machine(void) { return either(find(ON_MACHINE), IN_JOB); }
+
+int rank_count(void) {
+  int count = find(JOB_SIZE), rank = rank_in_job();
+  return rank != NO_RANK && count > rank ? count : 1;
+}

@@ -9,6 +9,10 @@ int command_compile(Language language, char **arguments);
 int command_flags(char **arguments);
 int command_run(char **arguments);
 int command_info(char **arguments);
+int command_profile(char **arguments);
+
+// From now on the programs that the command starts get Ferry in place of LLVM's runtime.
+void preload_runtime(void);
 
 // The command is short-lived: it reports a failure where it happens, and frees no strings.
 _Noreturn void die(Error *error);

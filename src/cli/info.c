@@ -7,16 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *text_at(const json_t *object, const char *key) {
-  return json_string_value(json_object_get(object, key));
-}
-
 static Text bytes_at(const json_t *object, const char *key) {
   return text_of_bytes((uint64_t)json_integer_value(json_object_get(object, key)));
 }
-
-#define EACH_IN(object, key, item)                                                                 \
-  for (size_t index = 0; ((item) = json_array_get(json_object_get(object, key), index)); index++)
 
 // Returns whether there was one.
 static bool print_problem(const char *subject, const json_t *object) {

@@ -2,13 +2,10 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <jansson.h>
+#include "cli/json.h"
 
 json_t *info_about_machine(void);
 MUST_USE Error *info_about_program(const char *path, json_t **info);
 
-// Bytes that are not UTF-8 become question marks.
-json_t *info_string(const char *text);
 // Adds "problem" and "remedy" to `object`, and frees `error`. Returns whether there was none.
 bool info_note_problem(json_t *object, Error *error);

@@ -7,19 +7,10 @@
 #include "cli/toolkit.h"
 #include "core/device.h"
 
-json_t *info_string(const char *text) {
-  json_t *string = json_string(text);
-  if (string) return string;
-  char *ascii = string_format("%s", text);
-  for (char *byte = ascii; *byte; byte++)
-    if (*byte & 0x80) *byte = '?';
-  return json_string(ascii);
-}
-
 bool info_note_problem(json_t *object, Error *error) {
   if (!error) return true;
-  json_object_set_new(object, "problem", info_string(error_cause(error)));
-  if (error_remedy(error)) json_object_set_new(object, "remedy", info_string(error_remedy(error)));
+  json_object_set_new(object, "problem", json_of_text(error_cause(error)));
+  if (error_remedy(error)) json_object_set_new(object, "remedy", json_of_text(error_remedy(error)));
   error_free(error);
   return false;
 }
@@ -29,7 +20,7 @@ static json_t *cuda_release(unsigned version) {
 }
 
 static json_t *about_device(const DeviceInfo *info) {
-  json_t *device = json_pack("{s:o, s:s, s:s, s:I, s:b}", "name", info_string(info->name), "arch",
+  json_t *device = json_pack("{s:o, s:s, s:s, s:I, s:b}", "name", json_of_text(info->name), "arch",
                              info->arch, "uid", info->uid, "memory", (json_int_t)info->memory_size,
                              "unified_shared_memory", info->shares_host_memory);
   if (info->runs_grids)
@@ -65,7 +56,7 @@ static json_t *about_compilers(void) {
     json_t *entry = json_pack("{s:s}", "name", name);
     Compiler compiler;
     if (info_note_problem(entry, compiler_find(name, LANGUAGE_C, &compiler)))
-      json_object_set_new(entry, "path", info_string(compiler.path));
+      json_object_set_new(entry, "path", json_of_text(compiler.path));
     json_array_append_new(all, entry);
   }
   return all;
@@ -75,7 +66,7 @@ static json_t *about_toolkit(void) {
   json_t *entry = json_object();
   Toolkit toolkit = {0};
   if (info_note_problem(entry, toolkit_find(NULL, &toolkit)))
-    json_object_update_new(entry, json_pack("{s:o, s:o}", "path", info_string(toolkit.folder),
+    json_object_update_new(entry, json_pack("{s:o, s:o}", "path", json_of_text(toolkit.folder),
                                             "version", cuda_release(toolkit.version)));
   return entry;
 }
@@ -84,7 +75,7 @@ static json_t *about_rocm(void) {
   json_t *entry = json_object();
   Rocm rocm;
   if (info_note_problem(entry, rocm_find(&(Words){0}, &rocm)))
-    json_object_set_new(entry, "path", info_string(rocm.bitcode));
+    json_object_set_new(entry, "path", json_of_text(rocm.bitcode));
   return entry;
 }
 
@@ -96,7 +87,7 @@ static json_t *value_of(const OptionRow *row) {
   case OPTION_SIZE: return json_integer((json_int_t)MIN(*(const OptionSIZE *)field, INT64_MAX));
   case OPTION_TEXT: break;
   }
-  return *(const OptionTEXT *)field ? info_string(*(const OptionTEXT *)field) : json_null();
+  return *(const OptionTEXT *)field ? json_of_text(*(const OptionTEXT *)field) : json_null();
 }
 
 static json_t *about_settings(void) {
@@ -112,7 +103,7 @@ static json_t *about_settings(void) {
 json_t *info_about_machine(void) {
   const Targets native = targets_of_this_machine();
   return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:o}", "version", FERRY_VERSION,
-                   "libraries", info_string(library_folder()), "backends", about_backends(),
+                   "libraries", json_of_text(library_folder()), "backends", about_backends(),
                    "compilers", about_compilers(), "cuda_toolkit", about_toolkit(),
                    "rocm_device_libraries", about_rocm(), "default_targets", targets_name(&native),
                    "settings", about_settings());

@@ -24,19 +24,19 @@ static json_t *kernel_names(const Image *image) {
     if (ELF64_ST_TYPE(symbol->entry.st_info) == STT_FUNC &&
         ELF64_ST_BIND(symbol->entry.st_info) != STB_LOCAL &&
         text_starts_with(symbol->name, "__omp_offloading_"))
-      json_array_append_new(names, info_string(symbol->name));
+      json_array_append_new(names, json_of_text(symbol->name));
   }
   return names;
 }
 
 static json_t *about_image(const Container *container) {
   json_t *entry =
-      json_pack("{s:o, s:o, s:I}", "triple", info_string(container->triple), "arch",
-                info_string(container->arch), "size", (json_int_t)container->image.size);
+      json_pack("{s:o, s:o, s:I}", "triple", json_of_text(container->triple), "arch",
+                json_of_text(container->arch), "size", (json_int_t)container->image.size);
   Image image;
   bool can_run = info_note_problem(entry, image_open(container->image, &image));
   if (can_run) {
-    json_object_set_new(entry, "arch", info_string(image.arch));
+    json_object_set_new(entry, "arch", json_of_text(image.arch));
     json_object_set_new(entry, "kernels", kernel_names(&image));
     can_run = info_note_problem(entry, find_device_for(&image));
   }
@@ -69,6 +69,6 @@ Error *info_about_program(const char *name, json_t **info) {
   TRY(error_wrap(elf_open(file, &elf), "%s", path));
   if (elf_find_section(&elf, ".llvm.offloading", &section))
     TRY(error_wrap(add_images(section.contents, images), "%s", path));
-  *info = json_pack("{s:o, s:o}", "program", info_string(path), "images", images);
+  *info = json_pack("{s:o, s:o}", "program", json_of_text(path), "images", images);
   return NULL;
 }

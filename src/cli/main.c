@@ -21,6 +21,8 @@ static const char usage[] =
     "  flags [OPTION...]             print those flags, for a build system of your own\n"
     "  run PROGRAM [ARGUMENT...]     run a program linked against LLVM's runtime on Ferry\n"
     "  info [--json] [PROGRAM]       show devices, compilers and settings, or a program's images\n"
+    "  profile [-o DIR] PROGRAM...   show where a program's time and bytes go\n"
+    "  profile --report DIR          show that again from the profiles stored in DIR\n"
     "\n"
     "Options of cc, c++, fc and flags; all others go to the compiler:\n"
     "  --for=LIST        devices to build for, such as cpu or sm_90,cpu\n"
@@ -89,6 +91,7 @@ static int dispatch(const char *command, char **arguments) {
   if (is(command, "flags")) return command_flags(arguments);
   if (is(command, "run")) return command_run(arguments);
   if (is(command, "info")) return command_info(arguments);
+  if (is(command, "profile")) return command_profile(arguments);
   log_line("error: there is no command '%s'. See `ferry --help`.", command);
   return USAGE_STATUS;
 }

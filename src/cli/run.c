@@ -12,7 +12,7 @@ static void prepend(const char *variable, const char *value) {
 
 // LD_PRELOAD ends a path at a space. From such a folder the libraries go by name alone, along the
 // search path. So each has a second name, which no folder in the program's RPATH has.
-static void preload_runtime(void) {
+void preload_runtime(void) {
   static const char *const releases[] = {"22.1", "19.1", "16", "15", "api"};
   const char *folder = support_folder();
   if (strchr(folder, ':'))

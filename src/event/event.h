@@ -90,6 +90,7 @@ typedef struct {
   uintptr_t to, from;
   size_t size;
   const void *caller;
+  bool is_strided;
   uint64_t began, tool_word;
 } EventRoutine;
 

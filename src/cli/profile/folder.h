@@ -1,0 +1,35 @@
+// The folder that holds a run's stored profiles and its report. Under `mpirun ferry profile` each
+// rank's command works in it at once.
+#pragma once
+
+#include "profile/profile.h"
+
+#include <stdio.h>
+
+typedef struct {
+  const char *path;     // as the user wrote it
+  int rank, rank_count; // the count is 1 unless this command is one of a job's many
+} Folder;
+
+typedef VECTOR(Profile) Profiles;
+
+// Makes it, checks that it can be written, and clears away what an earlier run stored.
+MUST_USE Error *folder_prepare(const Folder *folder);
+// Seals this command's profiles.
+void folder_seal(const Folder *folder);
+// Whether this command is the one to report: the last to finish, or the first whose program failed,
+// since the launcher may then kill the others.
+bool folder_claim_report(const Folder *folder, bool has_failed);
+
+// In order of rank. A damaged profile is left out, with an error; returns whether none was.
+bool folder_read(const Folder *folder, Profiles *profiles);
+
+// A file of the report takes the place of the old one only once it is whole.
+typedef struct {
+  FILE *stream;
+  const char *path, *draft;
+} Output;
+
+MUST_USE Error *output_check(const Folder *folder, const char *name);
+MUST_USE Error *output_open(const Folder *folder, const char *name, Output *output);
+MUST_USE Error *output_close(Output *output);
