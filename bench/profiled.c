@@ -11,7 +11,8 @@ static double *a, *b;
 
 static void empty(void) {
 #pragma omp target
-  {}
+  {
+  }
 }
 
 static void scale(void) {

@@ -28,25 +28,38 @@ static Error *add_stamp(Stopwatch *stopwatch) {
   return NULL;
 }
 
-Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index) {
+Error *stopwatch_stamp_on_host(Stopwatch *stopwatch, size_t *index) {
   if (stopwatch->used == stopwatch->stamps.count) TRY(add_stamp(stopwatch));
-  Stamp *stamp = &stopwatch->stamps.items[ *index = stopwatch->used++];
-  if (stamp->event) return queue_record(stopwatch->queue, stamp->event);
-  TRY(queue_drain(stopwatch->queue));
-  stamp->time = clock_now();
+  *index = stopwatch->used++;
+  stopwatch->stamps.items[*index].is_on_device = false;
+  stopwatch->stamps.items[*index].time = clock_now();
   return NULL;
+}
+
+Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index) {
+  if (!stopwatch->device->backend->create_timed_event) {
+    TRY(queue_drain(stopwatch->queue));
+    return stopwatch_stamp_on_host(stopwatch, index);
+  }
+  if (stopwatch->used == stopwatch->stamps.count) TRY(add_stamp(stopwatch));
+  *index = stopwatch->used++;
+  stopwatch->stamps.items[*index].is_on_device = true;
+  return queue_record(stopwatch->queue, stopwatch->stamps.items[*index].event);
 }
 
 Error *stopwatch_read(Stopwatch *stopwatch) {
   const Device *device = stopwatch->device;
-  if (!device->backend->create_timed_event) return NULL;
-  const Stamp *previous = &stopwatch->anchor;
+  const Stamp *known = &stopwatch->anchor;
   for (size_t i = 0; i < stopwatch->used; i++) {
     Stamp *stamp = &stopwatch->stamps.items[i];
-    uint64_t gap;
-    TRY(device->backend->time_between(device->handle, previous->event, stamp->event, &gap));
-    stamp->time = previous->time + gap;
-    previous = stamp;
+    if (stamp->is_on_device) {
+      uint64_t gap;
+      TRY(device->backend->time_between(device->handle, known->event, stamp->event, &gap));
+      stamp->time = known->time + gap;
+      known = stamp;
+    } else if (i) {
+      stamp->time = MAX(stamp->time, stamp[-1].time);
+    }
   }
   return NULL;
 }

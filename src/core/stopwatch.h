@@ -7,6 +7,7 @@
 typedef struct {
   BackendEvent *event;
   uint64_t time;
+  bool is_on_device; // in this round
 } Stamp;
 
 // All zero but for the first two fields at first. One thread uses it at a time.
@@ -22,5 +23,8 @@ typedef struct {
 MUST_USE Error *stopwatch_reset(Stopwatch *stopwatch);
 // Stamps the moment at which the work queued so far will have finished.
 MUST_USE Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index);
+// Stamps the present moment, or that of the stamp before if it is later. It costs the device
+// nothing.
+MUST_USE Error *stopwatch_stamp_on_host(Stopwatch *stopwatch, size_t *index);
 // Fills in the times of the round's stamps. The queue has been drained.
 MUST_USE Error *stopwatch_read(Stopwatch *stopwatch);

@@ -8,6 +8,8 @@
 
 // A copy of this size takes so long that two stamps of its own cost nothing worth mentioning.
 enum { LEAST_TIMED_ALONE = 512 * KIB };
+// Below this they would cost more than the copy, which is often a reduction's one variable.
+enum { LEAST_TIMED_ON_DEVICE = 4 * KIB };
 
 #define TELL(construct, kind, ...)                                                                 \
   EMIT(kind, (construct)->plan.device, (construct)->plan.site, (construct)->plan.scope, __VA_ARGS__)
@@ -75,6 +77,21 @@ typedef struct {
   const Rows *rows;
 } Batch;
 
+// A tiny batch lasts from now until the next stamp. If none follows, that is when the host has
+// finished waiting, so it must be waiting.
+static Error *queue_timed(Construct *construct, const Batch *batch, size_t size, size_t *first,
+                          size_t *last) {
+  Watch *watch = &construct->watch;
+  bool is_tiny = watch->is_timed && size < LEAST_TIMED_ON_DEVICE && !construct->is_nowait &&
+                 !construct->target->device->info.is_synchronous;
+  TRY(is_tiny ? stopwatch_stamp_on_host(&watch->stopwatch, first) : stamp(watch, first));
+  TRY(batch->rows
+          ? queue_copy_rows(construct->queue, batch->direction, batch->rows)
+          : queue_copy(construct->queue, batch->direction, batch->pieces, batch->piece_count));
+  *last = *first + 1;
+  return is_tiny ? NULL : stamp(watch, last);
+}
+
 static Error *queue_batch(Construct *construct, const Batch *batch) {
   Watch *watch = &construct->watch;
   TRY(VECTOR_RESERVE(&watch->laps, batch->copy_count));
@@ -84,11 +101,7 @@ static Error *queue_batch(Construct *construct, const Batch *batch) {
     tell(VECTOR_PUT(&watch->laps, (Lap){batch->copies[i]}), EVENT_COPY);
     total += batch->copies[i].data.size;
   }
-  TRY(stamp(watch, &first));
-  TRY(batch->rows
-          ? queue_copy_rows(construct->queue, batch->direction, batch->rows)
-          : queue_copy(construct->queue, batch->direction, batch->pieces, batch->piece_count));
-  TRY(stamp(watch, &last));
+  TRY(queue_timed(construct, batch, total, &first, &last));
   for (Lap *lap = laps; lap < laps + batch->copy_count; lap++) {
     lap->first_stamp = first;
     lap->last_stamp = last;
@@ -154,7 +167,7 @@ Error *watch_launch(Construct *construct, const LaunchRequest *request, const La
 
 static void tell_finished(const Stopwatch *stopwatch, Lap *lap) {
   uint64_t first = stopwatch->stamps.items[lap->first_stamp].time;
-  double length = (double)(stopwatch->stamps.items[lap->last_stamp].time - first);
+  double length = (double)(MAX(stopwatch->stamps.items[lap->last_stamp].time, first) - first);
   lap->event.began = first + (uint64_t)(length * lap->from);
   lap->event.ended = first + (uint64_t)(length * lap->to);
   tell(lap, lap->event.kind == EVENT_COPY_QUEUED ? EVENT_COPY_FINISHED : EVENT_KERNEL_FINISHED);
@@ -163,6 +176,8 @@ static void tell_finished(const Stopwatch *stopwatch, Lap *lap) {
 Error *watch_collect(Construct *construct) {
   Watch *watch = &construct->watch;
   if (watch->is_timed) {
+    size_t end;
+    TRY(stopwatch_stamp_on_host(&watch->stopwatch, &end));
     TRY(stopwatch_read(&watch->stopwatch));
     FOR_EACH (lap, &watch->laps) tell_finished(&watch->stopwatch, lap);
     watch->stopwatch.used = 0;
