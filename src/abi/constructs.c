@@ -1,25 +1,9 @@
 // The calls that compilers emit for target and data constructs.
-#include "abi/arguments.h"
+#include "abi/constructs.h"
+
 #include "abi/export.h"
 #include "abi/policy.h"
-#include "omp/libomp.h"
 #include "omp/nowait.h"
-
-// Version 1 ends after the trip count. Version 3 has the layout of 2, and means that the kernel
-// takes a launch environment before its counted parameters.
-typedef struct {
-  uint32_t version, count;
-  void **bases, **begins;
-  const int64_t *sizes, *types;
-  const char *const *names;
-  void *const *mappers;
-  uint64_t trip_count;
-  uint64_t flags;
-  uint32_t teams[3], threads[3];
-  uint32_t shared_size;
-} KernelArguments;
-_Static_assert(offsetof(KernelArguments, flags) == 64 && sizeof(KernelArguments) == 104,
-               "the compiler's layout");
 
 enum { NEWEST_VERSION = 3, FLAG_NOWAIT = 1 };
 enum { RAN_ON_DEVICE = 0, RUN_ON_HOST = -1 };
@@ -39,10 +23,9 @@ static void end(Construct *construct) {
   policy_require(construct->is_nowait ? nowait_finish(construct) : construct_finish(construct));
 }
 
-// -1 teams stands for a region with no teams construct.
 static LaunchRequest read_request(const KernelArguments *given, int32_t teams, int32_t threads) {
   LaunchRequest request = {
-      .teams = {teams < 0 ? 1 : (uint32_t)teams},
+      .teams = {teams <= NO_TEAMS_CONSTRUCT ? 1 : (uint32_t)teams},
       .threads = {threads < 0 ? 0 : (uint32_t)threads},
       .trip_count = given->trip_count,
       .takes_launch_environment = given->version >= 3,
@@ -64,11 +47,11 @@ static Error *check_version(const KernelArguments *given) {
                       "rebuild with a compiler that `ferry info` lists");
 }
 
-static int run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
-                      const void *key, const KernelArguments *given, bool is_nowait) {
+int constructs_run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
+                          const void *key, const KernelArguments *given, bool is_nowait) {
   const char *site = site_of(ident);
-  Target *target = policy_target_for_construct(device, CONSTRUCT_TARGET, site);
-  TargetKernel *kernel = target ? policy_kernel(target, key, site) : NULL;
+  Target *target;
+  TargetKernel *kernel = policy_kernel(device, key, site, &target);
   if (!kernel) {
     EMIT(EVENT_RAN_ON_HOST, EVENT_HOST, site);
     return RUN_ON_HOST;
@@ -89,7 +72,7 @@ static int run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t
 EXPORT int __tgt_target_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
                                const void *key, const KernelArguments *arguments) {
   EVENT_NOTE_CALLER();
-  return run_kernel(ident, device, teams, threads, key, arguments, false);
+  return constructs_run_kernel(ident, device, teams, threads, key, arguments, false);
 }
 
 // The nowait forms may be passed dependences too, but their task has met those already.
@@ -97,12 +80,12 @@ EXPORT int __tgt_target_kernel_nowait(const Ident *ident, int64_t device, int32_
                                       int32_t threads, const void *key,
                                       const KernelArguments *arguments) {
   EVENT_NOTE_CALLER();
-  return run_kernel(ident, device, teams, threads, key, arguments, true);
+  return constructs_run_kernel(ident, device, teams, threads, key, arguments, true);
 }
 
-static void run_data(const Ident *ident, int64_t device, ConstructKind kind, bool is_nowait,
-                     const Arguments *arguments) {
-  Target *target = policy_target_for_construct(device, kind, site_of(ident));
+void constructs_run_data(const Ident *ident, int64_t device, ConstructKind kind, bool is_nowait,
+                         const Arguments *arguments) {
+  Target *target = policy_target_for_data(device, kind, site_of(ident));
   if (!target) return;
   Construct *construct = begin(target, kind, site_of(ident), is_nowait, arguments);
   policy_require(construct_submit_data(construct));
@@ -115,8 +98,8 @@ static void run_data(const Ident *ident, int64_t device, ConstructKind kind, boo
                      void **begins, const int64_t *sizes, const int64_t *types,                    \
                      const char *const *names, void *const *mappers) {                             \
     EVENT_NOTE_CALLER();                                                                           \
-    run_data(ident, device, kind, is_nowait,                                                       \
-             &(Arguments){count, bases, begins, sizes, types, names, mappers});                    \
+    constructs_run_data(ident, device, kind, is_nowait,                                            \
+                        &(Arguments){count, bases, begins, sizes, types, names, mappers});         \
   }
 
 DATA_CONSTRUCT(__tgt_target_data_begin_mapper, CONSTRUCT_ENTER_DATA, false)

@@ -3,9 +3,7 @@
 #include "abi/export.h"
 #include "abi/policy.h"
 #include "core/transfer.h"
-#include "omp/libomp.h"
-
-#include <string.h>
+#include "omp/tasks.h"
 
 enum { FAILED = -1, MOST_DIMENSIONS = 32 };
 
@@ -67,18 +65,14 @@ static int32_t run_as_task(int32_t thread, HostTask *task) {
   return 0;
 }
 
-static bool run_later(const Job *job, int count, Dependence *const *objects) {
+static bool run_later(Job *job, int count, Dependence *const *objects) {
   VECTOR(Dependence) dependences = {0};
   for (int i = 0; objects && i < count; i++)
     for (intptr_t k = 0; k < objects[i][-1].address; k++)
       policy_require(VECTOR_PUSH(&dependences, objects[i][k]));
-  int32_t thread = __kmpc_global_thread_num(&nowhere);
-  HostTask *task = __kmpc_omp_target_task_alloc(&nowhere, thread, TASK_TIED, sizeof *task,
-                                                sizeof *job, run_as_task, -1);
-  memcpy(task->shareds, job, sizeof *job);
-  ((Job *)task->shareds)->caller = event_take_caller();
-  __kmpc_omp_task_with_deps(&nowhere, thread, task, (int32_t)dependences.count, dependences.items,
-                            0, NULL);
+  job->caller = event_take_caller();
+  task_defer(run_as_task, job, sizeof *job,
+             (Dependences){dependences.items, (int32_t)dependences.count});
   VECTOR_FREE(&dependences);
   return true;
 }

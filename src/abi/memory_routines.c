@@ -6,37 +6,51 @@
 
 enum { FAILED = -1 };
 
-static Error *on(const Target *target, Error *error) {
-  return error_wrap(error, "%s", error ? target_name(target).chars : "");
-}
-
-EXPORT void *omp_target_alloc(size_t size, int device) {
-  EVENT_NOTE_CALLER();
+static void *allocate(size_t size, int device, const char *routine) {
   Target *target;
-  if (!size || !policy_target_for_routine(device, __func__, &target)) return NULL;
+  if (!size || !policy_target_for_routine(device, routine, &target)) return NULL;
   if (!target) return malloc(size);
-  EventRoutine call = {ROUTINE_ALLOCATE, __func__, device, EVENT_HOST, .size = size};
+  EventRoutine call = {ROUTINE_ALLOCATE, routine, device, EVENT_HOST, .size = size};
   event_begin_routine(&call);
-  Error *error = on(target, pool_allocate(target->device->pool, size, &call.to));
+  Error *error = target_blame(target, pool_allocate(target->device->pool, size, &call.to));
   event_end_routine(&call);
   error = error_advise(error, "the call returns NULL; free other device memory, or ask for less");
-  return policy_succeeded(error, __func__) ? (void *)call.to : NULL;
+  return policy_succeeded(error, routine) ? (void *)call.to : NULL;
 }
 
-EXPORT void omp_target_free(void *address, int device) {
-  EVENT_NOTE_CALLER();
+static void release(void *address, int device, const char *routine) {
   Target *target;
-  if (!address || !policy_target_for_routine(device, __func__, &target)) return;
+  if (!address || !policy_target_for_routine(device, routine, &target)) return;
   if (!target) {
     free(address);
     return;
   }
-  EventRoutine call = {ROUTINE_FREE, __func__, device, EVENT_HOST, (uintptr_t)address};
+  EventRoutine call = {ROUTINE_FREE, routine, device, EVENT_HOST, (uintptr_t)address};
   event_begin_routine(&call);
-  Error *error = on(target, pool_free(target->device->pool, (uintptr_t)address));
+  Error *error = target_blame(target, pool_free(target->device->pool, (uintptr_t)address));
   event_end_routine(&call);
   policy_succeeded(error_advise(error, "free each block once, on the device that it came from"),
-                   __func__);
+                   routine);
+}
+
+EXPORT void *omp_target_alloc(size_t size, int device) {
+  EVENT_NOTE_CALLER();
+  return allocate(size, device, __func__);
+}
+
+EXPORT void omp_target_free(void *address, int device) {
+  EVENT_NOTE_CALLER();
+  release(address, device, __func__);
+}
+
+EXPORT void *llvm_omp_target_alloc_device(size_t size, int device) {
+  EVENT_NOTE_CALLER();
+  return allocate(size, device, __func__);
+}
+
+EXPORT void llvm_omp_target_free_device(void *address, int device) {
+  EVENT_NOTE_CALLER();
+  release(address, device, __func__);
 }
 
 // Under unified shared memory all host storage counts as present, at its own address.
@@ -79,7 +93,7 @@ EXPORT int omp_target_associate_ptr(const void *host, const void *device_address
   Error *error =
       map_bind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host, size, call.to, NULL);
   event_end_routine(&call);
-  return policy_succeeded(on(target, error), __func__) ? 0 : FAILED;
+  return policy_succeeded(target_blame(target, error), __func__) ? 0 : FAILED;
 }
 
 EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
@@ -90,7 +104,7 @@ EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
   event_begin_routine(&call);
   Error *error = map_unbind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host);
   event_end_routine(&call);
-  return policy_succeeded(on(target, error), __func__) ? 0 : FAILED;
+  return policy_succeeded(target_blame(target, error), __func__) ? 0 : FAILED;
 }
 
 // `ferry cc` has the linker send the program's calls of omp_init_allocator here.

@@ -1,6 +1,7 @@
 #include "abi/policy.h"
 
 #include "abi/crash.h"
+#include "abi/host_versions.h"
 #include "base/log.h"
 #include "omp/libomp.h"
 
@@ -73,54 +74,81 @@ static Error *prepare(Target *target) {
   return NULL;
 }
 
+typedef struct {
+  ConstructKind kind;
+  const char *site;
+  const void *key; // of a target construct
+} Asker;
+
+static bool lacks_host_version(const Asker *asker) {
+  return asker->key && host_versions_are_missing(asker->key);
+}
+
+static _Noreturn void abort_for_lack_of_host_version(Error *error, const Asker *asker,
+                                                     const Target *target) {
+  error = error_wrap(error, "-fopenmp-offload-mandatory left it no host version");
+  policy_abort(construct_blame(error, asker->kind, asker->site, NULL, target));
+}
+
 // Only an absent device leaves the host free to stand in: nothing has been mapped there.
-static void fall_back(Error *error, ConstructKind kind, const char *site,
-                      const TargetKernel *kernel, const Target *target) {
-  EMIT(EVENT_REFUSED, target ? target->number : EVENT_HOST, site, .reason = error_cause(error));
+static void fall_back(Error *error, const Asker *asker, const TargetKernel *kernel,
+                      const Target *target) {
+  EMIT(EVENT_REFUSED, target ? target->number : EVENT_HOST, asker->site,
+       .reason = error_cause(error));
   bool may_go_on = error_kind(error) == ERROR_UNAVAILABLE && !is_mandatory();
+  if (may_go_on && lacks_host_version(asker)) abort_for_lack_of_host_version(error, asker, target);
   bool is_news = !may_go_on || is_first_mention(error);
-  if (is_news) error = construct_blame(error, kind, site, kernel, target);
+  if (is_news) error = construct_blame(error, asker->kind, asker->site, kernel, target);
   if (!may_go_on) policy_abort(error);
   if (is_news) log_error("warning", error, "The host runs it instead.");
   error_free(error);
 }
 
 // The explanation is costly to make, and a program that falls back comes here for each construct.
-static void do_without_devices(ConstructKind kind, const char *site) {
+static Target *do_without_devices(const Asker *asker) {
   static atomic_uint explained_generation;
   unsigned generation = registry_generation();
-  if (atomic_exchange(&explained_generation, generation) == generation && !is_mandatory()) return;
-  Error *error = error_reclassify(target_explain_absence(), ERROR_UNAVAILABLE);
-  fall_back(error, kind, site, NULL, NULL);
-}
-
-Target *policy_target_for_construct(int64_t number, ConstructKind kind, const char *site) {
-  if (__kmpc_get_target_offload() == OFFLOAD_DISABLED) return NULL;
-  int count = count_devices();
-  if (!count) {
-    do_without_devices(kind, site);
-    return NULL;
-  }
-  if (number == DEFAULT_DEVICE) number = omp_get_default_device();
-  if (number == count || number == INITIAL_DEVICE) return NULL;
-  if (number < 0 || number > count) {
-    fall_back(no_such_device(number, count), kind, site, NULL, NULL);
-    return NULL;
-  }
-  Target *target = target_numbered((int)number);
-  Error *error = prepare(target);
-  if (!error) return target;
-  fall_back(error, kind, site, NULL, target);
+  if (atomic_exchange(&explained_generation, generation) != generation || is_mandatory() ||
+      lacks_host_version(asker))
+    fall_back(error_reclassify(target_explain_absence(), ERROR_UNAVAILABLE), asker, NULL, NULL);
   return NULL;
 }
 
-TargetKernel *policy_kernel(Target *target, const void *key, const char *site) {
+static Target *choose_host(const Asker *asker, const char *reason) {
+  if (!lacks_host_version(asker)) return NULL;
+  Error *error = error_new(ERROR_UNAVAILABLE, "%s", reason);
+  abort_for_lack_of_host_version(
+      error_advise(error, "run it on a device, or build without that option"), asker, NULL);
+}
+
+static Target *choose_target(int64_t number, const Asker *asker) {
+  if (__kmpc_get_target_offload() == OFFLOAD_DISABLED)
+    return choose_host(asker, "OMP_TARGET_OFFLOAD disables offloading");
+  int count = count_devices();
+  if (!count) return do_without_devices(asker);
+  if (number == DEFAULT_DEVICE) number = omp_get_default_device();
+  if (number == count || number == INITIAL_DEVICE)
+    return choose_host(asker, "its device is the host");
+  Target *target = number >= 0 && number < count ? target_numbered((int)number) : NULL;
+  Error *error = target ? prepare(target) : no_such_device(number, count);
+  if (!error) return target;
+  fall_back(error, asker, NULL, target);
+  return NULL;
+}
+
+Target *policy_target_for_data(int64_t number, ConstructKind kind, const char *site) {
+  return choose_target(number, &(Asker){kind, site});
+}
+
+TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, Target **target) {
+  const Asker asker = {CONSTRUCT_TARGET, site, key};
+  if (!(*target = choose_target(number, &asker))) return NULL;
   TargetKernel *kernel;
-  Error *error = modules_find_kernel(target, key, &kernel);
+  Error *error = modules_find_kernel(*target, key, &kernel);
   if (!error) return kernel;
   // The host would work on its own, stale copy of whatever is mapped.
-  if (map_holds_data(target->table)) error = error_reclassify(error, ERROR_INVALID);
-  fall_back(error, CONSTRUCT_TARGET, site, kernel, target);
+  if (map_holds_data((*target)->table)) error = error_reclassify(error, ERROR_INVALID);
+  fall_back(error, &asker, kernel, *target);
   return NULL;
 }
 
@@ -134,7 +162,7 @@ bool policy_target_for_routine(int number, const char *routine, Target **target)
   } else {
     *target = target_numbered(number);
     if (!(error = prepare(*target))) return true;
-    error = error_wrap(error, "%s", target_name(*target).chars);
+    error = target_blame(*target, error);
   }
   if (is_mandatory()) policy_abort(error_wrap(error, "%s", routine));
   return policy_succeeded(error, routine);

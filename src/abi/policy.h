@@ -19,9 +19,9 @@ bool policy_succeeded(Error *error, const char *routine);
 // 0 if offloading is disabled.
 int policy_device_count(void);
 
-// The prepared device for a construct, or NULL for the host. -1 is the default device.
-Target *policy_target_for_construct(int64_t number, ConstructKind kind, const char *site);
-// The kernel's code on that device, or NULL if the host is to run the region after all.
-TargetKernel *policy_kernel(Target *target, const void *key, const char *site);
+// The prepared device for a data construct, or NULL for the host. -1 is the default device.
+Target *policy_target_for_data(int64_t number, ConstructKind kind, const char *site);
+// The same for a target construct, with the kernel's code there. NULL if the host is to run it.
+TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, Target **target);
 // The same for a device routine, where -1 is the host. Returns false if there is no such device.
 bool policy_target_for_routine(int number, const char *routine, Target **target);

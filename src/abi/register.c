@@ -85,7 +85,7 @@ static Error *read_entries(Bytes table, Binary *binary) {
     // No supported compiler emits code that would look a vtable up.
     if (entry.language != LANGUAGE_OPENMP || (entry.flags & ENTRY_VTABLE)) continue;
     if (entry.flags & ENTRY_REQUIRES)
-      registry_require((uint32_t)entry.data);
+      binary->requirements.stated |= (uint32_t)entry.data;
     else
       TRY(VECTOR_PUSH(&binary->symbols,
                       (OffloadSymbol){kind_of(&entry), entry.address, entry.size, entry.name}));
@@ -102,11 +102,21 @@ static Error *read_image(const ImageRange *range, Binary *binary) {
   return NULL;
 }
 
+// Each source file of clang 15 or 16 tells its clauses, just before its binary is registered.
+static _Thread_local Requirements announced;
+
+EXPORT void __tgt_register_requires(int64_t clauses) {
+  announced.stated |= (uint32_t)clauses;
+  announced.omitted |= ~(uint32_t)clauses;
+}
+
 // What is wrong with a binary is told when it matters: a program may never offload.
 EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
-  Binary binary = {.descriptor = descriptor};
+  Binary binary = {.descriptor = descriptor, .requirements = announced};
+  announced = (Requirements){0};
   size_t table_size = (size_t)(descriptor->entries_end - descriptor->entries_begin);
   binary.damage = read_entries((Bytes){descriptor->entries_begin, table_size}, &binary);
+  if (binary.symbols.count) binary.requirements.omitted |= ~binary.requirements.stated;
   int32_t image_count = binary.damage ? 0 : descriptor->image_count;
   for (int32_t i = 0; i < image_count; i++)
     binary.damage = error_first(binary.damage, read_image(&descriptor->images[i], &binary));
@@ -118,5 +128,3 @@ EXPORT void __tgt_unregister_lib(const Descriptor *descriptor) {
   if (error) policy_warn(error);
   registry_retire(descriptor);
 }
-
-EXPORT void __tgt_register_requires(int64_t clauses) { registry_require((uint32_t)clauses); }

@@ -77,10 +77,19 @@ typedef enum {
   MEMORY_SHARED, // migrates to whichever side touches it
 } MemoryKind;
 
+// For interop, if a BackendDevice and a BackendStream are the driver's own context and stream, and
+// a device's index is its number there. Names and ids are from OpenMP's additional definitions.
 typedef struct {
-  const char *name;   // "cuda"
-  const char *vendor; // for messages: "NVIDIA GPU"
-  const char *caveat; // what a user should know before relying on it, or NULL
+  int runtime_id, vendor_id;
+  const char *runtime, *vendor;
+  const char *context_type, *stream_type;
+} NativeApi;
+
+typedef struct {
+  const char *name;        // "cuda"
+  const char *vendor;      // for messages: "NVIDIA GPU"
+  const NativeApi *native; // optional
+  const char *caveat;      // what a user should know before relying on it, or NULL
 
   // Whether `image` is for this kind of device at all. Opens no driver.
   bool (*claims)(const Image *image);

@@ -65,6 +65,7 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
   // A link with no -O may well be of optimized objects, and those of -O0 are marked to stay so.
   *recipe = (Recipe){.uses_lto = !line->forbids_lto, .optimizes = line->optimization != '0'};
   recipe->host_triple = host_triple(line);
+  recipe->omits_host_versions = words_contain(&line->rest, "-fopenmp-offload-mandatory");
   recipe->stand_ins_find_toolkit = !line->cuda_path;
   const char *compiler = line->compiler ? line->compiler : options.compiler;
   TRY(compiler_find(compiler, language, &recipe->compiler));
@@ -103,6 +104,8 @@ void recipe_add_scan_flags(const Recipe *recipe, Words *flags) {
 }
 
 void recipe_add_compile_flags(const Recipe *recipe, Words *flags) {
+  if (recipe->omits_host_versions)
+    ADD(flags, "-include", string_format("%s/mandatory.h", support_folder()));
   recipe_add_scan_flags(recipe, flags);
   // Asking for remarks, from a pass that does not exist, makes the compiler pass file names, lines
   // and variable names to the runtime as -g would, with no debug information in the output.

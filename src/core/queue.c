@@ -244,6 +244,8 @@ Error *queue_launch(Queue *queue, const Kernel *kernel, const Launch *launch) {
   return ON_STREAM(queue, launch, kernel->handle, launch);
 }
 
+BackendStream *queue_stream(const Queue *queue) { return queue->stream; }
+
 Error *queue_record(Queue *queue, BackendEvent *event) { return ON_STREAM(queue, record, event); }
 
 Error *queue_order_after(Queue *queue, const Device *owner, BackendEvent *event) {

@@ -30,6 +30,9 @@ bool queue_has_work(const Queue *queue);
 // Whether queue_drain would return without waiting. A fault counts as finished.
 bool queue_is_finished(Queue *queue);
 
+// For work that the program queues itself. Only a mark tells when that has finished.
+BackendStream *queue_stream(const Queue *queue);
+
 // `event` is one of the device's.
 MUST_USE Error *queue_record(Queue *queue, BackendEvent *event);
 // Later work waits for `event`, which is of the same back end. The host waits only if it must.

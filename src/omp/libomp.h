@@ -67,6 +67,10 @@ int32_t __kmpc_omp_task_with_deps(const Ident *ident, int32_t thread, HostTask *
                                   Dependence *dependences, int32_t unaliased_count,
                                   Dependence *unaliased);
 
+void __kmpc_omp_wait_deps(const Ident *ident, int32_t thread, int32_t count,
+                          Dependence *dependences, int32_t unaliased_count, Dependence *unaliased);
+int __kmpc_pause_resource(int kind);
+
 // From libomp 16 on.
 __attribute__((weak)) bool __kmpc_omp_has_task_team(int32_t thread);
 __attribute__((weak)) void **__kmpc_omp_get_target_async_handle_ptr(int32_t thread);

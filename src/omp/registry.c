@@ -52,6 +52,14 @@ void registry_release_list(Binaries *binaries) {
   VECTOR_FREE(binaries);
 }
 
+// Needs the lock.
+static void note_change(void) {
+  uint32_t stated = 0;
+  FOR_EACH (record, &registry.records) stated |= (*record)->binary.requirements.stated;
+  registry.requirements = stated;
+  registry.generation++;
+}
+
 static void forget(Record *record) {
   HOLD(&registry.lock);
   Record **end = registry.records.items + registry.records.count;
@@ -60,7 +68,7 @@ static void forget(Record *record) {
     memmove((void *)slot, (void *)(slot + 1), (size_t)(end - slot - 1) * sizeof *slot);
     registry.records.count--;
     registry.retired_count--;
-    registry.generation++;
+    note_change();
     registry_release(&record->binary);
     return;
   }
@@ -101,7 +109,7 @@ static Error *locate(Record *record) {
 static Error *publish(Record *record) {
   HOLD(&registry.lock);
   TRY(VECTOR_PUSH(&registry.records, record));
-  registry.generation++;
+  note_change();
   return NULL;
 }
 
@@ -135,7 +143,6 @@ unsigned registry_generation(void) {
   return registry.generation;
 }
 
-void registry_require(uint32_t clauses) { registry.requirements |= clauses; }
 uint32_t registry_requirements(void) { return registry.requirements; }
 
 pthread_mutex_t *registry_lock(void) { return &registry.lock; }

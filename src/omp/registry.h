@@ -28,11 +28,17 @@ enum {
   REQUIRES_UNIFIED_MEMORY = 1 << 3,
 };
 
+typedef struct {
+  uint32_t stated;  // by some source file
+  uint32_t omitted; // by some source file that has device code, as far as can be told
+} Requirements;
+
 // Constant once it is registered. Names and image bytes lie in the library itself, and go with it.
 typedef struct {
   const void *descriptor; // the compiler's; it identifies the binary
   VECTOR(Image) images;
   VECTOR(OffloadSymbol) symbols;
+  Requirements requirements;
   Error *damage; // why some image could not be read
 } Binary;
 
@@ -44,7 +50,7 @@ MUST_USE Error *registry_add(Binary *binary);
 // stays until its library is really gone, which for the executable is never.
 void registry_retire(const void *descriptor);
 
-void registry_require(uint32_t clauses);
+// What any of the binaries states.
 uint32_t registry_requirements(void);
 
 // Changes whenever the set of binaries does. It is never 0.

@@ -6,6 +6,7 @@
 #include "event/event.h"
 #include "omp/fork.h"
 #include "omp/module.h"
+#include "omp/requirements.h"
 
 static struct {
   pthread_mutex_t lock; // held while devices are looked for
@@ -13,21 +14,6 @@ static struct {
   atomic_int count;
   Target *items[MOST_TARGETS];
 } targets = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static Error *check_requirements(const Device *device) {
-  uint32_t required = registry_requirements();
-  if (required & REQUIRES_REVERSE_OFFLOAD)
-    return error_advise(error_new(ERROR_UNAVAILABLE, "no device supports reverse_offload"),
-                        "remove that requires clause");
-  if ((required & REQUIRES_UNIFIED_MEMORY) && !device->info.shares_host_memory)
-    return error_advise(error_new(ERROR_UNAVAILABLE,
-                                  "the program requires unified_shared_memory, and the driver "
-                                  "reports that the %s cannot use the host's memory",
-                                  device->info.name),
-                        "use map clauses instead, or a system with HMM or ATS; "
-                        "on an AMD GPU set HSA_XNACK=1");
-  return NULL;
-}
 
 static Error *add_target(Device *device) {
   for (int i = 0; i < targets.count; i++)
@@ -84,7 +70,7 @@ static Error *add_targets_for(const Binary *binary, const Backend *backend, Erro
   for (size_t i = 0; i < MIN(devices.count, MOST_TARGETS); i++) {
     Device *device = &devices.items[i];
     Error *error = program_choose_image(device, binary->images.items, binary->images.count, &image);
-    if (!error) error = check_requirements(device);
+    if (!error) error = requirements_check_device(device);
     if (!error) usable[count++] = device;
     note_refusal(refusal, first, error);
   }
@@ -147,6 +133,7 @@ static Error *start(Target *target) {
 Error *target_prepare(Target *target) {
   unsigned generation = registry_generation();
   if (target->generation == generation) return NULL;
+  TRY(requirements_check_agreement());
   HOLD(&target->load_lock);
   if (!target->is_open && !target->failure) {
     target->failure = error_reclassify(start(target), ERROR_UNAVAILABLE);
@@ -160,6 +147,10 @@ Error *target_prepare(Target *target) {
 
 Text target_name(const Target *target) {
   return text_format("device %d (%s)", target->number, target->device->info.name);
+}
+
+Error *target_blame(const Target *target, Error *error) {
+  return error ? error_wrap(error, "%s", target_name(target).chars) : NULL;
 }
 
 pthread_mutex_t *target_list_lock(void) { return &targets.lock; }

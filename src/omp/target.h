@@ -47,6 +47,8 @@ MUST_USE Error *target_prepare(Target *target);
 
 // "device 0 (NVIDIA H100)"
 Text target_name(const Target *target);
+// Puts that before the cause. Passes NULL through.
+MUST_USE Error *target_blame(const Target *target, Error *error);
 
 // For omp/fork.c: the lock under which devices are added.
 pthread_mutex_t *target_list_lock(void);

@@ -4,5 +4,5 @@ add_lit_suite(offload clang-19 cpu)
 # The old releases get the tests that reach what they do differently.
 foreach(release 15 16)
   add_lit_suite(offload clang-${release} cpu
-                "--filter=attachment|declare_target|mapper_single|nowait|objects|interop|requires")
+                "--filter=attachment|declare_target|mapper_single|nowait|objects|interop_order|requires|old_")
 endforeach()

@@ -353,9 +353,12 @@ static Error *time_between(BackendDevice *device, BackendEvent *earlier, Backend
   return NULL;
 }
 
+static const NativeApi native = {1, 11, "cuda", "nvidia", "CUcontext", "cudaStream_t"};
+
 const Backend cuda_backend = {
     .name = "cuda",
     .vendor = "NVIDIA GPU",
+    .native = &native,
     .claims = claims,
     .probe = probe,
     .describe = describe,
