@@ -3,6 +3,7 @@
 #include "abi/export.h"
 #include "abi/strided.h"
 #include "base/options.h"
+#include "base/source.h"
 
 #include <string.h>
 
@@ -168,6 +169,21 @@ static Error *add_capture(const Arguments *arguments, Plan *plan, const Clause *
                         is_private ? MAP_ATTACH_IN_PRIVATE : 0);
 }
 
+// A strided member's base is the struct, and nothing gives its offset. But the parent starts where
+// its first member's section does.
+static Error *add_strided(const Arguments *arguments, int32_t i, Plan *plan, const Clause *clause) {
+  const MapItem described = storage_of(clause);
+  if (!is_member(clause->type)) return strided_decode(&described, 0, &plan->items);
+  uint64_t parent = clause->type >> MEMBER_OF_SHIFT;
+  bool has_more =
+      i + 1 < arguments->count && (uint64_t)arguments->types[i + 1] >> MEMBER_OF_SHIFT == parent;
+  if (parent == (uint64_t)i && !has_more)
+    return strided_decode(&described, (uintptr_t)arguments->begins[i - 1], &plan->items);
+  return error_advise(error_new(ERROR_INVALID, "the compiler does not say where %s lies",
+                                source_variable_name(clause->name, clause->base).chars),
+                      "update a strided member apart from the struct's other members");
+}
+
 static uint64_t result_type(const Plan *plan) {
   if (plan->kind == CONSTRUCT_TARGET) return TYPE_KERNEL_PARAMETER;
   return plan->kind == CONSTRUCT_ENTER_DATA ? TYPE_RETURN_PARAMETER : 0;
@@ -195,13 +211,12 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
     bool is_capture = (clause.type & TYPE_POINTER_AND_OBJECT) && is_member(clause.type);
     return is_capture ? add_capture(arguments, plan, &clause) : NULL;
   }
-  if (clause.type & TYPE_STRIDED) {
-    const MapItem described = storage_of(&clause);
-    return strided_decode(&described, &plan->items);
-  }
+  if (clause.type & TYPE_STRIDED) return add_strided(arguments, i, plan, &clause);
   if (arguments->mappers && arguments->mappers[i] && !(clause.type & (TYPE_PRIVATE | TYPE_ATTACH)))
     return add_through_mapper(plan, &clause, arguments->mappers[i]);
-  return add_clause(plan, &clause);
+  TRY(add_clause(plan, &clause));
+  if (plan->kind != CONSTRUCT_UPDATE || (clause.type & TYPE_ATTACH)) return NULL;
+  return strided_restore(&plan->items.items[plan->items.count - 1]);
 }
 
 Error *arguments_decode(const Arguments *arguments, Plan *plan) {

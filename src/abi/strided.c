@@ -1,8 +1,8 @@
 #include "abi/strided.h"
 
+#include "abi/policy.h"
+#include "abi/section_text.h"
 #include "base/source.h"
-
-enum { MOST_DIMENSIONS = 32 };
 
 // Outermost first, and then one more that reads {0, 1, element size}. A stride is in bytes, and
 // includes the section's step. So for int a[8][8], a[2:3][1:4:2] is {2,3,32} {1,4,8} {0,1,4}.
@@ -29,23 +29,50 @@ static Error *add_row_sets(const Dimension *outer, size_t count, MapItem rows, M
   return NULL;
 }
 
-// The innermost lower bound counts elements, whatever the step. For an outer one the descriptor
-// does not tell the step from the row's length, so the step is taken to be 1.
-Error *strided_decode(const MapItem *described, MapItems *items) {
+static Error *about(const MapItem *item, const char *trouble) {
+  return error_new(ERROR_INVALID, "%s %s", source_variable_name(item->name, item->base).chars,
+                   trouble);
+}
+
+// For what may well be right, and cannot be told from what is not.
+static void warn(const MapItem *item, const char *trouble, const char *remedy) {
+  policy_warn(error_advise(error_wrap(about(item, trouble), "a target update"), "%s", remedy));
+}
+
+// The innermost lower bound counts elements. An outer one counts rows, and the descriptor has only
+// the product of a row's length and the step.
+static uintptr_t first_element(const MapItem *described, const Dimension *dimensions, size_t rank) {
+  SectionText text;
+  section_text_read(described->name, &text);
+  if (text.follows_subscript)
+    warn(described,
+         "moves the wrong elements unless the subscript before the section yields a pointer",
+         "write that subscript as a section, [i:1], or point a variable at the row");
+  uintptr_t first = described->base + dimensions[rank - 1].lower_bound * dimensions[rank].stride;
+  for (size_t d = 0; d + 1 < rank; d++) {
+    uint64_t step = text.rank == rank ? text.dimensions[d].step : 1;
+    if (!step && dimensions[d].lower_bound)
+      warn(described, "starts in the wrong place unless the step of its outer dimension is 1",
+           "write the step as a number, or start that dimension at 0 from a pointer");
+    first += dimensions[d].lower_bound * (dimensions[d].stride / MAX(step, 1));
+  }
+  return first;
+}
+
+Error *strided_decode(const MapItem *described, uintptr_t first, MapItems *items) {
   const Dimension *dimensions = (const Dimension *)described->begin;
   size_t rank = find_rank(dimensions, described->size);
   if (!rank)
-    return error_advise(error_new(ERROR_INVALID, "the strided section of %s cannot be read",
-                                  source_variable_name(described->name, described->base).chars),
-                        "use at most %d dimensions", MOST_DIMENSIONS);
+    return error_advise(about(described, "is a strided section that cannot be read"),
+                        "use at most %d dimensions; before clang 22, point a variable at a "
+                        "struct's member and update through that",
+                        MOST_DIMENSIONS);
+  for (size_t d = 0; d < rank; d++)
+    if ((int64_t)dimensions[d].count <= 0) return NULL;
 
   MapItem rows = *described;
   rows.size = dimensions[rank].stride;
-  rows.begin = described->base;
-  for (size_t d = 0; d < rank; d++) {
-    if ((int64_t)dimensions[d].count <= 0) return NULL;
-    rows.begin += dimensions[d].lower_bound * (d + 1 < rank ? dimensions[d].stride : rows.size);
-  }
+  rows.begin = first ? first : first_element(described, dimensions, rank);
   // Inner dimensions with no gaps make longer rows; the next one gives the rows.
   for (; rank && (dimensions[rank - 1].stride == rows.size || dimensions[rank - 1].count == 1);
        rank--)
@@ -56,4 +83,24 @@ Error *strided_decode(const MapItem *described, MapItems *items) {
     rows.pitch = dimensions[rank].stride;
   }
   return add_row_sets(dimensions, rank, rows, items);
+}
+
+Error *strided_restore(MapItem *item) {
+  if (!item->size || !section_text_may_have_step(item->name)) return NULL;
+  SectionText text;
+  section_text_read(item->name, &text);
+  if (!text.rank) return NULL;
+  const SectionDimension *last = &text.dimensions[text.rank - 1];
+  if (last->step == 1 || last->count == 1) return NULL;
+  static const char remedy[] = "write the length and the step as numbers, or use clang 22";
+  if (!last->step) {
+    warn(item, "moves the wrong elements unless its step is 1: the compiler left that out", remedy);
+    return NULL;
+  }
+  if (!last->count || item->size % last->count ||
+      __builtin_mul_overflow(item->size / last->count, last->step, &item->pitch))
+    return error_advise(about(item, "has a step, which the compiler left out"), "%s", remedy);
+  item->row_count = last->count;
+  item->size /= last->count;
+  return NULL;
 }
