@@ -99,8 +99,9 @@ INLINE uint32_t gpu_count_around(uint32_t *counter, uint32_t last) {
 extern _Alignas(16) char DECLARED_SHARED __ferry_dynamic_shared[];
 INLINE void *gpu_dynamic_shared(void) { return (char *)__ferry_dynamic_shared; }
 
-// A stack grows upwards, so a callee's frame lies past every object of its callers.
-__attribute__((noinline)) static size_t distance_to_own_frame(const void *object) {
+// A stack grows upwards, so a callee's frame lies past every object of its callers. The simulator,
+// whose stack grows down, replaces this function by its name.
+__attribute__((noinline)) size_t __ferry_stack_extent(const void *object) {
   volatile char here = 0;
   return (uintptr_t)&here - (uintptr_t)object;
 }
@@ -109,7 +110,7 @@ __attribute__((noinline)) static size_t distance_to_own_frame(const void *object
 bool is_private(const void *object) __asm__("llvm.amdgcn.is.private");
 
 INLINE size_t gpu_private_extent(const void *object) {
-  return is_private(object) ? distance_to_own_frame(object) : 0;
+  return is_private(object) ? __ferry_stack_extent(object) : 0;
 }
 
 INLINE uint64_t gpu_clock(void) { return __builtin_readsteadycounter(); }

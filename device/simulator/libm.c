@@ -125,3 +125,23 @@ EXTREMES(ull, unsigned long long)
   int STAND_IN(__nv_ffs##suffix)(T x) { return __builtin_ctzg(x, -1) + 1; }
 BITS(, unsigned)
 BITS(ll, unsigned long long)
+
+// Conversions, in each direction of rounding.
+#define ROUNDED(name, From, To)                                                                    \
+  To STAND_IN(__nv_##name##_rn)(From x) { return (To)nearbyint(x); }                               \
+  To STAND_IN(__nv_##name##_rz)(From x) { return (To)x; }                                          \
+  To STAND_IN(__nv_##name##_ru)(From x) { return (To)ceil(x); }                                    \
+  To STAND_IN(__nv_##name##_rd)(From x) { return (To)floor(x); }
+ROUNDED(float2int, float, int)
+ROUNDED(float2ll, float, long long)
+ROUNDED(double2int, double, int)
+ROUNDED(double2ll, double, long long)
+
+#define SAME_BITS(name, From, To)                                                                  \
+  To STAND_IN(__nv_##name)(From x) { return __builtin_bit_cast(To, x); }
+SAME_BITS(float_as_int, float, int)
+SAME_BITS(float_as_uint, float, unsigned)
+SAME_BITS(int_as_float, int, float)
+SAME_BITS(uint_as_float, unsigned, float)
+SAME_BITS(double_as_longlong, double, long long)
+SAME_BITS(longlong_as_double, long long, double)

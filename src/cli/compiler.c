@@ -39,9 +39,13 @@ static const char *named_for(Language language, const char *path) {
   const char *file = basename(path), *rest = word_after(file, "clang");
   if (!rest) return path;
   rest += strspn(rest, "+");
-  const char *twin = string_format("%.*sclang%s%s", (int)(file - path), path,
-                                   language == LANGUAGE_CXX ? "++" : "", rest);
-  return file_exists(twin) ? twin : path;
+  const char *plain =
+      string_format("%.*sclang%s", (int)(file - path), path, language == LANGUAGE_CXX ? "++" : "");
+  const char *twin = string_format("%s%s", plain, rest);
+  if (file_exists(twin)) return twin;
+  // LLVM's own folder has clang-22 and clang++, but no clang++-22.
+  bool is_same = file_exists(plain) && strcmp(folder_above(plain, 0), folder_above(path, 0)) == 0;
+  return is_same ? plain : path;
 }
 
 static Error *locate(const char *name, const char **path, unsigned *release) {

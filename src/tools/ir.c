@@ -55,12 +55,24 @@ LLVMTargetMachineRef ir_machine(const char *triple, const char *processor, const
                                  LLVMCodeModelDefault);
 }
 
-void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
+static void finish_passes(LLVMErrorRef failure, const char *passes,
+                          LLVMPassBuilderOptionsRef options) {
   if (failure)
     tool_die(error_new(ERROR_INVALID, "cannot run %s: %s", passes, LLVMGetErrorMessage(failure)));
   LLVMDisposePassBuilderOptions(options);
+}
+
+void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  finish_passes(LLVMRunPasses(module, passes, machine, options), passes, options);
+}
+
+void ir_run_function_passes(LLVMValueRef function, const char *passes) {
+  static const char skip[] = "optnone";
+  LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                 LLVMGetEnumAttributeKindForName(skip, strlen(skip)));
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  finish_passes(LLVMRunPassesOnFunction(function, passes, NULL, options), passes, options);
 }
 
 void ir_emit(LLVMModuleRef module, LLVMTargetMachineRef machine, LLVMCodeGenFileType type,

@@ -39,6 +39,8 @@ LLVMTargetMachineRef ir_machine(const char *triple, const char *processor, const
                                 LLVMCodeGenOptLevel level);
 // `passes` are as `opt -passes` takes them. `machine` may be NULL.
 void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
+// Even if the function was compiled with -O0.
+void ir_run_function_passes(LLVMValueRef function, const char *passes);
 void ir_emit(LLVMModuleRef module, LLVMTargetMachineRef machine, LLVMCodeGenFileType type,
              const char *path);
 

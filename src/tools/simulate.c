@@ -8,36 +8,56 @@
 #include <llvm-c/Support.h>
 #include <string.h>
 
-// The lists that kept functions alive for the optimizer, which has now finished.
-static void drop_unused_functions(LLVMModuleRef module) {
-  static const char *const lists[] = {"llvm.used", "llvm.compiler.used"};
-  for (size_t i = 0; i < COUNT_OF(lists); i++) {
-    LLVMValueRef list = LLVMGetNamedGlobal(module, lists[i]);
-    if (list) LLVMDeleteGlobal(list);
+static LLVMValueRef without_casts(LLVMValueRef value) {
+  while (LLVMIsAConstantExpr(value)) value = LLVMGetOperand(value, 0);
+  return value;
+}
+
+// clang keeps a static variable alive through another that holds its address.
+static bool is_ordinary_variable(LLVMValueRef value) {
+  if (!LLVMIsAGlobalVariable(value) || is_shared_variable(value)) return false;
+  return LLVMIsDeclaration(value) || !is_shared_variable(without_casts(LLVMGetInitializer(value)));
+}
+
+// The lists of what is used kept functions and shared variables for the optimizer, which has now
+// finished. The host may still look for the other variables. flang makes several such lists.
+static void shorten_used_lists(LLVMModuleRef module) {
+  Values kept = {0};
+  EACH_GLOBAL (list, module) {
+    if (LLVMGetLinkage(list) != LLVMAppendingLinkage) continue;
+    LLVMValueRef entry;
+    for (unsigned i = 0; (entry = LLVMGetAggregateElement(LLVMGetInitializer(list), i)); i++)
+      if (is_ordinary_variable(without_casts(entry)))
+        values_add(&kept, LLVMConstPointerCast(entry, ir_pointer_type()));
+    LLVMDeleteGlobal(list);
   }
+  if (!kept.count) return;
+  LLVMValueRef entries = LLVMConstArray2(ir_pointer_type(), kept.items, kept.count);
+  LLVMValueRef list = LLVMAddGlobal(module, LLVMTypeOf(entries), "llvm.compiler.used");
+  LLVMSetInitializer(list, entries);
+  LLVMSetLinkage(list, LLVMAppendingLinkage);
+  LLVMSetSection(list, "llvm.metadata");
+  VECTOR_FREE(&kept);
+}
+
+static void drop_unused_functions(LLVMModuleRef module) {
+  shorten_used_lists(module);
   EACH_FUNCTION (function, module) {
     if (LLVMIsDeclaration(function) || is_kernel(function)) continue;
     LLVMSetComdat(function, NULL);
     LLVMSetLinkage(function, LLVMInternalLinkage);
   }
-  EACH_GLOBAL (global, module) {
-    if (LLVMIsDeclaration(global) || text_starts_with(ir_name(global), "llvm.")) continue;
+  EACH_GLOBAL (global, module)
     if (LLVMGetLinkage(global) == LLVMLinkOnceODRLinkage)
       LLVMSetLinkage(global, LLVMWeakODRLinkage);
-  }
+  ir_run_passes(module, "globaldce", NULL);
 }
 
-// What a GPU's code generator does first, and the host's would do otherwise. Variadic arguments go
-// into a buffer. For AMD, branches and loops take the nested form in which lanes meet again.
-static void lower_as_the_gpu_does(const Simulation *simulation) {
+// A GPU's code generator passes variadic arguments in a buffer, and its va_arg expects that.
+static void pack_variadic_arguments(LLVMModuleRef module) {
   const char *const options[] = {"ferry-ir", "-expand-variadics-override=lowering"};
   LLVMParseCommandLineOptions(COUNT_OF(options), options, NULL);
-  ir_run_passes(simulation->module, "globaldce,expand-variadics", NULL);
-  if (simulation->is_amd)
-    ir_run_passes(simulation->module,
-                  "function(lower-switch,mergereturn,fix-irreducible,unify-loop-exits,"
-                  "structurizecfg)",
-                  NULL);
+  ir_run_passes(module, "expand-variadics", NULL);
 }
 
 static void take_target_of(LLVMModuleRef module, LLVMModuleRef host) {
@@ -84,7 +104,7 @@ void tool_simulate(char **arguments) {
 
   simulate_constructors(&simulation);
   drop_unused_functions(module);
-  lower_as_the_gpu_does(&simulation);
+  pack_variadic_arguments(module);
   take_target_of(module, stand_ins);
   simulate_kernels(&simulation);
   simulate_shared_memory(&simulation);

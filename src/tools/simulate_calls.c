@@ -1,4 +1,5 @@
-// The stand-in for `llvm.nvvm.membar.gl` is `__sim_llvm_nvvm_membar_gl`, and so on.
+// The stand-in for `llvm.nvvm.membar.gl` is `__sim_llvm_nvvm_membar_gl`, and so on. A function that
+// the program defines keeps its code, unless there is a `__sim_instead_of_NAME`.
 #include "base/text.h"
 #include "tools/simulate.h"
 
@@ -6,10 +7,18 @@
 
 #define PREFIX "__sim_"
 
-static char *stand_in_name(const char *name) {
-  char *stand_in = tool_format(PREFIX "%s", name);
-  for (char *dot = stand_in; (dot = strchr(dot, '.'));) *dot = '_';
-  return stand_in;
+// Returns whether there is a stand-in.
+static bool replace(LLVMValueRef function, const char *prefix, LLVMModuleRef stand_ins) {
+  char *name = tool_format("%s%s", prefix, ir_name(function));
+  for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '_';
+  bool exists = LLVMGetNamedFunction(stand_ins, name);
+  if (exists) {
+    LLVMReplaceAllUsesWith(function, LLVMAddFunction(LLVMGetGlobalParent(function), name,
+                                                     LLVMGlobalGetValueType(function)));
+    LLVMDeleteFunction(function);
+  }
+  free(name);
+  return exists;
 }
 
 static const char *first_user(LLVMValueRef value) {
@@ -52,18 +61,10 @@ static void resolve_missing(LLVMValueRef value) {
 }
 
 static void resolve(LLVMValueRef function, LLVMModuleRef stand_ins) {
+  if (replace(function, PREFIX, stand_ins)) return;
   const char *name = ir_name(function);
-  char *stand_in = stand_in_name(name);
-  if (LLVMGetNamedFunction(stand_ins, stand_in)) {
-    LLVMReplaceAllUsesWith(function, LLVMAddFunction(LLVMGetGlobalParent(function), stand_in,
-                                                     LLVMGlobalGetValueType(function)));
-    LLVMDeleteFunction(function);
-  } else if (belongs_to_the_gpu(name)) {
-    refuse_unknown(name, first_user(function));
-  } else if (!text_starts_with(name, "llvm.")) {
-    resolve_missing(function);
-  }
-  free(stand_in);
+  if (belongs_to_the_gpu(name)) refuse_unknown(name, first_user(function));
+  if (!text_starts_with(name, "llvm.")) resolve_missing(function);
 }
 
 static void refuse_assembly(LLVMValueRef function) {
@@ -100,7 +101,10 @@ void simulate_calls(const Simulation *simulation, LLVMModuleRef stand_ins) {
     if (is_needed(global)) resolve_missing(global);
   EACH_FUNCTION (function, simulation->module) {
     refuse_assembly(function);
-    if (is_needed(function)) resolve(function, stand_ins);
+    if (is_needed(function))
+      resolve(function, stand_ins);
+    else if (!LLVMIsDeclaration(function))
+      replace(function, PREFIX "instead_of_", stand_ins);
   }
   EACH_FUNCTION (function, simulation->module) set_apart(function);
   link_as_needed(simulation->module, stand_ins);

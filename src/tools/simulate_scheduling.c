@@ -170,8 +170,24 @@ static void number_block(Numbering *numbering, LLVMBasicBlockRef block) {
   call_hook(ir_before(end), "__sim_converge", NULL);
 }
 
+// As AMD's code generator does it: one way out of the function and of each loop, and the two sides
+// of a branch one after the other. The order of the blocks then is the order in which a wave runs.
+static void structure(LLVMValueRef function) {
+  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+  EACH_BLOCK (block, function) {
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+    if (!LLVMIsAUnreachableInst(end)) continue;
+    LLVMBuildRet(ir_before(end),
+                 LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : LLVMGetPoison(result));
+    LLVMInstructionEraseFromParent(end);
+  }
+  ir_run_function_passes(function, "lower-switch,unreachableblockelim,mergereturn,fix-irreducible,"
+                                   "unify-loop-exits,structurizecfg");
+}
+
 // No two functions share a number, so lanes that called different ones are told apart.
 static void number_places(Numbering *numbering, LLVMValueRef function) {
+  if (numbering->is_lockstep) structure(function);
   Blocks order = blocks_backwards(function);
   while (order.count) number_block(numbering, order.items[--order.count]);
   call_hook(ir_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function))), "__sim_enter",
@@ -191,6 +207,6 @@ void simulate_scheduling(const Simulation *simulation) {
   if (numbering.is_lockstep) add_callers_of(&numbering.stopping, module, may_yield);
   EACH_FUNCTION (function, module)
     if (!LLVMIsDeclaration(function) &&
-        range_tree_get(&numbering.stopping.functions, (uintptr_t)function))
+        range_tree_get(&numbering.meeting.functions, (uintptr_t)function))
       number_places(&numbering, function);
 }

@@ -5,6 +5,7 @@
 #include "backend/cpu/sim_launch.h"
 #include "base/lock.h"
 #include "base/options.h"
+#include "wire/services.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,11 +30,13 @@ struct BackendDevice {
 struct BackendKernel {
   const SimImage *image;
   const SimKernel *kernel;
+  bool has_own_heap;
 };
 
 struct BackendModule {
   LoadedObject *object;
   const SimImage *image;
+  bool has_own_heap;
   VECTOR(BackendKernel *) kernels; // under the lock
   pthread_mutex_t lock;
 };
@@ -103,6 +106,7 @@ static Error *unload(BackendDevice *device, BackendModule *module) {
 static Error *connect(const Image *image, BackendModule *module) {
   TRY(loader_open(image, &module->object));
   TRY(loader_find(module->object, SIM_IMAGE_SYMBOL, (void **)&module->image));
+  module->has_own_heap = image_find_symbol(image, HEAP_MARK);
   if (!image_find_symbol(image, SIM_HOST_SYMBOL)) return NULL;
   SimHost *host;
   TRY(loader_find(module->object, SIM_HOST_SYMBOL, (void **)&host));
@@ -146,7 +150,7 @@ static Error *find_kernel(BackendDevice *device, BackendModule *module, const ch
   HOLD(&module->lock);
   TRY(VECTOR_RESERVE(&module->kernels, 1));
   if (!(*kernel = malloc(sizeof **kernel))) return error_out_of_host_memory();
-  **kernel = (BackendKernel){module->image, record};
+  **kernel = (BackendKernel){module->image, record, module->has_own_heap};
   VECTOR_PUT(&module->kernels, *kernel);
   return NULL;
 }
@@ -212,6 +216,7 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
       .team_size = shape->threads[0] * shape->threads[1] * shape->threads[2],
       .seed = options.sim_seed,
       .heap = &device->heap,
+      .has_own_heap = handle->has_own_heap,
   };
   return crew_run((SimCrew *)stream, &job,
                   LEAST_STACK + kernel->local_size + FRAME_GROWTH * device->stack_size);

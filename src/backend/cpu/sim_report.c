@@ -34,9 +34,14 @@ Error *report_fault(const FiberStack *stack, const SimJob *job) {
   Text address = stack->fault.address
                      ? text_format("the invalid address 0x%" PRIxPTR, stack->fault.address)
                      : text_format("a null or invalid address");
+  Error *error = error_new(ERROR_DEVICE, "it touched %s", address.chars);
+  bool may_be_from_malloc = stack->fault.address < 64 * KIB;
+  if (may_be_from_malloc) error = blame_heap_if_full(error, job);
   return error_advise(
-      blame_heap_if_full(error_new(ERROR_DEVICE, "it touched %s", address.chars), job),
-      "check that all it reads and writes is mapped, and that its indices stay in range");
+      error, "check that all it reads and writes is mapped, and that its indices stay in range%s",
+      may_be_from_malloc && job->has_own_heap
+          ? "; if malloc gave a null pointer, raise LIBOMPTARGET_HEAP_SIZE"
+          : "");
 }
 
 Error *report_bad_barrier(uint32_t number, uint32_t count) {

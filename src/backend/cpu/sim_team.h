@@ -16,6 +16,7 @@ typedef struct {
   SimGrid grid;
   uint32_t team_size, seed;
   SimHeap *heap;
+  bool has_own_heap; // as AMD's code has, if it calls malloc
 } SimJob;
 
 typedef enum {
