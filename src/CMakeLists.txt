@@ -20,6 +20,7 @@ find_path(FERRY_HSA_INCLUDE hsa/hsa_ext_amd.h HINTS ENV ROCM_PATH PATHS /opt/roc
 # The layers that know nothing of libomp. The command and the unit tests link them too.
 ferry_sources(lower_sources base image event profile backend map core)
 add_library(ferry_lower STATIC ${lower_sources})
+target_compile_definitions(ferry_lower PUBLIC FERRY_VERSION="${PROJECT_VERSION}")
 target_include_directories(ferry_lower PRIVATE ${FFI_INCLUDE_DIRS})
 target_include_directories(ferry_lower SYSTEM PUBLIC ${FERRY_HSA_INCLUDE})
 target_compile_definitions(ferry_lower PRIVATE FERRY_FFI_SONAME="${ffi_soname}")
@@ -65,7 +66,6 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 ferry_sources(cli_sources cli)
 add_executable(ferry_command ${cli_sources})
 target_link_libraries(ferry_command PRIVATE ferry_lower PkgConfig::JANSSON)
-target_compile_definitions(ferry_command PRIVATE FERRY_VERSION="${PROJECT_VERSION}")
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/cli/profile/page.html)
 set_source_files_properties(cli/profile/page.c PROPERTIES OBJECT_DEPENDS ${page}
                             COMPILE_DEFINITIONS FERRY_PAGE_TEMPLATE="${page}")

@@ -9,6 +9,7 @@
 
 __attribute__((constructor)) static void start(void) {
   options_load(policy_warn);
+  jit_report_to(policy_warn);
   info_log_select(options.info);
   profiler_start();
   nowait_start("__tgt_target_nowait_query");

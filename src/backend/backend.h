@@ -6,6 +6,7 @@
 // runs in order, and may or may not have finished when the call returns.
 #pragma once
 
+#include "base/file.h"
 #include "base/piece.h"
 #include "image/image.h"
 
@@ -104,6 +105,8 @@ typedef struct {
   // Once for each device, which then stays open.
   Error *(*open)(int index, const DeviceLimits *limits, BackendDevice **device);
 
+  // Only where LLVM stops at assembly text: appends the image that the text makes.
+  Error *(*assemble)(BackendDevice *, const char *text, Buffer *image);
   // The image outlives the module.
   Error *(*load)(BackendDevice *, const Image *image, BackendModule **module);
   Error *(*unload)(BackendDevice *, BackendModule *module);

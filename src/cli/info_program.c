@@ -6,7 +6,6 @@
 
 static Error *find_device_for(const Image *image) {
   const Backend *backend = backend_for_image(image);
-  if (!backend) return backend_explain_unclaimed(image);
   DeviceList devices;
   TRY(devices_of_backend(backend, &devices));
   Error *refusal = NULL;

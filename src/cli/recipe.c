@@ -67,6 +67,7 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
   recipe->host_triple = host_triple(line);
   recipe->omits_host_versions = words_contain(&line->rest, "-fopenmp-offload-mandatory");
   recipe->stand_ins_find_toolkit = !line->cuda_path;
+  recipe->embeds_bitcode = words_contain(&line->rest, "-fopenmp-target-jit");
   const char *compiler = line->compiler ? line->compiler : options.compiler;
   TRY(compiler_find(compiler, language, &recipe->compiler));
   recipe->tracks_places = !tracking_may_be_noisy(&recipe->compiler, line);
@@ -99,6 +100,9 @@ void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
 }
 
 void recipe_add_scan_flags(const Recipe *recipe, Words *flags) {
+  // Clients of the Offload API name its header with its folder or without.
+  ADD(flags, string_format("-idirafter%s/include", support_folder()),
+      string_format("-idirafter%s/include/offload", support_folder()));
   // For a compiler that has no omp.h of its own: see src/CMakeLists.txt.
   ADD(flags, string_format("-idirafter%s/include/openmp", support_folder()));
 }
@@ -140,6 +144,9 @@ void recipe_add_link_flags(const Recipe *recipe, Words *flags) {
   // See host_imports_init_allocator.
   ADD(flags, "-Wl,--wrap=omp_init_allocator");
   if (recipe->targets.nvidia.count) add_nvptx_link_flags(recipe, flags);
+  // Only lld can stop at bitcode.
+  if (recipe->embeds_bitcode && recipe->targets.cpu && recipe->compiler.release >= 22)
+    ADD(flags, "-Xlinker", string_format("--device-compiler=%s=-fuse-ld=lld", recipe->host_triple));
   recipe_amd_add_link_flags(recipe, flags);
   recipe_sim_add_link_flags(recipe, flags);
 }

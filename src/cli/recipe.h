@@ -19,7 +19,7 @@ typedef struct {
   const char *host_triple; // which is the CPU device's too
   Toolkit toolkit;         // if there is an NVIDIA target
   Rocm rocm;               // if there is an AMD target
-  bool uses_lto, optimizes;
+  bool uses_lto, optimizes, embeds_bitcode;
   bool omits_host_versions;
   bool stand_ins_find_toolkit; // those of cli/assembler.h, which do not see --cuda-path
   bool tracks_places;          // the runtime gets source places and names even without -g

@@ -62,5 +62,8 @@ void recipe_sim_add_link_flags(const Recipe *recipe, Words *flags) {
 }
 
 void recipe_sim_add_last_flags(const Recipe *recipe, Words *flags) {
+  // clang 19 would embed the GPU's bitcode without running the device link that simulates it.
+  if (recipe->embeds_bitcode && simulates(&recipe->targets) && recipe->compiler.release < 22)
+    ADD(flags, "-fno-openmp-target-jit");
   if (recipe->targets.sim && !recipe->uses_lto) ADD(flags, "-foffload-lto");
 }

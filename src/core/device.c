@@ -18,14 +18,9 @@ static pthread_mutex_t probe_lock = PTHREAD_MUTEX_INITIALIZER;
 static Probe probes[COUNT_OF(backends)];
 
 const Backend *backend_for_image(const Image *image) {
-  for (size_t i = 0; i < backend_count; i++)
-    if (backends[i]->claims(image)) return backends[i];
-  return NULL;
-}
-
-Error *backend_explain_unclaimed(const Image *image) {
-  return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry does not compile images at run time"),
-                      "rebuild without -fopenmp-target-jit");
+  size_t i = 0;
+  while (i < backend_count - 1 && !backends[i]->claims(image)) i++;
+  return backends[i];
 }
 
 static Error *find_devices(const Backend *backend, DeviceList *found) {

@@ -38,9 +38,8 @@ typedef struct {
 extern const Backend *const backends[];
 extern const size_t backend_count;
 
-// NULL if no back end claims the image.
+// Each kind of image has one.
 const Backend *backend_for_image(const Image *image);
-MUST_USE Error *backend_explain_unclaimed(const Image *image);
 
 // These two are thread-safe, and give the same answer each time.
 MUST_USE Error *devices_of_backend(const Backend *backend, DeviceList *devices);

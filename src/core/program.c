@@ -4,6 +4,8 @@
 #include "core/services.h"
 #include "core/transfer.h"
 
+enum { NEEDS_NO_COMPILING = 1 << 16 }; // outweighs any back end's own measure of fit
+
 Error *program_choose_image(const Device *device, const Image *images, size_t count,
                             const Image **best) {
   Error *refusal = NULL;
@@ -13,7 +15,9 @@ Error *program_choose_image(const Device *device, const Image *images, size_t co
     const Image *image = &images[i];
     if (backend_for_image(image) != device->backend) continue;
     unsigned fit = 0;
-    Error *error = device->backend->accept(&device->info, image, &fit);
+    Error *error = image->is_bitcode ? jit_accept(device, image, &fit)
+                                     : device->backend->accept(&device->info, image, &fit);
+    if (!image->is_bitcode) fit += NEEDS_NO_COMPILING;
     if (!error && (!*best || fit > best_fit)) {
       *best = image;
       best_fit = fit;
@@ -27,14 +31,21 @@ Error *program_choose_image(const Device *device, const Image *images, size_t co
 
 Error *program_load(Device *device, const Image *image, Program *program) {
   *program = (Program){device, image, NULL};
-  Error *error = device->backend->load(device->handle, image, &program->module);
+  if (image->is_bitcode) {
+    TRY(jit_compile(device, image, &program->compiled));
+    program->image = &program->compiled->image;
+  }
+  Error *error = device->backend->load(device->handle, program->image, &program->module);
+  if (error) jit_free(program->compiled);
   if (!error && (error = services_provide(program)))
     error = error_first(error, program_unload(program));
   return error_wrap(error, "cannot load the %s image", image->arch);
 }
 
 Error *program_unload(Program *program) {
-  return program->device->backend->unload(program->device->handle, program->module);
+  Error *error = program->device->backend->unload(program->device->handle, program->module);
+  jit_free(program->compiled);
+  return error;
 }
 
 static Error *missing(const Program *program, const char *name) {

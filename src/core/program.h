@@ -1,12 +1,13 @@
 // An image loaded on a device.
 #pragma once
 
-#include "core/device.h"
+#include "core/jit.h"
 
 typedef struct {
   Device *device;
-  const Image *image; // borrowed
+  const Image *image; // borrowed, or that of `compiled`
   BackendModule *module;
+  CompiledImage *compiled; // NULL unless the image was bitcode
 } Program;
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
 MUST_USE Error *program_choose_image(const Device *device, const Image *images, size_t count,
                                      const Image **best);
 
-// The device is open. A GPU image's constructors do not run yet: see core/constructors.h.
+// The device is open. Bitcode is compiled first. A GPU image's constructors do not run yet: see
+// core/constructors.h.
 MUST_USE Error *program_load(Device *device, const Image *image, Program *program);
 // No kernel of it may be running.
 MUST_USE Error *program_unload(Program *program);

@@ -108,6 +108,7 @@ typedef struct {
       const void *bytes;
       size_t size;
       const char *arch;
+      bool was_compiled, was_cached; // of bitcode: just now, or by an earlier run
     } image;
     struct {
       const EventClause *items;

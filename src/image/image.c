@@ -1,6 +1,7 @@
 #include "image/image.h"
 
 #include "image/amd_metadata.h"
+#include "image/bitcode.h"
 #include "image/container.h"
 #include "wire/simulator.h"
 
@@ -105,8 +106,18 @@ static Error *index_symbols(Image *image) {
   return NULL;
 }
 
-static bool is_bitcode(Bytes bytes) {
-  return bytes.size >= 4 && memcmp(bytes.data, "BC\xc0\xde", 4) == 0;
+static Error *identify_bitcode(Image *image) {
+  BitcodeTarget target;
+  TRY(bitcode_read_target(image->bytes, &target));
+  target.triple[strcspn(target.triple, "-")] = '\0';
+  const char *arch = strcmp(target.triple, "powerpc64le") == 0 ? cpu_name(EM_PPC64) : target.triple;
+  image->is_bitcode = true;
+  image->kind = IMAGE_CPU;
+  if (strcmp(arch, "nvptx64") == 0) image->kind = IMAGE_NVIDIA;
+  if (strcmp(arch, "amdgcn") == 0) image->kind = IMAGE_AMD;
+  if (image->kind != IMAGE_CPU && *target.processor) arch = target.processor;
+  snprintf(image->arch, sizeof image->arch, "%.*s", (int)sizeof image->arch - 1, arch);
+  return NULL;
 }
 
 Error *image_open(Bytes bytes, Image *image) {
@@ -117,11 +128,7 @@ Error *image_open(Bytes bytes, Image *image) {
     bytes = container.image;
   }
   image->bytes = bytes;
-  if (is_bitcode(bytes)) {
-    image->kind = IMAGE_BITCODE;
-    snprintf(image->arch, sizeof image->arch, "LLVM bitcode");
-    return NULL;
-  }
+  if (bitcode_has_magic(bytes)) return identify_bitcode(image);
   TRY(elf_open(bytes, &image->elf));
   identify(image);
   Error *error = index_symbols(image);

@@ -10,16 +10,16 @@ typedef enum {
   IMAGE_AMD,
   IMAGE_SIMULATED,
   IMAGE_CPU,
-  IMAGE_BITCODE,
   IMAGE_KIND_COUNT,
 } ImageKind;
 
 // Borrows the bytes that it was opened on. Constant once open, so any thread may read it.
 typedef struct {
   ImageKind kind;
-  char arch[48]; // "sm_90", "gfx942", "sim", "x86_64"
-  Bytes bytes;   // without any container
-  Elf elf;       // unless it is bitcode
+  bool is_bitcode; // it has to be compiled, and has no symbols until then
+  char arch[48];   // "sm_90", "gfx942", "sim", "x86_64"
+  Bytes bytes;     // without any container
+  Elf elf;         // unless it is bitcode
   struct {
     unsigned sm;      // 90 for sm_90
     unsigned toolkit; // the CUDA release that assembled it, as 13000 for 13.0; 0 if unknown

@@ -194,8 +194,9 @@ static void log_step(const Event *event) {
     say(event, "opened %s (%s) in %s", event->opened.name, event->opened.arch, took(event).chars);
     break;
   case EVENT_IMAGE_LOADED:
-    say(event, "loaded an image of %s for %s in %s", text_of_bytes(event->image.size).chars,
-        event->image.arch, took(event).chars);
+    say(event, "%s an image of %s for %s%s in %s",
+        event->image.was_compiled ? "compiled" : "loaded", text_of_bytes(event->image.size).chars,
+        event->image.arch, event->image.was_cached ? " from the cache" : "", took(event).chars);
     break;
   case EVENT_IMAGE_RETIRED: say(event, "retired an image for %s", event->image.arch); break;
   case EVENT_ALLOCATED:

@@ -12,8 +12,6 @@ add_custom_command(OUTPUT ${api_files} DEPENDS ${table_files} VERBATIM
 ferry_sources(api_sources ol)
 target_sources(ferry PRIVATE ${api_sources} ${api_files})
 target_include_directories(ferry PRIVATE ${generated} ${FERRY_SUPPORT}/include)
-set_source_files_properties(ol/device_info.c PROPERTIES
-                            COMPILE_DEFINITIONS FERRY_VERSION="${PROJECT_VERSION}")
 
 # What -lLLVMOffload finds.
 file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/libLLVMOffload.so SYMBOLIC)

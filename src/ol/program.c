@@ -50,9 +50,18 @@ ol_result_t ol_is_valid_binary(ol_device_handle_t device, const void *bytes, siz
   return OL_SUCCESS;
 }
 
+static ol_result_t explain_failed_load(const Image *image, Error *error) {
+  if (!error || !image->is_bitcode) return result_of(error);
+  bool is_absent = error_kind(error) == ERROR_UNAVAILABLE;
+  if (is_absent || error_kind(error) == ERROR_DAMAGED)
+    error = error_reclassify(error, ERROR_INVALID);
+  return result_blaming(is_absent ? OL_ERRC_HOST_TOOL_NOT_FOUND : OL_ERRC_COMPILE_FAILURE, error);
+}
+
 static ol_result_t load(ol_program_handle_t program) {
   OL_TRY(ol_open(program->device));
-  OL_TRY(result_of(program_load(program->device->core, &program->image, &program->core)));
+  OL_TRY(explain_failed_load(&program->image,
+                             program_load(program->device->core, &program->image, &program->core)));
   Error *error = constructors_run(&program->core);
   if (error) error_free(program_unload(&program->core));
   return result_of(error);

@@ -36,8 +36,10 @@ static Error *run_listed(const Module *module, SymbolKind kind) {
 
 static void announce(EventKind kind, const Target *target, const Module *module, uint64_t began) {
   const Image *image = module->program.image;
+  const CompiledImage *compiled = module->program.compiled;
   EMIT(kind, target->number,
-       .image = {&module->program, image->bytes.data, image->bytes.size, image->arch},
+       .image = {&module->program, image->bytes.data, image->bytes.size, image->arch,
+                 compiled && !compiled->was_cached, compiled && compiled->was_cached},
        .began = began, .ended = clock_now());
 }
 

@@ -80,11 +80,7 @@ static Error *add_targets_for(const Binary *binary, const Backend *backend, Erro
 static Error *discover(const Binaries *binaries, Error **refusal) {
   for (size_t i = 0; i < backend_count; i++)
     FOR_EACH (binary, binaries) TRY(add_targets_for(*binary, backends[i], refusal));
-  FOR_EACH (binary, binaries) {
-    const Image *image = first_image_for(*binary, NULL);
-    if (image) note_refusal(refusal, image, backend_explain_unclaimed(image));
-    *refusal = error_first(*refusal, error_copy((*binary)->damage));
-  }
+  FOR_EACH (binary, binaries) *refusal = error_first(*refusal, error_copy((*binary)->damage));
   return NULL;
 }
 

@@ -15,6 +15,8 @@ static const struct {
   void (*run)(char **arguments);
 } subcommands[] = {
     {"simulate", 4, "INPUT.bc STAND_INS.bc OUTPUT.o LEVEL", tool_simulate},
+    {"compile", 5, "PROCESSOR LEVEL yes|no BEFORE.ll AFTER.ll <INPUT.bc >OUTPUT", tool_compile},
+    {"link", 0, "<INPUT.o >OUTPUT", tool_link},
 };
 
 _Noreturn void tool_die(Error *error) {

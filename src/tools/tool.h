@@ -7,6 +7,9 @@
 
 // INPUT.bc STAND_INS.bc OUTPUT.o LEVEL: see docs/simulator.md.
 void tool_simulate(char **arguments);
+// PROCESSOR LEVEL OPTIMIZES BEFORE.ll AFTER.ll, of which the first and the files may be empty.
+void tool_compile(char **arguments);
+void tool_link(char **arguments);
 
 _Noreturn void tool_die(Error *error);
 static inline void tool_require(Error *error) {

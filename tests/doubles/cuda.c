@@ -9,12 +9,18 @@
 //   CUDA_DOUBLE_FAIL_CALL=N          the Nth call fails, with CUDA_DOUBLE_FAIL_CODE (999)
 //   CUDA_DOUBLE_LOG=1                prints the calls that allocate, queue work or wait
 #include "backend/cuda/api.h"
+#include "base/file.h"
 #include "base/lock.h"
 #include "base/range_tree.h"
+#include "base/text.h"
 #include "base/vector.h"
 
+#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define DECLARE(name, suffix, parameters)                                                          \
   __attribute__((visibility("default"))) CUresult name parameters __asm__(#name #suffix);
@@ -212,6 +218,65 @@ static size_t remove_range(RangeTree *ranges, uintptr_t address) {
   insist(size, "only what was allocated or registered may be released");
   range_tree_remove(ranges, address);
   return size;
+}
+
+struct CUlinkState_st {
+  char *log;
+  size_t log_size;
+  Buffer cubin;
+};
+
+CUresult cuLinkCreate(unsigned count, CUjit_option *names, void **values, CUlinkState *state) {
+  CALL_IN_CONTEXT();
+  insist(count == 2 && names[0] == CU_JIT_ERROR_LOG_BUFFER &&
+             names[1] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+         "the options must be those that the double knows");
+  *state = malloc(sizeof **state);
+  **state = (struct CUlinkState_st){values[0], (size_t)values[1]};
+  return CUDA_SUCCESS;
+}
+
+// The toolkit's assembler does the driver's work.
+static bool run_ptxas(int ptx, int cubin, int log) {
+  Text arch = text_format("-arch=sm_%ld", setting("CUDA_DOUBLE_SM", 90));
+  Text input = text_format("/proc/self/fd/%d", ptx),
+       output = text_format("/proc/self/fd/%d", cubin);
+  char *command[] = {"ptxas", arch.chars, input.chars, "-o", output.chars, NULL};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
+  pid_t child;
+  int status;
+  insist(!posix_spawnp(&child, *command, &actions, NULL, command, environ), "ptxas must be there");
+  posix_spawn_file_actions_destroy(&actions);
+  return waitpid(child, &status, 0) == child && status == 0;
+}
+
+CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void *bytes, size_t size,
+                       const char *name, unsigned count, CUjit_option *names, void **values) {
+  CALL_IN_CONTEXT();
+  LOG("");
+  insist(type == CU_JIT_INPUT_PTX && !((char *)bytes)[size - 1], "PTX must end in a zero");
+  int ptx = memfd_create("ptx", 0), cubin = memfd_create("cubin", 0), log = memfd_create("log", 0);
+  insist(!file_write_all(ptx, bytes, size - 1), "memory must last");
+  bool succeeded = run_ptxas(ptx, cubin, log);
+  insist(!file_read_all(cubin, &state->cubin) && pread(log, state->log, state->log_size, 0) >= 0,
+         "memory must last");
+  close(ptx), close(cubin), close(log);
+  return succeeded ? CUDA_SUCCESS : CUDA_ERROR_INVALID_PTX;
+}
+
+CUresult cuLinkComplete(CUlinkState state, void **cubin, size_t *size) {
+  CALL_IN_CONTEXT();
+  *cubin = state->cubin.items;
+  *size = state->cubin.count;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuLinkDestroy(CUlinkState state) {
+  VECTOR_FREE(&state->cubin);
+  free(state);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {

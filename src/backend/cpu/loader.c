@@ -1,5 +1,6 @@
 #include "backend/cpu/loader.h"
 
+#include "base/file.h"
 #include "base/library.h"
 #include "base/text.h"
 
@@ -23,15 +24,6 @@ struct LoadedObject {
 
 static Error *system_error(const char *action) {
   return error_new(ERROR_UNAVAILABLE, "cannot %s: %s", action, strerror(errno));
-}
-
-static Error *write_all(int file, Bytes bytes) {
-  for (size_t done = 0; done < bytes.size;) {
-    ssize_t written = write(file, bytes.data + done, bytes.size - done);
-    if (written < 0 && errno != EINTR) return system_error("hold the image in memory");
-    done += (size_t)MAX(written, 0);
-  }
-  return NULL;
 }
 
 static bool is_loaded(const char *path) {
@@ -59,7 +51,9 @@ static Error *choose_path(LoadedObject *object) {
 static Error *link_object(LoadedObject *object) {
   object->file = memfd_create("ferry-device-image", MFD_CLOEXEC);
   if (object->file < 0) return system_error("hold the image in memory");
-  TRY(write_all(object->file, object->image->bytes));
+  const Bytes *bytes = &object->image->bytes;
+  TRY(error_wrap(file_write_all(object->file, bytes->data, bytes->size),
+                 "cannot hold the image in memory"));
   TRY(choose_path(object));
   object->handle = dlopen(object->path.chars, RTLD_NOW | RTLD_LOCAL);
   if (object->handle) return NULL;

@@ -17,6 +17,7 @@
   X(CUDA_ERROR_INVALID_IMAGE, 200)                                                                 \
   X(CUDA_ERROR_INVALID_CONTEXT, 201)                                                               \
   X(CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                                                             \
+  X(CUDA_ERROR_INVALID_PTX, 218)                                                                   \
   X(CUDA_ERROR_INVALID_HANDLE, 400)                                                                \
   X(CUDA_ERROR_NOT_FOUND, 500)                                                                     \
   X(CUDA_ERROR_NOT_READY, 600)                                                                     \
@@ -51,6 +52,9 @@
   X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                                                         \
   X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                                                 \
   X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)                                            \
+  X(CU_JIT_ERROR_LOG_BUFFER, 5)                                                                    \
+  X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                                         \
+  X(CU_JIT_INPUT_PTX, 1)                                                                           \
   X(CU_LIMIT_STACK_SIZE, 0)                                                                        \
   X(CU_LIMIT_MALLOC_HEAP_SIZE, 2)                                                                  \
   X(CU_MEMORYTYPE_HOST, 1)                                                                         \
@@ -81,6 +85,12 @@
   X(cuCtxGetCurrent, , (CUcontext * context))                                                      \
   X(cuCtxSetCurrent, , (CUcontext context))                                                        \
   X(cuCtxSetLimit, , (CUlimit limit, size_t value))                                                \
+  X(cuLinkCreate, _v2, (unsigned count, CUjit_option *names, void **values, CUlinkState *state))   \
+  X(cuLinkAddData, _v2,                                                                            \
+    (CUlinkState state, CUjitInputType type, void *bytes, size_t size, const char *name,           \
+     unsigned count, CUjit_option *names, void **values))                                          \
+  X(cuLinkComplete, , (CUlinkState state, void **cubin, size_t *size))                             \
+  X(cuLinkDestroy, , (CUlinkState state))                                                          \
   X(cuModuleLoadData, , (CUmodule * module, const void *image))                                    \
   X(cuModuleUnload, , (CUmodule module))                                                           \
   X(cuModuleGetFunction, , (CUfunction * function, CUmodule module, const char *name))             \
@@ -142,10 +152,11 @@
 #ifndef CUDA_VERSION // the test takes these from cuda.h instead
 
 typedef unsigned CUresult, CUdevice_attribute, CUfunction_attribute, CUpointer_attribute, CUlimit,
-    CUmemorytype; // enumerations there
+    CUmemorytype, CUjit_option, CUjitInputType; // enumerations there
 typedef int CUdevice;
 typedef unsigned long long CUdeviceptr;
 typedef struct CUctx_st *CUcontext;
+typedef struct CUlinkState_st *CUlinkState;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUstream_st *CUstream;

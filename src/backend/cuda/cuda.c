@@ -2,6 +2,7 @@
 // the CUDA runtime, cuBLAS and MPI use too; its flags stay as the program set them. Modules,
 // kernels, streams and events are the driver's own handles.
 #include "backend/backend.h"
+#include "backend/cuda/assembler.h"
 #include "backend/cuda/driver.h"
 #include "base/text.h"
 #include "image/cubin.h"
@@ -132,6 +133,11 @@ static Error *open_device(int index, const DeviceLimits *limits, BackendDevice *
   ENTER(context);
   TRY(set_limit(CU_LIMIT_STACK_SIZE, limits->stack_size, "stack", "LIBOMPTARGET_STACK_SIZE"));
   return set_limit(CU_LIMIT_MALLOC_HEAP_SIZE, limits->heap_size, "heap", "LIBOMPTARGET_HEAP_SIZE");
+}
+
+static Error *assemble(BackendDevice *device, const char *text, Buffer *image) {
+  ENTER(device);
+  return cuda_assemble(text, image);
 }
 
 static Error *load(BackendDevice *device, const Image *image, BackendModule **module) {
@@ -365,6 +371,7 @@ const Backend cuda_backend = {
     .read_clocks = read_clocks,
     .accept = accept,
     .open = open_device,
+    .assemble = assemble,
     .load = load,
     .unload = unload,
     .find_global = find_global,

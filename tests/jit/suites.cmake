@@ -1,0 +1,1 @@
+add_lit_suite(jit clang-22 cpu)
