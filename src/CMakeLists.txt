@@ -17,6 +17,9 @@ string(REGEX MATCH "libffi\\.so\\.[0-9]+" ffi_soname "${ffi_file}")
 find_path(FERRY_HSA_INCLUDE hsa/hsa_ext_amd.h HINTS ENV ROCM_PATH PATHS /opt/rocm
           PATH_SUFFIXES include REQUIRED)
 
+# So is libdw, whose header is all that the build needs.
+pkg_check_modules(DW REQUIRED libdw)
+
 # The layers that know nothing of libomp. The command and the unit tests link them too.
 ferry_sources(lower_sources base image event profile backend map core)
 add_library(ferry_lower STATIC ${lower_sources})
@@ -61,6 +64,8 @@ add_alias(LLVMOffload 22.1 api)
 # What the compiler's -lomptarget finds.
 file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/libomptarget.so SYMBOLIC)
 install(DIRECTORY ${FERRY_SUPPORT} DESTINATION lib USE_SOURCE_PERMISSIONS)
+
+add_subdirectory(probe)
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 ferry_sources(cli_sources cli)

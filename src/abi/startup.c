@@ -3,6 +3,7 @@
 #include "abi/export.h"
 #include "abi/policy.h"
 #include "base/options.h"
+#include "observe/check/checker.h"
 #include "observe/info_log.h"
 #include "observe/profiler.h"
 #include "omp/nowait.h"
@@ -10,13 +11,17 @@
 __attribute__((constructor)) static void start(void) {
   options_load(policy_warn);
   jit_report_to(policy_warn);
+  policy_require(error_wrap(checker_start(), "the checker cannot start"));
   info_log_select(options.info);
   profiler_start();
   nowait_start("__tgt_target_nowait_query");
 }
 
 // Runs after the destructors of everything that links the library.
-__attribute__((destructor)) static void finish(void) { profiler_finish(); }
+__attribute__((destructor)) static void finish(void) {
+  profiler_finish();
+  checker_finish();
+}
 
 EXPORT void __tgt_set_info_flag(uint32_t bits) { info_log_select(bits); }
 EXPORT void ompx_dump_mapping_tables(void) { info_log_tables(); }

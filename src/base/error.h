@@ -11,6 +11,8 @@ typedef enum {
   ERROR_UNAVAILABLE,   // a driver, device or image is missing; nothing was changed
   ERROR_OUT_OF_MEMORY, // on the host or a device
   ERROR_DAMAGED,       // an image or another input is malformed
+  ERROR_EXTENDS,       // a map clause reaches beyond a mapping
+  ERROR_ABSENT,        // a map clause needs a mapping that is not there
   ERROR_DEVICE,        // the driver failed, or a kernel faulted
 } ErrorKind;
 

@@ -45,6 +45,10 @@ static bool is_fortran_file(const char *name) {
   return false;
 }
 
+bool source_is_fortran(const char *encoded_construct) {
+  return is_fortran_file(source_of_construct(encoded_construct).file.chars);
+}
+
 SourcePlace source_of_variable(const char *encoded) {
   if (encoded && !strpbrk(encoded, ";.")) return (SourcePlace){.name = demangle(encoded)};
   // "s.f" is a C expression too, but then a file name follows it, and no Fortran name has a dot.

@@ -21,6 +21,9 @@ SourcePlace source_of_kernel(const char *symbol);
 // A mapping can outlive the library whose strings it points at. This gives NULL for those.
 const char *source_if_loaded(const char *encoded);
 
+// Whether the construct is in a Fortran file.
+bool source_is_fortran(const char *encoded_construct);
+
 // " at file:line", or nothing if the place is unknown.
 Text source_at(const char *encoded_construct);
 // "'a[0:n]'", or "the data at 0x..." if the name is unknown.

@@ -8,11 +8,14 @@ typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN } Language;
 int command_compile(Language language, char **arguments);
 int command_flags(char **arguments);
 int command_run(char **arguments);
+int command_check(char **arguments);
 int command_info(char **arguments);
 int command_profile(char **arguments);
 
 // From now on the programs that the command starts get Ferry in place of LLVM's runtime.
 void preload_runtime(void);
+// And this library from the support folder, too.
+void preload_library(const char *name);
 
 // The command is short-lived: it reports a failure where it happens, and frees no strings.
 _Noreturn void die(Error *error);

@@ -86,6 +86,8 @@ static bool take(Parser *parser, const char *word) {
     line->compiler = unless_blank(value);
   else if ((value = value_of(parser, word, "--in-place-of")))
     note_build_systems_compiler(line, value);
+  else if (strcmp(word, "--check") == 0)
+    line->checks = true;
   else if ((value = word_after(word, "--cuda-path=")))
     line->cuda_path = unless_blank(value);
   else if ((value = word_after(word, "--offload-arch=")))

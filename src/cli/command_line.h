@@ -15,6 +15,7 @@ typedef struct {
   bool links;
   bool only_scans; // it preprocesses or checks syntax, and makes no code
   bool forbids_lto;
+  bool checks; // --check
 } CommandLine;
 
 MUST_USE Error *command_line_parse(char **arguments, CommandLine *line);

@@ -1,5 +1,6 @@
 // ferry cc, ferry c++ and ferry flags.
 #include "cli/fortran.h"
+#include "cli/recipe_check.h"
 #include "cli/recipe_sim.h"
 #include "cli/response_file.h"
 #include "cli/system.h"
@@ -41,6 +42,7 @@ int command_compile(Language language, char **arguments) {
     ADD(&command, "-x", language == LANGUAGE_CXX ? "c++" : "c",
         string_format("%s/anchor.c", support_folder()), "-x", "none");
   words_append(&command, &line.rest);
+  if (line.has_input) recipe_check_add_last_flags(&recipe, &command);
   recipe_sim_add_last_flags(&recipe, &command);
   response_file_shorten(&command);
   // Fortran's objects are temporary files, which somebody has to remove.
@@ -73,6 +75,7 @@ int command_flags(char **arguments) {
   if (compiles || !links) recipe_add_compile_flags(&recipe, &flags);
   if (links || !compiles) recipe_add_link_flags(&recipe, &flags);
   ADD(&flags, "--end-no-unused-arguments");
+  if (compiles || !links) recipe_check_add_last_flags(&recipe, &flags);
   FOR_EACH (flag, &flags) {
     print_for_shell(*flag);
     putchar(flag + 1 < flags.items + flags.count ? ' ' : '\n');

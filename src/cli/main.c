@@ -20,6 +20,8 @@ static const char usage[] =
     "  fc [OPTION...] FILE...        the same for Fortran, with flang\n"
     "  flags [OPTION...]             print those flags, for a build system of your own\n"
     "  run PROGRAM [ARGUMENT...]     run a program linked against LLVM's runtime on Ferry\n"
+    "  check [--sarif FILE] [--suppressions FILE] PROGRAM [ARGUMENT...]\n"
+    "                                run a program, and find its mapping mistakes\n"
     "  info [--json] [PROGRAM]       show devices, compilers and settings, or a program's images\n"
     "  profile [-o DIR] PROGRAM...   show where a program's time and bytes go\n"
     "  profile --report DIR          show that again from the profiles stored in DIR\n"
@@ -29,6 +31,7 @@ static const char usage[] =
     "                    (default: FERRY_FOR, else the offload flags given, else this\n"
     "                    machine's GPUs, else cpu)\n"
     "  --compiler=NAME   such as clang-19 (default: FERRY_COMPILER, else the newest supported)\n"
+    "  --check           instrument the program for `ferry check`, on the CPU device\n"
     "  --compile, --link with flags: only those of that step\n"
     "  --in-place-of CC  as a compiler launcher: use CC if it is a clang, else the default\n"
     "\n"
@@ -90,6 +93,7 @@ static int dispatch(const char *command, char **arguments) {
   if (is(command, "fc")) return command_compile(LANGUAGE_FORTRAN, arguments);
   if (is(command, "flags")) return command_flags(arguments);
   if (is(command, "run")) return command_run(arguments);
+  if (is(command, "check")) return command_check(arguments);
   if (is(command, "info")) return command_info(arguments);
   if (is(command, "profile")) return command_profile(arguments);
   log_line("error: there is no command '%s'. See `ferry --help`.", command);

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "cli/recipe_amd.h"
+#include "cli/recipe_check.h"
 #include "cli/recipe_sim.h"
 #include "cli/system.h"
 #include "image/image.h"
@@ -71,6 +72,7 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
   const char *compiler = line->compiler ? line->compiler : options.compiler;
   TRY(compiler_find(compiler, language, &recipe->compiler));
   recipe->tracks_places = !tracking_may_be_noisy(&recipe->compiler, line);
+  if ((recipe->checks = line->checks)) return recipe_check_choose(line, recipe);
 
   if (line->for_list)
     TRY(targets_add(&recipe->targets, line->for_list));
@@ -149,4 +151,5 @@ void recipe_add_link_flags(const Recipe *recipe, Words *flags) {
     ADD(flags, "-Xlinker", string_format("--device-compiler=%s=-fuse-ld=lld", recipe->host_triple));
   recipe_amd_add_link_flags(recipe, flags);
   recipe_sim_add_link_flags(recipe, flags);
+  if (recipe->checks) ADD(flags, "-lferry-hooks");
 }

@@ -23,6 +23,7 @@ typedef struct {
   bool omits_host_versions;
   bool stand_ins_find_toolkit; // those of cli/assembler.h, which do not see --cuda-path
   bool tracks_places;          // the runtime gets source places and names even without -g
+  bool checks;
 } Recipe;
 
 // Settles the compiler and the devices, and checks that the tools for them are there.

@@ -10,23 +10,27 @@ static void prepend(const char *variable, const char *value) {
   setenv(variable, before ? string_format("%s:%s", value, before) : value, true);
 }
 
-// LD_PRELOAD ends a path at a space. From such a folder the libraries go by name alone, along the
-// search path. So each has a second name, which no folder in the program's RPATH has.
-void preload_runtime(void) {
-  static const char *const releases[] = {"22.1", "19.1", "16", "15", "api"};
-  const char *folder = support_folder();
+// LD_PRELOAD ends a path at a space. From such a folder the library goes by name alone, along the
+// search path.
+void preload_library(const char *name) {
+  const char *folder = support_folder(), *search_path = setting("LD_LIBRARY_PATH");
   if (strchr(folder, ':'))
     die(error_advise(error_new(ERROR_INVALID, "the dynamic linker cannot use the path %s", folder),
                      "install Ferry in a folder with no colon in its name"));
   bool by_name = strchr(folder, ' ');
-  if (by_name) prepend("LD_LIBRARY_PATH", folder);
-  Words libraries = {0};
-  for (size_t i = 0; i < COUNT_OF(releases); i++)
-    ADD(&libraries, string_format("%s%sferry-preload-%s.so", by_name ? "" : folder,
-                                  by_name ? "" : "/", releases[i]));
-  const char *others = setting("LD_PRELOAD"), *ours = words_join(&libraries, ":");
+  if (by_name && !(search_path && word_after(search_path, folder)))
+    prepend("LD_LIBRARY_PATH", folder);
+  const char *others = setting("LD_PRELOAD");
+  const char *ours = by_name ? name : string_format("%s/%s", folder, name);
   // After the user's, since a sanitizer's runtime insists on being first.
   setenv("LD_PRELOAD", others ? string_format("%s:%s", others, ours) : ours, true);
+}
+
+// Each library has a second name, which no folder in the program's RPATH has.
+void preload_runtime(void) {
+  static const char *const releases[] = {"22.1", "19.1", "16", "15", "api"};
+  for (size_t i = 0; i < COUNT_OF(releases); i++)
+    preload_library(string_format("ferry-preload-%s.so", releases[i]));
 }
 
 int command_run(char **arguments) {

@@ -36,6 +36,7 @@ struct Pool {
   const Backend *backend;
   BackendDevice *device;
   size_t idle_limit;
+  const PoolSubstitute *substitute;
 
   pthread_mutex_t lock; // guards the rest
   RangeTree slabs;      // by address
@@ -128,7 +129,12 @@ static Error *adopt(Pool *pool, Slab *slab) {
   return NULL;
 }
 
+void pool_substitute(Pool *pool, const PoolSubstitute *substitute) {
+  pool->substitute = substitute;
+}
+
 Error *pool_allocate(Pool *pool, size_t size, uintptr_t *address) {
+  if (UNLIKELY(pool->substitute)) return pool->substitute->allocate(size, address);
   SizeClass class = class_of(pool, size);
   if (take_free_cell(pool, class, address)) return NULL;
 
@@ -177,6 +183,7 @@ static Error *give_back_cell(Pool *pool, uintptr_t address, size_t *limit) {
 }
 
 Error *pool_free(Pool *pool, uintptr_t address) {
+  if (UNLIKELY(pool->substitute)) return pool->substitute->release(address);
   size_t limit = SIZE_MAX;
   TRY(give_back_cell(pool, address, &limit));
   return limit == SIZE_MAX ? NULL : trim_to(pool, MIN(limit, pool->idle_limit));

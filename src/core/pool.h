@@ -16,6 +16,15 @@ MUST_USE Error *pool_create(const Backend *backend, BackendDevice *device, size_
 MUST_USE Error *pool_allocate(Pool *pool, size_t size, uintptr_t *address);
 // No queued work may still use the memory. An address that is not allocated is refused.
 MUST_USE Error *pool_free(Pool *pool, uintptr_t address);
+// Another allocator for all of a pool's memory, such as the checker's.
+typedef struct {
+  Error *(*allocate)(size_t size, uintptr_t *address);
+  Error *(*release)(uintptr_t address);
+} PoolSubstitute;
+
+// Before the pool's first use. `substitute` has static storage.
+void pool_substitute(Pool *pool, const PoolSubstitute *substitute);
+
 // Gives back all that lies idle.
 MUST_USE Error *pool_trim(Pool *pool);
 

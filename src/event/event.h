@@ -6,7 +6,8 @@
 // another thread if it is nowait.
 #pragma once
 
-#include "base/util.h"
+#include "base/error.h"
+#include "base/piece.h"
 
 #include <stdatomic.h>
 
@@ -31,6 +32,7 @@ typedef enum {
   EVENT_UNMAPPED, // host data lost its device copy
   EVENT_FREED,
   EVENT_CONSTRUCT_ENDED,
+  EVENT_FAILED, // in place of whatever was to come; the program is about to end
 
   EVENT_ROUTINE_BEGAN,
   EVENT_ROUTINE_ENDED,
@@ -71,6 +73,7 @@ typedef struct {
   bool is_private, is_attachment;
   uintptr_t device;      // 0 if it is not present
   uint32_t count, holds; // references; both 0 if it is present for good
+  uintptr_t base;        // what the program indexes from
 } EventClause;
 
 typedef enum {
@@ -119,6 +122,7 @@ typedef struct {
       uintptr_t host, device; // `host` is the value itself for VALUE_PASSED
       size_t size;
       bool to_device, is_strided; // for copies
+      const Rows *rows;           // of a strided one, until it is queued
     } data;
     struct {
       const char *symbol;
@@ -129,9 +133,11 @@ typedef struct {
       size_t shared_size, local_size;
       const uint64_t *arguments;
       size_t argument_count;
+      const void *frame; // on the stack, between the program's frames and a CPU kernel's
     } launch;
     EventRoutine *routine;
     const char *reason;
+    const Error *failure;
   };
   // By clock_now, for what takes time. For FINISHED they come from the device's own timestamps;
   // copies that moved together share their time by size.

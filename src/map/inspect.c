@@ -35,6 +35,7 @@ void map_describe_items(const Plan *plan, EventClause *clauses) {
                             item->flags,
                             item->kind == ITEM_PRIVATE,
                             item->kind == ITEM_ATTACH};
+    clause->base = item->base;
     const MapEntry *entry = entry_of(plan->table, item);
     if (!entry || !is_placed(entry)) continue;
     clause->device = entry_device_address(entry, item->begin);

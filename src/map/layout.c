@@ -59,7 +59,8 @@ static Error *open_allocation(Plan *plan, uint32_t *index) {
 static Error *find_room(Plan *plan, Use *use, const Request *request, uint32_t *shared) {
   MapEntry *entry = use->entry;
   size_t size = entry->end - entry->begin;
-  if (size > (plan->kind == CONSTRUCT_TARGET ? LARGEST_SHARER_IN_TARGET : LARGEST_SHARER_IN_DATA)) {
+  if (plan->table->keeps_entries_apart ||
+      size > (plan->kind == CONSTRUCT_TARGET ? LARGEST_SHARER_IN_TARGET : LARGEST_SHARER_IN_DATA)) {
     TRY(open_allocation(plan, &use->allocation));
   } else {
     if (*shared == NO_USE || plan->allocations.items[*shared].size + size > LARGEST_SHARED_BLOCK)

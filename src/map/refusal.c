@@ -18,7 +18,7 @@ static Text describe_entry(const MapEntry *entry) {
 }
 
 Error *refuse_extension(const MapItem *item, const MapEntry *entry) {
-  Error *error = error_new(ERROR_INVALID, "%s (%s) reaches beyond %s",
+  Error *error = error_new(ERROR_EXTENDS, "%s (%s) reaches beyond %s",
                            source_variable_name(item->name, item->begin).chars,
                            text_of_bytes(item->size).chars, describe_entry(entry).chars);
   return error_advise(error, "a mapping cannot grow: map the larger section first, or unmap the "
@@ -26,7 +26,7 @@ Error *refuse_extension(const MapItem *item, const MapEntry *entry) {
 }
 
 Error *refuse_absence(const MapItem *item) {
-  Error *error = error_new(ERROR_INVALID, "%s (%s) has the present modifier, but is not mapped",
+  Error *error = error_new(ERROR_ABSENT, "%s (%s) has the present modifier, but is not mapped",
                            source_variable_name(item->name, item->begin).chars,
                            text_of_bytes(item->size).chars);
   return error_advise(error, "map it on this device first, or drop the modifier");

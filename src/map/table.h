@@ -10,6 +10,9 @@ MUST_USE Error *map_table_create(MapTable **table);
 // No plan may be under way. Device memory is not the table's to free.
 void map_table_destroy(MapTable *table);
 
+// Before its first use: gives each entry an allocation of its own, however small it is.
+void map_table_keep_entries_apart(MapTable *table);
+
 // Mappings that no construct made, and that none removes.
 typedef enum {
   BINDING_GLOBAL = 1, // a declare-target variable

@@ -30,6 +30,7 @@ Error *construct_blame(Error *error, ConstructKind kind, const char *site,
 static Error *blame(const Construct *construct, Error *error) {
   if (!error) return NULL;
   const Plan *plan = &construct->plan;
+  if (plan->scope) EMIT(EVENT_FAILED, plan->device, plan->site, plan->scope, .failure = error);
   return construct_blame(error, plan->kind, plan->site, construct->kernel, construct->target);
 }
 

@@ -136,9 +136,11 @@ Error *watch_copy(Construct *construct, Direction direction) {
     for (; piece < pieces->count && pieces->items[piece].device < end; piece++) batch.piece_count++;
     TRY(queue_batch(construct, &batch));
   }
-  FOR_EACH (rows, row_sets) {
+  for (; run < copies->count; run++) {
+    const Rows *rows = &row_sets->items[run - run_count];
     copies->items[run].data.is_strided = true;
-    TRY(queue_batch(construct, &(Batch){direction, &copies->items[run++], 1, .rows = rows}));
+    copies->items[run].data.rows = rows;
+    TRY(queue_batch(construct, &(Batch){direction, &copies->items[run], 1, .rows = rows}));
   }
   copies->count = 0;
   return NULL;
@@ -153,6 +155,7 @@ Error *watch_launch(Construct *construct, const LaunchRequest *request, const La
                             request->teams[0], kernel->info.registers,
                             kernel->info.shared_size + launch->shared_size, kernel->info.local_size,
                             plan->results.items, plan->results.count}};
+  event.launch.frame = __builtin_frame_address(0);
   memcpy(event.launch.teams, launch->teams, sizeof launch->teams);
   memcpy(event.launch.threads, launch->threads, sizeof launch->threads);
   TRY(VECTOR_RESERVE(&watch->laps, 1));

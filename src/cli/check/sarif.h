@@ -1,0 +1,9 @@
+// The findings as a SARIF 2.1.0 log, which code hosts and editors show beside the source.
+#pragma once
+
+#include "cli/json.h"
+#include "cli/words.h"
+#include "observe/check/journal.h"
+
+// `notices` say what was not checked. `status` is the program's wait status.
+json_t *sarif_of(const Journal *journal, const Words *notices, int status);

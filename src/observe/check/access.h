@@ -1,0 +1,18 @@
+// Judges the loads, stores and copies that a probe could not pass by itself. Thread-safe; these
+// take the records' lock when they need it.
+#pragma once
+
+#include "observe/check/explain.h"
+
+// As in CheckLink.
+void access_touch(const Access *access);
+void access_copy(const Access *read, uintptr_t to);
+
+// A copy by the runtime, other than within a mapping. `agent` names it in findings. A fill has no
+// `read`.
+void access_copy_for(const char *agent, Spot spot, const Access *read, const Access *write);
+// Reports it if a nowait region with one of the `uses` is in the access's way.
+void access_check_race(const char *agent, Spot spot, const Access *access, unsigned uses);
+
+// A bad access that is repeated is only counted, until this is called.
+void access_forget_verdicts(void);

@@ -1,0 +1,52 @@
+#include "observe/check/checker.h"
+
+#include "observe/check/access.h"
+#include "observe/check/coherence.h"
+#include "observe/check/follow.h"
+#include "observe/check/lifetimes.h"
+#include "observe/check/objects.h"
+#include "observe/check/repeats.h"
+#include "observe/check/state.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static pid_t process; // 0 while the checker sleeps
+
+Error *checker_start(void) {
+  const char *journal = getenv(JOURNAL_VARIABLE);
+  if (!journal || !*journal) return NULL;
+  TRY(report_start(journal));
+  TRY(state_start());
+  TRY(coherence_start());
+  TRY(stack_start());
+  TRY(repeats_start());
+  follow_events();
+  process = getpid();
+  return NULL;
+}
+
+// A child of fork has its parent's mappings, which are not its own to end.
+void checker_finish(void) {
+  if (process && process == getpid()) lifetimes_report_leaks();
+}
+
+static void detach(const ProbeView *view) { lifetimes_end_object(objects_extent_around(view)); }
+
+static void touch_in_library(const void *address, size_t size, bool is_write, const void *caller) {
+  CodeKind kind = objects_kind_at(caller);
+  if (size && (kind == CODE_HOST || kind == CODE_DEVICE))
+    access_touch(&(Access){(uintptr_t)address, size, caller, is_write, kind == CODE_DEVICE});
+}
+
+const CheckLink *checker_link(void) {
+  static const CheckLink link = {
+      objects_attach,     detach,
+      access_touch,       access_copy,
+      touch_in_library,   lifetimes_allocated,
+      lifetimes_may_free, lifetimes_unmapping,
+      regions_submitting, regions_submitted,
+      regions_waited,
+  };
+  return process ? &link : NULL;
+}
