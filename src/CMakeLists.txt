@@ -12,6 +12,9 @@ find_library(FERRY_LIBOMP NAMES libomp.so.5 omp REQUIRED)
 pkg_check_modules(FFI REQUIRED libffi)
 file(REAL_PATH "${FFI_LINK_LIBRARIES}" ffi_file)
 string(REGEX MATCH "libffi\\.so\\.[0-9]+" ffi_soname "${ffi_file}")
+if(NOT ffi_soname)
+  message(FATAL_ERROR "There is no shared libffi for this host. Install libffi-dev.")
+endif()
 
 # So is AMD's HSA library, of which the build needs only the headers.
 find_path(FERRY_HSA_INCLUDE hsa/hsa_ext_amd.h HINTS ENV ROCM_PATH PATHS /opt/rocm
