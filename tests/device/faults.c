@@ -1,0 +1,78 @@
+// A kernel that cannot go on is named, with the reason and the setting that helps.
+// RUN: %cc -O1 %s -o %t && %run %t
+#include "check.h"
+
+#include <assert.h>
+
+static void failed_assertion(void) {
+#pragma omp target teams num_teams(3) thread_limit(64)
+#pragma omp parallel num_threads(45)
+  assert(omp_get_team_num() != 2 || omp_get_thread_num() != 33);
+}
+
+static void all_threads_fail(void) {
+#pragma omp target teams distribute parallel for num_teams(1500) thread_limit(45)
+  for (int i = 0; i < 1500 * 45; i++) abort();
+}
+
+static void error_directive(void) {
+#pragma omp target
+  {
+#pragma omp error at(execution) severity(fatal) message("100% wrong")
+  }
+}
+
+static void warning_directive(void) {
+#pragma omp target
+  {
+#pragma omp error at(execution) severity(warning) message("odd")
+  }
+}
+
+static void trap(void) {
+#pragma omp target
+  __builtin_trap();
+}
+
+static void full_heap(void) {
+#pragma omp target
+  {
+    char shared[100 << 20];
+#pragma omp parallel
+    ((volatile char *)shared)[omp_get_thread_num()] = 1;
+  }
+}
+
+static void too_much_shared_memory(void) {
+#pragma omp target teams ompx_dyn_cgroup_mem(1 << 20)
+  ;
+}
+
+#define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
+#define SIXTY_FOUR(X, n)                                                                           \
+  EIGHT(X, n##0)                                                                                   \
+  EIGHT(X, n##1) EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6)        \
+      EIGHT(X, n##7)
+#define ALL(X) SIXTY_FOUR(X, a) SIXTY_FOUR(X, b)
+#define DECLARE(name) int name = 1;
+#define ADD(name) +name
+
+static void too_many_captures(void) {
+  ALL(DECLARE)
+  int sum = 0;
+#pragma omp target parallel num_threads(1) map(sum)
+  sum = ALL(ADD);
+}
+
+int main(int argc, char **argv) {
+  CHECK_ABORTS(failed_assertion, "in failed_assertion at|team 2, thread 33|an assertion failed at|"
+                                 "faults.c:10: omp_get_team_num() != 2");
+  CHECK_ABORTS(all_threads_fail, "in all_threads_fail at|it called abort");
+  CHECK_ABORTS(error_directive, "in error_directive at|error directive at|faults.c:21: 100% wrong");
+  CHECK_WARNS(warning_directive, "warning: team 0, thread|odd");
+  CHECK_ABORTS(trap, "in trap at|trap");
+  CHECK_ABORTS(full_heap, "in full_heap at|LIBOMPTARGET_HEAP_SIZE");
+  CHECK_ABORTS(too_much_shared_memory, "in too_much_shared_memory at|ompx_dyn_cgroup_mem");
+  CHECK_ABORTS(too_many_captures, "in too_many_captures at|more than 128 variables");
+  return verdict();
+}
