@@ -1,6 +1,7 @@
 #include "device/fault.h"
 
 #include "device/context.h"
+#include "device/libc/print.h"
 #include "wire/fault.h"
 
 // The compiler's record of where a directive stands.
@@ -76,5 +77,5 @@ void __kmpc_error(const Ident *ident, int32_t severity, const char *message) {
     uint32_t team, thread;
     const char *message;
   } arguments = {flat_block_id(), flat_thread_id(), message ? message : "an error directive"};
-  gpu_print("ferry: warning: team %u, thread %u: %s\n", &arguments);
+  print_message("ferry: warning: team %u, thread %u: %s\n", &arguments);
 }

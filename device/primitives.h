@@ -79,8 +79,6 @@ size_t gpu_private_extent(const void *object);
 
 // Ticks at the environment's clock_hertz.
 uint64_t gpu_clock(void);
-// `arguments` are packed, each at its own alignment.
-int gpu_print(const char *format, void *arguments);
 _Noreturn void gpu_trap(void);
 
 void *malloc(size_t size);

@@ -115,7 +115,4 @@ INLINE size_t gpu_private_extent(const void *object) {
 
 INLINE uint64_t gpu_clock(void) { return __builtin_readsteadycounter(); }
 
-// AMD's driver cannot print, so this reports that nothing was written.
-INLINE int gpu_print(const char *format, void *arguments) { return -1; }
-
 INLINE _Noreturn void gpu_trap(void) { __builtin_trap(); }

@@ -1,4 +1,4 @@
-// The primitives on NVIDIA GPUs, from sm_70 on. The driver supplies malloc, free and vprintf.
+// The primitives on NVIDIA GPUs, from sm_70 on. The driver supplies malloc and free.
 #include "device/primitives.h"
 
 // Barriers are scarce: a kernel that names a higher one fits fewer blocks on a multiprocessor.
@@ -94,10 +94,5 @@ INLINE size_t gpu_private_extent(const void *object) {
 }
 
 INLINE uint64_t gpu_clock(void) { return __nvvm_read_ptx_sreg_globaltimer(); }
-
-int driver_vprintf(const char *format, void *arguments) __asm__("vprintf");
-INLINE int gpu_print(const char *format, void *arguments) {
-  return driver_vprintf(format, arguments);
-}
 
 INLINE _Noreturn void gpu_trap(void) { __builtin_trap(); }

@@ -21,7 +21,11 @@ typedef struct {
   Pool *pool;
   Pipeline *pipeline;
 
-  uintptr_t heap; // belongs to core/services.c
+  // For device code: see core/services.h and core/postman.h.
+  uintptr_t heap;
+  atomic_uint queues_with_mail;
+  atomic_bool has_unflushed_mail;
+  _Atomic(Error *) mail_error;
 
   pthread_mutex_t lock; // guards the rest
   atomic_bool is_open;

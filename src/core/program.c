@@ -45,7 +45,7 @@ Error *program_load(Device *device, const Image *image, Program *program) {
 Error *program_unload(Program *program) {
   Error *error = program->device->backend->unload(program->device->handle, program->module);
   jit_free(program->compiled);
-  return error;
+  return error_first(error, services_withdraw(program));
 }
 
 static Error *missing(const Program *program, const char *name) {
@@ -57,6 +57,7 @@ static Error *missing(const Program *program, const char *name) {
 Error *program_find_kernel(const Program *program, const char *name, Kernel *kernel) {
   const Device *device = program->device;
   if (!image_find_symbol(program->image, name)) return missing(program, name);
+  kernel->has_mailbox = program->mailbox;
   return device->backend->find_kernel(device->handle, program->module, name, &kernel->handle,
                                       &kernel->info);
 }

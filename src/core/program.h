@@ -8,11 +8,13 @@ typedef struct {
   const Image *image; // borrowed, or that of `compiled`
   BackendModule *module;
   CompiledImage *compiled; // NULL unless the image was bitcode
+  struct Mailbox *mailbox; // NULL unless its code calls the host
 } Program;
 
 typedef struct {
   BackendKernel *handle;
   KernelInfo info;
+  bool has_mailbox;
 } Kernel;
 
 // Picks the one of `images` that suits `device` best, or says why none does. The device may be

@@ -2,6 +2,7 @@
 
 #include "base/options.h"
 #include "core/pipeline.h"
+#include "core/postman.h"
 
 #include <string.h>
 
@@ -15,7 +16,8 @@ struct Queue {
   Device *device;
   BackendStream *stream;
   Queue *next_idle;
-  bool is_busy; // the stream may have unfinished work
+  bool is_busy;  // the stream may have unfinished work
+  bool has_mail; // that work may call the host
 
   bool has_mark;
   BackendEvent *mark;
@@ -61,6 +63,8 @@ Error *queue_drain_and_release(Queue *queue, Error *earlier) {
 Error *queue_drain(Queue *queue) {
   const Device *device = queue->device;
   Error *error = queue->is_busy ? device->backend->wait(device->handle, queue->stream) : NULL;
+  if (UNLIKELY(queue->has_mail)) error = error_first(postman_end(queue->device), error);
+  queue->has_mail = false;
   // After a fault the buffer holds nothing that the host should see.
   if (!error)
     FOR_EACH (arrival, &queue->arrivals) rows_copy_on_host(arrival, TO_HOST);
@@ -241,6 +245,10 @@ Error *queue_fill_pattern(Queue *queue, uintptr_t address, Bytes pattern, size_t
 }
 
 Error *queue_launch(Queue *queue, const Kernel *kernel, const Launch *launch) {
+  if (UNLIKELY(kernel->has_mailbox && !queue->has_mail)) {
+    TRY(postman_begin(queue->device));
+    queue->has_mail = true;
+  }
   return ON_STREAM(queue, launch, kernel->handle, launch);
 }
 

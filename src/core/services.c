@@ -3,6 +3,7 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "core/pool.h"
+#include "core/postman.h"
 #include "core/transfer.h"
 #include "wire/services.h"
 
@@ -43,10 +44,31 @@ static Error *provide_heap(Device *device, Services *services) {
   return NULL;
 }
 
+static Error *provide_mailbox(Program *program, Services *services) {
+  TRY(mailbox_create(program->device, &program->mailbox));
+  postman_add(program->mailbox);
+  services->mailbox = (uintptr_t)program->mailbox->slots;
+  return NULL;
+}
+
+// The device runtime's debug messages do not mark an image, since they are mostly dead code.
 Error *services_provide(Program *program) {
-  if (!image_find_symbol(program->image, HEAP_MARK)) return NULL;
+  const Image *image = program->image;
+  bool uses_heap = image_find_symbol(image, HEAP_MARK);
+  bool uses_mailbox = image_find_symbol(image, MAILBOX_MARK) ||
+                      (options.device_debug && image_find_symbol(image, SERVICES_SYMBOL));
+  if (!uses_heap && !uses_mailbox) return NULL;
   Services services = {0};
-  TRY(check_version(program->image));
-  TRY(provide_heap(program->device, &services));
+  TRY(check_version(image));
+  if (uses_heap) TRY(provide_heap(program->device, &services));
+  if (uses_mailbox) TRY(provide_mailbox(program, &services));
   return program_write_global(program, SERVICES_SYMBOL, &services, sizeof services);
+}
+
+Error *services_withdraw(Program *program) {
+  Mailbox *mailbox = program->mailbox;
+  if (!mailbox) return NULL;
+  program->mailbox = NULL;
+  postman_remove(mailbox);
+  return mailbox_destroy(mailbox);
 }

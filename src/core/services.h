@@ -5,3 +5,5 @@
 #include "core/program.h"
 
 MUST_USE Error *services_provide(Program *program);
+// Also after the first has failed.
+MUST_USE Error *services_withdraw(Program *program);

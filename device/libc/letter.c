@@ -1,0 +1,121 @@
+#include "device/libc/letter.h"
+
+#include "device/context.h"
+#include "wire/format.h"
+
+// Each access crosses the bus, so bytes move as whole words.
+typedef struct {
+  volatile MailSlot *slot;
+  uint32_t *lock;
+  uint32_t at;
+} Letter;
+
+// The lock keeps changing, which tells a simulator that this is no deadlock.
+__attribute__((noinline)) static void hand_to_host(Letter *letter, MailTurn turn) {
+  letter->slot->count = letter->at;
+  gpu_fence_system();
+  letter->slot->turn = turn;
+  for (uint32_t round = 1; letter->slot->turn != MAIL_DEVICES_TURN; round += 2) {
+    PUBLISH(letter->lock, round);
+    gpu_pause();
+  }
+  gpu_fence_system();
+  letter->at = 0;
+}
+
+static void put(Letter *letter, uint64_t word) {
+  if (letter->at == MAIL_SLOT_WORDS) hand_to_host(letter, MAIL_REQUEST_PART);
+  letter->slot->words[letter->at++] = word;
+}
+
+static uint64_t take(Letter *letter) {
+  if (letter->at == MAIL_SLOT_WORDS) hand_to_host(letter, MAIL_REPLY_PART);
+  return letter->slot->words[letter->at++];
+}
+
+__attribute__((noinline)) static void put_blob(Letter *letter, Blob blob) {
+  put(letter, blob.size);
+  for (size_t at = 0; at < blob.size;) {
+    uint64_t word = 0;
+    for (int shift = 0; shift < 64 && at < blob.size; shift += 8)
+      word |= (uint64_t)((const uint8_t *)blob.data)[at++] << shift;
+    put(letter, word);
+  }
+}
+
+static void take_blob(Letter *letter, uint8_t *bytes) {
+  for (size_t size = take(letter), at = 0; at < size;) {
+    uint64_t word = take(letter);
+    for (int shift = 0; shift < 64 && at < size; shift += 8) bytes[at++] = (uint8_t)(word >> shift);
+  }
+}
+
+static uint32_t next_int(Values *values) {
+  values->next += sizeof(uint32_t);
+  return ((const uint32_t *)values->next)[-1];
+}
+
+static uint64_t next_long(Values *values) {
+  values->next += -(uintptr_t)values->next & (values->most_alignment - 1);
+  uint64_t low = next_int(values);
+  return (uint64_t)next_int(values) << 32 | low;
+}
+
+// A string with a precision need not end. A null one is printed as glibc prints it.
+static Blob string_for(const void *string, bool is_wide, int32_t precision) {
+  size_t most = precision < 0 ? SIZE_MAX : (size_t)precision, length = 0;
+  if (!string) return is_wide ? (Blob){U"(null)", 24} : (Blob){"(null)", most < 6 ? 0 : 6};
+  if (!is_wide) return (Blob){string, strnlen(string, most)};
+  while (length < most && ((const uint32_t *)string)[length]) length++;
+  return (Blob){string, length * sizeof(uint32_t)};
+}
+
+static void store_count(void *place, uint32_t size, uint64_t count) {
+  for (uint32_t i = 0; i < size; i++) ((uint8_t *)place)[i] = (uint8_t)(count >> 8 * i);
+}
+
+// Goes through the values twice: to put them in the request, and to store each %n of the reply.
+// Returns whether there is one.
+__attribute__((noinline)) static bool visit_values(Letter *letter, const Mail *mail,
+                                                   bool is_reply) {
+  Values values = mail->values;
+  bool has_count = false;
+  for (const char *at = mail->blobs->data; *at;) {
+    if (*at++ != '%') continue;
+    Conversion conversion = format_conversion_at(at);
+    at = conversion.end;
+    if (conversion.kind == VALUE_NONE) continue;
+    int32_t star = 0;
+    for (int i = (conversion.width == AMOUNT_STAR) + (conversion.precision == AMOUNT_STAR); i;
+         i--) {
+      star = (int32_t)next_int(&values);
+      if (!is_reply) put(letter, (uint32_t)star);
+    }
+    uint64_t value = conversion.kind == VALUE_INT ? next_int(&values) : next_long(&values);
+    int32_t precision = conversion.precision == AMOUNT_STAR ? star : conversion.precision;
+    has_count |= conversion.kind == VALUE_COUNT;
+    if (conversion.kind == VALUE_COUNT && is_reply)
+      store_count((void *)value, conversion.size, take(letter));
+    if (conversion.kind == VALUE_COUNT || is_reply) continue;
+    if (conversion.kind == VALUE_STRING)
+      put_blob(letter, string_for((void *)value, conversion.size == 8, precision));
+    else
+      put(letter, value);
+  }
+  return has_count;
+}
+
+int64_t letter_exchange(volatile MailSlot *slot, uint32_t *lock, Mail *mail) {
+  Letter letter = {slot, lock};
+  put(&letter, mail->operation);
+  for (int i = 0; i < MAIL_NUMBERS; i++) put(&letter, mail->numbers[i]);
+  for (int i = 0; i < MAIL_BLOBS; i++) put_blob(&letter, mail->blobs[i]);
+  bool has_count = mail->values.most_alignment && visit_values(&letter, mail, false);
+  hand_to_host(&letter, MAIL_REQUEST_END);
+
+  int64_t result = (int64_t)take(&letter);
+  mail->error = (int)take(&letter);
+  take_blob(&letter, mail->reply);
+  if (has_count && result >= 0) visit_values(&letter, mail, true);
+  return result;
+}

@@ -1,0 +1,21 @@
+// Ending the process, and calling its functions.
+#include "device/libc/mail.h"
+
+OVERRIDABLE _Noreturn void exit(int status) {
+  mail_call(&(Mail){MAIL_EXIT, {(uint64_t)status}});
+  gpu_trap();
+}
+
+// See include/ferry_host_call.h.
+long ferry_host_call(long (*function)(void *), void *data, size_t size) {
+  return mail_call(&(Mail){MAIL_CALL, {(uintptr_t)function, size}, {{data, size}}, .reply = data});
+}
+
+// LLVM's two names for the same, but that nothing is copied back.
+OVERRIDABLE uint64_t rpc_host_call(void *function, void *data, size_t size) {
+  return (uint64_t)mail_call(&(Mail){MAIL_CALL, {(uintptr_t)function}, {{data, size}}});
+}
+
+uint64_t __llvm_omp_host_call(void *function, void *data, size_t size) {
+  return rpc_host_call(function, data, size);
+}

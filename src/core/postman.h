@@ -1,0 +1,14 @@
+// The one thread that serves all mailboxes. It starts with the first kernel that has one, and
+// sleeps while no such kernel runs. It calls no driver. Thread-safe.
+#pragma once
+
+#include "core/mailbox.h"
+
+void postman_add(Mailbox *mailbox);
+// The postman has finished with it when this returns.
+void postman_remove(Mailbox *mailbox);
+
+// The device's mailboxes are served from each call of the first to the matching one of the second.
+MUST_USE Error *postman_begin(Device *device);
+// Flushes what kernels have printed, and reports a request that could not be served.
+MUST_USE Error *postman_end(Device *device);
