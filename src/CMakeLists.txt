@@ -96,6 +96,7 @@ endforeach()
 # Compiled into a link that has no source file of its own: see cli/compile.c.
 file(CONFIGURE OUTPUT ${FERRY_SUPPORT}/anchor.c CONTENT "typedef int ferry_anchor;\n")
 configure_file(abi/mandatory.h ${FERRY_SUPPORT}/mandatory.h COPYONLY)
+configure_file(../include/ferry_host_call.h ${FERRY_SUPPORT}/include/openmp/ferry_host_call.h COPYONLY)
 
 # Debian lets only one release's OpenMP headers be installed, so the others borrow them. They get a
 # folder without the rest of that release's headers, which their own would #include_next.

@@ -45,6 +45,10 @@ OVERRIDABLE int rename(const char *path, const char *new_path) {
   return (int)mail_call(&(Mail){MAIL_RENAME, .blobs = {blob_of(path), blob_of(new_path)}});
 }
 
+OVERRIDABLE void perror(const char *prefix) {
+  mail_call(&(Mail){MAIL_PRINT_ERROR, {(uint64_t)errno}, {blob_of(prefix ? prefix : "")}});
+}
+
 // Returns the bytes that moved.
 static size_t move(MailOperation operation, FILE *stream, char *bytes, size_t size) {
   for (size_t done = 0; done < size; done += MAIL_PIECE) {

@@ -6,6 +6,9 @@ OVERRIDABLE _Noreturn void exit(int status) {
   gpu_trap();
 }
 
+OVERRIDABLE _Noreturn void _Exit(int status) { exit(status); }
+OVERRIDABLE _Noreturn void quick_exit(int status) { exit(status); }
+
 // See include/ferry_host_call.h.
 long ferry_host_call(long (*function)(void *), void *data, size_t size) {
   return mail_call(&(Mail){MAIL_CALL, {(uintptr_t)function, size}, {{data, size}}, .reply = data});

@@ -109,9 +109,16 @@ static int64_t open_file(const Call *call) {
 }
 
 // The kernel still holds its device, and ordinary exit handlers would wait for it for ever.
+// fflush would wait too, for a stream that another thread is reading.
 static _Noreturn void end_process(int status) {
-  fflush(NULL);
+  fcloseall();
   quick_exit(status);
+}
+
+static int64_t print_error(const Call *call) {
+  errno = (int)call->numbers[0];
+  perror(call->blobs[0]);
+  return errno = 0;
 }
 
 static int64_t call_function(Call *call) {
@@ -126,6 +133,7 @@ static int64_t perform(Call *call) {
   case MAIL_OPEN: return open_file(call);
   case MAIL_REMOVE: return remove(call->blobs[0]);
   case MAIL_RENAME: return rename(call->blobs[0], call->blobs[1]);
+  case MAIL_PRINT_ERROR: return print_error(call);
   case MAIL_EXIT: end_process((int)call->numbers[0]);
   case MAIL_CALL: return call_function(call);
   default: return use_stream(call);

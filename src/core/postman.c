@@ -6,20 +6,29 @@
 #include <signal.h>
 #include <stdio.h>
 
-// In nanoseconds. A thread that has just been answered often asks again at once.
-enum { SPIN = 50000, LONGEST_NAP = 500000 };
+// In nanoseconds.
+enum {
+  SPIN = 50000, // a thread that has just been answered often asks again at once
+  LONGEST_NAP = 500000,
+  LINGER = 2000000, // so that kernels in quick succession do not each pay for waking the thread
+};
 
 static struct {
+  // A launch raises `running` and then reads `is_awake`; the thread clears the second and then
+  // reads the first. So one of them sees the other.
+  atomic_uint running, launches;
+  atomic_bool is_awake;
+
   pthread_mutex_t lock; // guards the next three; never held while a request is served
   pthread_cond_t has_work;
-  unsigned running;
   bool is_started;
   Worker *worker;
 
-  pthread_mutex_t list_lock;
+  pthread_mutex_t list_lock; // held while a request is served
   Mailbox *mailboxes;
   atomic_uint list_waiters;
-} postman = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+} postman = {.lock = PTHREAD_MUTEX_INITIALIZER,
+             .has_work = PTHREAD_COND_INITIALIZER,
              .list_lock = PTHREAD_MUTEX_INITIALIZER};
 
 // A child has neither the thread nor its parent's kernels.
@@ -28,7 +37,7 @@ static void forget_parent(void) {
   pthread_mutex_init(&postman.list_lock, NULL);
   pthread_cond_init(&postman.has_work, NULL);
   postman.list_waiters = postman.running = 0;
-  postman.is_started = false;
+  postman.is_awake = postman.is_started = false;
   for (Mailbox *mailbox = postman.mailboxes; mailbox; mailbox = mailbox->next)
     mailbox->device->queues_with_mail = 0;
 }
@@ -75,42 +84,58 @@ static bool make_round(bool flushes) {
   return has_served;
 }
 
-// Returns whether it had to sleep.
-static bool wait_for_kernels(void) {
+static void sleep_until_launch(void) {
   HOLD(&postman.lock);
-  bool sleeps = !postman.running;
+  postman.is_awake = false;
   while (!postman.running) pthread_cond_wait(&postman.has_work, &postman.lock);
-  return sleeps;
+  postman.is_awake = true;
 }
 
 // A kernel cannot wake the host, so this polls, and naps for longer the longer it has been quiet.
-static void serve(void *unused) {
-  sigset_t broken_pipe; // ends the program here as it would on any of the program's threads
-  sigemptyset(&broken_pipe);
-  sigaddset(&broken_pipe, SIGPIPE);
-  pthread_sigmask(SIG_UNBLOCK, &broken_pipe, NULL);
-  for (uint64_t last_work = clock_now();;) {
-    if (wait_for_kernels()) last_work = clock_now();
-    uint64_t quiet = clock_now() - last_work;
+static void poll_while_kernels_run(void) {
+  uint64_t now = clock_now(), last_mail = now, last_kernel = now;
+  for (unsigned launches = postman.launches; now - last_kernel < LINGER; now = clock_now()) {
+    unsigned before = launches;
+    launches = postman.launches;
+    if (postman.running || launches != before) last_kernel = now;
+    uint64_t quiet = now - last_mail;
     if (make_round(quiet > LONGEST_NAP))
-      last_work = clock_now();
+      last_mail = clock_now();
     else if (quiet > SPIN)
       nanosleep(&(struct timespec){.tv_nsec = (long)MIN(quiet / 8, LONGEST_NAP)}, NULL);
   }
 }
 
-Error *postman_begin(Device *device) {
+static void serve(void *unused) {
+  sigset_t broken_pipe; // ends the program here as it would on any of the program's threads
+  sigemptyset(&broken_pipe);
+  sigaddset(&broken_pipe, SIGPIPE);
+  pthread_sigmask(SIG_UNBLOCK, &broken_pipe, NULL);
+  for (;;) {
+    sleep_until_launch();
+    poll_while_kernels_run();
+  }
+}
+
+static Error *wake(void) {
   HOLD(&postman.lock);
   if (!postman.is_started) TRY(worker_start(&postman.worker, serve, NULL));
   postman.is_started = true;
-  device->queues_with_mail++;
-  if (!postman.running++) pthread_cond_signal(&postman.has_work);
+  pthread_cond_signal(&postman.has_work);
   return NULL;
 }
 
+Error *postman_begin(Device *device) {
+  device->queues_with_mail++;
+  postman.launches++;
+  postman.running++;
+  Error *error = postman.is_awake ? NULL : wake();
+  return error ? error_first(error, postman_end(device)) : NULL;
+}
+
 Error *postman_end(Device *device) {
+  if (!device->queues_with_mail) return NULL; // the work was a parent process's
   if (device->has_unflushed_mail) fflush(stdout);
-  HOLD(&postman.lock);
   device->queues_with_mail--;
   postman.running--;
   return atomic_exchange(&device->mail_error, NULL);
