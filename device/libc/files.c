@@ -1,8 +1,6 @@
 // Streams. A FILE pointer is the host's own, so either side can use what the other has opened.
 #include "device/libc/mail.h"
 
-typedef struct File FILE;
-
 OVERRIDABLE FILE *stdin = (FILE *)STREAM_IN;
 OVERRIDABLE FILE *stdout = (FILE *)STREAM_OUT;
 OVERRIDABLE FILE *stderr = (FILE *)STREAM_ERROR;

@@ -4,6 +4,8 @@
 
 #include "device/primitives.h"
 
+typedef struct File FILE;
+
 enum { EOF = -1, EINVAL = 22, ERANGE = 34 };
 
 int *__errno_location(void);

@@ -43,7 +43,7 @@ OVERRIDABLE INLINE int vprintf(const char *format, va_list list) {
   return print(STREAM_OUT, format, list, VARIADIC_ALIGNMENT);
 }
 
-OVERRIDABLE int vfprintf(void *stream, const char *format, va_list list) {
+OVERRIDABLE int vfprintf(FILE *stream, const char *format, va_list list) {
   return print((uintptr_t)stream, format, list, VARIADIC_ALIGNMENT);
 }
 
@@ -65,7 +65,7 @@ OVERRIDABLE int vsprintf(char *text, const char *format, va_list list) {
 
 OVERRIDABLE int printf(const char *format, ...) { RETURN_WITH_LIST(vprintf(format, list)); }
 
-OVERRIDABLE int fprintf(void *stream, const char *format, ...) {
+OVERRIDABLE int fprintf(FILE *stream, const char *format, ...) {
   RETURN_WITH_LIST(vfprintf(stream, format, list));
 }
 
@@ -80,7 +80,7 @@ OVERRIDABLE int sprintf(char *text, const char *format, ...) {
 // What _FORTIFY_SOURCE makes of them.
 int __printf_chk(int level, const char *format, ...) { RETURN_WITH_LIST(vprintf(format, list)); }
 
-int __fprintf_chk(void *stream, int level, const char *format, ...) {
+int __fprintf_chk(FILE *stream, int level, const char *format, ...) {
   RETURN_WITH_LIST(vfprintf(stream, format, list));
 }
 

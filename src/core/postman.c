@@ -86,8 +86,9 @@ static bool make_round(bool flushes) {
 
 static void sleep_until_launch(void) {
   HOLD(&postman.lock);
+  unsigned launches = postman.launches;
   postman.is_awake = false;
-  while (!postman.running) pthread_cond_wait(&postman.has_work, &postman.lock);
+  while (!postman.running && postman.launches == launches) pthread_cond_wait(&postman.has_work, &postman.lock);
   postman.is_awake = true;
 }
 
