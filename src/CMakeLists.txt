@@ -36,6 +36,11 @@ ferry_sources(upper_sources omp observe abi)
 add_library(ferry SHARED ${upper_sources})
 option(FERRY_DEBUG_LOG "Keep the log that LIBOMPTARGET_DEBUG turns on" ON)
 target_compile_definitions(ferry PRIVATE FERRY_DEBUG_LOG=$<BOOL:${FERRY_DEBUG_LOG}>)
+# omp-tools.h stands among clang's own headers, which must not hide this compiler's.
+file(GLOB clang_includes /usr/lib/llvm-*/lib/clang/*/include /usr/lib*/clang/*/include)
+find_path(FERRY_OMPT_INCLUDE omp-tools.h HINTS ${clang_includes} NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+file(CONFIGURE OUTPUT include/omp-tools.h CONTENT "#include \"${FERRY_OMPT_INCLUDE}/omp-tools.h\"\n")
+target_include_directories(ferry SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_link_libraries(ferry PRIVATE ferry_lower ${FERRY_LIBOMP})
 target_link_options(ferry PRIVATE "LINKER:--version-script=${version_script}" LINKER:-z,nodelete
                     LINKER:-Bsymbolic-functions)

@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "observe/check/checker.h"
 #include "observe/info_log.h"
+#include "observe/ompt/ompt.h"
 #include "observe/profiler.h"
 #include "omp/nowait.h"
 
@@ -14,11 +15,13 @@ __attribute__((constructor)) static void start(void) {
   policy_require(error_wrap(checker_start(), "the checker cannot start"));
   info_log_select(options.info);
   profiler_start();
+  ompt_start();
   nowait_start("__tgt_target_nowait_query");
 }
 
 // Runs after the destructors of everything that links the library.
 __attribute__((destructor)) static void finish(void) {
+  ompt_finish();
   profiler_finish();
   checker_finish();
 }

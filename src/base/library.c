@@ -66,7 +66,7 @@ Error *library_redirect(void *handle, const char *name, void (*function)(void)) 
     const Elf64_Rela *relocations = dynamic_address(map, tables[t][0]);
     for (size_t i = 0; i < dynamic_value(map, tables[t][1]) / sizeof *relocations; i++) {
       const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
-      if (symbol->st_shndx == SHN_UNDEF && strcmp(names + symbol->st_name, name) == 0)
+      if (strcmp(names + symbol->st_name, name) == 0)
         TRY(patch_slot(map->l_addr + relocations[i].r_offset, function));
     }
   }

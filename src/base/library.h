@@ -14,5 +14,5 @@ typedef struct {
 MUST_USE Error *library_open(const char *soname, const LibrarySymbol *symbols, size_t count,
                              void **handle);
 
-// Makes one library's uses of the imported function `name`, if it has any, reach `function`.
+// Makes one library's dynamically linked uses of `name`, if it has any, reach `function`.
 MUST_USE Error *library_redirect(void *handle, const char *name, void (*function)(void));

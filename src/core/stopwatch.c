@@ -47,8 +47,19 @@ Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index) {
   return queue_record(stopwatch->queue, stopwatch->stamps.items[*index].event);
 }
 
-Error *stopwatch_read(Stopwatch *stopwatch) {
+// The end of a lone kernel that the host waited for is as good as the anchor, and saves a question.
+static Error *read_lone_pair(const Device *device, Stamp stamps[3]) {
+  uint64_t gap;
+  TRY(device->backend->time_between(device->handle, stamps[0].event, stamps[1].event, &gap));
+  stamps[1].time = stamps[2].time;
+  stamps[0].time = stamps[1].time - gap;
+  return NULL;
+}
+
+Error *stopwatch_read(Stopwatch *stopwatch, bool was_waiting) {
   const Device *device = stopwatch->device;
+  if (was_waiting && stopwatch->used == 3 && stopwatch->stamps.items->is_on_device)
+    return read_lone_pair(device, stopwatch->stamps.items);
   const Stamp *known = &stopwatch->anchor;
   for (size_t i = 0; i < stopwatch->used; i++) {
     Stamp *stamp = &stopwatch->stamps.items[i];

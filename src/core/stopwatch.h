@@ -26,5 +26,6 @@ MUST_USE Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index);
 // Stamps the present moment, or that of the stamp before if it is later. It costs the device
 // nothing.
 MUST_USE Error *stopwatch_stamp_on_host(Stopwatch *stopwatch, size_t *index);
-// Fills in the times of the round's stamps. The queue has been drained.
-MUST_USE Error *stopwatch_read(Stopwatch *stopwatch);
+// Fills in the times of the round's stamps. The queue has been drained, and the last stamp is the
+// host's. `was_waiting` says that the host took it as soon as the work had finished.
+MUST_USE Error *stopwatch_read(Stopwatch *stopwatch, bool was_waiting);

@@ -43,6 +43,7 @@ typedef enum {
 
 #define EVENT_BIT(kind) ((uint32_t)1 << (kind))
 #define EVENT_ALL (EVENT_BIT(EVENT_KIND_COUNT) - 1)
+#define EVENT_OF_WORK (EVENT_ALL & ~(EVENT_BIT(EVENT_CONSTRUCT_BEGAN) - 1))
 _Static_assert(EVENT_KIND_COUNT < 32, "a set of kinds is one word");
 
 enum { EVENT_HOST = -1 }; // in place of a device's number
@@ -163,16 +164,20 @@ static inline bool event_is_any_wanted(uint32_t kinds) {
   return UNLIKELY(atomic_load_explicit(&event_wanted_kinds, memory_order_relaxed) & kinds);
 }
 static inline bool event_is_wanted(EventKind kind) { return event_is_any_wanted(EVENT_BIT(kind)); }
-static inline bool event_has_listeners(void) { return event_is_any_wanted(EVENT_ALL); }
+// To constructs and routines. Whoever follows only devices and images costs those nothing.
+static inline bool event_has_listeners(void) { return event_is_any_wanted(EVENT_OF_WORK); }
 
 // Takes the fields of an Event, and evaluates them only if somebody wants that kind.
 #define EMIT(kind, ...)                                                                            \
   (event_is_wanted(kind) ? event_deliver(&(Event){kind, __VA_ARGS__}) : (void)0)
 
 // An exported function notes where the program called it, for the construct or routine to take.
+// Whoever waits for a device to open may start listening in the middle of that call.
 extern _Thread_local const void *event_caller;
 #define EVENT_NOTE_CALLER()                                                                        \
-  (event_has_listeners() ? (void)(event_caller = __builtin_return_address(0)) : (void)0)
+  (event_is_any_wanted(EVENT_OF_WORK | EVENT_BIT(EVENT_DEVICE_OPENED))                             \
+       ? (void)(event_caller = __builtin_return_address(0))                                        \
+       : (void)0)
 const void *event_take_caller(void);
 
 // Around a routine's work. The caller fills in the fields up to `size`, and `caller` if that is not

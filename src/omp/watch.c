@@ -181,7 +181,7 @@ Error *watch_collect(Construct *construct) {
   if (watch->is_timed) {
     size_t end;
     TRY(stopwatch_stamp_on_host(&watch->stopwatch, &end));
-    TRY(stopwatch_read(&watch->stopwatch));
+    TRY(stopwatch_read(&watch->stopwatch, !construct->is_nowait));
     FOR_EACH (lap, &watch->laps) tell_finished(&watch->stopwatch, lap);
     watch->stopwatch.used = 0;
   }

@@ -41,7 +41,7 @@ static int map(ProfileStore *store) {
   int flags = store->path ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
   void *memory = mmap(NULL, PROFILE_MOST_BYTES, PROT_READ | PROT_WRITE, flags, file, 0);
   int reason = memory == MAP_FAILED ? errno : 0;
-  if (!reason) store->header = memory;
+  if (memory != MAP_FAILED) store->header = memory;
   if (store->path) {
     flock(file, LOCK_SH);
     close(file);
