@@ -6,6 +6,7 @@
 #include "omp/libomp.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@ enum { DEFAULT_DEVICE = -1, INITIAL_DEVICE = -1, INVALID_DEVICE = -2, MOST_WARNI
 
 // A fault on the GPU reaches every thread that uses it. One of them tells.
 _Noreturn void policy_abort(Error *error) {
+  fflush(stdout); // which may hold the last words of a kernel that has failed
   static atomic_flag is_aborting = ATOMIC_FLAG_INIT;
   if (atomic_flag_test_and_set(&is_aborting))
     sleep(1);
