@@ -40,7 +40,7 @@ INLINE bool backlog_has_tasks(void) {
   return has_tasks;
 }
 
-Task *backlog_allocate(size_t size) {
+OUT_OF_LINE Task *backlog_allocate(size_t size) {
   uint32_t thread = gpu_thread_id(0);
   if (!(task_holdings[thread] & HOLDS_BACKLOG)) backlogs[thread] = NULL;
   task_holdings[thread] |= HOLDS_BACKLOG;
@@ -104,14 +104,14 @@ static Entry **link_to(uint32_t owner, const Entry *entry) {
   return link;
 }
 
-static void count_step(Entry *entry) {
+static OUT_OF_LINE void count_step(Entry *entry) {
   bool is_complete = false;
   LOCKED(if ((is_complete = --entry->steps_left == 0))
              PUBLISH(link_to(entry->owner, entry), entry->next))
   if (is_complete) backlog_free(task_in(entry));
 }
 
-static void run_ready(uint32_t owner) {
+static OUT_OF_LINE void run_ready(uint32_t owner) {
   TaskGroup *own_group = group_current();
   for (;;) {
     Entry *entry = NULL;
@@ -124,9 +124,9 @@ static void run_ready(uint32_t owner) {
   group_make_current(own_group);
 }
 
-static void append(Entry *entry) { LOCKED(*link_to(entry->owner, NULL) = entry) }
+static OUT_OF_LINE void append(Entry *entry) { LOCKED(*link_to(entry->owner, NULL) = entry) }
 
-void backlog_submit(Task *task, Dependences dependences) {
+OUT_OF_LINE void backlog_submit(Task *task, Dependences dependences) {
   Entry *entry = entry_of(task);
   size_t size = (size_t)dependences.count * sizeof(Dependence);
   if (size)
@@ -143,7 +143,7 @@ void backlog_add_started(Task *task) {
 
 void backlog_note_return(Task *task) { count_step(entry_of(task)); }
 
-static void await(Obstacle obstacle) {
+static OUT_OF_LINE void await(Obstacle obstacle) {
   obstacle.depth = current_controls().task_depth;
   for (bool must_wait = true; must_wait; gpu_pause())
     LOCKED(must_wait = is_blocked(backlogs[gpu_thread_id(0)], NULL, &obstacle))
@@ -164,7 +164,7 @@ INLINE Entry *__kmpc_task_allow_completion_event(const void *ident, int32_t id,
   return entry;
 }
 
-void omp_fulfill_event(Entry *entry) {
+OUT_OF_LINE void omp_fulfill_event(Entry *entry) {
   if (entry->team != gpu_block_id(0))
     fail("it fulfils the event of another team's task", "fulfil it in the team that made it");
   uint32_t owner = entry->owner;

@@ -51,14 +51,14 @@ INLINE bool group_is_cancelled(const TaskGroup *group) {
   return group;
 }
 
-void group_begin(void) {
+OUT_OF_LINE void group_begin(void) {
   TaskGroup *group = sharing_push(sizeof *group);
   *group = (TaskGroup){group_current()};
   groups_were_needed = true;
   group_make_current(group);
 }
 
-void group_end(void) {
+OUT_OF_LINE void group_end(void) {
   TaskGroup *group = group_current();
   if (backlog_has_tasks()) backlog_await_group(group);
   for (Reduction *reduction; (reduction = group->last_reduction);) {
@@ -81,7 +81,7 @@ INLINE void __kmpc_end_taskgroup(const void *ident, int32_t id) { group_end(); }
 
 // The compiler's functions for an item of variable size look that size up in a threadprivate
 // variable, which a GPU does not have. Such an item gets no copy: its tasks update it directly.
-TaskGroup *__kmpc_taskred_init(int32_t id, int32_t count, const ReductionItem *items) {
+OUT_OF_LINE TaskGroup *__kmpc_taskred_init(int32_t id, int32_t count, const ReductionItem *items) {
   TaskGroup *group = group_current();
   for (const ReductionItem *item = items; item < items + count; item++) {
     if (item->has_variable_size) continue;

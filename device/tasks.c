@@ -12,7 +12,7 @@ static INLINE Controls controls_for_task(Controls maker, int32_t flags) {
   return maker;
 }
 
-INLINE Descriptor *__kmpc_omp_task_alloc(const void *ident, int32_t id, int32_t flags,
+OUT_OF_LINE Descriptor *__kmpc_omp_task_alloc(const void *ident, int32_t id, int32_t flags,
                                          size_t descriptor_size, size_t shareds_size,
                                          TaskEntry *entry) {
   TRACE();
@@ -40,7 +40,7 @@ static INLINE bool is_in_backlog(const Task *task) {
   return backlog_is_possible() && task->is_in_backlog;
 }
 
-INLINE void task_free(Task *task) {
+OUT_OF_LINE void task_free(Task *task) {
   if (is_in_backlog(task))
     backlog_free(task);
   else
@@ -74,13 +74,13 @@ static INLINE void finish(Task *task, Context context) {
   exchange_controls(task, context);
 }
 
-INLINE void task_run(Task *task, Context context) {
+OUT_OF_LINE void task_run(Task *task, Context context) {
   begin(task, context);
   task->has_more_parts = !group_is_cancelled(task->group);
   finish(task, context);
 }
 
-INLINE int32_t __kmpc_omp_task_with_deps(const void *ident, int32_t id, Descriptor *descriptor,
+OUT_OF_LINE int32_t __kmpc_omp_task_with_deps(const void *ident, int32_t id, Descriptor *descriptor,
                                          int32_t count, Dependence *dependences,
                                          int32_t unaliased_count, Dependence *unaliased) {
   Task *task = task_of(descriptor);
@@ -100,13 +100,13 @@ INLINE int32_t __kmpc_omp_task(const void *ident, int32_t id, Descriptor *descri
 }
 
 // Between these two the compiler calls the body itself.
-INLINE void __kmpc_omp_task_begin_if0(const void *ident, int32_t id, Descriptor *descriptor) {
+OUT_OF_LINE void __kmpc_omp_task_begin_if0(const void *ident, int32_t id, Descriptor *descriptor) {
   Task *task = task_of(descriptor);
   if (is_in_backlog(task)) backlog_add_started(task);
   begin(task, context_of(id));
 }
 
-INLINE void __kmpc_omp_task_complete_if0(const void *ident, int32_t id, Descriptor *descriptor) {
+OUT_OF_LINE void __kmpc_omp_task_complete_if0(const void *ident, int32_t id, Descriptor *descriptor) {
   Task *task = task_of(descriptor);
   finish(task, context_of(id));
   if (is_in_backlog(task))
