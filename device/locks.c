@@ -54,7 +54,7 @@ void lock_release(uint32_t *lock) {
 static INLINE bool is_mine(const Lock *lock) { return PEEK(&lock->holder) == this_thread(); }
 
 INLINE void omp_init_lock(Lock *lock) { *lock = (Lock){0}; }
-INLINE void omp_init_lock_with_hint(Lock *lock, uintptr_t hint) { omp_init_lock(lock); }
+INLINE void omp_init_lock_with_hint(Lock *lock, int32_t hint) { omp_init_lock(lock); }
 
 INLINE void omp_destroy_lock(Lock *lock) {
   DEBUG_REQUIRE(!PEEK(&lock->holder), "it destroys a lock that is held", "unset the lock first");
@@ -77,7 +77,7 @@ INLINE void omp_unset_lock(Lock *lock) {
 }
 
 INLINE void omp_init_nest_lock(Lock *lock) { omp_init_lock(lock); }
-INLINE void omp_init_nest_lock_with_hint(Lock *lock, uintptr_t hint) { omp_init_lock(lock); }
+INLINE void omp_init_nest_lock_with_hint(Lock *lock, int32_t hint) { omp_init_lock(lock); }
 INLINE void omp_destroy_nest_lock(Lock *lock) { omp_destroy_lock(lock); }
 
 INLINE void omp_set_nest_lock(Lock *lock) {

@@ -86,3 +86,7 @@ EXPORT void llvm_omp_target_unlock_mem(void *address, int device) {
   if (!address || !policy_target_for_routine(device, __func__, &target) || !target) return;
   policy_succeeded(target_blame(target, pins_remove(target->device, address)), __func__);
 }
+
+// The host's version of a region has no dynamic shared memory, but has to link.
+EXPORT void *llvm_omp_target_dynamic_shared_alloc(void) { return NULL; }
+EXPORT void *llvm_omp_get_dynamic_shared(void) { return NULL; }

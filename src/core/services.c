@@ -55,8 +55,9 @@ static Error *provide_mailbox(Program *program, Services *services) {
 Error *services_provide(Program *program) {
   const Image *image = program->image;
   bool uses_heap = image_find_symbol(image, HEAP_MARK);
+  bool debugs = options.device_debug || options.all_device_debug;
   bool uses_mailbox = image_find_symbol(image, MAILBOX_MARK) ||
-                      (options.device_debug && image_find_symbol(image, SERVICES_SYMBOL));
+                      (debugs && image_find_symbol(image, SERVICES_SYMBOL));
   if (!uses_heap && !uses_mailbox) return NULL;
   Services services = {0};
   TRY(check_version(image));

@@ -16,11 +16,8 @@ enum { SIGNAL_STACK_SIZE = 256 * KIB };
 // Not NULL while a fiber runs.
 static __thread FiberStack *running __attribute__((tls_model("initial-exec")));
 
-static _Noreturn void stop(FiberOutcome outcome) {
-  FiberStack *stack = running;
-  running = NULL;
-  _longjmp(stack->host, outcome);
-}
+// The jump itself may be what overflows the stack, so `running` stays set until it lands.
+static _Noreturn void stop(FiberOutcome outcome) { _longjmp(running->host, outcome); }
 
 static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 static struct sigaction earlier_actions[NSIG];
@@ -69,6 +66,7 @@ static void prepare_start(FiberStack *stack) {
   makecontext(&context, start_fibers, 0);
   running = stack;
   if (!_setjmp(stack->host)) setcontext(&context);
+  running = NULL;
 }
 
 static Error *no_memory(void) {
@@ -110,8 +108,7 @@ Error *fiber_stack_enter(FiberStack *stack, size_t size) {
 
 void fiber_stack_leave(FiberStack *stack) { sigaltstack(&stack->host_signal_stack, NULL); }
 
-static FiberOutcome switch_to(FiberStack *stack, jmp_buf registers) {
-  running = stack;
+static FiberOutcome jump(FiberStack *stack, jmp_buf registers) {
   switch (_setjmp(stack->host)) {
   case 0: _longjmp(registers, 1);
   case FIBER_ENDED: return FIBER_ENDED;
@@ -119,6 +116,13 @@ static FiberOutcome switch_to(FiberStack *stack, jmp_buf registers) {
   case FIBER_ABANDONED: return FIBER_ABANDONED;
   default: return FIBER_FAULTED;
   }
+}
+
+static FiberOutcome switch_to(FiberStack *stack, jmp_buf registers) {
+  running = stack;
+  FiberOutcome outcome = jump(stack, registers);
+  running = NULL;
+  return outcome;
 }
 
 FiberOutcome fiber_start(FiberStack *stack, void (*body)(void *), void *argument) {
