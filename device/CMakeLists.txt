@@ -36,7 +36,9 @@ endfunction()
 
 # The link-time passes inline the runtime and fold its tests. Only a second round then finds that an
 # SPMD kernel's stores to the runtime's state are dead, and removes its shared memory.
-set(optimized_passes "lto<O3>,default<O3>")
+# They start with OpenMPOpt, which deletes a kernel's call `f(&variable)` if f is in another file and
+# only writes through its argument. It does not once constants have been propagated.
+set(optimized_passes "ipsccp<no-func-spec>,lto<O3>,default<O3>")
 # Even at -O0 the runtime is inlined, or the assembler would spend seconds on its general forms.
 set(unoptimized_passes "default<O0>,globaldce")
 

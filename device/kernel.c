@@ -16,9 +16,17 @@ static INLINE uint32_t main_thread_id(void) {
   return (gpu_block_size(0) - 1) & ~(gpu_warp_size() - 1);
 }
 
+// OpenMPOpt rewrites this constant, after a pass that would have read it in a program with only one
+// kernel. The offset is 0 for any aligned address, which that pass does not see and later ones do.
+static INLINE const KernelEnvironment *once_settled(const KernelEnvironment *kernel) {
+  size_t offset = ((uintptr_t)kernel * gpu_thread_id(0)) & (_Alignof(KernelEnvironment) / 2);
+  return (const KernelEnvironment *)((const char *)kernel + offset);
+}
+
 // Threads that get RUNS_PROGRAM run the region's code. The others return from the kernel, or enter
 // the state machine that OpenMPOpt has written.
 INLINE int32_t __kmpc_target_init(const KernelEnvironment *kernel, LaunchEnvironment *launch) {
+  kernel = once_settled(kernel);
   Context context = !(kernel->mode & MODE_SPMD)   ? CONTEXT_GENERIC
                     : kernel->mode & MODE_GENERIC ? CONTEXT_SPMDIZED
                                                   : 0;

@@ -94,14 +94,17 @@ add_subdirectory(tools)
 
 # The device link takes this folder for a CUDA toolkit: see cli/assembler.h.
 file(MAKE_DIRECTORY ${FERRY_SUPPORT}/assembler/bin)
-foreach(tool ptxas nvlink)
+foreach(tool ptxas nvlink clang-nvlink-wrapper)
   file(CREATE_LINK ../../../../bin/ferry ${FERRY_SUPPORT}/assembler/bin/${tool} SYMBOLIC)
 endforeach()
 
 # Compiled into a link that has no source file of its own: see cli/compile.c.
 file(CONFIGURE OUTPUT ${FERRY_SUPPORT}/anchor.c CONTENT "typedef int ferry_anchor;\n")
 configure_file(abi/mandatory.h ${FERRY_SUPPORT}/mandatory.h COPYONLY)
-configure_file(../include/ferry_host_call.h ${FERRY_SUPPORT}/include/openmp/ferry_host_call.h COPYONLY)
+configure_file(abi/debug_kind.h ${FERRY_SUPPORT}/debug_kind.h COPYONLY)
+foreach(header ferry_host_call.h gpuintrin.h)
+  configure_file(../include/${header} ${FERRY_SUPPORT}/include/openmp/${header} COPYONLY)
+endforeach()
 
 # Debian lets only one release's OpenMP headers be installed, so the others borrow them. They get a
 # folder without the rest of that release's headers, which their own would #include_next.

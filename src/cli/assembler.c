@@ -21,7 +21,7 @@ static const char *real_tool(const char *name) {
 int stand_in_for_ptxas(char **arguments) {
   const char *output = NULL;
   for (char **word = arguments; *word; word++)
-    if (strcmp(*word, "-o") == 0) output = word[1];
+    if (strcmp(*word, "-o") == 0 || strcmp(*word, "--output-file") == 0) output = word[1];
   if (!output) die(error_new(ERROR_INVALID, "this ptxas only serves clang's device link"));
   FILE *note = fopen(output, "w");
   if (note) fwrite(note_magic, sizeof note_magic, 1, note);
@@ -53,16 +53,22 @@ static bool is_part(const char *word) {
          text_ends_with(word, ".a") || text_starts_with(word, "-l");
 }
 
-int stand_in_for_nvlink(char **arguments) {
-  Words link = {0}, parts = {0};
-  ADD(&link, real_tool("nvlink"));
-  words_add_all(&link, (const char *const *)arguments);
-  for (char **word = arguments; *word; word++)
+void assemble_noted_parts(const Words *link) {
+  Words parts = {0};
+  FOR_EACH (word, link) {
     if (is_part(*word)) ADD(&parts, *word);
+  }
   FOR_EACH (part, &parts) {
     Words assemble = {0};
     if (read_note(*part, parts.count == 1, &assemble) && !program_succeeds(&assemble))
-      return EXIT_FAILURE;
+      exit(EXIT_FAILURE);
   }
+}
+
+int stand_in_for_nvlink(char **arguments) {
+  Words link = {0};
+  ADD(&link, real_tool("nvlink"));
+  words_add_all(&link, (const char *const *)arguments);
+  assemble_noted_parts(&link);
   program_become(&link);
 }

@@ -42,6 +42,7 @@ int command_compile(Language language, char **arguments) {
     ADD(&command, "-x", language == LANGUAGE_CXX ? "c++" : "c",
         string_format("%s/anchor.c", support_folder()), "-x", "none");
   words_append(&command, &line.rest);
+  if (line.has_input && line.links) recipe_add_last_link_flags(&command);
   if (line.has_input) recipe_check_add_last_flags(&recipe, &command);
   recipe_sim_add_last_flags(&recipe, &command);
   response_file_shorten(&command);

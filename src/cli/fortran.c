@@ -99,7 +99,8 @@ static const char *compile_for_device(const Build *build, const FortranSource *s
   if (device->processor) {
     add_for_frontend(&command, "-triple", device->triple);
     add_for_frontend(&command, "-target-cpu", device->processor);
-    ADD(&command, "-emit-llvm", "-mllvm", KEEP_RUNTIME_QUERIES);
+    ADD(&command, "-emit-llvm");
+    recipe_add_optimizer_options(&command, "-mllvm", "");
   } else {
     add_for_frontend(&command, "-mlink-builtin-bitcode",
                      string_format("%s/flang-cpu.bc", build->recipe->compiler.support));
@@ -167,5 +168,5 @@ void fortran_compile(const Recipe *recipe, CommandLine *line) {
     line->rest.items[source->place_in_link] = object;
   }
   if (build.line.output) ADD(&line->rest, "-o", build.line.output);
-  ADD(&line->rest, "-Qunused-arguments", "-lflang_rt.runtime", "-latomic", "-lm");
+  ADD(&line->rest, "-Qunused-arguments", "-lflang_rt.runtime", "-lm");
 }

@@ -5,8 +5,10 @@
 #include "cli/recipe_amd.h"
 #include "cli/recipe_check.h"
 #include "cli/recipe_sim.h"
+#include "cli/simulator_link.h"
 #include "cli/system.h"
 #include "image/image.h"
+#include "image/optimizer.h"
 
 #include <string.h>
 
@@ -69,6 +71,9 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
   recipe->omits_host_versions = words_contain(&line->rest, "-fopenmp-offload-mandatory");
   recipe->stand_ins_find_toolkit = !line->cuda_path;
   recipe->embeds_bitcode = words_contain(&line->rest, "-fopenmp-target-jit");
+  recipe->debug_kind = words_contain(&line->rest, "-fopenmp-target-debug")
+                           ? "-1"
+                           : words_last_after(&line->rest, "-fopenmp-target-debug=");
   const char *compiler = line->compiler ? line->compiler : options.compiler;
   TRY(compiler_find(compiler, language, &recipe->compiler));
   recipe->tracks_places = !tracking_may_be_noisy(&recipe->compiler, line);
@@ -101,6 +106,14 @@ void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
   if (recipe->uses_lto) ADD(flags, "-foffload-lto");
 }
 
+void recipe_add_optimizer_options(Words *flags, const char *word, const char *prefix) {
+  static const char *const settings[] = {GPU_OPTIMIZER_OPTIONS};
+  for (size_t i = 0; i < COUNT_OF(settings); i++) {
+    if (word) ADD(flags, word);
+    ADD(flags, string_format("%s%s", prefix, settings[i]));
+  }
+}
+
 void recipe_add_scan_flags(const Recipe *recipe, Words *flags) {
   // Clients of the Offload API name its header with its folder or without.
   ADD(flags, string_format("-idirafter%s/include", support_folder()),
@@ -117,8 +130,9 @@ void recipe_add_compile_flags(const Recipe *recipe, Words *flags) {
   // and variable names to the runtime as -g would, with no debug information in the output.
   if (recipe->tracks_places) ADD(flags, "-Rpass=ferry-source-places");
   if (!recipe->targets.nvidia.count && !recipe->targets.amd.count) return;
+  recipe_amd_add_compile_flags(recipe, flags);
   // A plain -mllvm would reach the CPU device's linker too, which does not know it.
-  ADD(flags, "-Xclang=-mllvm", "-Xclang=" KEEP_RUNTIME_QUERIES);
+  recipe_add_optimizer_options(flags, "-Xclang=-mllvm", "-Xclang=");
   if (recipe->targets.nvidia.count && !recipe->uses_lto)
     ADD(flags,
         string_format("--libomptarget-nvptx-bc-path=%s/nvptx/empty.bc", recipe->compiler.support));
@@ -129,12 +143,18 @@ static void add_nvptx_link_flags(const Recipe *recipe, Words *flags) {
   ADD(flags, string_format("@%s/nvptx/%s.flags", recipe->compiler.support,
                            recipe->optimizes ? "optimized" : "unoptimized"));
   if (recipe->compiler.release < 22) {
-    ADD(flags, "-Wl,--offload-opt=" KEEP_RUNTIME_QUERIES);
+    recipe_add_optimizer_options(flags, NULL, "-Wl,--offload-opt=");
+    if (recipe->stand_ins_find_toolkit && !recipe->targets.sim && !recipe->targets.sim64)
+      ADD(flags, "-Xlinker",
+          string_format("--device-linker=" NVPTX "=-B%s/assembler/bin", support_folder()),
+          "-Wl,--device-linker=" NVPTX "=-Xlinker", "-Xlinker",
+          string_format("--device-linker=" NVPTX "=" SIMULATOR_TOOLS_FLAG "%s",
+                        recipe->compiler.tools));
     return;
   }
-  ADD(flags, "-Xoffload-linker-" NVPTX, string_format("-L%s/nvptx", recipe->compiler.support),
-      "-Xoffload-linker-" NVPTX, "--plugin-opt=" KEEP_RUNTIME_QUERIES);
-  if (recipe->optimizes && recipe->stand_ins_find_toolkit)
+  ADD(flags, "-Xoffload-linker-" NVPTX, string_format("-L%s/nvptx", recipe->compiler.support));
+  recipe_add_optimizer_options(flags, "-Xoffload-linker-" NVPTX, "--plugin-opt=");
+  if (recipe->stand_ins_find_toolkit)
     ADD(flags, "-Xoffload-linker-" NVPTX,
         string_format("--cuda-path=%s/assembler", support_folder()));
 }
@@ -152,4 +172,9 @@ void recipe_add_link_flags(const Recipe *recipe, Words *flags) {
   recipe_amd_add_link_flags(recipe, flags);
   recipe_sim_add_link_flags(recipe, flags);
   if (recipe->checks) ADD(flags, "-lferry-hooks");
+}
+
+// clang reduces a complex number or a struct with calls into libatomic, and does not link it.
+void recipe_add_last_link_flags(Words *flags) {
+  ADD(flags, "-Wl,--push-state,--as-needed", "-latomic", "-Wl,--pop-state");
 }

@@ -9,10 +9,6 @@
 
 #define NVPTX "nvptx64-nvidia-cuda"
 
-// OpenMPOpt would replace the question for the block's size by its answer. The device runtime needs
-// to hear the question: see device/loops.c.
-#define KEEP_RUNTIME_QUERIES "-openmp-opt-disable-folding"
-
 typedef struct {
   Compiler compiler;
   Targets targets;
@@ -23,6 +19,7 @@ typedef struct {
   bool omits_host_versions;
   bool stand_ins_find_toolkit; // those of cli/assembler.h, which do not see --cuda-path
   bool tracks_places;          // the runtime gets source places and names even without -g
+  const char *debug_kind;      // the value of -fopenmp-target-debug, or NULL
   bool checks;
 } Recipe;
 
@@ -33,5 +30,9 @@ MUST_USE Error *recipe_choose(const CommandLine *line, Language language, Recipe
 void recipe_add_common_flags(const Recipe *recipe, Words *flags);
 void recipe_add_compile_flags(const Recipe *recipe, Words *flags);
 void recipe_add_link_flags(const Recipe *recipe, Words *flags);
+// What has to follow the user's own words on a link line.
+void recipe_add_last_link_flags(Words *flags);
+// Each of the GPU optimizer's options, after `word`, which may be NULL, and joined to `prefix`.
+void recipe_add_optimizer_options(Words *flags, const char *word, const char *prefix);
 // Only what the preprocessor can see.
 void recipe_add_scan_flags(const Recipe *recipe, Words *flags);

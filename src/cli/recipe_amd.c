@@ -49,6 +49,12 @@ void recipe_amd_add_common_flags(const Recipe *recipe, Words *flags) {
     ADD(flags, "-Xopenmp-target=" AMDGCN, "-nogpulib");
 }
 
+void recipe_amd_add_compile_flags(const Recipe *recipe, Words *flags) {
+  if (!recipe->debug_kind || !recipe->targets.amd.count || recipe->rocm.bitcode) return;
+  ADD(flags, string_format("-DFERRY_DEBUG_KIND=%s", recipe->debug_kind), "-include",
+      string_format("%s/debug_kind.h", support_folder()));
+}
+
 static void add_for_linker(Words *flags, const char *flag) {
   ADD(flags, "-Xoffload-linker-" AMDGCN, flag);
 }
@@ -62,8 +68,9 @@ void recipe_amd_add_link_flags(const Recipe *recipe, Words *flags) {
     ADD(flags, string_format("-L%s", folder), "-lferry-amdgcn");
     add_for_linker(flags, string_format("-Wl,--error-handling-script=%s/explain-symbol", folder));
     // clang 19 has one set of these for all devices.
-    if (!recipe->targets.nvidia.count)
-      ADD(flags, passes, "-Wl,--offload-opt=" KEEP_RUNTIME_QUERIES);
+    if (recipe->targets.nvidia.count) return;
+    ADD(flags, passes);
+    recipe_add_optimizer_options(flags, NULL, "-Wl,--offload-opt=");
     return;
   }
   ADD(flags, passes);
@@ -71,5 +78,5 @@ void recipe_amd_add_link_flags(const Recipe *recipe, Words *flags) {
   // The compiler names the archive too, unless it is given -nogpulib.
   add_for_linker(flags, string_format("-L%s", folder));
   add_for_linker(flags, "-lompdevice");
-  add_for_linker(flags, "--plugin-opt=" KEEP_RUNTIME_QUERIES);
+  recipe_add_optimizer_options(flags, "-Xoffload-linker-" AMDGCN, "--plugin-opt=");
 }

@@ -7,4 +7,5 @@
 
 MUST_USE Error *recipe_amd_choose(const CommandLine *line, Recipe *recipe);
 void recipe_amd_add_common_flags(const Recipe *recipe, Words *flags);
+void recipe_amd_add_compile_flags(const Recipe *recipe, Words *flags);
 void recipe_amd_add_link_flags(const Recipe *recipe, Words *flags);

@@ -1,6 +1,7 @@
 #include "cli/simulator_link.h"
 
 #include "base/text.h"
+#include "cli/assembler.h"
 #include "cli/cli.h"
 #include "cli/response_file.h"
 #include "cli/system.h"
@@ -58,8 +59,13 @@ int stand_in_for_gpu_linker(const char *name, char **arguments) {
   Words real = {0};
   ADD(&real, string_format("%s/%s", link.tools, name));
   words_append(&real, &link.arguments);
-  if (!link.is_simulated) program_become(&real);
+  if (!link.is_simulated) {
+    assemble_noted_parts(&real);
+    program_become(&real);
+  }
   if (link.is_linked) return !compile_for_host(&link, link.input);
   ADD(&real, "--lto-emit-llvm");
+  // The simulator lays out shared memory itself.
+  if (strcmp(name, "ld.lld") == 0) ADD(&real, "-plugin-opt=-amdgpu-enable-lower-module-lds=false");
   return !(program_succeeds(&real) && compile_for_host(&link, link.output));
 }

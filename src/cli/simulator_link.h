@@ -2,7 +2,7 @@
 //
 // The real linker still links and optimizes the IR, exactly as for a GPU, but stops there. ferry-ir
 // then compiles that IR for the host, and the image is a shared object. A link for a real GPU goes
-// to the real linker unchanged.
+// to the real linker, after the step that cli/assembler.h describes.
 #pragma once
 
 // What the recipe tells it, among the linker's own arguments.

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "image/elf.h"
+#include "image/optimizer.h"
 #include "tools/ir.h"
 
 #include <dlfcn.h>
@@ -73,9 +74,8 @@ static void mend_amd_kernels(LLVMModuleRef module) {
   }
 }
 
-// The device runtime has to hear its queries: see device/loops.c.
 static void optimize(LLVMModuleRef module, const char *level, LLVMTargetMachineRef machine) {
-  const char *const flags[] = {"ferry-ir", "-openmp-opt-disable-folding"};
+  const char *const flags[] = {"ferry-ir", GPU_OPTIMIZER_OPTIONS};
   LLVMParseCommandLineOptions(COUNT_OF(flags), flags, NULL);
   ir_run_passes(module, tool_format("default<O%s>", level), machine);
 }
