@@ -1,0 +1,1 @@
+add_lit_suite(check clang-22 cpu)
