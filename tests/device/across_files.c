@@ -7,9 +7,15 @@
 #pragma omp declare target
 void add_up(long *sum, int n);
 long add_up_in_parallel(int threads, int n);
+void set_to_seven(int *number);
+extern int on_device;
 #pragma omp end declare target
 
 #ifdef LIBRARY
+int on_device = 1;
+
+void set_to_seven(int *number) { *number = 7; }
+
 void add_up(long *sum, int n) {
   int offset = 0;
 #pragma omp single copyprivate(offset)
@@ -32,6 +38,11 @@ long add_up_in_parallel(int threads, int n) {
 #include "check.h"
 
 int main(void) {
+#pragma omp target
+  set_to_seven(&on_device);
+#pragma omp target update from(on_device)
+  CHECK_EQUAL(on_device, 7);
+
   const int sizes[] = {1, 31, 33, 45};
   for (int k = 0; k < 4; k++) {
     long sum = 0, threads = sizes[k];

@@ -34,13 +34,16 @@ static void trap(void) {
   __builtin_trap();
 }
 
+__attribute__((noinline)) static void publish_local(char **published) {
+  char shared[2 << 20];
+  published[omp_get_thread_num()] = &shared[1];
+#pragma omp barrier
+}
+
 static void full_heap(void) {
-#pragma omp target
-  {
-    char shared[100 << 20];
-#pragma omp parallel
-    ((volatile char *)shared)[omp_get_thread_num()] = 1;
-  }
+  char *published[64];
+#pragma omp target parallel num_threads(64) map(from : published)
+  publish_local(published);
 }
 
 static void too_much_shared_memory(void) {

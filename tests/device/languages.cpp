@@ -65,19 +65,19 @@ static void objects(int teams, int threads) {
 static void reductions(int teams, int threads, int n) {
   Range range = {500, 0};
   std::complex<double> sum = 1;
-  __extension__ float _Complex turn = 1;
+  __extension__ float _Complex walk = 1;
   int cells[6] = {7, 7, 7, 7, 7, 7};
 #pragma omp target teams distribute parallel for num_teams(teams) thread_limit(threads)            \
-    reduction(span : range) reduction(+ : sum, cells[1 : 4]) reduction(* : turn)
+    reduction(span : range) reduction(+ : sum, walk, cells[1 : 4])
   for (int i = 0; i < n; i++) {
     range = {std::min<short>(range.low, 3 + i % 50), std::max<double>(range.high, i)};
     sum += std::complex<double>(i, 1) * std::complex<double>(0, 1);
-    turn *= __builtin_complex(0.0F, 1.0F);
+    walk += __builtin_complex(2.0F, -1.0F);
     cells[1 + i % 4]++;
   }
   CHECK(range.low == 3 && range.high == n - 1);
   CHECK(sum == std::complex<double>(1 - n, n * (n - 1.0) / 2));
-  CHECK(__real__ turn == 0 && __imag__ turn == 1);
+  CHECK(__real__ walk == 1 + 2 * n && __imag__ walk == -n);
   CHECK(cells[0] == 7 && cells[1] == 8 + n / 4 && cells[4] == 7 + n / 4 && cells[5] == 7);
 }
 

@@ -11,7 +11,7 @@ struct Team {
 
 #include "teams.h"
 
-#pragma omp declare target
+#pragma omp begin declare target
 bool cancels;
 
 // Counts its living copies.

@@ -31,9 +31,9 @@ static void slow_regions_sharing_an_input(void) {
   for (int k = 0; k < REGIONS; k++) {
 #pragma omp target map(to : table) map(from : results[k : 1]) nowait
     {
-      for (volatile int spin = 0; spin < SPINS; spin++) {
-      }
-      results[k] = table[N - 1 - k];
+      int place = N - 1 - k;
+      for (int spin = 0; spin < SPINS; spin++) place = table[place];
+      results[k] = place;
     }
   }
 #pragma omp taskwait

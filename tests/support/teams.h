@@ -4,7 +4,7 @@
 
 #include "check.h"
 
-#pragma omp declare target
+#pragma omp begin declare target
 int wrong_line;
 static void in_team(Team *team, int me, int size);
 
