@@ -124,7 +124,7 @@ static OUT_OF_LINE void run_ready(uint32_t owner) {
   group_make_current(own_group);
 }
 
-static OUT_OF_LINE void append(Entry *entry) { LOCKED(*link_to(entry->owner, NULL) = entry) }
+static OUT_OF_LINE void append(Entry *entry){LOCKED(*link_to(entry -> owner, NULL) = entry)}
 
 OUT_OF_LINE void backlog_submit(Task *task, Dependences dependences) {
   Entry *entry = entry_of(task);

@@ -16,7 +16,8 @@
 
 // Must melt into its caller, so that what the kernel's mode decides is decided at compile time.
 #define INLINE __attribute__((always_inline))
-// Long, and decides nothing that the mode could fold. A copy at each call would cost the link minutes.
+// Long, and decides nothing that the mode could fold. A copy at each call would cost the link
+// minutes.
 #define OUT_OF_LINE __attribute__((noinline))
 // A function that OpenMPOpt may insert calls to, after the linker has dropped what was unused.
 // amdgcn's link warns of kept ones that use shared memory: see arch/amdgcn_kept.c.

@@ -47,9 +47,9 @@ static void run_pieces(Task *pattern, Context context, const uint64_t *lower, co
 
 // `lower` and `upper` point into the pattern.
 OUT_OF_LINE void __kmpc_taskloop_5(const void *ident, int32_t id, Descriptor *descriptor,
-                              int32_t is_deferred, uint64_t *lower, uint64_t *upper, int64_t step,
-                              int32_t has_no_group, int32_t by, uint64_t amount, int32_t is_strict,
-                              Duplicate *duplicate) {
+                                   int32_t is_deferred, uint64_t *lower, uint64_t *upper,
+                                   int64_t step, int32_t has_no_group, int32_t by, uint64_t amount,
+                                   int32_t is_strict, Duplicate *duplicate) {
   TRACE();
   Task *pattern = task_of(descriptor);
   Context context = context_of(id);

@@ -13,8 +13,8 @@ static INLINE Controls controls_for_task(Controls maker, int32_t flags) {
 }
 
 OUT_OF_LINE Descriptor *__kmpc_omp_task_alloc(const void *ident, int32_t id, int32_t flags,
-                                         size_t descriptor_size, size_t shareds_size,
-                                         TaskEntry *entry) {
+                                              size_t descriptor_size, size_t shareds_size,
+                                              TaskEntry *entry) {
   TRACE();
   size_t shareds_offset = sizeof(Task) + (descriptor_size + 7) / 8 * 8;
   size_t size = shareds_offset + shareds_size;
@@ -81,8 +81,8 @@ OUT_OF_LINE void task_run(Task *task, Context context) {
 }
 
 OUT_OF_LINE int32_t __kmpc_omp_task_with_deps(const void *ident, int32_t id, Descriptor *descriptor,
-                                         int32_t count, Dependence *dependences,
-                                         int32_t unaliased_count, Dependence *unaliased) {
+                                              int32_t count, Dependence *dependences,
+                                              int32_t unaliased_count, Dependence *unaliased) {
   Task *task = task_of(descriptor);
   if (task->is_running) {
     task->has_more_parts = true;
@@ -106,7 +106,8 @@ OUT_OF_LINE void __kmpc_omp_task_begin_if0(const void *ident, int32_t id, Descri
   begin(task, context_of(id));
 }
 
-OUT_OF_LINE void __kmpc_omp_task_complete_if0(const void *ident, int32_t id, Descriptor *descriptor) {
+OUT_OF_LINE void __kmpc_omp_task_complete_if0(const void *ident, int32_t id,
+                                              Descriptor *descriptor) {
   Task *task = task_of(descriptor);
   finish(task, context_of(id));
   if (is_in_backlog(task))

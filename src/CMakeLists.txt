@@ -106,6 +106,11 @@ foreach(header ferry_host_call.h gpuintrin.h)
   configure_file(../include/${header} ${FERRY_SUPPORT}/include/openmp/${header} COPYONLY)
 endforeach()
 
+file(GLOB_RECURSE cuda_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../include/cuda/*.h)
+foreach(header ${cuda_headers})
+  configure_file(../${header} ${FERRY_SUPPORT}/${header} COPYONLY)
+endforeach()
+
 # Debian lets only one release's OpenMP headers be installed, so the others borrow them. They get a
 # folder without the rest of that release's headers, which their own would #include_next.
 foreach(release 19 22)

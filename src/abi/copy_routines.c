@@ -2,6 +2,7 @@
 // once either way, so that a bad call can return its error value.
 #include "abi/export.h"
 #include "abi/policy.h"
+#include "abi/routines.h"
 #include "core/transfer.h"
 #include "omp/tasks.h"
 

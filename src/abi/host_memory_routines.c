@@ -2,6 +2,7 @@
 // its llvm_omp_target_*_mem_alloc allocators and the pinned trait.
 #include "abi/export.h"
 #include "abi/policy.h"
+#include "abi/routines.h"
 #include "core/pins.h"
 
 // Which device each block is from, so that a wrong free is refused before a driver sees it.

@@ -1,6 +1,7 @@
 // The OpenMP routines that allocate device memory and ask about mappings.
 #include "abi/export.h"
 #include "abi/policy.h"
+#include "abi/routines.h"
 #include "core/pool.h"
 #include "omp/host_imports.h"
 

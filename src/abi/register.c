@@ -33,7 +33,7 @@ typedef struct {
   void *auxiliary;
 } Entry;
 
-enum { LANGUAGE_OPENMP = 1 };
+enum { LANGUAGE_OPENMP = 1, LANGUAGE_CUDA = 2, LANGUAGE_HIP = 4 };
 
 enum {
   ENTRY_CONSTRUCTOR = 0x2,
@@ -42,6 +42,9 @@ enum {
   ENTRY_REQUIRES = 0x10,
   ENTRY_VTABLE = 0x20,
 };
+
+// In CUDA and HIP these bits are 0 for a kernel or a plain variable, and not for textures and such.
+enum { GRID_ENTRY_KIND = 0x7 };
 
 // The table's length does not tell: 224 bytes fit both layouts. Nor does a first word of zero,
 // which a short `requires` entry has too.
@@ -73,6 +76,20 @@ static SymbolKind kind_of(const Entry *entry) {
   return entry->flags & ENTRY_DESTRUCTOR ? SYMBOL_DESTRUCTOR : SYMBOL_KERNEL;
 }
 
+static Error *add_grid_entry(const Entry *entry, Binary *binary) {
+  if (entry->flags & GRID_ENTRY_KIND) return NULL;
+  return VECTOR_PUSH(&binary->symbols,
+                     (OffloadSymbol){entry->size ? SYMBOL_VARIABLE : SYMBOL_KERNEL, entry->address,
+                                     entry->size, entry->name, .is_optional = true});
+}
+
+static bool has_openmp_symbols(const Binary *binary) {
+  FOR_EACH (symbol, &binary->symbols) {
+    if (!symbol->is_optional) return true;
+  }
+  return false;
+}
+
 static Error *read_entries(Bytes table, Binary *binary) {
   bool is_long = has_long_entries(table);
   size_t step = is_long ? sizeof(Entry) : sizeof(ShortEntry);
@@ -82,6 +99,8 @@ static Error *read_entries(Bytes table, Binary *binary) {
         "compile all of a program's files with one compiler that `ferry info` lists");
   for (size_t at = 0; at < table.size; at += step) {
     Entry entry = read_entry(table.data + at, is_long);
+    if (entry.language == LANGUAGE_CUDA || entry.language == LANGUAGE_HIP)
+      TRY(add_grid_entry(&entry, binary));
     // No supported compiler emits code that would look a vtable up.
     if (entry.language != LANGUAGE_OPENMP || (entry.flags & ENTRY_VTABLE)) continue;
     if (entry.flags & ENTRY_REQUIRES)
@@ -116,7 +135,7 @@ EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
   announced = (Requirements){0};
   size_t table_size = (size_t)(descriptor->entries_end - descriptor->entries_begin);
   binary.damage = read_entries((Bytes){descriptor->entries_begin, table_size}, &binary);
-  if (binary.symbols.count) binary.requirements.omitted |= ~binary.requirements.stated;
+  if (has_openmp_symbols(&binary)) binary.requirements.omitted |= ~binary.requirements.stated;
   int32_t image_count = binary.damage ? 0 : descriptor->image_count;
   for (int32_t i = 0; i < image_count; i++)
     binary.damage = error_first(binary.damage, read_image(&descriptor->images[i], &binary));

@@ -6,6 +6,7 @@
 #include "observe/check/checker.h"
 #include "observe/info_log.h"
 #include "observe/ompt/ompt.h"
+#include "observe/pgo.h"
 #include "observe/profiler.h"
 #include "omp/nowait.h"
 
@@ -16,6 +17,7 @@ __attribute__((constructor)) static void start(void) {
   info_log_select(options.info);
   profiler_start();
   ompt_start();
+  pgo_start(policy_warn);
   nowait_start("__tgt_target_nowait_query");
 }
 
@@ -25,6 +27,10 @@ __attribute__((destructor)) static void finish(void) {
   profiler_finish();
   checker_finish();
 }
+
+// LLVM counts the users of its runtime with these. Ferry's state lasts as long as the process.
+EXPORT void __tgt_rtl_init(void) {}
+EXPORT void __tgt_rtl_deinit(void) {}
 
 EXPORT void __tgt_set_info_flag(uint32_t bits) { info_log_select(bits); }
 EXPORT void ompx_dump_mapping_tables(void) { info_log_tables(); }

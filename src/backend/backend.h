@@ -43,6 +43,11 @@ typedef struct {
 } DeviceInfo;
 
 typedef struct {
+  const char *name; // "l2_cache"; sizes are in bytes
+  uint64_t value;
+} DeviceFact;
+
+typedef struct {
   size_t heap_size, stack_size; // 0 keeps the driver's
 } DeviceLimits;
 
@@ -100,6 +105,8 @@ typedef struct {
   Error *(*describe)(int index, DeviceInfo *info);
   // Optional. Apart from describe, since a driver may take milliseconds to answer.
   Error *(*read_clocks)(int index, unsigned *core_megahertz, unsigned *memory_megahertz);
+  // Optional. What else the driver tells, which only a user cares about. Returns how many it wrote.
+  size_t (*read_facts)(int index, DeviceFact *facts, size_t room);
   // Says why the device cannot run a claimed image. A higher `fit` is a closer match.
   Error *(*accept)(const DeviceInfo *info, const Image *image, unsigned *fit);
   // Once for each device, which then stays open.

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 // A note is this, and then the assembler's arguments, each with its terminating zero.
 static const char note_magic[] = "ferry: to be assembled";
@@ -53,7 +54,7 @@ static bool is_part(const char *word) {
          text_ends_with(word, ".a") || text_starts_with(word, "-l");
 }
 
-void assemble_noted_parts(const Words *link) {
+static Words assemble_noted_parts(const Words *link) {
   Words parts = {0};
   FOR_EACH (word, link) {
     if (is_part(*word)) ADD(&parts, *word);
@@ -63,6 +64,26 @@ void assemble_noted_parts(const Words *link) {
     if (read_note(*part, parts.count == 1, &assemble) && !program_succeeds(&assemble))
       exit(EXIT_FAILURE);
   }
+  return parts;
+}
+
+// nvlink takes a file of any other name for a host's object.
+static const char *named_as_cubin(const char *part) {
+  const char *link = string_format("%s/%s.cubin", temporary_folder(), basename(part));
+  if (symlink(realpath(part, NULL), link) == 0) return link;
+  die(error_new(ERROR_UNAVAILABLE, "cannot make %s: %s", link, strerror(errno)));
+}
+
+int stand_in_for_nvlink_wrapper(const Words *wrapper) {
+  Words parts = assemble_noted_parts(wrapper), link = {0};
+  ADD(&link, real_tool("nvlink"));
+  for (size_t i = 1; i < wrapper->count; i++) {
+    const char *word = wrapper->items[i];
+    if (text_starts_with(word, "--cuda-path=")) continue;
+    bool is_object = text_ends_with(word, ".o") && words_contain(&parts, word);
+    ADD(&link, is_object ? named_as_cubin(word) : word);
+  }
+  return !program_succeeds(&link);
 }
 
 int stand_in_for_nvlink(char **arguments) {

@@ -21,7 +21,8 @@ static const char takes_value[] =
     "-iquote -idirafter -isysroot -iprefix -iwithprefix* -X[a-z]* -mllvm -target --sysroot --param "
     "--config -rpath -dependency-file -serialize-diagnostics -working-directory -J -module-dir "
     "-fintrinsic-modules-path";
-static const char source_files[] = "- *.[cCi] *.cc *.cp *.cxx *.cpp *.CPP *.c++ *.ii *.cppm";
+static const char source_files[] =
+    "- *.[cCi] *.cc *.cp *.cxx *.cpp *.CPP *.c++ *.ii *.cppm *.cu *.hip";
 
 bool option_takes_value(const char *word) { return is_one_of(word, takes_value); }
 
@@ -88,6 +89,10 @@ static bool take(Parser *parser, const char *word) {
     note_build_systems_compiler(line, value);
   else if (strcmp(word, "--check") == 0)
     line->checks = true;
+  else if (strcmp(word, "--pgo") == 0)
+    line->counts_branches = true;
+  else if ((value = value_of(parser, word, "--pgo-use")))
+    line->branch_profile = unless_blank(value);
   else if ((value = word_after(word, "--cuda-path=")))
     line->cuda_path = unless_blank(value);
   else if ((value = word_after(word, "--offload-arch=")))
@@ -97,7 +102,14 @@ static bool take(Parser *parser, const char *word) {
     note_triples(parser, value);
   else // LLVM's runtime, however it is named, must not be linked beside Ferry.
     return take_device_arch(parser, word) || !unless_blank(word) ||
-           is_one_of(word, "-lomptarget /*/libomptarget.so*");
+           is_one_of(word, "-lomptarget /*/libomptarget.so* -foffload-via-llvm");
+  return true;
+}
+
+// From a file's suffix, or the value of -x.
+static bool note_language(CommandLine *line, const char *name) {
+  if (!is_one_of(name, "cu cuda hip")) return false;
+  line->grid_language = *name == 'h' ? GRID_HIP : GRID_CUDA;
   return true;
 }
 
@@ -107,6 +119,9 @@ static void observe(Parser *parser, const char *word) {
   if (*word != '-' || !word[1]) {
     line->has_input = true;
     if (parser->names_language || is_one_of(word, source_files)) ADD(&line->sources, word);
+    const char *suffix = strrchr(word, '.');
+    if (suffix && !parser->names_language && note_language(line, suffix + 1))
+      ADD(&line->grid_sources, word);
   } else if (is_one_of(word, "-l* -Wl,*")) {
     line->has_input = true;
   } else if (text_starts_with(word, "--target=")) {
@@ -122,7 +137,8 @@ static void observe(Parser *parser, const char *word) {
     line->forbids_lto = text_starts_with(word, "-fno-");
   } else if (text_starts_with(word, "-x")) {
     const char *language = word[2] || parser->next == parser->end ? word + 2 : *parser->next;
-    parser->names_language = is_one_of(language, "c c++ c-header c++-header");
+    parser->names_language = is_one_of(language, "c c++ c-header c++-header cuda hip");
+    note_language(line, language);
   }
 }
 
@@ -141,4 +157,18 @@ Error *command_line_parse(char **arguments, CommandLine *line) {
   }
   if (parser.wants_gpu && !parser.has_gpu_arch) ADD(&line->offload_targets, "native");
   return NULL;
+}
+
+CommandLine command_line_split_off(CommandLine *line, const char *source, const char *object) {
+  CommandLine alone = {.has_input = true};
+  Words left = {0};
+  for (size_t i = 0; i < line->rest.count; i++) {
+    const char *word = line->rest.items[i], *value = NULL;
+    if (option_takes_value(word) && i + 1 < line->rest.count) value = line->rest.items[++i];
+    ADD(&left, word == source ? object : word, value);
+    if (*word == '-' && !is_one_of(word, "-o* -x*")) ADD(&alone.rest, word, value);
+  }
+  ADD(&alone.rest, "-Qunused-arguments", source, object ? "-c" : NULL, "-o", object);
+  line->rest = left;
+  return alone;
 }

@@ -14,6 +14,7 @@ static void add_flags(const Recipe *recipe, const CommandLine *line, Words *comm
     // With devices, the preprocessor would write the source once for each.
     ADD(command, "-fopenmp");
     recipe_add_scan_flags(recipe, command);
+    if (recipe->grid_language) ADD(command, "--offload-host-only", "-Qunused-arguments");
     return;
   }
   // A step uses only some of these, and a build with -Werror must not fail on the others.
@@ -22,6 +23,40 @@ static void add_flags(const Recipe *recipe, const CommandLine *line, Words *comm
   recipe_add_compile_flags(recipe, command);
   if (line->links) recipe_add_link_flags(recipe, command);
   ADD(command, "--end-no-unused-arguments");
+}
+
+static Words compiler_command(const Recipe *recipe, const CommandLine *line, Language language) {
+  Words command = {0};
+  ADD(&command, recipe->compiler.path);
+  if (line->has_input) add_flags(recipe, line, &command);
+  // The linker takes device code from an archive only for devices that some object already has.
+  if (line->links && line->has_library && !line->sources.count)
+    ADD(&command, "-x", language == LANGUAGE_CXX ? "c++" : "c",
+        string_format("%s/anchor.c", support_folder()), "-x", "none");
+  words_append(&command, &line->rest);
+  if (line->has_input && line->links) recipe_add_last_link_flags(&command);
+  if (line->has_input) recipe_check_add_last_flags(recipe, &command);
+  recipe_sim_add_last_flags(recipe, &command);
+  response_file_shorten(&command);
+  return command;
+}
+
+// The flags for CUDA would keep the target regions of other sources from being compiled. Returns
+// whether it has compiled the former by themselves.
+static bool compile_grid_sources_apart(Recipe *recipe, CommandLine *line) {
+  if (line->only_scans || !line->grid_sources.count ||
+      line->grid_sources.count == line->sources.count)
+    return false;
+  FOR_EACH (source, &line->grid_sources) {
+    const char *object = NULL;
+    if (line->links)
+      object = string_format("%s/%td.o", temporary_folder(), source - line->grid_sources.items);
+    CommandLine alone = command_line_split_off(line, *source, object);
+    Words command = compiler_command(recipe, &alone, LANGUAGE_CXX);
+    if (!program_succeeds(&command)) exit(EXIT_FAILURE);
+  }
+  recipe->grid_language = GRID_NONE;
+  return true;
 }
 
 int command_compile(Language language, char **arguments) {
@@ -33,21 +68,14 @@ int command_compile(Language language, char **arguments) {
   if (recipe.toolkit.folder)
     recipe.stand_ins_find_toolkit = setenv("CUDA_HOME", recipe.toolkit.folder, true) == 0;
 
-  if (language == LANGUAGE_FORTRAN) fortran_compile(&recipe, &line);
-  Words command = {0};
-  ADD(&command, recipe.compiler.path);
-  if (line.has_input) add_flags(&recipe, &line, &command);
-  // The linker takes device code from an archive only for devices that some object already has.
-  if (line.links && line.has_library && !line.sources.count)
-    ADD(&command, "-x", language == LANGUAGE_CXX ? "c++" : "c",
-        string_format("%s/anchor.c", support_folder()), "-x", "none");
-  words_append(&command, &line.rest);
-  if (line.has_input && line.links) recipe_add_last_link_flags(&command);
-  if (line.has_input) recipe_check_add_last_flags(&recipe, &command);
-  recipe_sim_add_last_flags(&recipe, &command);
-  response_file_shorten(&command);
-  // Fortran's objects are temporary files, which somebody has to remove.
-  if (language == LANGUAGE_FORTRAN) return program_succeeds(&command) ? EXIT_SUCCESS : EXIT_FAILURE;
+  bool has_temporary_objects = language == LANGUAGE_FORTRAN;
+  if (has_temporary_objects)
+    fortran_compile(&recipe, &line);
+  else
+    has_temporary_objects = compile_grid_sources_apart(&recipe, &line);
+  Words command = compiler_command(&recipe, &line, language);
+  // Somebody has to remove those.
+  if (has_temporary_objects) return program_succeeds(&command) ? EXIT_SUCCESS : EXIT_FAILURE;
   program_become(&command);
 }
 

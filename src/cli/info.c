@@ -19,6 +19,22 @@ static bool print_problem(const char *subject, const json_t *object) {
   return problem;
 }
 
+// The object's numbers and switches, filled into indented lines.
+static void print_numbers(const json_t *object, const char *indent) {
+  enum { WIDTH = 100 };
+  const char *key;
+  json_t *value;
+  int column = 0;
+  json_object_foreach((json_t *)object, key, value) {
+    if (json_is_string(value) || strcmp(key, "memory") == 0) continue;
+    long long number = json_is_true(value) ? 1 : json_integer_value(value);
+    const Text pair = text_format("%s=%lld", key, number);
+    if (column && column + (int)strlen(pair.chars) >= WIDTH) column = printf("\n") - 1;
+    column += printf("%s%s", column ? " " : indent, pair.chars);
+  }
+  if (column) putchar('\n');
+}
+
 static void print_devices(const json_t *info) {
   const json_t *backend, *device;
   puts("\nDevices");
@@ -28,7 +44,8 @@ static void print_devices(const json_t *info) {
       printf("  %s %zu: %s, %s, %s", text_at(backend, "name"), i, text_at(device, "name"),
              text_at(device, "arch"), bytes_at(device, "memory").chars);
       if (text_at(device, "driver")) printf(", driver for CUDA %s", text_at(device, "driver"));
-      putchar('\n');
+      printf(", UID %s\n", text_at(device, "uid"));
+      if (json_object_get(device, "warp_size")) print_numbers(device, "    ");
     }
     if (text_at(backend, "caveat")) printf("    note: %s\n", text_at(backend, "caveat"));
   }
@@ -71,8 +88,10 @@ static void print_program(const json_t *info) {
     printf("Image for %s, %s: %s\n", text_at(image, "arch"), bytes_at(image, "size").chars,
            json_is_true(json_object_get(image, "can_run")) ? "can run here" : "cannot run here");
     print_problem("reason", image);
-    for (size_t i = 0; (kernel = json_array_get(json_object_get(image, "kernels"), i)); i++)
-      printf("  %s\n", source_kernel_name(json_string_value(kernel), NULL).chars);
+    for (size_t i = 0; (kernel = json_array_get(json_object_get(image, "kernels"), i)); i++) {
+      printf("  %s\n", source_kernel_name(text_at(kernel, "symbol"), NULL).chars);
+      print_numbers(kernel, "    ");
+    }
   }
 }
 

@@ -5,7 +5,7 @@
 #include "cli/system.h"
 #include "cli/targets.h"
 #include "cli/toolkit.h"
-#include "core/device.h"
+#include "core/facts.h"
 
 bool info_note_problem(json_t *object, Error *error) {
   if (!error) return true;
@@ -19,14 +19,14 @@ static json_t *cuda_release(unsigned version) {
   return json_sprintf("%u.%u", version / 1000, version % 1000 / 10);
 }
 
-static json_t *about_device(const DeviceInfo *info) {
-  json_t *device = json_pack("{s:o, s:s, s:s, s:I, s:b}", "name", json_of_text(info->name), "arch",
-                             info->arch, "uid", info->uid, "memory", (json_int_t)info->memory_size,
-                             "unified_shared_memory", info->shares_host_memory);
-  if (info->runs_grids)
-    json_object_update_new(device, json_pack("{s:i, s:i, s:i}", "compute_units",
-                                             info->compute_units, "warp_size", info->warp_size,
-                                             "max_team_size", info->max_team_size));
+static json_t *about_device(const Device *core) {
+  const DeviceInfo *info = &core->info;
+  json_t *device =
+      json_pack("{s:o, s:s, s:s, s:b}", "name", json_of_text(info->name), "arch", info->arch, "uid",
+                info->uid, "unified_shared_memory", info->shares_host_memory);
+  const DeviceFacts facts = device_facts(core);
+  for (const DeviceFact *fact = facts.items; fact < facts.items + facts.count; fact++)
+    json_object_set_new(device, fact->name, json_integer((json_int_t)fact->value));
   if (info->driver_version)
     json_object_set_new(device, "driver", cuda_release(info->driver_version));
   return device;
@@ -43,7 +43,7 @@ static json_t *about_backends(void) {
     DeviceList devices = {0};
     info_note_problem(backend, devices_of_backend(backends[i], &devices));
     for (size_t k = 0; k < devices.count; k++)
-      json_array_append_new(list, about_device(&devices.items[k].info));
+      json_array_append_new(list, about_device(&devices.items[k]));
     json_array_append_new(all, backend);
   }
   return all;

@@ -1,8 +1,8 @@
-#include "base/text.h"
 #include "cli/info.h"
 #include "cli/system.h"
 #include "core/program.h"
 #include "image/container.h"
+#include "image/kernels.h"
 
 static Error *find_device_for(const Image *image) {
   const Backend *backend = backend_for_image(image);
@@ -17,15 +17,20 @@ static Error *find_device_for(const Image *image) {
   return refusal;
 }
 
-static json_t *kernel_names(const Image *image) {
-  json_t *names = json_array();
-  FOR_EACH (symbol, &image->symbols) {
-    if (ELF64_ST_TYPE(symbol->entry.st_info) == STT_FUNC &&
-        ELF64_ST_BIND(symbol->entry.st_info) != STB_LOCAL &&
-        text_starts_with(symbol->name, "__omp_offloading_"))
-      json_array_append_new(names, json_of_text(symbol->name));
+static json_t *about_kernels(const Image *image) {
+  json_t *all = json_array();
+  KernelList kernels = {0};
+  error_free(kernels_list(image, &kernels));
+  FOR_EACH (kernel, &kernels) {
+    json_t *entry = json_pack("{s:o}", "symbol", json_of_text(kernel->name));
+    if (kernel->registers) json_object_set_new(entry, "registers", json_integer(kernel->registers));
+    if (image->kind != IMAGE_CPU)
+      json_object_update_new(entry, json_pack("{s:I, s:I}", "shared_memory",
+                                              (json_int_t)kernel->shared_size, "stack",
+                                              (json_int_t)kernel->stack_size));
+    json_array_append_new(all, entry);
   }
-  return names;
+  return all;
 }
 
 static json_t *about_image(const Container *container) {
@@ -36,7 +41,7 @@ static json_t *about_image(const Container *container) {
   bool can_run = info_note_problem(entry, image_open(container->image, &image));
   if (can_run) {
     json_object_set_new(entry, "arch", json_of_text(image.arch));
-    json_object_set_new(entry, "kernels", kernel_names(&image));
+    json_object_set_new(entry, "kernels", about_kernels(&image));
     can_run = info_note_problem(entry, find_device_for(&image));
   }
   json_object_set_new(entry, "can_run", json_boolean(can_run));

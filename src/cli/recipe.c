@@ -4,6 +4,8 @@
 #include "base/options.h"
 #include "cli/recipe_amd.h"
 #include "cli/recipe_check.h"
+#include "cli/recipe_cuda.h"
+#include "cli/recipe_pgo.h"
 #include "cli/recipe_sim.h"
 #include "cli/simulator_link.h"
 #include "cli/system.h"
@@ -22,6 +24,7 @@ static Error *check_release(const Recipe *recipe) {
 
 static Error *check_toolkit(const CommandLine *line, Recipe *recipe) {
   TRY(check_release(recipe));
+  TRY(recipe_cuda_check(recipe));
   TRY(recipe_amd_choose(line, recipe));
   TRY(recipe_sim_choose(recipe));
   if (recipe->targets.nvidia.count == recipe->targets.sim) return NULL;
@@ -33,12 +36,14 @@ static Error *check_toolkit(const CommandLine *line, Recipe *recipe) {
 }
 
 // Nobody asked for the GPU by name, so the CPU device will do if the tools for it are missing.
-static void choose_for_this_machine(const CommandLine *line, Recipe *recipe) {
+static Error *choose_for_this_machine(const CommandLine *line, Recipe *recipe) {
   recipe->targets = targets_of_this_machine();
+  TRY(recipe_cuda_replace_cpu(recipe));
   Error *error = check_toolkit(line, recipe);
-  if (!error) return;
+  if (!error || recipe->grid_language) return error;
   log_error("warning", error, "Building for the CPU device instead.");
   recipe->targets = (Targets){.cpu = true};
+  return NULL;
 }
 
 static bool mentions(Bytes text, const char *word) {
@@ -57,17 +62,11 @@ static bool tracking_may_be_noisy(const Compiler *compiler, const CommandLine *l
   return false;
 }
 
-static const char *host_triple(const CommandLine *line) {
-  if (line->host_triple) return line->host_triple;
-  if (strcmp(image_host_arch(), "x86_64") == 0) return "x86_64-pc-linux-gnu";
-  return strcmp(image_host_arch(), "aarch64") == 0 ? "aarch64-unknown-linux-gnu"
-                                                   : "powerpc64le-unknown-linux-gnu";
-}
-
 Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe) {
   // A link with no -O may well be of optimized objects, and those of -O0 are marked to stay so.
   *recipe = (Recipe){.uses_lto = !line->forbids_lto, .optimizes = line->optimization != '0'};
-  recipe->host_triple = host_triple(line);
+  recipe->host_triple = line->host_triple ? line->host_triple : image_host_triple();
+  recipe->grid_language = line->grid_language;
   recipe->omits_host_versions = words_contain(&line->rest, "-fopenmp-offload-mandatory");
   recipe->stand_ins_find_toolkit = !line->cuda_path;
   recipe->embeds_bitcode = words_contain(&line->rest, "-fopenmp-target-jit");
@@ -76,6 +75,7 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
                            : words_last_after(&line->rest, "-fopenmp-target-debug=");
   const char *compiler = line->compiler ? line->compiler : options.compiler;
   TRY(compiler_find(compiler, language, &recipe->compiler));
+  TRY(recipe_pgo_choose(line, language, recipe));
   recipe->tracks_places = !tracking_may_be_noisy(&recipe->compiler, line);
   if ((recipe->checks = line->checks)) return recipe_check_choose(line, recipe);
 
@@ -86,8 +86,7 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
   else
     TRY(targets_add(&recipe->targets, words_join(&line->offload_targets, ",")));
   if (!targets_are_empty(&recipe->targets)) return check_toolkit(line, recipe);
-  choose_for_this_machine(line, recipe);
-  return NULL;
+  return choose_for_this_machine(line, recipe);
 }
 
 void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
@@ -97,6 +96,7 @@ void recipe_add_common_flags(const Recipe *recipe, Words *flags) {
   if (recipe->targets.amd.count) ADD(&triples, AMDGCN);
   if (recipe->targets.cpu) ADD(&triples, recipe->host_triple);
   ADD(flags, "-fopenmp", string_format("-fopenmp-targets=%s", words_join(&triples, ",")));
+  recipe_pgo_add_common_flags(recipe, flags);
   recipe_amd_add_common_flags(recipe, flags);
   recipe_sim_add_common_flags(recipe, flags);
   if (!nvidia->count) return;
@@ -120,12 +120,14 @@ void recipe_add_scan_flags(const Recipe *recipe, Words *flags) {
       string_format("-idirafter%s/include/offload", support_folder()));
   // For a compiler that has no omp.h of its own: see src/CMakeLists.txt.
   ADD(flags, string_format("-idirafter%s/include/openmp", support_folder()));
+  recipe_cuda_add_scan_flags(recipe, flags);
 }
 
 void recipe_add_compile_flags(const Recipe *recipe, Words *flags) {
   if (recipe->omits_host_versions)
     ADD(flags, "-include", string_format("%s/mandatory.h", support_folder()));
   recipe_add_scan_flags(recipe, flags);
+  recipe_cuda_add_compile_flags(recipe, flags);
   // Asking for remarks, from a pass that does not exist, makes the compiler pass file names, lines
   // and variable names to the runtime as -g would, with no debug information in the output.
   if (recipe->tracks_places) ADD(flags, "-Rpass=ferry-source-places");
@@ -147,6 +149,7 @@ static void add_nvptx_link_flags(const Recipe *recipe, Words *flags) {
     if (recipe->stand_ins_find_toolkit && !recipe->targets.sim && !recipe->targets.sim64)
       ADD(flags, "-Xlinker",
           string_format("--device-linker=" NVPTX "=-B%s/assembler/bin", support_folder()),
+          "-Xlinker", "--device-linker=" NVPTX "=-Wl," SIMULATOR_NOTED_FLAG,
           "-Wl,--device-linker=" NVPTX "=-Xlinker", "-Xlinker",
           string_format("--device-linker=" NVPTX "=" SIMULATOR_TOOLS_FLAG "%s",
                         recipe->compiler.tools));
@@ -171,6 +174,7 @@ void recipe_add_link_flags(const Recipe *recipe, Words *flags) {
     ADD(flags, "-Xlinker", string_format("--device-compiler=%s=-fuse-ld=lld", recipe->host_triple));
   recipe_amd_add_link_flags(recipe, flags);
   recipe_sim_add_link_flags(recipe, flags);
+  recipe_pgo_add_link_flags(recipe, flags);
   if (recipe->checks) ADD(flags, "-lferry-hooks");
 }
 

@@ -12,6 +12,7 @@
 typedef struct {
   Compiler compiler;
   Targets targets;
+  GridLanguage grid_language;
   const char *host_triple; // which is the CPU device's too
   Toolkit toolkit;         // if there is an NVIDIA target
   Rocm rocm;               // if there is an AMD target
@@ -20,7 +21,8 @@ typedef struct {
   bool stand_ins_find_toolkit; // those of cli/assembler.h, which do not see --cuda-path
   bool tracks_places;          // the runtime gets source places and names even without -g
   const char *debug_kind;      // the value of -fopenmp-target-debug, or NULL
-  bool checks;
+  bool checks, counts_branches;
+  const char *branch_profile; // to optimize by, or NULL
 } Recipe;
 
 // Settles the compiler and the devices, and checks that the tools for them are there.

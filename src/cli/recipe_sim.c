@@ -28,7 +28,7 @@ void recipe_sim_add_common_flags(const Recipe *recipe, Words *flags) {
 }
 
 // The device link is a run of clang, to which the two releases pass flags under different names.
-static void add_for_device_link(const Recipe *recipe, const char *triple, Words *flags) {
+void recipe_sim_stand_in_for_linker(const Recipe *recipe, const char *triple, Words *flags) {
   bool links_itself = recipe->compiler.release < 22;
   Words words = {0};
   ADD(&words, string_format("-B%s/simulator/linker", support_folder()), "-Xlinker",
@@ -55,8 +55,8 @@ void recipe_sim_add_link_flags(const Recipe *recipe, Words *flags) {
   if (!simulates(targets)) return;
   // clang 19's linker wrapper would otherwise go all the way to the GPU's code by itself.
   if (recipe->compiler.release < 22) ADD(flags, "-Wl,--clang-backend");
-  if (targets->sim) add_for_device_link(recipe, NVPTX, flags);
-  if (targets->sim64) add_for_device_link(recipe, AMDGCN, flags);
+  if (targets->sim) recipe_sim_stand_in_for_linker(recipe, NVPTX, flags);
+  if (targets->sim64) recipe_sim_stand_in_for_linker(recipe, AMDGCN, flags);
   if (targets->sim && !recipe->uses_lto && !has_real_nvidia(targets))
     keep_files_apart(recipe, flags);
 }

@@ -13,3 +13,5 @@ void recipe_sim_add_common_flags(const Recipe *recipe, Words *flags);
 void recipe_sim_add_link_flags(const Recipe *recipe, Words *flags);
 // After the user's flags.
 void recipe_sim_add_last_flags(const Recipe *recipe, Words *flags);
+// Sends the device link of that triple through cli/simulator_link.h.
+void recipe_sim_stand_in_for_linker(const Recipe *recipe, const char *triple, Words *flags);

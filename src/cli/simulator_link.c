@@ -6,13 +6,14 @@
 #include "cli/response_file.h"
 #include "cli/system.h"
 #include "cli/targets.h"
+#include "image/bitcode.h"
 
 #include <string.h>
 #include <unistd.h>
 
 typedef struct {
   const char *tools, *output, *input;
-  bool is_simulated, optimizes, is_linked;
+  bool is_simulated, optimizes, is_linked, has_notes, has_counters;
   Words arguments; // for the real linker
 } Link;
 
@@ -37,6 +38,8 @@ static Link read_link(char **arguments) {
   link.tools = words_last_after(&words, SIMULATOR_TOOLS_FLAG);
   link.optimizes = words_contain(&words, SIMULATOR_OPTIMIZE_FLAG);
   link.is_linked = words_contain(&words, SIMULATOR_LINKED_FLAG);
+  link.has_counters = words_contain(&words, COUNTERS_FLAG);
+  link.has_notes = words_contain(&words, SIMULATOR_NOTED_FLAG);
   if (!link.tools || !link.output || (link.is_linked && !link.input))
     die(error_new(ERROR_INVALID, "this linker only serves clang's device link"));
   return link;
@@ -54,15 +57,27 @@ static bool compile_for_host(const Link *link, const char *bitcode) {
   return succeeds;
 }
 
+// The inputs are clang's temporary copies.
+static void lay_out_counters(const Link *link) {
+  FOR_EACH (word, &link->arguments) {
+    Bytes file = {0};
+    if (text_ends_with(*word, ".o")) error_free(file_map(*word, &file));
+    if (!bitcode_has_magic(file)) continue;
+    Words command = {0};
+    ADD(&command, string_format("%s/ferry-ir", support_folder()), "counters", *word,
+        string_format("%td", word - link->arguments.items));
+    if (!program_succeeds(&command)) exit(EXIT_FAILURE);
+  }
+}
+
 int stand_in_for_gpu_linker(const char *name, char **arguments) {
   Link link = read_link(arguments);
   Words real = {0};
   ADD(&real, string_format("%s/%s", link.tools, name));
   words_append(&real, &link.arguments);
-  if (!link.is_simulated) {
-    assemble_noted_parts(&real);
-    program_become(&real);
-  }
+  if (link.has_counters) lay_out_counters(&link);
+  if (link.has_notes) return stand_in_for_nvlink_wrapper(&real);
+  if (!link.is_simulated) program_become(&real);
   if (link.is_linked) return !compile_for_host(&link, link.input);
   ADD(&real, "--lto-emit-llvm");
   // The simulator lays out shared memory itself.

@@ -88,7 +88,8 @@ static void sleep_until_launch(void) {
   HOLD(&postman.lock);
   unsigned launches = postman.launches;
   postman.is_awake = false;
-  while (!postman.running && postman.launches == launches) pthread_cond_wait(&postman.has_work, &postman.lock);
+  while (!postman.running && postman.launches == launches)
+    pthread_cond_wait(&postman.has_work, &postman.lock);
   postman.is_awake = true;
 }
 

@@ -1,8 +1,11 @@
 #include "image/cubin.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
-enum { SECTION_ATTRIBUTES = SHT_LOPROC, FORMAT_SIZED = 4, ATTRIBUTE_PARAMETER_SIZE = 0x19 };
+enum { SECTION_ATTRIBUTES = SHT_LOPROC, FORMAT_SIZED = 4, SYMBOL_IS_KERNEL = 0x10 };
+enum { ATTRIBUTE_STACK_SIZE = 0x12, ATTRIBUTE_PARAMETER_SIZE = 0x19, ATTRIBUTE_REGISTERS = 0x2f };
 
 // In the sized format, `value` bytes of data follow.
 typedef struct {
@@ -30,4 +33,38 @@ size_t cubin_parameter_size(const Image *image, const char *kernel) {
       return find_attribute(section.contents, ATTRIBUTE_PARAMETER_SIZE);
   }
   return 0;
+}
+
+// In the list for the whole image, each attribute's data is a symbol's index and a number.
+static uint32_t find_for_function(const Image *image, const ElfSymbol *function, uint8_t name) {
+  ElfSection list;
+  if (!elf_find_section(&image->elf, ".nv.info", &list)) return 0;
+  const ElfSymbolTable table = elf_symbol_table(&image->elf, SHT_SYMTAB);
+  struct {
+    Attribute head;
+    uint32_t symbol, number;
+  } entry;
+  for (size_t at = 0; fits_in(at, sizeof entry, list.contents.size); at += sizeof entry.head) {
+    memcpy(&entry, list.contents.data + at, sizeof entry);
+    if (entry.head.name == name && entry.symbol < table.count &&
+        strcmp(elf_symbol(&table, entry.symbol).name, function->name) == 0)
+      return entry.number;
+    if (entry.head.format == FORMAT_SIZED) at += entry.head.value;
+  }
+  return 0;
+}
+
+bool cubin_read_needs(const Image *image, const ElfSymbol *function, KernelNeeds *needs) {
+  if (!(function->entry.st_other & SYMBOL_IS_KERNEL)) return false;
+  needs->registers = find_for_function(image, function, ATTRIBUTE_REGISTERS);
+  // All ones stands for recursion, whose depth nobody knows.
+  uint32_t stack_size = find_for_function(image, function, ATTRIBUTE_STACK_SIZE);
+  needs->stack_size = stack_size == UINT32_MAX ? 0 : stack_size;
+  for (size_t i = 0; i < image->elf.section_count; i++) {
+    ElfSection section = elf_section(&image->elf, i);
+    if (text_starts_with(section.name, ".nv.shared.") &&
+        section.header.sh_info == function->entry.st_shndx)
+      needs->shared_size = section.header.sh_size;
+  }
+  return true;
 }

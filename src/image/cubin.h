@@ -1,7 +1,9 @@
 // What NVIDIA's assembler records about each kernel of a cubin.
 #pragma once
 
-#include "image/image.h"
+#include "image/kernels.h"
 
 // From the start of the kernel's first parameter to the end of its last; 0 if it has none.
 size_t cubin_parameter_size(const Image *image, const char *kernel);
+// Returns whether `function`, one of the image's symbols, is a kernel.
+bool cubin_read_needs(const Image *image, const ElfSymbol *function, KernelNeeds *needs);

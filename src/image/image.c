@@ -149,3 +149,9 @@ Bytes image_read_symbol(const Image *image, const char *name) {
   const ElfSymbol *symbol = image_find_symbol(image, name);
   return symbol ? elf_symbol_contents(&image->elf, symbol) : (Bytes){0};
 }
+
+const char *image_host_triple(void) {
+  if (strcmp(image_host_arch(), "x86_64") == 0) return "x86_64-pc-linux-gnu";
+  return strcmp(image_host_arch(), "aarch64") == 0 ? "aarch64-unknown-linux-gnu"
+                                                   : "powerpc64le-unknown-linux-gnu";
+}

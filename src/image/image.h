@@ -42,3 +42,5 @@ Bytes image_read_symbol(const Image *image, const char *name);
 
 // The `arch` of CPU images that this process can run.
 const char *image_host_arch(void);
+// What clang calls that host.
+const char *image_host_triple(void);

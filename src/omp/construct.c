@@ -201,7 +201,7 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
   int32_t record_size = kernel->environment.reduction_record_size;
   if (record_size > 0 && launch->teams[0])
     TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
-  TRY(gather_arguments(construct, request, launch));
+  if (!request->as_written) TRY(gather_arguments(construct, request, launch));
   atomic_store_explicit(&construct->kernel_is_running, true, memory_order_release);
   Error *error = is_watched(construct) ? watch_launch(construct, request, launch)
                                        : queue_launch(construct->queue, &kernel->kernel, launch);
@@ -214,7 +214,9 @@ static Error *submit_kernel(Construct *construct, const LaunchRequest *request) 
   Launch launch = {0};
   HostKernel on_host = {construct->target, construct->kernel, request};
   if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_READ);
-  if (device->info.runs_grids)
+  if (request->as_written)
+    launch = *request->as_written;
+  else if (device->info.runs_grids)
     TRY(geometry_choose(device, construct->kernel, request, &launch));
   else
     host_kernel_prepare(&on_host, &launch);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "core/constructors.h"
+#include "core/grid.h"
 #include "event/event.h"
 #include "omp/setup.h"
 
@@ -191,6 +192,8 @@ static Error *resolve(Target *target, TargetKernel *kernel) {
   TRY(error_reclassify(error_copy(module->failure), ERROR_UNAVAILABLE));
   TRY(program_find_kernel(&module->program, kernel->name, &kernel->kernel));
   TRY(read_environment(module->program.image, kernel));
+  if (target->device->info.runs_grids && kernel->environment.mode == MODE_BARE)
+    kernel->packed_size = grid_packed_size(&module->program, kernel->name, &kernel->kernel);
   kernel->is_resolved = true;
   return NULL;
 }

@@ -9,9 +9,10 @@ typedef struct {
   const void *key;
   Module *module;
 
-  atomic_bool is_resolved; // after which the next two are constant
+  atomic_bool is_resolved; // after which the next three are constant
   Kernel kernel;
   KernelEnvironment environment; // all zero, which means bare, if the image has none
+  size_t packed_size;            // see core/grid.h; only of a bare kernel
 
   _Atomic(uint64_t) occupancy; // the last answer from the driver; omp/geometry.c's own
 } TargetKernel;

@@ -11,6 +11,7 @@
 static Error *bind_variable(Target *target, const Program *program, const OffloadSymbol *symbol,
                             Setup *setup) {
   uintptr_t host = (uintptr_t)symbol->address, device, known;
+  if (symbol->is_optional && !image_find_symbol(program->image, symbol->name)) return NULL;
   // Under unified shared memory device code reaches each variable through a pointer.
   if ((registry_requirements() & REQUIRES_UNIFIED_MEMORY) &&
       text_ends_with(symbol->name, "_decl_tgt_ref_ptr"))

@@ -104,6 +104,28 @@ Error *target_count(int *count) {
   return NULL;
 }
 
+static Error *add_unless_known(const DeviceList *devices) {
+  Device *all[MOST_TARGETS];
+  size_t count = MIN(devices->count, MOST_TARGETS), known = (size_t)targets.count;
+  for (size_t i = 0; i < count; i++) all[i] = &devices->items[i];
+  TRY(add_targets(all, count));
+  while (known < (size_t)targets.count) targets.items[known++]->needs_no_image = true;
+  return NULL;
+}
+
+Error *target_add_all(void) {
+  int count;
+  TRY(target_count(&count));
+  HOLD(&targets.lock);
+  for (size_t i = 0; i < backend_count; i++) {
+    if (backends[i] == &sim_backend || backends[i] == &sim64_backend) continue;
+    DeviceList devices = {0};
+    error_free(devices_of_backend(backends[i], &devices));
+    TRY(add_unless_known(&devices));
+  }
+  return NULL;
+}
+
 int target_count_so_far(void) { return targets.count; }
 Target *target_numbered(int number) { return targets.items[number]; }
 
@@ -123,7 +145,7 @@ static Error *start(Target *target) {
        .opened = {target->device->info.name, target->device->info.arch}, .began = began,
        .ended = clock_now());
   TRY(modules_update(target));
-  return modules_explain_if_none_loaded(target);
+  return target->needs_no_image ? NULL : modules_explain_if_none_loaded(target);
 }
 
 Error *target_prepare(Target *target) {

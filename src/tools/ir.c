@@ -144,3 +144,17 @@ LLVMValueRef ir_call(LLVMBuilderRef builder, LLVMTypeRef result, const char *nam
   if (!function) function = LLVMAddFunction(module, name, type);
   return LLVMBuildCall2(builder, type, function, &argument, count, "");
 }
+
+LLVMValueRef ir_without_casts(LLVMValueRef value) {
+  while (LLVMIsAConstantExpr(value)) value = LLVMGetOperand(value, 0);
+  return value;
+}
+
+void ir_add_used_list(LLVMModuleRef module, const char *name, const Values *kept) {
+  if (!kept->count) return;
+  LLVMValueRef entries = LLVMConstArray2(ir_pointer_type(), kept->items, kept->count);
+  LLVMValueRef list = LLVMAddGlobal(module, LLVMTypeOf(entries), name);
+  LLVMSetInitializer(list, entries);
+  LLVMSetLinkage(list, LLVMAppendingLinkage);
+  LLVMSetSection(list, "llvm.metadata");
+}

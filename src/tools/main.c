@@ -16,6 +16,7 @@ static const struct {
 } subcommands[] = {
     {"simulate", 4, "INPUT.bc STAND_INS.bc OUTPUT.o LEVEL", tool_simulate},
     {"compile", 5, "PROCESSOR LEVEL yes|no BEFORE.ll AFTER.ll <INPUT.bc >OUTPUT", tool_compile},
+    {"counters", 2, "FILE.bc SUFFIX", tool_counters},
     {"link", 0, "<INPUT.o >OUTPUT", tool_link},
 };
 

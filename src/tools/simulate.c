@@ -8,15 +8,11 @@
 #include <llvm-c/Support.h>
 #include <string.h>
 
-static LLVMValueRef without_casts(LLVMValueRef value) {
-  while (LLVMIsAConstantExpr(value)) value = LLVMGetOperand(value, 0);
-  return value;
-}
-
 // clang keeps a static variable alive through another that holds its address.
 static bool is_ordinary_variable(LLVMValueRef value) {
   if (!LLVMIsAGlobalVariable(value) || is_shared_variable(value)) return false;
-  return LLVMIsDeclaration(value) || !is_shared_variable(without_casts(LLVMGetInitializer(value)));
+  return LLVMIsDeclaration(value) ||
+         !is_shared_variable(ir_without_casts(LLVMGetInitializer(value)));
 }
 
 // The lists of what is used kept functions and shared variables for the optimizer, which has now
@@ -27,16 +23,11 @@ static void shorten_used_lists(LLVMModuleRef module) {
     if (LLVMGetLinkage(list) != LLVMAppendingLinkage) continue;
     LLVMValueRef entry;
     for (unsigned i = 0; (entry = LLVMGetAggregateElement(LLVMGetInitializer(list), i)); i++)
-      if (is_ordinary_variable(without_casts(entry)))
+      if (is_ordinary_variable(ir_without_casts(entry)))
         values_add(&kept, LLVMConstPointerCast(entry, ir_pointer_type()));
     LLVMDeleteGlobal(list);
   }
-  if (!kept.count) return;
-  LLVMValueRef entries = LLVMConstArray2(ir_pointer_type(), kept.items, kept.count);
-  LLVMValueRef list = LLVMAddGlobal(module, LLVMTypeOf(entries), "llvm.compiler.used");
-  LLVMSetInitializer(list, entries);
-  LLVMSetLinkage(list, LLVMAppendingLinkage);
-  LLVMSetSection(list, "llvm.metadata");
+  ir_add_used_list(module, "llvm.compiler.used", &kept);
   VECTOR_FREE(&kept);
 }
 
@@ -80,6 +71,12 @@ static void set_host_attributes(LLVMModuleRef module) {
   }
 }
 
+// The host writes a variable in constant memory, though device code cannot.
+static void make_writable_for_host(LLVMModuleRef module) {
+  EACH_GLOBAL (global, module)
+    if (LLVMIsExternallyInitialized(global)) LLVMSetGlobalConstant(global, false);
+}
+
 static void describe_image(const Simulation *simulation) {
   LLVMValueRef fields[] = {ir_int32(SIM_VERSION), ir_int32(simulation->is_amd ? 64 : 32),
                            ir_int32(simulation->shared_size),
@@ -110,6 +107,7 @@ void tool_simulate(char **arguments) {
   simulate_shared_memory(&simulation);
   simulate_scheduling(&simulation);
   simulate_calls(&simulation, stand_ins);
+  make_writable_for_host(module);
   describe_image(&simulation);
   set_host_attributes(module);
 

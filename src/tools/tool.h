@@ -10,6 +10,8 @@ void tool_simulate(char **arguments);
 // PROCESSOR LEVEL OPTIMIZES BEFORE.ll AFTER.ll, of which the first and the files may be empty.
 void tool_compile(char **arguments);
 void tool_link(char **arguments);
+// FILE.bc SUFFIX: rewrites the file, if it has counters.
+void tool_counters(char **arguments);
 
 _Noreturn void tool_die(Error *error);
 static inline void tool_require(Error *error) {

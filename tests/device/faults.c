@@ -54,8 +54,8 @@ static void too_much_shared_memory(void) {
 #define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
 #define SIXTY_FOUR(X, n)                                                                           \
   EIGHT(X, n##0)                                                                                   \
-  EIGHT(X, n##1) EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6)        \
-      EIGHT(X, n##7)
+  EIGHT(X, n##1)                                                                                   \
+  EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6) EIGHT(X, n##7)
 #define ALL(X) SIXTY_FOUR(X, a) SIXTY_FOUR(X, b)
 #define DECLARE(name) int name = 1;
 #define ADD(name) +name

@@ -1,4 +1,5 @@
-// The host's side of the mailbox, with this program in the place of device code that has gone wrong.
+// The host's side of the mailbox, with this program in the place of device code that has gone
+// wrong.
 #include "core/postman.h"
 #include "unit.h"
 
@@ -39,7 +40,8 @@ static Error *serve(uint32_t turn, const uint64_t *words, size_t size, uint32_t 
   return atomic_exchange(&device->mail_error, NULL);
 }
 
-#define WORDS(...) (const uint64_t[]){__VA_ARGS__}
+#define WORDS(...)                                                                                 \
+  (const uint64_t[]) { __VA_ARGS__ }
 #define REQUEST(...)                                                                               \
   serve(MAIL_REQUEST_END, WORDS(__VA_ARGS__), sizeof(WORDS(__VA_ARGS__)),                          \
         sizeof(WORDS(__VA_ARGS__)) / sizeof(uint64_t))

@@ -37,15 +37,35 @@
   X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, 5)                                                         \
   X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 6)                                                         \
   X(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                                                         \
+  X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)                                            \
+  X(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY, 9)                                                  \
   X(CU_DEVICE_ATTRIBUTE_WARP_SIZE, 10)                                                             \
   X(CU_DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                                             \
+  X(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 12)                                               \
   X(CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 13)                                                            \
+  X(CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT, 14)                                                     \
   X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                                  \
+  X(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 17)                                                   \
+  X(CU_DEVICE_ATTRIBUTE_INTEGRATED, 18)                                                            \
+  X(CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, 19)                                                   \
+  X(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, 20)                                                          \
+  X(CU_DEVICE_ATTRIBUTE_CONCURRENT_KERNELS, 31)                                                    \
+  X(CU_DEVICE_ATTRIBUTE_ECC_ENABLED, 32)                                                           \
   X(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 36)                                                     \
+  X(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 37)                                               \
+  X(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 38)                                                         \
   X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)                                        \
+  X(CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT, 40)                                                    \
+  X(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING, 41)                                                    \
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                                              \
   X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                                              \
+  X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 81)                                  \
+  X(CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 83)                                                        \
+  X(CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD, 84)                                                       \
   X(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 88)                                                \
+  X(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 89)                                             \
+  X(CU_DEVICE_ATTRIBUTE_COMPUTE_PREEMPTION_SUPPORTED, 90)                                          \
+  X(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 95)                                                    \
   X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)                                     \
   X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                                                    \
   X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                                        \

@@ -4,6 +4,7 @@
 #include "backend/backend.h"
 #include "backend/cuda/assembler.h"
 #include "backend/cuda/driver.h"
+#include "backend/cuda/facts.h"
 #include "base/text.h"
 #include "image/cubin.h"
 
@@ -369,6 +370,7 @@ const Backend cuda_backend = {
     .probe = probe,
     .describe = describe,
     .read_clocks = read_clocks,
+    .read_facts = cuda_read_facts,
     .accept = accept,
     .open = open_device,
     .assemble = assemble,

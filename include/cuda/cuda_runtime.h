@@ -1,0 +1,13 @@
+// The part of CUDA that Ferry provides. `ferry c++` includes this before each CUDA or HIP source
+// file, as nvcc does with its own. See docs/cuda.md.
+#pragma once
+
+#if defined(__CUDA__) || defined(__HIP__)
+#include "ferry_cuda/language.h"
+
+#include "ferry_cuda/atomics.h"
+#include "ferry_cuda/library.h"
+#include "ferry_cuda/threads.h"
+
+#include "ferry_cuda/launch.h"
+#endif

@@ -1,0 +1,2 @@
+add_lit_suite(grids clang-22 sim)
+add_lit_suite(grids clang-22 sim64 --filter=launches)
