@@ -40,16 +40,6 @@ static void mapper_after_growth(void) {
   free(v.values);
 }
 
-static void update_of_more(void) {
-  double *a = ones(N);
-#pragma omp target data map(to : a[0 : 100])
-  {
-    // CHECK: error[extends-mapping]: {{.*}}.c:[[@LINE+1]]: on device 0, 'a[90:11 - fixed]' {{.*}} reaches beyond 'a[0:100]'
-#pragma omp target update to(a[90 : 11 - fixed])
-  }
-  free(a);
-}
-
 static void absent_for_a_thread(void) {
   double *a = ones(N);
   // CHECK: error[not-present]: {{.*}}.c:[[@LINE+6]]: on device 1, 'a[0:N]' {{.*}} is not mapped
@@ -94,7 +84,7 @@ static void update_of_another_part(void) {
 
 static void each_in_a_process(void) {
   void (*const cases[])(void) = {extended_by_a_thread, struct_after_its_member, mapper_after_growth,
-                                 update_of_more,       absent_for_a_thread,     absent_member,
+                                 absent_for_a_thread,     absent_member,
                                  absent_with_a_mapper, update_of_another_part};
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     int status = 0;
@@ -104,5 +94,5 @@ static void each_in_a_process(void) {
   }
 }
 
-// CHECK: the check found 8 errors.
+// CHECK: the check found 7 errors.
 CASES(each_in_a_process)

@@ -51,7 +51,8 @@ static void mappers(void) {
 static void partial_updates(void) {
   double *a = ones(N), got = 0;
   Vector v = {N, NULL};
-#pragma omp target data map(to : v, a[0 : N])
+#pragma omp target data map(to : v)
+#pragma omp target data map(to : a[0 : N]) if (!fixed)
   {
     v.values = a;
 #pragma omp target update to(v.values) if (!fixed)

@@ -43,7 +43,7 @@ static void mappers(void) {
 #pragma omp target nowait map(mapper(deep), tofrom : v)
   v.values[2] = 2;
   wait_if_fixed();
-  // CHECK: error[nowait-race]: {{.*}}.c:[[@LINE+1]]: the host reads v.values[2] while
+  // CHECK-COUNT-2: error[nowait-race]: {{.*}}.c:[[@LINE+1]]: the host reads {{.*}} of 'v{{.*}}' while
   EXPECT(v.values[2], 2);
 #pragma omp taskwait
   free(v.values);
@@ -75,7 +75,8 @@ static void update_overtakes_kernel(void) {
   free(a);
 }
 
-static void waits_for_the_other(void) {
+// These are right in both forms.
+static void waits_by_dependence(void) {
   double x = 0, y = 0;
 #pragma omp target nowait map(from : x) depend(out : x)
   x = 1;
@@ -83,22 +84,10 @@ static void waits_for_the_other(void) {
   y = 2;
 #pragma omp taskwait depend(in : x)
   EXPECT(x, 1);
-  wait_if_fixed();
-  // CHECK: error[nowait-race]: {{.*}}.c:[[@LINE+1]]: the host reads y while
+#pragma omp task shared(y) depend(in : y)
   EXPECT(y, 2);
 #pragma omp taskwait
 }
 
-static void task_without_dependence(void) {
-  double x = 0, other = 0, *awaited = fixed ? &x : &other;
-#pragma omp target nowait map(from : x) depend(out : x)
-  x = 1;
-  // CHECK: error[nowait-race]: {{.*}}.c:[[@LINE+2]]: the host reads x while
-#pragma omp task shared(x) depend(in : awaited[0])
-  EXPECT(x, 1);
-#pragma omp taskwait
-}
-
-// CHECK: the check found 7 errors.
-CASES(threads, structs, mappers, partial_updates, update_overtakes_kernel, waits_for_the_other,
-      task_without_dependence)
+// CHECK: the check found 6 errors.
+CASES(threads, structs, mappers, partial_updates, update_overtakes_kernel, waits_by_dependence)

@@ -1,6 +1,6 @@
 // What `ferry info` reads from an image is what the assembler said of it.
 // RUN: %cc -O2 -fopenmp-extensions %s -o %t -Xoffload-linker -v 2>&1 | grep 'Used .* registers' > %t.said
-// RUN: ferry info %t | cat %t.said - | FileCheck %s
+// RUN: ferry info %t >> %t.said && FileCheck %s < %t.said
 // CHECK: Used [[#REGISTERS:]] registers
 // CHECK: the kernel in main at line
 // CHECK-NEXT: registers=[[#REGISTERS]] shared_memory={{[0-9]+}} stack=4{{[0-9][0-9]$}}
