@@ -37,9 +37,9 @@ static VECTOR(Tally) tallies;
 
 // The profile library wants the three arrays in one block of memory, in this order.
 static Error *make_room(Tally *tally) {
-  tally->counters = calloc(1, tally->counter_count * sizeof *tally->counters +
-                                  tally->function_count * sizeof *tally->functions +
-                                  tally->names_size + 1);
+  tally->counters =
+      calloc(1, tally->counter_count * sizeof *tally->counters +
+                    tally->function_count * sizeof *tally->functions + tally->names_size + 1);
   if (!tally->counters) return error_out_of_host_memory();
   tally->functions = (CountedFunction *)(tally->counters + tally->counter_count);
   tally->names = (char *)(tally->functions + tally->function_count);
@@ -77,7 +77,8 @@ static Error *read_block(const Program *program, const CounterBlock *block, Tall
 static void print(const Tally *tally, int device) {
   for (size_t i = 0; i < tally->function_count; i++) {
     const CountedFunction *function = &tally->functions[i];
-    const uint64_t *counters = tally->counters + (size_t)function->counter_offset / sizeof(uint64_t);
+    const uint64_t *counters =
+        tally->counters + (size_t)function->counter_offset / sizeof(uint64_t);
     for (uint32_t k = 0; k < function->counter_count; k++)
       log_line("device %d: function with hash 0x%016" PRIx64 ", counter %u: %" PRIu64, device,
                function->shape_hash, k, counters[k]);
@@ -152,9 +153,9 @@ static Error *store(const char *triple, uint64_t version) {
                         "link the executable with --pgo too");
   Tally all = {triple};
   TRY(join(&all));
-  int failed = __llvm_write_custom_profile(triple, all.functions, all.functions + all.function_count,
-                                           all.counters, all.counters + all.counter_count, all.names,
-                                           all.names + all.names_size, &version);
+  int failed = __llvm_write_custom_profile(
+      triple, all.functions, all.functions + all.function_count, all.counters,
+      all.counters + all.counter_count, all.names, all.names + all.names_size, &version);
   free(all.counters);
   if (!failed) return NULL;
   return error_advise(error_new(ERROR_UNAVAILABLE, "their file cannot be written"),

@@ -83,9 +83,9 @@ static void update_of_another_part(void) {
 }
 
 static void each_in_a_process(void) {
-  void (*const cases[])(void) = {extended_by_a_thread, struct_after_its_member, mapper_after_growth,
-                                 absent_for_a_thread,     absent_member,
-                                 absent_with_a_mapper, update_of_another_part};
+  void (*const cases[])(void) = {
+      extended_by_a_thread, struct_after_its_member, mapper_after_growth,   absent_for_a_thread,
+      absent_member,        absent_with_a_mapper,    update_of_another_part};
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     int status = 0;
     if (fork() == 0) cases[i](), _exit(verdict());

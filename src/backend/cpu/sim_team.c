@@ -65,7 +65,9 @@ static const SimMeeting *meet(uint64_t lanes, uint32_t value, uint32_t source_la
   return &thread->meeting;
 }
 
-static _Noreturn void stop(SimStop why) { fail(report_stop(why, running_thread()->team->job)); }
+__attribute__((noreturn)) static void stop(SimStop why) {
+  fail(report_stop(why, running_thread()->team->job));
+}
 
 static void *allocate(size_t size) {
   return heap_allocate(running_thread()->team->job->heap, size);
