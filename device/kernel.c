@@ -19,7 +19,13 @@ static INLINE uint32_t main_thread_id(void) {
 // OpenMPOpt rewrites this constant, after a pass that would have read it in a program with only one
 // kernel. The offset is 0 for any aligned address, which that pass does not see and later ones do.
 static INLINE const KernelEnvironment *once_settled(const KernelEnvironment *kernel) {
-  size_t offset = ((uintptr_t)kernel * gpu_thread_id(0)) & (_Alignof(KernelEnvironment) / 2);
+#ifdef __AMDGCN__
+  // Alignment is known only of an address in the constant's own space.
+  uintptr_t address = (uintptr_t)(const __attribute__((address_space(1))) void *)kernel;
+#else
+  uintptr_t address = (uintptr_t)kernel;
+#endif
+  size_t offset = (address * gpu_thread_id(0)) & (_Alignof(KernelEnvironment) / 2);
   return (const KernelEnvironment *)((const char *)kernel + offset);
 }
 

@@ -56,7 +56,7 @@ config.substitutions += [
     ("%cxx", f"ferry c++ {options}"),
     ("%fc", f"ferry fc --for={device}"),
     ("%compiler", compiler),
-    ("%llvm", shlex.quote(llvm_tools)),
+    ("%llvm", shlex.quote(os.path.dirname(llvm_tools))),
     ("%run", runner),
     ("%with-cuda-double", f"env LD_LIBRARY_PATH={doubles}"),
     ("%with-hsa-double", f"env LD_LIBRARY_PATH={doubles}/hsa"),

@@ -32,8 +32,8 @@ EXPORT FerryCudaStatus ferry_cuda_set_device(int number) {
 }
 
 EXPORT FerryCudaStatus ferry_cuda_describe_device(FerryCudaProperties *properties, int number) {
-  FerryCudaStatus status =
-      properties ? cuda_check_device(number) : cuda_fail(FERRY_CUDA_INVALID_VALUE);
+  if (!properties) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
+  FerryCudaStatus status = cuda_check_device(number);
   if (status) return status;
   const DeviceInfo *info = &target_numbered(number)->device->info;
   int capability = text_starts_with(info->arch, "sm_") ? (int)strtol(info->arch + 3, NULL, 10) : 0;

@@ -6,6 +6,7 @@
 #include "cli/toolkit.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -70,7 +71,8 @@ static Words assemble_noted_parts(const Words *link) {
 // nvlink takes a file of any other name for a host's object.
 static const char *named_as_cubin(const char *part) {
   const char *link = string_format("%s/%s.cubin", temporary_folder(), basename(part));
-  if (symlink(realpath(part, NULL), link) == 0) return link;
+  char whole[PATH_MAX];
+  if (realpath(part, whole) && symlink(whole, link) == 0) return link;
   die(error_new(ERROR_UNAVAILABLE, "cannot make %s: %s", link, strerror(errno)));
 }
 

@@ -39,6 +39,7 @@ static FILE *find_stream(uint64_t handle) {
 }
 
 static int64_t format(Call *call) {
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): mail_request_serve frees the blobs
   bool is_done = mail_format(call->blobs[0], &call->values, &call->formatted);
   return is_done ? (int64_t)call->formatted.size : -1;
 }

@@ -55,6 +55,7 @@ static LLVMValueRef rebuild_expression(LLVMBuilderRef builder, LLVMValueRef expr
                                        const Values *operands) {
   LLVMOpcode opcode = LLVMGetConstOpcode(expression);
   LLVMValueRef *items = operands->items;
+  if (!items) return expression;
   if (opcode == LLVMGetElementPtr)
     return LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(expression), items[0], items + 1,
                          (unsigned)operands->count - 1, "");

@@ -119,7 +119,7 @@ static void tell_mapping(const Event *event) {
 }
 
 static void tell_routine(const Event *event, ompt_scope_endpoint_t endpoint) {
-  static const ompt_target_data_op_t types[] = {
+  static const int types[] = {
       [ROUTINE_ALLOCATE] = ompt_target_data_alloc,
       [ROUTINE_COPY] = ompt_target_data_transfer_to_device,
       [ROUTINE_ASSOCIATE] = ompt_target_data_associate,
@@ -127,8 +127,8 @@ static void tell_routine(const Event *event, ompt_scope_endpoint_t endpoint) {
   };
   EventRoutine *call = event->routine;
   if (call->kind == ROUTINE_FILL || event->device == EVENT_HOST) return;
-  Operation op =
-      between(types[call->kind], call->from, call->from_device, call->to, call->to_device);
+  Operation op = between((ompt_target_data_op_t)types[call->kind], call->from, call->from_device,
+                         call->to, call->to_device);
   if (call->kind == ROUTINE_FREE)
     op = between(ompt_target_data_delete, call->to, call->to_device, 0, EVENT_HOST);
   if (call->kind == ROUTINE_COPY && call->from_device != EVENT_HOST)
@@ -174,7 +174,7 @@ static void tell_map(const Event *event) {
   ompt_callback_target_map_emi_t emi = TOOL_CALLBACK(target_map_emi);
   ompt_callback_target_map_t plain = TOOL_CALLBACK(target_map);
   size_t room = event->clauses.count;
-  void **hosts = room && (emi || plain) ? (void **)calloc(room, 4 * sizeof(uint64_t)) : NULL;
+  void **hosts = room && (emi || plain) ? (void **)calloc(4 * room, sizeof *hosts) : NULL;
   if (!hosts) return;
   void **devices = hosts + room;
   size_t *sizes = (size_t *)(devices + room);

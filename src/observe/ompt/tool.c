@@ -15,7 +15,7 @@ int omp_get_num_devices(void);
 typedef ompt_start_tool_result_t *StartTool(unsigned version, const char *runtime);
 
 // libomp's. It is the tool's instead if the program or one of its libraries has one.
-__attribute__((weak)) StartTool ompt_start_tool;
+#pragma weak ompt_start_tool
 // From libomp 17 on, it calls `initialize` at once if a tool is active.
 __attribute__((weak)) void ompt_libomp_connect(ompt_start_tool_result_t *runtime);
 

@@ -16,6 +16,7 @@ int main(int argc, char **) {
   Mixed mixed = {20};
   mixed.numbers[69] = 300;
   *sum = 0;
-  add_up < < < 3, argc > 1 ? 5000 : 5 >>> (1, sum, mixed, 4000);
+  int threads = argc > 1 ? 5000 : 5;
+  add_up<<<3, threads>>>(1, sum, mixed, 4000);
   return *sum != 15 * 4321;
 }
