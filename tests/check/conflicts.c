@@ -2,7 +2,7 @@
 // RUN: %cc %instrumented
 // RUN: not %check %t 2>&1 | %findings
 // RUN: %check %t fixed 2>&1 | count 0
-#include "twins.h"
+#include "Inputs/twins.h"
 
 static void extended_by_a_thread(void) {
   double *a = ones(N);

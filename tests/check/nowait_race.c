@@ -1,7 +1,7 @@
 // RUN: %cc %instrumented
 // RUN: not %check %t 2>&1 | %findings
 // RUN: %check %t fixed 2>&1 | count 0
-#include "twins.h"
+#include "Inputs/twins.h"
 
 static void wait_if_fixed(void) {
   if (!fixed) return;

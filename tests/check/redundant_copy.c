@@ -2,7 +2,7 @@
 // RUN: %cc %instrumented
 // RUN: %check %t 2>&1 | %findings
 // RUN: %check %t fixed 2>&1 | count 0
-#include "twins.h"
+#include "Inputs/twins.h"
 
 enum { STEPS = 20 };
 

@@ -1,7 +1,11 @@
 // A kind of message needs both its bit when the program is compiled, and the setting when it runs.
 // RUN: %cc -O2 -fopenmp-target-debug=7 -DBITS=7 %s -o %t && %run %t
-// RUN: %cc -O2 -DBITS=0 %s -o %t.plain && %run %t.plain
+// RUN: %cc -O2 %s -o %t.plain && %run %t.plain
 #include "check.h"
+
+#ifndef BITS
+#define BITS 0
+#endif
 
 static void run_kernel(void) {
   omp_lock_t lock;

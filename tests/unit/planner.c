@@ -1,5 +1,5 @@
-// Holds the planner against a naive model, over random sequences of constructs that move real bytes.
-// Usage: planner [SEQUENCES]
+// Holds the planner against a naive model, over random sequences of constructs that move real
+// bytes. Usage: planner [SEQUENCES]
 #include "map/inspect.h"
 #include "planner_model.h"
 #include "unit.h"
@@ -56,10 +56,10 @@ static Clauses random_clauses(World *world, ConstructKind kind) {
 static void add_items(World *world, const Clauses *clauses) {
   FOR_EACH (clause, clauses) {
     uintptr_t begin = (uintptr_t)&world->host[clause->begin];
-    assert_ok(VECTOR_PUSH(&world->plan.items,
-                          (MapItem){ITEM_DATA, clause->flags, (uintptr_t)world->host, begin,
-                                    (size_t)(clause->end - clause->begin),
-                                    .result = (int32_t)world->plan.results.count}));
+    assert_ok(
+        VECTOR_PUSH(&world->plan.items, (MapItem){ITEM_DATA, clause->flags, (uintptr_t)world->host,
+                                                  begin, (size_t)(clause->end - clause->begin),
+                                                  .result = (int32_t)world->plan.results.count}));
     assert_ok(VECTOR_PUSH(&world->plan.results, 0));
   }
 }
