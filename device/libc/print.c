@@ -85,8 +85,8 @@ int __fprintf_chk(FILE *stream, int level, const char *format, ...) {
 }
 
 int __snprintf_chk(char *text, size_t room, int level, size_t known, const char *format, ...) {
-  if (room > known) room = known;
-  RETURN_WITH_LIST(vsnprintf(text, room, format, list));
+  // NOLINTNEXTLINE(clang-analyzer-security.VAList): it loses track of a GPU's plain pointer
+  RETURN_WITH_LIST(vsnprintf(text, room < known ? room : known, format, list));
 }
 
 int __sprintf_chk(char *text, int level, size_t known, const char *format, ...) {
