@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { SECTION_ATTRIBUTES = SHT_LOPROC, FORMAT_SIZED = 4, SYMBOL_IS_KERNEL = 0x10 };
+#define UNKNOWN_STACK_SIZE UINT32_MAX
 enum { ATTRIBUTE_STACK_SIZE = 0x12, ATTRIBUTE_PARAMETER_SIZE = 0x19, ATTRIBUTE_REGISTERS = 0x2f };
 
 // In the sized format, `value` bytes of data follow.
@@ -35,31 +36,51 @@ size_t cubin_parameter_size(const Image *image, const char *kernel) {
   return 0;
 }
 
-// In the list for the whole image, each attribute's data is a symbol's index and a number.
-static uint32_t find_for_function(const Image *image, const ElfSymbol *function, uint8_t name) {
+// In the list for the whole image, an attribute's data is a symbol's index and a number.
+typedef struct {
+  Attribute head;
+  uint32_t symbol, number;
+} FunctionAttribute;
+
+static Bytes list_for_image(const Image *image) {
   ElfSection list;
-  if (!elf_find_section(&image->elf, ".nv.info", &list)) return 0;
-  const ElfSymbolTable table = elf_symbol_table(&image->elf, SHT_SYMTAB);
-  struct {
-    Attribute head;
-    uint32_t symbol, number;
-  } entry;
-  for (size_t at = 0; fits_in(at, sizeof entry, list.contents.size); at += sizeof entry.head) {
-    memcpy(&entry, list.contents.data + at, sizeof entry);
-    if (entry.head.name == name && entry.symbol < table.count &&
-        strcmp(elf_symbol(&table, entry.symbol).name, function->name) == 0)
-      return entry.number;
-    if (entry.head.format == FORMAT_SIZED) at += entry.head.value;
+  return elf_find_section(&image->elf, ".nv.info", &list) ? list.contents : (Bytes){0};
+}
+
+// Moves *at past the next one of that name.
+static bool find_next(Bytes list, size_t *at, uint8_t name, FunctionAttribute *found) {
+  while (fits_in(*at, sizeof *found, list.size)) {
+    memcpy(found, list.data + *at, sizeof *found);
+    *at += sizeof found->head + (found->head.format == FORMAT_SIZED ? found->head.value : 0);
+    if (found->head.name == name) return true;
   }
+  return false;
+}
+
+static uint32_t find_for_function(const Image *image, const ElfSymbol *function, uint8_t name) {
+  const ElfSymbolTable table = elf_symbol_table(&image->elf, SHT_SYMTAB);
+  const Bytes list = list_for_image(image);
+  FunctionAttribute found;
+  for (size_t at = 0; find_next(list, &at, name, &found);)
+    if (found.symbol < table.count &&
+        strcmp(elf_symbol(&table, found.symbol).name, function->name) == 0)
+      return found.number;
   return 0;
+}
+
+bool cubin_has_open_ended_stack(const Image *image) {
+  const Bytes list = list_for_image(image);
+  FunctionAttribute found;
+  for (size_t at = 0; find_next(list, &at, ATTRIBUTE_STACK_SIZE, &found);)
+    if (found.number == UNKNOWN_STACK_SIZE) return true;
+  return false;
 }
 
 bool cubin_read_needs(const Image *image, const ElfSymbol *function, KernelNeeds *needs) {
   if (!(function->entry.st_other & SYMBOL_IS_KERNEL)) return false;
   needs->registers = find_for_function(image, function, ATTRIBUTE_REGISTERS);
-  // All ones stands for recursion, whose depth nobody knows.
   uint32_t stack_size = find_for_function(image, function, ATTRIBUTE_STACK_SIZE);
-  needs->stack_size = stack_size == UINT32_MAX ? 0 : stack_size;
+  needs->stack_size = stack_size == UNKNOWN_STACK_SIZE ? 0 : stack_size;
   for (size_t i = 0; i < image->elf.section_count; i++) {
     ElfSection section = elf_section(&image->elf, i);
     if (text_starts_with(section.name, ".nv.shared.") &&

@@ -7,3 +7,5 @@
 size_t cubin_parameter_size(const Image *image, const char *kernel);
 // Returns whether `function`, one of the image's symbols, is a kernel.
 bool cubin_read_needs(const Image *image, const ElfSymbol *function, KernelNeeds *needs);
+// Whether recursion or an indirect call leaves the size of some kernel's stack unknown.
+bool cubin_has_open_ended_stack(const Image *image);

@@ -16,4 +16,5 @@ int main(void) {
 #pragma omp target
   {
   }
+  return 0;
 }

@@ -197,6 +197,13 @@ CUresult cuCtxSetCurrent(CUcontext context) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
+  CALL_IN_CONTEXT();
+  insist(limit == CU_LIMIT_STACK_SIZE, "the limit must be one that the double knows");
+  *value = 1024;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
   CALL_IN_CONTEXT();
   LOG(" %u %zu", limit, value);

@@ -40,6 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     touch(value.data, value.size);
   }
   read_kernels(&image);
+  if (!image.is_bitcode) cubin_has_open_ended_stack(&image);
   read_counters(&image);
   image_close(&image);
   return 0;

@@ -104,6 +104,7 @@
   X(cuDevicePrimaryCtxRetain, , (CUcontext * context, CUdevice device))                            \
   X(cuCtxGetCurrent, , (CUcontext * context))                                                      \
   X(cuCtxSetCurrent, , (CUcontext context))                                                        \
+  X(cuCtxGetLimit, , (size_t *value, CUlimit limit))                                               \
   X(cuCtxSetLimit, , (CUlimit limit, size_t value))                                                \
   X(cuLinkCreate, _v2, (unsigned count, CUjit_option *names, void **values, CUlinkState *state))   \
   X(cuLinkAddData, _v2,                                                                            \

@@ -5,6 +5,7 @@
 #include "backend/cuda/assembler.h"
 #include "backend/cuda/driver.h"
 #include "backend/cuda/facts.h"
+#include "base/options.h"
 #include "base/text.h"
 #include "image/cubin.h"
 
@@ -141,8 +142,20 @@ static Error *assemble(BackendDevice *device, const char *text, Buffer *image) {
   return cuda_assemble(text, image);
 }
 
+// A kernel with recursion or indirect calls gets the context's stack, which starts at 1 KiB. A few
+// calls of unoptimized code fill that. Each further KiB costs a large GPU a quarter of a GiB.
+static Error *grow_stack_for(const Image *image) {
+  const size_t wanted = 4 * KIB;
+  size_t present;
+  if (options.stack_size || !cubin_has_open_ended_stack(image)) return NULL;
+  TRY(CUDA(cuCtxGetLimit, &present, CU_LIMIT_STACK_SIZE));
+  return present < wanted ? CUDA(cuCtxSetLimit, CU_LIMIT_STACK_SIZE, wanted) : NULL;
+}
+
 static Error *load(BackendDevice *device, const Image *image, BackendModule **module) {
   ENTER(device);
+  // With no room for more, the stack that there is may well do.
+  error_free(grow_stack_for(image));
   return CUDA(cuModuleLoadData, (CUmodule *)module, image->bytes.data);
 }
 

@@ -49,7 +49,8 @@ static const Explanation explanations[] = {
     {CUDA_ERROR_ILLEGAL_INSTRUCTION, ERROR_DEVICE, "it trapped",
      "look for abort, __builtin_trap or undefined behaviour in it"},
     {CUDA_ERROR_LAUNCH_FAILED, ERROR_DEVICE, "it trapped",
-     "look for abort, __builtin_trap or undefined behaviour in it"},
+     "look for abort, __builtin_trap or undefined behaviour in it; "
+     "for deep calls raise LIBOMPTARGET_STACK_SIZE"},
     {CUDA_ERROR_LAUNCH_TIMEOUT, ERROR_DEVICE, "it ran longer than the display's watchdog allows",
      "split the work, or use a GPU that drives no display"},
 };
