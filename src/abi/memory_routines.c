@@ -3,6 +3,7 @@
 #include "abi/policy.h"
 #include "abi/routines.h"
 #include "core/pool.h"
+#include "observe/check/checker.h"
 #include "omp/host_imports.h"
 
 enum { FAILED = -1 };
@@ -76,7 +77,9 @@ EXPORT int omp_target_is_present(const void *host, int device) {
 EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
   Target *target;
   if (!host || !policy_target_for_routine(device, __func__, &target)) return false;
-  if (!target || target->device->info.shares_host_memory) return true;
+  if (!target) return true;
+  if (checker_forbids_kernels(host, MAX(size, 1))) return false;
+  if (target->device->info.shares_host_memory) return true;
   return target->device->backend->is_pinned(target->device->handle, host, MAX(size, 1));
 }
 

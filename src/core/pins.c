@@ -81,3 +81,12 @@ Error *pins_remove(Device *device, void *host) {
   range_tree_remove(ranges, hit.key);
   return unpin(hit.value, (void *)hit.key);
 }
+
+bool pins_cover(uintptr_t host, size_t size) {
+  HOLD(&lock);
+  for (const Pins *pins = all_pins; pins; pins = pins->next) {
+    RangeHit hit = last_overlap(&pins->ranges, host, 1);
+    if (hit.found && fits_in(host - hit.key, size, ((Pin *)hit.value)->size)) return true;
+  }
+  return false;
+}

@@ -8,3 +8,5 @@
 MUST_USE Error *pins_add(Device *device, void *host, size_t size);
 // `host` is anywhere in a range that was added for this device. Its last user unpins it.
 MUST_USE Error *pins_remove(Device *device, void *host);
+// Whether all the bytes lie in one range that was added, for any device.
+bool pins_cover(uintptr_t host, size_t size);

@@ -77,5 +77,23 @@ static void rows_of_a_matrix(void) {
   free(rows[0]), free(rows[1]);
 }
 
+void *llvm_omp_target_lock_mem(void *address, size_t size, int device);
+void llvm_omp_target_unlock_mem(void *address, int device);
+
+// A program that asks first is right, whatever the answer. So is one that locks the pages.
+static void asks_if_accessible(void) {
+  double *a = ones(N);
+  if (omp_target_is_accessible(a, sizeof *a, omp_get_default_device())) {
+#pragma omp target firstprivate(a)
+    a[0] = 2;
+  }
+  llvm_omp_target_lock_mem(a, N * sizeof *a, 0);
+  CHECK(omp_target_is_accessible(a, sizeof *a, 0));
+#pragma omp target is_device_ptr(a)
+  a[1] = 2;
+  llvm_omp_target_unlock_mem(a, 0);
+  free(a);
+}
+
 // CHECK: the check found 5 errors.
-CASES(threads, structs, mappers, partial_updates, rows_of_a_matrix)
+CASES(threads, structs, mappers, partial_updates, rows_of_a_matrix, asks_if_accessible)

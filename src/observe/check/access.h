@@ -16,3 +16,5 @@ void access_check_race(const char *agent, Spot spot, const Access *access, unsig
 
 // A bad access that is repeated is only counted, until this is called.
 void access_forget_verdicts(void);
+// Whether a kernel that touched this host memory would get a finding.
+bool access_is_closed_to_kernels(uintptr_t host, size_t size);

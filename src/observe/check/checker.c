@@ -50,3 +50,7 @@ const CheckLink *checker_link(void) {
   };
   return process ? &link : NULL;
 }
+
+bool checker_forbids_kernels(const void *host, size_t size) {
+  return checker_link() && access_is_closed_to_kernels((uintptr_t)host, size);
+}

@@ -15,3 +15,5 @@ MUST_USE Error *checker_start(void);
 void checker_finish(void);
 // NULL if the checker sleeps.
 const CheckLink *checker_link(void);
+// It holds a program to the rules of a GPU with memory of its own. False while it sleeps.
+bool checker_forbids_kernels(const void *host, size_t size);
