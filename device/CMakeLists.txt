@@ -18,9 +18,12 @@ function(build_bitcode release tools arch)
     add_custom_command(OUTPUT ${folder}/${name}.bc DEPENDS ${source} ${headers} VERBATIM
       COMMAND ${tools}/clang ${ARGN} ${device_flags} ${source} -o ${folder}/${name}.bc)
   endforeach()
-  add_custom_command(OUTPUT ${folder}/runtime.bc DEPENDS ${parts} VERBATIM
+  set(hider ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/hide_internals.cmake)
+  add_custom_command(OUTPUT ${folder}/runtime.bc DEPENDS ${parts} ${hider} VERBATIM
     COMMAND ${tools}/llvm-link ${parts} -o ${folder}/linked.bc
-    COMMAND ${tools}/opt -O2 ${folder}/linked.bc -o ${folder}/runtime.bc)
+    COMMAND ${tools}/opt -O2 ${folder}/linked.bc -o ${folder}/optimized.bc
+    COMMAND ${CMAKE_COMMAND} -DTOOLS=${tools} -DINPUT=${folder}/optimized.bc
+            -DOUTPUT=${folder}/runtime.bc -P ${hider})
   set(bitcode ${folder}/runtime.bc PARENT_SCOPE)
 endfunction()
 

@@ -1,4 +1,4 @@
-// Calling a host function from device code: see docs/device-libc.md.
+// Calling a host function from device code: see docs/device-code.md.
 #pragma once
 
 #include <stddef.h>
