@@ -29,6 +29,8 @@ add_library(ferry_lower STATIC ${lower_sources})
 target_compile_definitions(ferry_lower PUBLIC FERRY_VERSION="${PROJECT_VERSION}")
 target_include_directories(ferry_lower PRIVATE ${FFI_INCLUDE_DIRS})
 target_include_directories(ferry_lower SYSTEM PUBLIC ${FERRY_HSA_INCLUDE})
+# Its headers know the byte order only of x86. All of Ferry's hosts have the same.
+target_compile_definitions(ferry_lower PUBLIC LITTLEENDIAN_CPU)
 target_compile_definitions(ferry_lower PRIVATE FERRY_FFI_SONAME="${ffi_soname}")
 
 set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)

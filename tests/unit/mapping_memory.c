@@ -25,6 +25,9 @@ static void map_one(Plan *plan, MapTable *table, uintptr_t address) {
 
 // An odd step visits every place once: rising, falling and scattered.
 static void stays_within_its_budget(void **state) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  skip(); // their allocators do not answer mallinfo2
+#endif
   const uintptr_t steps[] = {1, MAPPINGS - 1, 40503};
   for (size_t i = 0; i < COUNT_OF(steps); i++) {
     MapTable *table = NULL;
