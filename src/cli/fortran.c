@@ -2,6 +2,7 @@
 
 #include "cli/fortran_line.h"
 #include "cli/recipe_amd.h"
+#include "cli/recipe_check.h"
 #include "cli/response_file.h"
 #include "cli/system.h"
 
@@ -57,6 +58,7 @@ static Words flang_command(const Build *build, bool is_for_gpu) {
   Words command = {0};
   ADD(&command, build->recipe->compiler.flang, "-fopenmp", "-fopenmp-version=52");
   words_append(&command, &build->line.flags);
+  if (build->recipe->checks) ADD(&command, "-g", "-fno-vectorize", "-fno-slp-vectorize");
   if (!is_for_gpu) words_append(&command, &build->line.processor_flags);
   return command;
 }
@@ -79,6 +81,24 @@ static void add_source(Words *command, const FortranSource *source) {
   ADD(command, source->path);
 }
 
+// flang has no option for the sanitizer's pass, so it runs on the bitcode, in place.
+static void instrument(const Build *build, const char *bitcode) {
+  Words command = {0};
+  ADD(&command, string_format("%s/opt", build->recipe->compiler.tools), bitcode, "-o", bitcode,
+      "-passes=forceattrs,asan<kernel>", "-force-attribute=sanitize_address", "-asan-recover");
+  words_add_all(&command, recipe_check_pass_options);
+  run_step(&command, false);
+}
+
+static const char *compile_instrumented(const Build *build, const char *bitcode) {
+  const char *object = string_format("%s.o", bitcode);
+  instrument(build, bitcode);
+  Words command = flang_command(build, false);
+  ADD(&command, "-fno-lto", "-fPIC", "-c", "-o", object, bitcode);
+  run_step(&command, false);
+  return object;
+}
+
 static const char *compile_for_host(const Build *build, const FortranSource *source) {
   const char *bitcode = string_format("%s/host.bc", build->folder);
   Words command = flang_command(build, false);
@@ -92,7 +112,8 @@ static const char *compile_for_host(const Build *build, const FortranSource *sou
 // Returns the packager's argument for the code.
 static const char *compile_for_device(const Build *build, const FortranSource *source,
                                       const char *host_bitcode, const Device *device) {
-  const char *code = string_format("%s/device-%td", build->folder, device - build->devices.items);
+  const char *code =
+      string_format("%s/device-%td.bc", build->folder, device - build->devices.items);
   Words command = flang_command(build, device->processor);
   add_for_frontend(&command, "-fopenmp-is-target-device", NULL);
   add_for_frontend(&command, "-fopenmp-host-ir-file-path", host_bitcode);
@@ -105,9 +126,10 @@ static const char *compile_for_device(const Build *build, const FortranSource *s
     add_for_frontend(&command, "-mlink-builtin-bitcode",
                      string_format("%s/flang-cpu.bc", build->recipe->compiler.support));
   }
-  ADD(&command, "-fno-lto", "-fPIC", "-c", "-o", code);
+  ADD(&command, "-fno-lto", "-fPIC", "-c", "-o", code, build->recipe->checks ? "-emit-llvm" : NULL);
   add_source(&command, source);
   run_step(&command, false);
+  if (build->recipe->checks) code = compile_instrumented(build, code);
   return string_format("--image=file=%s,triple=%s,arch=%s,kind=openmp", code, device->triple,
                        device->processor ? device->processor : "generic");
 }
@@ -120,6 +142,7 @@ static void compile(const Build *build, const FortranSource *source, const char 
   FOR_EACH (device, &build->devices)
     ADD(&pack, compile_for_device(build, source, host_bitcode, device));
   run_step(&pack, true);
+  if (build->recipe->checks) instrument(build, host_bitcode);
 
   Words command = flang_command(build, false);
   add_for_frontend(&command, string_format("-fembed-offload-object=%s", package), NULL);
