@@ -87,5 +87,8 @@ bool mail_format(const char *format, MailReader *values, Formatted *formatted) {
   FILE *out = open_memstream(&formatted->text, &formatted->size);
   if (!out) return false;
   bool is_whole = format_into(out, format, values, &formatted->counts);
-  return fclose(out) == 0 && is_whole && formatted->text;
+  int reason = errno; // which even a successful fclose may change
+  bool is_closed = fclose(out) == 0;
+  if (!is_whole) errno = reason;
+  return is_closed && is_whole && formatted->text;
 }

@@ -166,6 +166,9 @@ static bool falls_asleep(void) {
 }
 
 static void the_thread_works_only_during_kernels(void **state) {
+#ifdef __SANITIZE_THREAD__
+  skip(); // the sanitizer starts a thread of its own beside the first
+#endif
   long sleeps;
   int others = count_other_threads(&sleeps);
   postman_add(mailbox);

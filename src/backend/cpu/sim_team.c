@@ -78,9 +78,19 @@ static void release(void *memory) {
   if (error) fail(error);
 }
 
+static uintptr_t thread_pointer(void) {
+#ifdef __powerpc64__
+  register uintptr_t pointer __asm__("r13"); // gcc has no built-in function for it there
+  __asm__("" : "=r"(pointer));
+  return pointer;
+#else
+  return (uintptr_t)__builtin_thread_pointer();
+#endif
+}
+
 SimHost team_operations(void) {
   return (SimHost){
-      .thread_offset = (ptrdiff_t)((uintptr_t)&running - (uintptr_t)__builtin_thread_pointer()),
+      .thread_offset = (ptrdiff_t)((uintptr_t)&running - thread_pointer()),
       .yield = yield,
       .barrier = barrier,
       .meet = meet,
