@@ -16,9 +16,9 @@ typedef struct {
 static pthread_mutex_t lock = LOCK_INITIALIZER;
 static VECTOR(Handler) handlers;
 
-// Only the thread that exits uses these.
-static bool has_finished;
-static void *waiting_library; // which the loader finalized before Ferry
+// Once the driver is open, only the thread that exits uses these.
+static Destructors destructors;
+static bool ferry_is_finalized, driver_is_finalized;
 
 static int hold_back(void (*function)(void *), void *argument, void *library) {
   HOLD(&lock);
@@ -28,7 +28,7 @@ static int hold_back(void (*function)(void *), void *argument, void *library) {
 static bool take_newest(void *library, Handler *taken) {
   HOLD(&lock);
   for (size_t i = handlers.count; i-- > 0;) {
-    if (!library || handlers.items[i].library != library) continue;
+    if (handlers.items[i].library != library) continue;
     *taken = handlers.items[i];
     handlers.items[i].library = NULL;
     return true;
@@ -36,25 +36,31 @@ static bool take_newest(void *library, Handler *taken) {
   return false;
 }
 
-static void run_handlers(void *library) {
-  for (Handler handler; take_newest(library, &handler);) handler.function(handler.argument);
+// One of the driver's destructors calls this.
+static void finalize(void *library) {
+  for (Handler handler; library && take_newest(library, &handler);)
+    handler.function(handler.argument);
   __cxa_finalize(library);
 }
 
-static void finalize(void *library) {
-  if (has_finished || !library)
-    run_handlers(library);
-  else
-    waiting_library = library;
+static void destroy_if_due(void) {
+  while (ferry_is_finalized && driver_is_finalized && destructors.count)
+    destructors.items[--destructors.count]();
 }
 
-// With the lowest priority, this is the last of Ferry's destructors.
-__attribute__((destructor(101))) static void finish(void) {
-  has_finished = true;
-  if (waiting_library) run_handlers(waiting_library);
+static void note_driver_finalized(void) {
+  driver_is_finalized = true;
+  destroy_if_due();
+}
+
+// With this priority it is the last of Ferry's destructors.
+__attribute__((destructor(101))) static void note_ferry_finalized(void) {
+  ferry_is_finalized = true;
+  destroy_if_due();
 }
 
 Error *late_exit_arrange(void *library) {
+  TRY(library_take_destructors(library, note_driver_finalized, &destructors));
   TRY(library_redirect(library, "__cxa_finalize", (void (*)(void))finalize));
   return library_redirect(library, "__cxa_atexit", (void (*)(void))hold_back);
 }

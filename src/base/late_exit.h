@@ -2,8 +2,9 @@
 //
 // A driver registers an exit handler when it starts, and handlers run newest first. Started on
 // demand, it would shut down before the destructor of a global object could unmap that object's
-// data. So its handlers are held back until both the driver's library and Ferry's are finalized.
-// The latter comes after every library that links it.
+// data. And the dynamic linker may finalize the driver before a library that was opened later. So
+// its handlers and destructors are held back until Ferry is finalized too, which comes after every
+// library that links it.
 #pragma once
 
 #include "base/error.h"

@@ -72,3 +72,17 @@ Error *library_redirect(void *handle, const char *name, void (*function)(void)) 
   }
   return NULL;
 }
+
+Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *taken) {
+  struct link_map *map;
+  dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map);
+  const Destructor *slots = (const Destructor *)dynamic_address(map, DT_FINI_ARRAY);
+  size_t count = dynamic_value(map, DT_FINI_ARRAYSZ) / sizeof *slots;
+  TRY(VECTOR_RESERVE(taken, count));
+  for (size_t i = 0; i < count; i++) {
+    Destructor destructor = slots[i];
+    TRY(patch_slot((uintptr_t)&slots[i], stand_in));
+    VECTOR_PUT(taken, destructor);
+  }
+  return NULL;
+}

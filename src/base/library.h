@@ -1,7 +1,7 @@
 // Shared libraries that are opened on demand, so that a program pays only for what it uses.
 #pragma once
 
-#include "base/error.h"
+#include "base/vector.h"
 
 typedef struct {
   const char *name;
@@ -16,3 +16,10 @@ MUST_USE Error *library_open(const char *soname, const LibrarySymbol *symbols, s
 
 // Makes one library's dynamically linked uses of `name`, if it has any, reach `function`.
 MUST_USE Error *library_redirect(void *handle, const char *name, void (*function)(void));
+
+typedef void (*Destructor)(void);
+typedef VECTOR(Destructor) Destructors;
+
+// Appends the library's destructors to `taken`, the one that would run last first. The dynamic
+// linker calls `stand_in` in place of each.
+MUST_USE Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *taken);
