@@ -78,7 +78,15 @@ Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *
   dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map);
   const Destructor *slots = (const Destructor *)dynamic_address(map, DT_FINI_ARRAY);
   size_t count = dynamic_value(map, DT_FINI_ARRAYSZ) / sizeof *slots;
-  TRY(VECTOR_RESERVE(taken, count));
+  TRY(VECTOR_RESERVE(taken, count + 1));
+  // The older kind, which is an offset from the library's address.
+  for (const Elf64_Dyn *entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
+    if (entry->d_tag != DT_FINI) continue;
+    Destructor destructor = (Destructor)(map->l_addr + entry->d_un.d_ptr);
+    TRY(patch_slot((uintptr_t)&entry->d_un, (Destructor)((uintptr_t)stand_in - map->l_addr)));
+    VECTOR_PUT(taken, destructor);
+    break;
+  }
   for (size_t i = 0; i < count; i++) {
     Destructor destructor = slots[i];
     TRY(patch_slot((uintptr_t)&slots[i], stand_in));

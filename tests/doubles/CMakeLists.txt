@@ -1,6 +1,7 @@
 # Stand-ins for the GPU drivers. A test finds them through LD_LIBRARY_PATH.
 add_library(cuda_double SHARED cuda.c)
 target_link_libraries(cuda_double PRIVATE ferry_lower)
+target_link_options(cuda_double PRIVATE LINKER:-fini,shut_down)
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 
 file(GLOB hsa_double_sources CONFIGURE_DEPENDS hsa/*.c)

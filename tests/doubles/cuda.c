@@ -99,8 +99,8 @@ static CUresult planned_failure(const char *name) {
 #define LOG(format, ...)                                                                           \
   if (setting("CUDA_DOUBLE_LOG", 0)) fprintf(stderr, "%s" format "\n", __func__, ##__VA_ARGS__)
 
-// The real driver stops working at whichever of the two comes first.
-__attribute__((destructor)) static void shut_down(void) { sticky_fault = CUDA_ERROR_DEINITIALIZED; }
+// An exit handler, and a destructor of both kinds. The real driver's is its DT_FINI.
+__attribute__((destructor)) void shut_down(void) { sticky_fault = CUDA_ERROR_DEINITIALIZED; }
 
 CUresult cuInit(unsigned flags) {
   if (!is_initialized) atexit(shut_down);
