@@ -70,13 +70,8 @@ INLINE void gpu_fence_block(void) { __nvvm_membar_cta(); }
 INLINE void gpu_fence_device(void) { __nvvm_membar_gl(); }
 INLINE void gpu_fence_system(void) { __nvvm_membar_sys(); }
 
-INLINE void gpu_hand_over(void) {
-#if __has_builtin(__scoped_atomic_thread_fence)
-  __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, __MEMORY_SCOPE_DEVICE);
-#else
-  gpu_fence_device();
-#endif
-}
+// A weaker fence would do, but clang gives the scoped ones the whole system's scope, which is slow.
+INLINE void gpu_hand_over(void) { gpu_fence_device(); }
 
 INLINE uint32_t gpu_count_around(uint32_t *counter, uint32_t last) {
   return __nvvm_atom_inc_gen_ui(counter, last);

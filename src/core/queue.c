@@ -163,6 +163,13 @@ Error *queue_copy_unstaged(Queue *queue, Direction direction, const Piece *piece
   return pipeline_copy(device->pipeline, direction, piece);
 }
 
+// Such as a sum that starts at zero. A fill needs no transfer over the bus.
+static bool is_few_equal_bytes(const Piece *piece) {
+  enum { FEW = 64 };
+  return piece->size && piece->size <= FEW &&
+         memcmp(piece->host, (const char *)piece->host + 1, piece->size - 1) == 0;
+}
+
 Error *queue_copy(Queue *queue, Direction direction, const Piece *pieces, size_t count) {
   for (size_t moved; count; pieces += moved, count -= moved) {
     moved = 1;
@@ -172,6 +179,8 @@ Error *queue_copy(Queue *queue, Direction direction, const Piece *pieces, size_t
       TRY(copy_packed(queue, direction, pieces, moved));
     } else if ((moved = evenly_spaced_count(queue, pieces, count)) > 1) {
       TRY(copy_evenly_spaced(queue, direction, pieces, moved));
+    } else if (direction == TO_DEVICE && queue->device->info.fills_quickly && is_few_equal_bytes(pieces)) {
+      TRY(queue_fill(queue, pieces->device, *(const uint8_t *)pieces->host, pieces->size));
     } else {
       TRY(copy_packed(queue, direction, pieces, 1));
     }

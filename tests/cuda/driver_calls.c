@@ -53,7 +53,7 @@ static void run(void) {
 
   // One wave of teams: the double has 100 units, each for 16 of these.
   // CHECK-NEXT: step reduction
-  // CHECK-NEXT: cuMemcpyHtoDAsync 8
+  // CHECK-NEXT: cuMemsetD8Async 8
   // CHECK-NEXT: cuLaunchKernel 1600 x 128
   // CHECK-NEXT: cuMemcpyDtoHAsync 8
   // CHECK-NEXT: cuStreamSynchronize

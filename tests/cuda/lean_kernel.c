@@ -1,7 +1,7 @@
 // The device runtime vanishes from a plain loop, even beside a kernel that needs all of it.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %cc -O3 %s -o program -Wl,--save-temps -Xoffload-linker --save-temps
-// RUN: cat program*.s | FileCheck %s
+// RUN: cat program*.s | FileCheck %s --implicit-check-not=fence.acq_rel.sys
 //
 // CHECK-LABEL: .entry {{.*}}_triad_l
 // CHECK-NOT: {{\.local|\.shared|call|bar\.|barrier}}

@@ -56,6 +56,7 @@ static Error *describe_uid(CUdevice device, DeviceInfo *info) {
 static Error *describe(int index, DeviceInfo *info) {
   *info = (DeviceInfo){
       .driver_version = (unsigned)cuda.version,
+      .fills_quickly = true,
       .runs_grids = true,
       .clock_hertz = 1000000000, // %globaltimer counts nanoseconds
   };
