@@ -55,6 +55,7 @@ static uint32_t flags_of(uint64_t type) {
       {TYPE_NULL_IF_ABSENT, MAP_NULL_IF_ABSENT},
   };
   uint32_t flags = 0;
+#pragma GCC unroll 16
   for (size_t i = 0; i < COUNT_OF(bits); i++) flags |= type & bits[i].type ? bits[i].flag : 0;
   return flags;
 }

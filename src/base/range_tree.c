@@ -15,13 +15,15 @@ struct RangeNode {
 };
 
 // The index of the last key <= `key`, or -1. Unused keys are the largest there is, so the search
-// always takes the same few steps, with no branch to mispredict.
+// has no branch to mispredict. It has two rounds, in each of which no load waits for another.
 static int last_at_or_before(const RangeNode *node, uintptr_t key) {
-  size_t at = 0;
+  enum { GROUP = 4 };
+  int group = 0, in_group = 0;
 #pragma GCC unroll 8
-  for (size_t step = FANOUT / 2; step; step /= 2) at += step * (node->keys[at + step] <= key);
-  int found = (int)at - (node->keys[at] > key);
-  return MIN(found, node->count - 1);
+  for (int i = GROUP; i < FANOUT; i += GROUP) group += node->keys[i] <= key;
+#pragma GCC unroll 8
+  for (int i = 0; i < GROUP; i++) in_group += node->keys[group * GROUP + i] <= key;
+  return MIN(group * GROUP + in_group, node->count) - 1;
 }
 
 static void cut_to(RangeNode *node, int count) {
@@ -38,9 +40,10 @@ static RangeNode *new_node(int height) {
 }
 
 // A large tree's leaves are not in the cache. Asking for all of one at once makes it a single miss.
-static void prefetch(const RangeNode *node) {
+static void prefetch(const void *start, size_t size) {
 #pragma GCC unroll 16
-  for (size_t at = 0; at < sizeof *node; at += 64) __builtin_prefetch((const char *)node + at);
+  for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)start + at);
+  __builtin_prefetch((const char *)start + size - 1);
 }
 
 static void move_slots(RangeNode *to, int at, const RangeNode *from, int first, int count) {
@@ -169,7 +172,7 @@ RangeHit range_tree_at_or_before(const RangeTree *tree, uintptr_t key) {
     int at = last_at_or_before(node, key);
     if (at < 0) break;
     if (!node->height) return (RangeHit){true, node->keys[at], node->slots[at]};
-    if (node->height == 1) prefetch(node->slots[at]);
+    if (node->height == 1) prefetch(node->slots[at], sizeof *node);
     node = node->slots[at];
   }
   return (RangeHit){0};
@@ -194,4 +197,16 @@ RangeHit range_tree_at_or_after(const RangeTree *tree, uintptr_t key) {
 void *range_tree_get(const RangeTree *tree, uintptr_t key) {
   RangeHit hit = range_tree_at_or_before(tree, key);
   return hit.found && hit.key == key ? hit.value : NULL;
+}
+
+void range_tree_warm(const RangeTree *tree, const uintptr_t *keys, size_t count, size_t value_size) {
+  const RangeNode *nodes[RANGE_TREE_MOST_WARMED];
+  for (size_t i = 0; i < count; i++) nodes[i] = tree->root;
+  for (int height = tree->root ? tree->root->height : -1; height >= 0; height--) {
+    for (size_t i = 0; i < count; i++) {
+      int at = last_at_or_before(nodes[i], keys[i]);
+      nodes[i] = nodes[i]->slots[MAX(at, 0)];
+      if (height <= 1) prefetch(nodes[i], height ? sizeof *nodes[i] : value_size);
+    }
+  }
 }

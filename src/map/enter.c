@@ -49,10 +49,11 @@ static Error *survey_item(Plan *plan, MapItem *item, Ticket **blocker) {
   item->use = NO_USE;
   if (item->kind == ITEM_PRIVATE) return refuse_impossible_size(item);
   if (item->kind == ITEM_ATTACH) {
-    *blocker = ticket_of(pointer_holder(table, item));
+    MapEntry *holder = item->flags & MAP_ATTACH_IN_PRIVATE ? NULL : pointer_holder(table, item);
+    *blocker = ticket_of(holder);
     if (!*blocker && !item_for_target(plan, item))
       *blocker = ticket_of(table_match_pointer(table, item->target));
-    return NULL;
+    return holder && !*blocker ? plan_use(plan, holder, &item->use) : NULL;
   }
   if (item->size) return survey_storage(plan, item, blocker);
   const MapEntry *entry = table_match_pointer(table, item->begin);
@@ -97,7 +98,7 @@ static bool must_attach(const Plan *plan, const MapItem *item) {
 static Error *resolve_attachment(Plan *plan, MapItem *item, uint32_t latest_private) {
   if (item->flags & MAP_ATTACH_IN_PRIVATE)
     item->use = latest_private;
-  else
+  else if (item->use == NO_USE && plan->absent.count) // it may lie in an entry made since the survey
     TRY(use_if_any(plan, pointer_holder(plan->table, item), &item->use));
   if (item->use == NO_USE) return NULL;
   const MapItem *known = item_for_target(plan, item);

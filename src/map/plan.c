@@ -24,8 +24,19 @@ void map_plan_destroy(Plan *plan) {
   range_tree_destroy(&plan->private_attachments);
 }
 
+static void warm_entries(const Plan *plan) {
+  enum { LARGEST_CACHED_TABLE = 8192 };
+  if (plan->table->entries.count <= LARGEST_CACHED_TABLE) return;
+  uintptr_t keys[RANGE_TREE_MOST_WARMED];
+  size_t count = 0;
+  for (size_t i = 0; i < plan->items.count && count < COUNT_OF(keys); i++)
+    if (plan->items.items[i].kind == ITEM_DATA) keys[count++] = plan->items.items[i].begin;
+  if (count > 1) range_tree_warm(&plan->table->entries, keys, count, sizeof(MapEntry));
+}
+
 // A waiting plan has no pin, reference or ticket, so waiting cannot deadlock.
 Error *plan_survey(Plan *plan, Survey *survey) {
+  warm_entries(plan);
   for (;;) {
     plan->uses.count = plan->absent.count = plan->sends.count = plan->returns.count = 0;
     plan->row_uploads.count = plan->row_downloads.count = 0;
