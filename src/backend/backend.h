@@ -28,7 +28,7 @@ typedef struct {
   uint64_t memory_size;
   bool is_synchronous;     // every operation has finished when it returns
   bool host_addressable;   // the host can reach the device's memory with memcpy
-  bool fills_quickly; // a small fill takes less time than a copy of that size
+  bool fills_quickly;      // a small fill takes less time than a copy of that size
   bool shares_host_memory; // kernels can follow any host pointer
 
   // Kernels run as a grid of teams of threads. If not, they are functions that start their own

@@ -199,7 +199,8 @@ void *range_tree_get(const RangeTree *tree, uintptr_t key) {
   return hit.found && hit.key == key ? hit.value : NULL;
 }
 
-void range_tree_warm(const RangeTree *tree, const uintptr_t *keys, size_t count, size_t value_size) {
+void range_tree_warm(const RangeTree *tree, const uintptr_t *keys, size_t count,
+                     size_t value_size) {
   const RangeNode *nodes[RANGE_TREE_MOST_WARMED];
   for (size_t i = 0; i < count; i++) nodes[i] = tree->root;
   for (int height = tree->root ? tree->root->height : -1; height >= 0; height--) {

@@ -30,6 +30,6 @@ RangeHit range_tree_at_or_before(const RangeTree *tree, uintptr_t key);
 RangeHit range_tree_at_or_after(const RangeTree *tree, uintptr_t key);
 
 enum { RANGE_TREE_MOST_WARMED = 16 };
-// Starts to load what lookups of `keys` will read, and the `value_size` bytes that each value points
-// at. In a large tree their cache misses then overlap, instead of following one another.
+// Starts to load what lookups of `keys` will read, and the `value_size` bytes that each value
+// points at. In a large tree their cache misses then overlap, instead of following one another.
 void range_tree_warm(const RangeTree *tree, const uintptr_t *keys, size_t count, size_t value_size);

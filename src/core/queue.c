@@ -179,7 +179,8 @@ Error *queue_copy(Queue *queue, Direction direction, const Piece *pieces, size_t
       TRY(copy_packed(queue, direction, pieces, moved));
     } else if ((moved = evenly_spaced_count(queue, pieces, count)) > 1) {
       TRY(copy_evenly_spaced(queue, direction, pieces, moved));
-    } else if (direction == TO_DEVICE && queue->device->info.fills_quickly && is_few_equal_bytes(pieces)) {
+    } else if (direction == TO_DEVICE && queue->device->info.fills_quickly &&
+               is_few_equal_bytes(pieces)) {
       TRY(queue_fill(queue, pieces->device, *(const uint8_t *)pieces->host, pieces->size));
     } else {
       TRY(copy_packed(queue, direction, pieces, 1));

@@ -98,7 +98,8 @@ static bool must_attach(const Plan *plan, const MapItem *item) {
 static Error *resolve_attachment(Plan *plan, MapItem *item, uint32_t latest_private) {
   if (item->flags & MAP_ATTACH_IN_PRIVATE)
     item->use = latest_private;
-  else if (item->use == NO_USE && plan->absent.count) // it may lie in an entry made since the survey
+  else if (item->use == NO_USE &&
+           plan->absent.count) // it may lie in an entry made since the survey
     TRY(use_if_any(plan, pointer_holder(plan->table, item), &item->use));
   if (item->use == NO_USE) return NULL;
   const MapItem *known = item_for_target(plan, item);
