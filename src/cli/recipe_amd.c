@@ -50,7 +50,10 @@ void recipe_amd_add_common_flags(const Recipe *recipe, Words *flags) {
 }
 
 void recipe_amd_add_compile_flags(const Recipe *recipe, Words *flags) {
-  if (!recipe->debug_kind || !recipe->targets.amd.count || recipe->rocm.bitcode) return;
+  if (!recipe->targets.amd.count) return;
+  // A task reduction of variable length would use thread-local storage, which stops the link.
+  ADD(flags, "-Xopenmp-target=" AMDGCN, "-fnoopenmp-use-tls");
+  if (!recipe->debug_kind || recipe->rocm.bitcode) return;
   ADD(flags, string_format("-DFERRY_DEBUG_KIND=%s", recipe->debug_kind), "-include",
       string_format("%s/debug_kind.h", support_folder()));
 }

@@ -5,5 +5,5 @@ add_lit_suite(device clang-19 sim "--filter=across|bare|entry_points|parallel_re
 # With no GPU these are built and linked, but not run.
 add_lit_suite(device clang-22 sm_90 -Drunner=true "--filter=across|arithmetic|languages")
 add_lit_suite(device clang-19 sm_90 -Drunner=true --filter=dispatch)
-add_lit_suite(device clang-19 gfx90a -Drunner=true --filter=bare)
-add_lit_suite(device clang-22 gfx1100 -Drunner=true --filter=memory)
+add_lit_suite(device clang-19 gfx90a -Drunner=true "--filter=bare|languages")
+add_lit_suite(device clang-22 gfx1100 -Drunner=true "--filter=memory|tasks")
