@@ -24,6 +24,9 @@ Error *recipe_check_choose(const CommandLine *line, Recipe *recipe) {
       return error_advise(error_new(ERROR_INVALID, "--check cannot be combined with %s", *word),
                           "build the program once for each");
   }
+  if (recipe->grid_language)
+    return error_advise(error_new(ERROR_INVALID, "--check cannot instrument CUDA or HIP"),
+                        "leave it out; `ferry check` still finds what the runtime's events show");
   Targets asked = {0};
   if (line->for_list) TRY(targets_add(&asked, line->for_list));
   if (line->for_list && strcmp(targets_name(&asked), "cpu") != 0)
