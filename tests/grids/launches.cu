@@ -1,5 +1,7 @@
 // RUN: %cxx -O2 %grid-language %s -o %t && %run %t
 // RUN: %cxx -O0 -foffload-via-llvm -c %grid-language %s -o %t.o && %cxx -O0 %t.o -o %t-O0 && %run %t-O0
+#include "reverse_kernel.h"
+
 #include <algorithm>
 #include <cassert>
 #include <vector>
@@ -31,16 +33,6 @@ static void arguments() {
   add_up<<<1, 1>>>(1, wide, 4000, sum, make_float3(7, 7, 0.5));
   EXPECT(*sum == 4321.5);
   EXPECT(cudaFree(sum) == cudaSuccess);
-}
-
-__global__ void reverse(unsigned *out) {
-  extern __shared__ unsigned numbers[];
-  unsigned size = blockDim.x * blockDim.y * blockDim.z;
-  unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-  unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  numbers[thread] = block * size + thread;
-  __syncthreads();
-  out[block * size + thread] = numbers[size - 1 - thread];
 }
 
 static void shapes() {

@@ -1,6 +1,8 @@
 // The conformance suite's image. As CUDA it is for a device that runs grids, and as plain C++ for
 // the CPU device, whose kernels are functions of 64-bit words.
 #ifdef __CUDA__
+#include "../../support/reverse_kernel.h"
+
 #define FIRST (blockIdx.x * blockDim.x + threadIdx.x)
 #define STEP (gridDim.x * blockDim.x)
 #else
@@ -32,17 +34,6 @@ struct Mixed {
 // The parameters end in the middle of a word.
 __global__ void add_up(char first, double *sum, Mixed mixed, float last) {
   *sum = first + mixed.letter + mixed.numbers[69] + mixed.small + last;
-}
-
-// Each block writes its threads' numbers in reverse.
-__global__ void reverse(unsigned *out) {
-  extern __shared__ unsigned numbers[];
-  unsigned size = blockDim.x * blockDim.y * blockDim.z;
-  unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-  unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
-  numbers[thread] = block * size + thread;
-  __syncthreads();
-  out[block * size + thread] = numbers[size - 1 - thread];
 }
 #endif
 }
