@@ -8,8 +8,6 @@
 enum { NEWEST_VERSION = 3, FLAG_NOWAIT = 1 };
 enum { RAN_ON_DEVICE = 0, RUN_ON_HOST = -1 };
 
-static const char *site_of(const Ident *ident) { return ident ? ident->source : NULL; }
-
 static Construct *begin(Target *target, ConstructKind kind, const char *site, bool is_nowait,
                         const Arguments *arguments) {
   Construct *construct = NULL;

@@ -48,9 +48,7 @@ static Error *fit_packed(const TargetKernel *kernel, Launch *launch) {
 static Error *fit(const Device *device, const TargetKernel *kernel, size_t shared_size,
                   Launch *launch) {
   if (launch->packed) TRY(fit_packed(kernel, launch));
-  TRY(grid_check_shared_size(device, &kernel->kernel, shared_size));
-  launch->shared_size = (uint32_t)shared_size;
-  return grid_check_shape(device, &kernel->kernel, launch);
+  return grid_fit(device, &kernel->kernel, shared_size, launch);
 }
 
 static void run(const void *key, size_t shared_size, Launch *launch) {

@@ -12,8 +12,7 @@ enum { SUCCEEDED = 0, FAILED = -1 };
 
 static void require_in(const Ident *ident, Error *error) {
   if (!error) return;
-  const char *site = ident ? ident->source : NULL;
-  policy_abort(error_wrap(error, "the interop construct%s", source_at(site).chars));
+  policy_abort(error_wrap(error, "the interop construct%s", source_at(site_of(ident)).chars));
 }
 
 // NULL for the host, or for a device that cannot be used.

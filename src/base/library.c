@@ -20,10 +20,15 @@ Error *library_open(const char *soname, const LibrarySymbol *symbols, size_t cou
   return NULL;
 }
 
-static uintptr_t dynamic_value(const struct link_map *map, Elf64_Sxword tag) {
+static const Elf64_Dyn *dynamic_entry(const struct link_map *map, Elf64_Sxword tag) {
   for (const Elf64_Dyn *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
-    if (entry->d_tag == tag) return entry->d_un.d_val;
-  return 0;
+    if (entry->d_tag == tag) return entry;
+  return NULL;
+}
+
+static uintptr_t dynamic_value(const struct link_map *map, Elf64_Sxword tag) {
+  const Elf64_Dyn *entry = dynamic_entry(map, tag);
+  return entry ? entry->d_un.d_val : 0;
 }
 
 // The dynamic linker has made these absolute, unless the section is read-only.
@@ -80,12 +85,11 @@ Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *
   size_t count = dynamic_value(map, DT_FINI_ARRAYSZ) / sizeof *slots;
   TRY(VECTOR_RESERVE(taken, count + 1));
   // The older kind, which is an offset from the library's address.
-  for (const Elf64_Dyn *entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
-    if (entry->d_tag != DT_FINI) continue;
+  const Elf64_Dyn *entry = dynamic_entry(map, DT_FINI);
+  if (entry) {
     Destructor destructor = (Destructor)(map->l_addr + entry->d_un.d_ptr);
     TRY(patch_slot((uintptr_t)&entry->d_un, (Destructor)((uintptr_t)stand_in - map->l_addr)));
     VECTOR_PUT(taken, destructor);
-    break;
   }
   for (size_t i = 0; i < count; i++) {
     Destructor destructor = slots[i];

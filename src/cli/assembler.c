@@ -55,7 +55,7 @@ static bool is_part(const char *word) {
          text_ends_with(word, ".a") || text_starts_with(word, "-l");
 }
 
-static Words assemble_noted_parts(const Words *link) {
+static void assemble_noted_parts(const Words *link) {
   Words parts = {0};
   FOR_EACH (word, link) {
     if (is_part(*word)) ADD(&parts, *word);
@@ -65,7 +65,6 @@ static Words assemble_noted_parts(const Words *link) {
     if (read_note(*part, parts.count == 1, &assemble) && !program_succeeds(&assemble))
       exit(EXIT_FAILURE);
   }
-  return parts;
 }
 
 // nvlink takes a file of any other name for a host's object.
@@ -77,13 +76,13 @@ static const char *named_as_cubin(const char *part) {
 }
 
 int stand_in_for_nvlink_wrapper(const Words *wrapper) {
-  Words parts = assemble_noted_parts(wrapper), link = {0};
+  assemble_noted_parts(wrapper);
+  Words link = {0};
   ADD(&link, real_tool("nvlink"));
   for (size_t i = 1; i < wrapper->count; i++) {
     const char *word = wrapper->items[i];
     if (text_starts_with(word, "--cuda-path=")) continue;
-    bool is_object = text_ends_with(word, ".o") && words_contain(&parts, word);
-    ADD(&link, is_object ? named_as_cubin(word) : word);
+    ADD(&link, text_ends_with(word, ".o") ? named_as_cubin(word) : word);
   }
   return !program_succeeds(&link);
 }

@@ -20,7 +20,7 @@ static bool print_problem(const char *subject, const json_t *object) {
 }
 
 // The object's numbers and switches, filled into indented lines.
-static void print_numbers(const json_t *object, const char *indent) {
+static void print_numbers(const json_t *object) {
   enum { WIDTH = 100 };
   const char *key;
   json_t *value;
@@ -29,8 +29,11 @@ static void print_numbers(const json_t *object, const char *indent) {
     if (json_is_string(value) || strcmp(key, "memory") == 0) continue;
     long long number = json_is_true(value) ? 1 : json_integer_value(value);
     const Text pair = text_format("%s=%lld", key, number);
-    if (column && column + (int)strlen(pair.chars) >= WIDTH) column = printf("\n") - 1;
-    column += printf("%s%s", column ? " " : indent, pair.chars);
+    if (column && column + (int)strlen(pair.chars) >= WIDTH) {
+      putchar('\n');
+      column = 0;
+    }
+    column += printf("%s%s", column ? " " : "    ", pair.chars);
   }
   if (column) putchar('\n');
 }
@@ -45,7 +48,7 @@ static void print_devices(const json_t *info) {
              text_at(device, "arch"), bytes_at(device, "memory").chars);
       if (text_at(device, "driver")) printf(", driver for CUDA %s", text_at(device, "driver"));
       printf(", UID %s\n", text_at(device, "uid"));
-      if (json_object_get(device, "warp_size")) print_numbers(device, "    ");
+      if (json_object_get(device, "warp_size")) print_numbers(device);
     }
     if (text_at(backend, "caveat")) printf("    note: %s\n", text_at(backend, "caveat"));
   }
@@ -90,7 +93,7 @@ static void print_program(const json_t *info) {
     print_problem("reason", image);
     for (size_t i = 0; (kernel = json_array_get(json_object_get(image, "kernels"), i)); i++) {
       printf("  %s\n", source_kernel_name(text_at(kernel, "symbol"), NULL).chars);
-      print_numbers(kernel, "    ");
+      print_numbers(kernel);
     }
   }
 }

@@ -6,7 +6,7 @@ size_t grid_packed_size(const Program *program, const char *name, const Kernel *
   return program->device->backend->packed_size(program->image, name, kernel->handle);
 }
 
-Error *grid_check_shared_size(const Device *device, const Kernel *kernel, size_t size) {
+static Error *check_shared_size(const Device *device, const Kernel *kernel, size_t size) {
   size_t room =
       device->info.max_shared_size - MIN(kernel->info.shared_size, device->info.max_shared_size);
   if (size <= room) return NULL;
@@ -22,7 +22,9 @@ static Error *check_axis(const char *what, int axis, uint32_t count, uint32_t mo
       "use 1 to %u", most);
 }
 
-Error *grid_check_shape(const Device *device, const Kernel *kernel, const Launch *launch) {
+Error *grid_fit(const Device *device, const Kernel *kernel, size_t shared_size, Launch *launch) {
+  TRY(check_shared_size(device, kernel, shared_size));
+  launch->shared_size = (uint32_t)shared_size;
   const DeviceInfo *info = &device->info;
   uint64_t team_size = 1;
   for (int axis = 0; axis < 3; axis++) {
@@ -39,7 +41,7 @@ Error *grid_check_shape(const Device *device, const Kernel *kernel, const Launch
 
 Error *grid_fullest_team_size(const Device *device, const Kernel *kernel, size_t shared_size,
                               unsigned *team_size) {
-  TRY(grid_check_shared_size(device, kernel, shared_size));
+  TRY(check_shared_size(device, kernel, shared_size));
   unsigned warp = device->info.warp_size, most_threads = 0;
   *team_size = kernel->info.max_team_size;
   for (unsigned size = *team_size; size; size = (size - 1) / warp * warp) {

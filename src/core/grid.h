@@ -11,9 +11,10 @@ static inline uint32_t grid_most_threads(const DeviceInfo *info, int axis) {
 // What Launch.packed_size has to be. It reads the image, so the caller keeps the answer.
 size_t grid_packed_size(const Program *program, const char *name, const Kernel *kernel);
 
-// These fail with ERROR_INVALID for what the kernel cannot have on that device.
-MUST_USE Error *grid_check_shared_size(const Device *device, const Kernel *kernel, size_t size);
-MUST_USE Error *grid_check_shape(const Device *device, const Kernel *kernel, const Launch *launch);
+// Gives the launch its `shared_size`. Fails with ERROR_INVALID for a size or a shape that the
+// kernel cannot have on that device.
+MUST_USE Error *grid_fit(const Device *device, const Kernel *kernel, size_t shared_size,
+                         Launch *launch);
 
 // The largest team size of those that keep the most threads resident.
 MUST_USE Error *grid_fullest_team_size(const Device *device, const Kernel *kernel,

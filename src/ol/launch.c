@@ -33,14 +33,11 @@ static void read_axes(ol_dimensions_t given, size_t dimensions, uint32_t axes[3]
 
 // The caller's struct may end in padding, which a driver would take for one argument too many.
 static Error *fit_to_grid(ol_symbol_handle_t symbol, size_t shared_size, Command *command) {
-  const Device *device = symbol->device->core;
   if (command->data.size < symbol->size)
     return error_new(ERROR_INVALID, "its parameters take %zu bytes, and ArgumentsSize is %zu",
                      symbol->size, command->data.size);
   command->data.size = symbol->size;
-  TRY(grid_check_shared_size(device, &symbol->kernel, shared_size));
-  command->launch.shape.shared_size = (uint32_t)shared_size;
-  return grid_check_shape(device, &symbol->kernel, &command->launch.shape);
+  return grid_fit(symbol->device->core, &symbol->kernel, shared_size, &command->launch.shape);
 }
 
 static Error *launch(Queue *queue, const Command *command) {

@@ -11,6 +11,8 @@ typedef struct {
   const char *source;
 } Ident;
 
+static inline const char *site_of(const Ident *ident) { return ident ? ident->source : NULL; }
+
 static const Ident nowhere = {.source = ";unknown;unknown;0;0;;"};
 
 // The start of libomp's kmp_task_t.

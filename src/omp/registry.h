@@ -18,8 +18,8 @@ typedef struct {
   void *address;
   size_t size;
   const char *name;
-  bool
-      is_optional; // of CUDA or HIP, whose code may be in an image for the vendor's runtime instead
+  // Of CUDA or HIP, whose code may be in an image for the vendor's runtime instead.
+  bool is_optional;
 } OffloadSymbol;
 
 // The clauses of `requires`, with the compilers' values.

@@ -33,16 +33,13 @@ static bool is_clangs(LLVMValueRef global) {
   return text_starts_with(name, "__prof") || text_starts_with(name, "__llvm_pr");
 }
 
+static bool is_not_clangs(LLVMValueRef global) { return !is_clangs(global); }
+
 // Takes clang's variables off the lists of what is used, and puts `kept` on.
 static void replace_used_lists(LLVMModuleRef module, Values *kept) {
-  EACH_GLOBAL (list, module) {
-    if (!text_starts_with(ir_name(list), "llvm.") || !text_ends_with(ir_name(list), ".used"))
-      continue;
-    LLVMValueRef entry;
-    for (unsigned i = 0; (entry = LLVMGetAggregateElement(LLVMGetInitializer(list), i)); i++)
-      if (!is_clangs(ir_without_casts(entry))) values_add(kept, entry);
-    LLVMDeleteGlobal(list);
-  }
+  EACH_GLOBAL (list, module)
+    if (text_starts_with(ir_name(list), "llvm.") && text_ends_with(ir_name(list), ".used"))
+      ir_take_used_list(list, is_not_clangs, kept);
   ir_add_used_list(module, "llvm.used", kept);
 }
 

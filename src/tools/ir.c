@@ -150,6 +150,14 @@ LLVMValueRef ir_without_casts(LLVMValueRef value) {
   return value;
 }
 
+void ir_take_used_list(LLVMValueRef list, bool (*passes)(LLVMValueRef), Values *kept) {
+  LLVMValueRef entry;
+  for (unsigned i = 0; (entry = LLVMGetAggregateElement(LLVMGetInitializer(list), i)); i++)
+    if (passes(ir_without_casts(entry)))
+      values_add(kept, LLVMConstPointerCast(entry, ir_pointer_type()));
+  LLVMDeleteGlobal(list);
+}
+
 void ir_add_used_list(LLVMModuleRef module, const char *name, const Values *kept) {
   if (!kept->count) return;
   LLVMValueRef entries = LLVMConstArray2(ir_pointer_type(), kept->items, kept->count);

@@ -47,7 +47,9 @@ void ir_emit(LLVMModuleRef module, LLVMTargetMachineRef machine, LLVMCodeGenFile
 const char *ir_name(LLVMValueRef value);
 void ir_rename(LLVMValueRef value, const char *name);
 LLVMValueRef ir_without_casts(LLVMValueRef value);
-// `name` is that of one of LLVM's lists of what must be kept. `kept` are plain pointers.
+// Deletes one of LLVM's lists of what must be kept, and adds its entries that pass to `kept`.
+void ir_take_used_list(LLVMValueRef list, bool (*passes)(LLVMValueRef), Values *kept);
+// `name` is that of such a list. `kept` are plain pointers.
 void ir_add_used_list(LLVMModuleRef module, const char *name, const Values *kept);
 // The function that an instruction calls by name, or NULL.
 LLVMValueRef ir_callee(LLVMValueRef instruction);

@@ -19,14 +19,9 @@ static bool is_ordinary_variable(LLVMValueRef value) {
 // finished. The host may still look for the other variables. flang makes several such lists.
 static void shorten_used_lists(LLVMModuleRef module) {
   Values kept = {0};
-  EACH_GLOBAL (list, module) {
-    if (LLVMGetLinkage(list) != LLVMAppendingLinkage) continue;
-    LLVMValueRef entry;
-    for (unsigned i = 0; (entry = LLVMGetAggregateElement(LLVMGetInitializer(list), i)); i++)
-      if (is_ordinary_variable(ir_without_casts(entry)))
-        values_add(&kept, LLVMConstPointerCast(entry, ir_pointer_type()));
-    LLVMDeleteGlobal(list);
-  }
+  EACH_GLOBAL (list, module)
+    if (LLVMGetLinkage(list) == LLVMAppendingLinkage)
+      ir_take_used_list(list, is_ordinary_variable, &kept);
   ir_add_used_list(module, "llvm.compiler.used", &kept);
   VECTOR_FREE(&kept);
 }
