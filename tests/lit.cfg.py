@@ -55,6 +55,7 @@ config.substitutions += [
     ("%cc", f"ferry cc {options}"),
     ("%cxx", f"ferry c++ {options}"),
     ("%fc", f"ferry fc --for={device}"),
+    ("%grid-language", "-x hip" if device.startswith(("gfx", "sim64")) else "-x cuda"),
     ("%compiler", compiler),
     ("%llvm", shlex.quote(os.path.dirname(llvm_tools))),
     ("%run", runner),

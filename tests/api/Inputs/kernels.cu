@@ -1,6 +1,6 @@
-// The conformance suite's image. As CUDA it is for a device that runs grids, and as plain C++ for
-// the CPU device, whose kernels are functions of 64-bit words.
-#ifdef __CUDA__
+// The conformance suite's image. As CUDA or HIP it is for a device that runs grids, and as plain
+// C++ for the CPU device, whose kernels are functions of 64-bit words.
+#if defined(__CUDA__) || defined(__HIP__)
 #include "../../support/reverse_kernel.h"
 
 #define FIRST (blockIdx.x * blockDim.x + threadIdx.x)
@@ -24,7 +24,7 @@ __global__ void count_up(long amount) {
   if (FIRST == 0) counters[1] += amount;
 }
 
-#ifdef __CUDA__
+#if defined(__CUDA__) || defined(__HIP__)
 struct Mixed {
   char letter;
   double numbers[70];
