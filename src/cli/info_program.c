@@ -3,6 +3,9 @@
 #include "core/program.h"
 #include "image/container.h"
 #include "image/kernels.h"
+#include "wire/courier.h"
+
+#include <string.h>
 
 static Error *find_device_for(const Image *image) {
   const Backend *backend = backend_for_image(image);
@@ -22,6 +25,7 @@ static json_t *about_kernels(const Image *image) {
   KernelList kernels = {0};
   error_free(kernels_list(image, &kernels));
   FOR_EACH (kernel, &kernels) {
+    if (strcmp(kernel->name, COURIER_SYMBOL) == 0) continue;
     json_t *entry = json_pack("{s:o}", "symbol", json_of_text(kernel->name));
     if (kernel->registers) json_object_set_new(entry, "registers", json_integer(kernel->registers));
     if (image->kind != IMAGE_CPU)

@@ -3,6 +3,7 @@
 #include "core/queue.h"
 #include "core/services.h"
 #include "core/transfer.h"
+#include "wire/courier.h"
 
 enum { NEEDS_NO_COMPILING = 1 << 16 }; // outweighs any back end's own measure of fit
 
@@ -29,6 +30,15 @@ Error *program_choose_image(const Device *device, const Image *images, size_t co
   return NULL;
 }
 
+static Error *equip(Program *program) {
+  const Device *device = program->device;
+  KernelInfo unused;
+  if (!device->info.host_addressable && image_find_symbol(program->image, COURIER_SYMBOL))
+    TRY(device->backend->find_kernel(device->handle, program->module, COURIER_SYMBOL,
+                                     &program->courier, &unused));
+  return services_provide(program);
+}
+
 Error *program_load(Device *device, const Image *image, Program *program) {
   *program = (Program){device, image, NULL};
   if (image->is_bitcode) {
@@ -37,8 +47,7 @@ Error *program_load(Device *device, const Image *image, Program *program) {
   }
   Error *error = device->backend->load(device->handle, program->image, &program->module);
   if (error) jit_free(program->compiled);
-  if (!error && (error = services_provide(program)))
-    error = error_first(error, program_unload(program));
+  if (!error && (error = equip(program))) error = error_first(error, program_unload(program));
   return error_wrap(error, "cannot load the %s image", image->arch);
 }
 
@@ -58,6 +67,7 @@ Error *program_find_kernel(const Program *program, const char *name, Kernel *ker
   const Device *device = program->device;
   if (!image_find_symbol(program->image, name)) return missing(program, name);
   kernel->has_mailbox = program->mailbox;
+  kernel->courier = program->courier;
   return device->backend->find_kernel(device->handle, program->module, name, &kernel->handle,
                                       &kernel->info);
 }

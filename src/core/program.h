@@ -9,12 +9,14 @@ typedef struct {
   BackendModule *module;
   CompiledImage *compiled; // NULL unless the image was bitcode
   struct Mailbox *mailbox; // NULL unless its code calls the host
+  BackendKernel *courier;  // NULL unless it has one that is of use: see wire/courier.h
 } Program;
 
 typedef struct {
   BackendKernel *handle;
   KernelInfo info;
   bool has_mailbox;
+  BackendKernel *courier; // its program's
 } Kernel;
 
 // Picks the one of `images` that suits `device` best, or says why none does. The device may be

@@ -3,10 +3,12 @@
 #include "base/options.h"
 #include "core/pipeline.h"
 #include "core/postman.h"
+#include "wire/courier.h"
 
 #include <string.h>
 
 enum {
+  FIRST_STAGING_SIZE = 64 * KIB, // all that most queues ever need
   STAGING_SIZE = 2 * MIB,
   LARGEST_STAGED_PIECE = 256 * KIB, // beyond this the driver's own pipelining does as well
   LARGEST_GAP = 16 * KIB,           // moving this much more takes less time than another copy
@@ -22,8 +24,8 @@ struct Queue {
   bool has_mark;
   BackendEvent *mark;
 
-  char *staging; // STAGING_SIZE bytes, allocated when first needed
-  size_t staging_used;
+  char *staging;
+  size_t staging_size, staging_used;
   VECTOR(Rows) arrivals; // staged downloads, with `device` in the staging buffer
 };
 
@@ -85,18 +87,26 @@ bool queue_is_finished(Queue *queue) {
   return is_idle;
 }
 
-// `size` is at most STAGING_SIZE. A full buffer is emptied by draining the queue.
+// The first buffer is never freed: queued copies may name it, and a driver's free waits for the
+// whole device.
+static Error *grow_staging(Queue *queue, size_t needed) {
+  const Device *device = queue->device;
+  size_t size = !queue->staging && needed <= FIRST_STAGING_SIZE ? FIRST_STAGING_SIZE : STAGING_SIZE;
+  uintptr_t buffer;
+  TRY(error_wrap(device->backend->allocate(device->handle, MEMORY_HOST, size, &buffer),
+                 "cannot page-lock a buffer for copies"));
+  queue->staging = (char *)buffer;
+  queue->staging_size = size;
+  queue->staging_used = 0;
+  return NULL;
+}
+
+// `size` is at most STAGING_SIZE. A full buffer of that size is emptied by draining the queue.
 static Error *reserve_staging(Queue *queue, size_t size, char **staged) {
-  if (!queue->staging) {
-    const Device *device = queue->device;
-    uintptr_t buffer;
-    TRY(error_wrap(device->backend->allocate(device->handle, MEMORY_HOST, STAGING_SIZE, &buffer),
-                   "cannot page-lock a buffer for copies"));
-    queue->staging = (char *)buffer;
-  }
-  if (size > STAGING_SIZE - queue->staging_used) TRY(queue_drain(queue));
+  if (!queue->staging || size > queue->staging_size - queue->staging_used)
+    TRY(queue->staging_size < STAGING_SIZE ? grow_staging(queue, size) : queue_drain(queue));
   *staged = queue->staging + queue->staging_used;
-  queue->staging_used = MIN(align_up(queue->staging_used + size, 64), STAGING_SIZE);
+  queue->staging_used = MIN(align_up(queue->staging_used + size, 64), queue->staging_size);
   return NULL;
 }
 
@@ -119,15 +129,25 @@ static size_t packable_count(const Piece *pieces, size_t count) {
   return n;
 }
 
-static Error *copy_packed(Queue *queue, Direction direction, const Piece *pieces, size_t count) {
-  size_t size = end_of(&pieces[count - 1]) - pieces->device;
-  char *staged;
-  TRY(reserve_staging(queue, size, &staged));
+static size_t packed_size(const Piece *pieces, size_t count) {
+  return end_of(&pieces[count - 1]) - pieces->device;
+}
+
+// The pieces lie in *staged as they do on the device.
+static Error *stage_packed(Queue *queue, Direction direction, const Piece *pieces, size_t count,
+                           char **staged) {
+  TRY(reserve_staging(queue, packed_size(pieces, count), staged));
   for (const Piece *piece = pieces; piece < pieces + count; piece++) {
-    uintptr_t place = (uintptr_t)staged + (piece->device - pieces->device);
+    uintptr_t place = (uintptr_t)*staged + (piece->device - pieces->device);
     TRY(stage(queue, direction, &(Rows){place, piece->host, piece->size, .count = 1}));
   }
-  return ON_STREAM(queue, copy, direction, pieces->device, staged, size);
+  return NULL;
+}
+
+static Error *copy_packed(Queue *queue, Direction direction, const Piece *pieces, size_t count) {
+  char *staged;
+  TRY(stage_packed(queue, direction, pieces, count, &staged));
+  return ON_STREAM(queue, copy, direction, pieces->device, staged, packed_size(pieces, count));
 }
 
 // How many of the pieces are of one size and evenly spaced, like one member of each struct in an
@@ -187,6 +207,22 @@ Error *queue_copy(Queue *queue, Direction direction, const Piece *pieces, size_t
     }
   }
   return NULL;
+}
+
+Error *queue_download_behind(Queue *queue, const Kernel *kernel, const Piece *pieces,
+                             size_t count) {
+  bool is_one_copy = count && packable_count(pieces, count) == count;
+  uint64_t size = is_one_copy ? packed_size(pieces, count) : 0;
+  if (!kernel->courier || !size || size > COURIER_MOST_BYTES)
+    return queue_copy(queue, TO_HOST, pieces, count);
+  char *staged;
+  TRY(stage_packed(queue, TO_HOST, pieces, count, &staged));
+  void *arguments[] = {(void *)&staged, (void *)&pieces->device, &size};
+  const Launch launch = {.teams = {(uint32_t)divide_up(size, COURIER_TEAM_SIZE), 1, 1},
+                         .threads = {COURIER_TEAM_SIZE, 1, 1},
+                         .arguments = arguments,
+                         .argument_count = COUNT_OF(arguments)};
+  return ON_STREAM(queue, launch, kernel->courier, &launch);
 }
 
 static Error *copy_row_by_row(Queue *queue, Direction direction, const Rows *rows) {

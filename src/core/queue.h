@@ -12,6 +12,10 @@ MUST_USE Error *queue_drain_and_release(Queue *queue, Error *earlier);
 
 // The pieces do not overlap. The array itself is needed only during the call.
 MUST_USE Error *queue_copy(Queue *queue, Direction direction, const Piece *pieces, size_t count);
+// A queue_copy to the host, of what `kernel` has just been launched to write. A few bytes arrive
+// sooner this way, unless other kernels fill the device.
+MUST_USE Error *queue_download_behind(Queue *queue, const Kernel *kernel, const Piece *pieces,
+                                      size_t count);
 // Reads and writes host memory in the stream's order, and needs no drain to deliver it: an event
 // will do. It is slower for small pieces that are not page-locked.
 MUST_USE Error *queue_copy_unstaged(Queue *queue, Direction direction, const Piece *piece);

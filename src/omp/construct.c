@@ -9,6 +9,7 @@
 enum {
   LEAST_SCRATCH = 32 * KIB,
   MOST_KEPT_SCRATCH = 1 * MIB,
+  CALM_AFTER_OVERLAP = 64,
 };
 
 Error *construct_blame(Error *error, ConstructKind kind, const char *site,
@@ -67,8 +68,13 @@ static Error *create(Target *target, Construct **made) {
   return NULL;
 }
 
-static Construct *take_idle(Target *target) {
+static Construct *take_idle(Target *target, bool *is_calm) {
   HOLD(&target->lock);
+  if (target->busy_constructs++)
+    target->calm_owed = CALM_AFTER_OVERLAP;
+  else if (target->calm_owed)
+    target->calm_owed--;
+  *is_calm = !target->calm_owed;
   Construct *construct = target->idle_constructs;
   if (construct) target->idle_constructs = construct->next_idle;
   return construct;
@@ -77,18 +83,21 @@ static Construct *take_idle(Target *target) {
 static void make_idle(Construct *construct) {
   Target *target = construct->target;
   HOLD(&target->lock);
+  target->busy_constructs--;
   construct->next_idle = target->idle_constructs;
   target->idle_constructs = construct;
 }
 
 Error *construct_begin(Target *target, ConstructKind kind, const char *site, bool is_nowait,
                        Construct **begun) {
-  Construct *construct = take_idle(target);
+  bool is_calm;
+  Construct *construct = take_idle(target, &is_calm);
   if (!construct) TRY(construct_blame(create(target, &construct), kind, site, NULL, target));
   map_plan_start(&construct->plan, target->table, kind);
   construct->plan.site = site;
   construct->plan.is_unified = registry_requirements() & REQUIRES_UNIFIED_MEMORY;
   construct->is_nowait = is_nowait;
+  construct->expects_no_company = is_calm && !is_nowait;
   construct->kernel = NULL;
   construct->arrivals_are_marked = false;
   *begun = construct;
@@ -209,6 +218,14 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
   return error;
 }
 
+// A courier would have to wait for room behind another construct's kernel, which a copy does not.
+static Error *download_results(Construct *construct) {
+  const Pieces *pieces = &construct->plan.downloads;
+  if (!construct->expects_no_company || is_watched(construct)) return copy(construct, TO_HOST);
+  return queue_download_behind(construct->queue, &construct->kernel->kernel, pieces->items,
+                               pieces->count);
+}
+
 static Error *submit_kernel(Construct *construct, const LaunchRequest *request) {
   const Device *device = construct->target->device;
   Launch launch = {0};
@@ -225,7 +242,7 @@ static Error *submit_kernel(Construct *construct, const LaunchRequest *request) 
   TRY(share_arrivals(construct));
   TRY(launch_kernel(construct, request, &launch));
   TRY(map_leave_early(&construct->plan));
-  return copy(construct, TO_HOST);
+  return download_results(construct);
 }
 
 Error *construct_submit_kernel(Construct *construct, TargetKernel *kernel,

@@ -13,6 +13,7 @@ struct Construct {
   Target *target;
   Plan plan;
   bool is_nowait;
+  bool expects_no_company;       // for a while, the target's constructs have run one at a time
   TargetKernel *kernel;          // NULL for a data construct
   atomic_bool kernel_is_running; // only on a device whose kernels run inside the launch
 

@@ -27,9 +27,11 @@ typedef struct {
   atomic_uint generation;       // of the registry, when the modules last matched it
   _Atomic(FaultRecord *) fault; // belongs to omp/fault.c
 
-  pthread_mutex_t lock; // short; guards the next two
+  pthread_mutex_t lock; // short; guards the next four
   RangeTree kernels;    // by the host's key
   Construct *idle_constructs;
+  unsigned busy_constructs;
+  unsigned calm_owed; // constructs that have yet to run alone, since two last overlapped
   _Atomic(Construct *) constructs; // all that it has, newest first; never freed
 } Target;
 

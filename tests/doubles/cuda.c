@@ -1,5 +1,5 @@
-// A strict stand-in for NVIDIA's driver. It runs no kernel, but it moves real bytes, and aborts on
-// any call that the real driver's documentation forbids.
+// A strict stand-in for NVIDIA's driver. It runs no kernel but the courier, moves real bytes, and
+// aborts on any call that the real driver's documentation forbids.
 //
 // The host cannot read its device addresses. A copy of page-locked memory happens only when the
 // stream is waited for, so a missing wait shows as wrong data. These variables shape it:
@@ -14,6 +14,7 @@
 #include "base/range_tree.h"
 #include "base/text.h"
 #include "base/vector.h"
+#include "wire/courier.h"
 
 #include <spawn.h>
 #include <stdio.h>
@@ -59,6 +60,7 @@ static struct CUctx_st {
   char unused;
 } contexts[8];
 static _Thread_local CUcontext current;
+static char courier; // its address is that kernel's handle
 
 static long setting(const char *name, long fallback) {
   const char *value = getenv(name);
@@ -303,7 +305,7 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
   CALL_IN_CONTEXT();
-  *function = (CUfunction)module;
+  *function = strcmp(name, COURIER_SYMBOL) == 0 ? (CUfunction)&courier : (CUfunction)module;
   return CUDA_SUCCESS;
 }
 
@@ -487,10 +489,21 @@ CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char byte, size_t size, C
   return enqueue(stream, (Work){backing(address, size), NULL, size, .byte = byte}, NULL);
 }
 
+static CUresult run_courier(CUstream stream, void **arguments, size_t threads) {
+  char *to = *(char **)arguments[0];
+  size_t size = *(uint64_t *)arguments[2];
+  LOG(" %zu", size);
+  insist(lies_in(&pinned, (uintptr_t)to, size), "a kernel reaches only page-locked host memory");
+  return enqueue(
+      stream, (Work){to, backing(*(CUdeviceptr *)arguments[1], size), MIN(size, threads), 1}, to);
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,
                         CUstream stream, void **arguments, void **extra) {
   CALL_IN_CONTEXT();
+  if (function == (CUfunction)&courier)
+    return run_courier(stream, arguments, (size_t)grid_x * block_x);
   LOG(" %u x %u", grid_x * grid_y * grid_z, block_x * block_y * block_z);
   insist(grid_x && grid_y && grid_z && block_x * block_y * block_z - 1 < 1024,
          "a launch must have a valid shape");

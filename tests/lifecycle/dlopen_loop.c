@@ -3,7 +3,7 @@
 // RUN: %cc -O2 -fPIC -shared %S/Inputs/dlopen_lib.c -o %t.so
 // RUN: %cc -O2 -DMAIN_KERNEL %s -o %t && %run env OMP_TARGET_OFFLOAD=mandatory %t %t.so
 // RUN: cc -O2 %s -o %t.plain
-// RUN: %if cpu %{ %run env OMP_TARGET_OFFLOAD=mandatory %t.plain %t.so %}
+// RUN: %run env OMP_TARGET_OFFLOAD=mandatory %t.plain %t.so
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
