@@ -119,11 +119,13 @@ INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(const void *ident, void *buff
   Context helpers =
       level_of(context) ? context : context | CONTEXT_WHOLE_BLOCK | 1u << CONTEXT_LEVEL_SHIFT;
   if (is_main) is_last_team = deposit(list, store);
-  team_barrier(helpers);
-  if (!is_last_team) return 0;
-  if (thread < teams) fold_records(list, load, combine, thread, team_size_of(helpers));
   set_context(helpers);
-  fold_threads(list, shuffle, gather, smaller(teams, team_size_of(helpers)));
+  team_barrier(helpers);
+  bool is_last = is_last_team;
+  if (is_last) {
+    if (thread < teams) fold_records(list, load, combine, thread, team_size_of(helpers));
+    fold_threads(list, shuffle, gather, smaller(teams, team_size_of(helpers)));
+  }
   set_context(context);
-  return is_main;
+  return is_last && is_main;
 }

@@ -1,12 +1,16 @@
 // Barriers, and the constructs that one thread of a team runs.
 #include "device/debug.h"
 
+// To the optimizer a barrier may change any shared memory. The store tells it that the thread's own
+// context has stayed, so what follows, as in a reduction, is decided at compile time too.
 INLINE void team_barrier(Context context) {
   if (!is_in_active_team(context)) return;
+  Context own = current_context();
   if (context & CONTEXT_WHOLE_BLOCK)
     gpu_sync_block();
   else
     gpu_sync_team(context & CONTEXT_TEAM_SIZE);
+  set_context(own);
 }
 
 INLINE void __kmpc_barrier(const void *ident, int32_t id) {
