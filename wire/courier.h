@@ -2,8 +2,9 @@
 //
 //   void __ferry_courier(char *to, const char *from, uint64_t size)
 //
-// An engine of an NVIDIA GPU that finds the kernel before it unfinished looks again only after about
-// 8 microseconds. Another kernel follows within 2. `to` is page-locked, and each byte has a thread.
+// An engine of an NVIDIA GPU that finds the kernel before it unfinished looks again only after
+// about 8 microseconds. Another kernel follows within 2. `to` is page-locked, and each byte has a
+// thread.
 #pragma once
 
 #define COURIER_SYMBOL "__ferry_courier"

@@ -60,17 +60,14 @@ NAMED(norm3d, len3, X_Y_Z, hypot(hypot(x, y), z))
 NAMED(norm4d, len4, X_Y_Z_W, hypot(hypot(x, y), hypot(z, w)))
 NAMED(rnorm3d, rlen3, X_Y_Z, 1 / hypot(hypot(x, y), z))
 NAMED(rnorm4d, rlen4, X_Y_Z_W, 1 / hypot(hypot(x, y), hypot(z, w)))
-// clang-format on
 
 #define CLASS(name, nvidia_double, nvidia_float)                                                   \
   int STAND_IN(__nv_##nvidia_double)(double x) { return name(x) != 0; }                            \
   int STAND_IN(__nv_##nvidia_float)(float x) { return name(x) != 0; }                              \
   int STAND_IN(__ocml_##name##_f64)(double x) { return name(x) != 0; }                             \
   int STAND_IN(__ocml_##name##_f32)(float x) { return name(x) != 0; }
-                                            CLASS(isfinite, isfinited,
-                                                  finitef) CLASS(isinf, isinfd, isinff)
-                                                CLASS(isnan, isnand,
-                                                      isnanf) CLASS(signbit, signbitd, signbitf)
+CLASS(isfinite, isfinited, finitef) CLASS(isinf, isinfd, isinff)
+CLASS(isnan, isnand, isnanf) CLASS(signbit, signbitd, signbitf)
 
 #define SINE_AND_COSINE(nvidia, amd, T, angle)                                                     \
   void STAND_IN(__nv_##nvidia)(T x, T * sine, T * cosine) {                                        \
@@ -81,25 +78,16 @@ NAMED(rnorm4d, rlen4, X_Y_Z_W, 1 / hypot(hypot(x, y), hypot(z, w)))
     *cosine = (T)cos(angle);                                                                       \
     return (T)sin(angle);                                                                          \
   }
-                                                    SINE_AND_COSINE(sincos, sincos_f64, double, x)
-                                                        SINE_AND_COSINE(sincosf, sincos_f32, float,
-                                                                        x)
-                                                            SINE_AND_COSINE(fast_sincosf,
-                                                                            native_sincos_f32,
-                                                                            float, x)
-                                                                SINE_AND_COSINE(
-                                                                    sincospi, sincospi_f64, double,
-                                                                    M_PI *remainder(x, 2))
-                                                                    SINE_AND_COSINE(
-                                                                        sincospif, sincospi_f32,
-                                                                        float,
-                                                                        M_PI *remainder(x, 2))
+SINE_AND_COSINE(sincos, sincos_f64, double, x)
+SINE_AND_COSINE(sincosf, sincos_f32, float, x)
+SINE_AND_COSINE(fast_sincosf, native_sincos_f32, float, x)
+SINE_AND_COSINE(sincospi, sincospi_f64, double, M_PI * remainder(x, 2))
+SINE_AND_COSINE(sincospif, sincospi_f32, float, M_PI * remainder(x, 2))
 
 // What -ffast-math selects.
 #define FAST(name)                                                                                 \
   float STAND_IN(__nv_fast_##name##f)(float x) { return name(x); }                                 \
   float STAND_IN(__ocml_native_##name##_f32)(float x) { return name(x); }
-    // clang-format off
 FAST(sin) FAST(cos) FAST(tan) FAST(exp) FAST(exp10) FAST(log) FAST(log2) FAST(log10) FAST(sqrt)
 float STAND_IN(__nv_fast_powf)(float x, float y) { return pow(x, y); }
 // clang-format on

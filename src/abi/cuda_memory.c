@@ -82,15 +82,60 @@ EXPORT FerryCudaStatus ferry_cuda_free(void *address) {
   return FERRY_CUDA_SUCCESS;
 }
 
+// The first from `start` on that can be freed, or NULL.
+static char *next_block_of(int device, const char *start) {
+  HOLD(&lock);
+  for (RangeHit hit = range_tree_at_or_after(&blocks, (uintptr_t)start); hit.found;
+       hit = range_tree_at_or_after(&blocks, hit.key + 1)) {
+    const Block *block = hit.value;
+    if (block->device == device && !block->is_variable) return (char *)hit.key;
+  }
+  return NULL;
+}
+
+EXPORT FerryCudaStatus ferry_cuda_free_all(void) {
+  int device = omp_get_default_device();
+  for (char *block = NULL; (block = next_block_of(device, block));) ferry_cuda_free(block);
+  return FERRY_CUDA_SUCCESS;
+}
+
+typedef struct {
+  int to, from;
+} Route;
+
+static Route guess_route(FerryCudaDirection direction) {
+  bool is_within = direction == FERRY_CUDA_DEVICE_TO_DEVICE;
+  int current = omp_get_default_device();
+  return (Route){is_within || direction == FERRY_CUDA_HOST_TO_DEVICE ? current : HOST,
+                 is_within || direction == FERRY_CUDA_DEVICE_TO_HOST ? current : HOST};
+}
+
 EXPORT FerryCudaStatus ferry_cuda_copy(void *to, const void *from, size_t size,
                                        FerryCudaDirection direction) {
   if (!size) return FERRY_CUDA_SUCCESS;
-  bool is_within = direction == FERRY_CUDA_DEVICE_TO_DEVICE;
-  int current = omp_get_default_device();
-  int to_device = is_within || direction == FERRY_CUDA_HOST_TO_DEVICE ? current : HOST;
-  int from_device = is_within || direction == FERRY_CUDA_DEVICE_TO_HOST ? current : HOST;
-  bool succeeds = locate(to, size, &to_device) && locate(from, size, &from_device) &&
-                  omp_target_memcpy(to, from, size, 0, 0, to_device, from_device) == 0;
+  Route route = guess_route(direction);
+  bool succeeds = locate(to, size, &route.to) && locate(from, size, &route.from) &&
+                  omp_target_memcpy(to, from, size, 0, 0, route.to, route.from) == 0;
+  return succeeds ? FERRY_CUDA_SUCCESS : cuda_fail(FERRY_CUDA_INVALID_VALUE);
+}
+
+static bool locate_rows(const void *address, size_t pitch, size_t width, size_t rows, int *device) {
+  size_t size;
+  return width <= pitch && !__builtin_mul_overflow(pitch, rows, &size) &&
+         locate(address, size - (pitch - width), device);
+}
+
+EXPORT FerryCudaStatus ferry_cuda_copy_rows(void *to, size_t to_pitch, const void *from,
+                                            size_t from_pitch, size_t width, size_t rows,
+                                            FerryCudaDirection direction) {
+  if (!width || !rows) return FERRY_CUDA_SUCCESS;
+  Route route = guess_route(direction);
+  const size_t volume[] = {rows, width}, origin[] = {0, 0};
+  const size_t to_shape[] = {rows, to_pitch}, from_shape[] = {rows, from_pitch};
+  bool succeeds = locate_rows(to, to_pitch, width, rows, &route.to) &&
+                  locate_rows(from, from_pitch, width, rows, &route.from) &&
+                  omp_target_memcpy_rect(to, from, 1, 2, volume, origin, origin, to_shape,
+                                         from_shape, route.to, route.from) == 0;
   return succeeds ? FERRY_CUDA_SUCCESS : cuda_fail(FERRY_CUDA_INVALID_VALUE);
 }
 

@@ -46,5 +46,8 @@ void recipe_cuda_add_compile_flags(const Recipe *recipe, Words *flags) {
   // The last two select the stubs that take a launch's shape from a stack.
   ADD(flags, "-foffload-lto", "-Xclang=--offload-new-driver", "-Xclang=-fgpu-rdc",
       "-Xclang=-target-sdk-version=12.0", "-Xclang=-fhip-new-launch-api");
-  if (recipe->grid_language == GRID_HIP && !recipe->rocm.bitcode) ADD(flags, "-nogpulib");
+  if (recipe->grid_language != GRID_HIP) return;
+  // clang would turn printf into calls of a service of AMD's runtime.
+  ADD(flags, "-Xarch_device", "-fno-builtin-printf");
+  if (!recipe->rocm.bitcode) ADD(flags, "-nogpulib");
 }

@@ -109,6 +109,14 @@ static LLVMValueRef unpack(LLVMBuilderRef builder, LLVMValueRef packed, LLVMValu
                    : LLVMBuildLoad2(builder, type, address, "");
 }
 
+// Both sides must agree on where a struct lies on the stack.
+static void pass_as_declared(LLVMValueRef call, LLVMValueRef kernel, unsigned parameter) {
+  LLVMAttributeRef is_struct = struct_attribute(kernel, parameter);
+  LLVMAttributeRef aligned = ir_enum_attribute(kernel, parameter + 1, "align");
+  if (is_struct) LLVMAddCallSiteAttribute(call, parameter + 1, is_struct);
+  if (is_struct && aligned) LLVMAddCallSiteAttribute(call, parameter + 1, aligned);
+}
+
 static LLVMValueRef add_entry(LLVMValueRef kernel, Packing *packing) {
   LLVMTypeRef pointer = ir_pointer_type();
   LLVMValueRef entry =
@@ -122,9 +130,7 @@ static LLVMValueRef add_entry(LLVMValueRef kernel, Packing *packing) {
     values_add(&arguments, unpack(builder, LLVMGetParam(entry, 0), kernel, i, packing));
   LLVMValueRef call =
       LLVMBuildCall2(builder, LLVMGlobalGetValueType(kernel), kernel, arguments.items, count, "");
-  for (unsigned i = 0; i < count; i++)
-    if (struct_attribute(kernel, i))
-      LLVMAddCallSiteAttribute(call, i + 1, struct_attribute(kernel, i));
+  for (unsigned i = 0; i < count; i++) pass_as_declared(call, kernel, i);
   LLVMBuildRetVoid(builder);
   VECTOR_FREE(&arguments);
   return entry;

@@ -1,21 +1,11 @@
 // RUN: %cxx -O2 %grid-language %s -o %t && %run %t
 // RUN: %cxx -O0 -foffload-via-llvm -c %grid-language %s -o %t.o && %cxx -O0 %t.o -o %t-O0 && %run %t-O0
+#include "grid_check.h"
 #include "reverse_kernel.h"
 
 #include <algorithm>
 #include <cassert>
 #include <vector>
-
-static int failures;
-#define EXPECT(condition)                                                                          \
-  ((condition) ? (void)0 : (void)(failures++, printf("line %d: %s\n", __LINE__, #condition)))
-
-template <class T> static T *managed(size_t count) {
-  T *values = nullptr;
-  EXPECT(cudaMallocManaged(&values, count * sizeof(T)) == cudaSuccess);
-  EXPECT(cudaMemset(values, 0, count * sizeof(T)) == cudaSuccess);
-  return values;
-}
 
 struct alignas(32) Wide {
   char letter;
@@ -26,8 +16,12 @@ __global__ void add_up(char first, Wide wide, short small, double *sum, float3 l
   *sum = first + wide.letter + wide.numbers[399] + small + last.z;
 }
 
+__global__ void add_vectors(float2 narrow, float4 wide, double *sum) { *sum = narrow.y + wide.x; }
+
 static void arguments() {
   double *sum = managed<double>(1);
+  [&] { add_vectors<<<1, 1>>>({1, 2}, {3, 4, 5, 6}, sum); }();
+  EXPECT(*sum == 5);
   Wide wide = {20};
   wide.numbers[399] = 300;
   add_up<<<1, 1>>>(1, wide, 4000, sum, make_float3(7, 7, 0.5));

@@ -1,2 +1,2 @@
 add_lit_suite(grids clang-22 sim)
-add_lit_suite(grids clang-22 sim64 --filter=launches)
+add_lit_suite(grids clang-22 sim64 --filter=\\.cu$)

@@ -20,7 +20,8 @@ static int wrong_bytes(int first, int size) {
 static void try_sizes(void) {
   const int sizes[] = {1, 7, 8, 255, 256, 257, 1000, LARGEST - 2, LARGEST - 1, LARGEST};
   for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
-    for (int first = MARGIN; first < MARGIN + 3; first++) CHECK_EQUAL(wrong_bytes(first, sizes[i]), 0);
+    for (int first = MARGIN; first < MARGIN + 3; first++)
+      CHECK_EQUAL(wrong_bytes(first, sizes[i]), 0);
 }
 
 int main(void) {

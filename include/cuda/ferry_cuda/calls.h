@@ -53,8 +53,12 @@ FerryCudaStatus ferry_cuda_describe_device(FerryCudaProperties *properties, int 
 
 FerryCudaStatus ferry_cuda_allocate(void **address, size_t size, FerryCudaMemory kind);
 FerryCudaStatus ferry_cuda_free(void *address);
+// All that was allocated while the current device was.
+FerryCudaStatus ferry_cuda_free_all(void);
 FerryCudaStatus ferry_cuda_copy(void *to, const void *from, size_t size,
                                 FerryCudaDirection direction);
+FerryCudaStatus ferry_cuda_copy_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                                     size_t width, size_t rows, FerryCudaDirection direction);
 FerryCudaStatus ferry_cuda_fill(void *to, int byte, size_t size);
 // The device's address of the variable of `size` bytes that the host knows as `symbol`.
 FerryCudaStatus ferry_cuda_find_symbol(void **address, const void *symbol, size_t size);

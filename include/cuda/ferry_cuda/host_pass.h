@@ -14,3 +14,4 @@ __device__ unsigned __gpu_shuffle_idx_u32(unsigned long lanes, unsigned lane, un
                                           unsigned width);
 __device__ void __gpu_sync_lane(unsigned long lanes), __syncthreads();
 __device__ void __nvvm_membar_cta(), __nvvm_membar_gl(), __nvvm_membar_sys();
+__device__ unsigned long long __nvvm_read_ptx_sreg_clock64();

@@ -9,6 +9,7 @@
 #include "api.h"
 #undef __FERRY_NAME
 typedef FerryCudaProperties cudaDeviceProp;
+typedef FerryCudaStatus cudaError;
 
 #ifdef __HIP__
 #define __FERRY_NAME(name) hip##name
@@ -38,6 +39,11 @@ unsigned __llvmPushCallConfiguration(dim3 blocks, dim3 threads, size_t shared_si
 unsigned __llvmPopCallConfiguration(dim3 *blocks, dim3 *threads, size_t *shared_size,
                                     void **stream);
 }
+
+// A lambda may run on either side, so clang looks for these when it meets a launch in one.
+extern "C" __device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
+extern "C" __device__ int cudaLaunchDevice(void *kernel, void *parameters, dim3 blocks,
+                                           dim3 threads, unsigned shared_size, void *stream);
 
 // A launch pushes its shape and calls the kernel's stub, which pops the shape and launches. clang
 // calls the last two by their plain names.

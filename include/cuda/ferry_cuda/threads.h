@@ -1,5 +1,9 @@
-// A thread's place in its grid, barriers, fences and the functions of a warp.
+// A thread's place in its grid, its clock, barriers, fences and the functions of a warp.
 #pragma once
+
+#include "atomics.h"
+
+#include <ctime>
 
 #if defined(__NVPTX__) || defined(__AMDGCN__)
 #include <gpuintrin.h>
@@ -36,6 +40,7 @@ __FERRY_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 __FERRY_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 __FERRY_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
 __FERRY_DEVICE void __syncwarp(__ferry_lanes lanes = ~0u) { __gpu_sync_lane(lanes); }
+__FERRY_DEVICE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 #else
 // It is 32 or 64, by the processor.
 struct __ferry_warpSize {
@@ -54,12 +59,29 @@ __FERRY_DEVICE void __syncwarp(__ferry_lanes lanes = ~0ull) {
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
 
+__FERRY_DEVICE long long clock64() { return __builtin_readcyclecounter(); }
+
 __FERRY_DEVICE void __syncthreads() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
   __builtin_amdgcn_s_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 #endif
+
+__FERRY_DEVICE clock_t clock() { return clock64(); }
+
+// The first barrier lets every thread read the count of the call before.
+__FERRY_DEVICE int __syncthreads_count(int vote) {
+  __shared__ int count;
+  __syncthreads();
+  if (!threadIdx.x && !threadIdx.y && !threadIdx.z) count = 0;
+  __syncthreads();
+  if (vote) atomicAdd_block(&count, 1);
+  __syncthreads();
+  return count;
+}
+__FERRY_DEVICE int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
+__FERRY_DEVICE int __syncthreads_and(int vote) { return __syncthreads_count(!vote) == 0; }
 
 __FERRY_DEVICE __ferry_lanes __activemask() { return __gpu_lane_mask(); }
 __FERRY_DEVICE __ferry_lanes __ballot_sync(__ferry_lanes lanes, int vote) {

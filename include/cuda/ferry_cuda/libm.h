@@ -1,0 +1,110 @@
+// The mathematics of device code: clang's, for the vendor of this pass.
+#pragma once
+
+// These must come before the host's <cmath>, whose constexpr functions would claim the device too.
+#include <__clang_cuda_math_forward_declares.h>
+
+#include <climits>
+#include <cmath>
+#include <cstdlib>
+#include <type_traits>
+
+// Each vendor's headers insist on its own language, though they need nothing of it.
+#pragma push_macro("__CUDA__")
+#pragma push_macro("__HIP__")
+#pragma push_macro("CUDA_VERSION")
+#undef __CUDA__
+#undef __HIP__
+#undef CUDA_VERSION
+#ifndef __AMDGCN__
+#define __CUDA__ 1
+#define CUDA_VERSION 12000
+#include <__clang_cuda_libdevice_declares.h>
+
+// The next two headers expect these of one that only NVIDIA's own compilation can read.
+__FERRY_DEVICE long long __float2ll_rn(float x);
+#define __FERRY_CLASS(name, T, builtin) \
+  __FERRY_DEVICE int name(T x) { return __builtin_##builtin(x); }
+__FERRY_CLASS(__isfinited, double, isfinite)
+__FERRY_CLASS(__finitef, float, isfinite)
+__FERRY_CLASS(__isinf, double, isinf)
+__FERRY_CLASS(__isinff, float, isinf)
+__FERRY_CLASS(__isnan, double, isnan)
+__FERRY_CLASS(__isnanf, float, isnan)
+__FERRY_CLASS(__signbitd, double, signbit)
+__FERRY_CLASS(__signbitf, float, signbit)
+__FERRY_DEVICE double nan(const char *) { return __builtin_nan(""); }
+__FERRY_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
+
+#include <__clang_cuda_math.h>
+
+#include <__clang_cuda_cmath.h>
+#else
+#define __HIP__ 1
+#include <__clang_hip_libdevice_declares.h>
+
+#include <__clang_hip_math.h>
+
+#include <__clang_hip_cmath.h>
+#endif
+#pragma pop_macro("CUDA_VERSION")
+#pragma pop_macro("__HIP__")
+#pragma pop_macro("__CUDA__")
+
+#include <__clang_cuda_complex_builtins.h>
+
+// What AMD's headers have and NVIDIA's lack.
+#ifndef __AMDGCN__
+#define __FERRY_FAST(name)                                                                         \
+  __FERRY_DEVICE float __##name(float x) { return __nv_fast_##name(x); }
+__FERRY_FAST(sinf)
+__FERRY_FAST(cosf)
+__FERRY_FAST(tanf)
+__FERRY_FAST(expf)
+__FERRY_FAST(exp10f)
+__FERRY_FAST(logf)
+__FERRY_FAST(log2f)
+__FERRY_FAST(log10f)
+__FERRY_DEVICE float __powf(float x, float y) { return __nv_fast_powf(x, y); }
+__FERRY_DEVICE float __fdividef(float x, float y) { return __nv_fast_fdividef(x, y); }
+__FERRY_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+__FERRY_DEVICE void __sincosf(float x, float *sine, float *cosine) { __nv_fast_sincosf(x, sine, cosine); }
+__FERRY_DEVICE float __frsqrt_rn(float x) { return 1 / sqrt((double)x); }
+
+// Each is rounded by itself, and never fused with its neighbour.
+#define __FERRY_UNFUSED(name, T, operation) \
+  __FERRY_DEVICE T name(T x, T y) { _Pragma("clang fp contract(off)") return x operation y; }
+#define __FERRY_ROUNDED(letter, T, fused) \
+  __FERRY_UNFUSED(__##letter##add_rn, T, +) \
+  __FERRY_UNFUSED(__##letter##sub_rn, T, -) \
+  __FERRY_UNFUSED(__##letter##mul_rn, T, *) \
+  __FERRY_UNFUSED(__##letter##div_rn, T, /) \
+  __FERRY_DEVICE T __##letter##rcp_rn(T x) { return 1 / x; } \
+  __FERRY_DEVICE T __##letter##sqrt_rn(T x) { return __builtin_elementwise_sqrt(x); } \
+  __FERRY_DEVICE T fused(T x, T y, T z) { return __builtin_elementwise_fma(x, y, z); }
+__FERRY_ROUNDED(f, float, __fmaf_rn)
+__FERRY_ROUNDED(d, double, __fma_rn)
+
+#define __FERRY_EXTREMES(T)                                                                        \
+  __host__ __FERRY_DEVICE T min(T x, T y) { return __builtin_elementwise_min(x, y); }              \
+  __host__ __FERRY_DEVICE T max(T x, T y) { return __builtin_elementwise_max(x, y); }
+__FERRY_EXTREMES(unsigned)
+__FERRY_EXTREMES(long)
+__FERRY_EXTREMES(unsigned long)
+__FERRY_EXTREMES(long long)
+__FERRY_EXTREMES(unsigned long long)
+__FERRY_EXTREMES(float)
+__FERRY_EXTREMES(double)
+static inline int min(int x, int y) { return x < y ? x : y; }
+static inline int max(int x, int y) { return x > y ? x : y; }
+#endif
+
+// `min(n, blockDim.x)` and `max(x, 0.0)` are everyday CUDA.
+template <class X, class Y>
+using __ferry_mixed = typename std::enable_if<std::is_arithmetic<X>::value && std::is_arithmetic<Y>::value && !std::is_same<X, Y>::value, decltype(X() + Y())>::type;
+#define __FERRY_MIXED(name) \
+  template <class X, class Y> __host__ __FERRY_DEVICE __ferry_mixed<X, Y> name(X x, Y y) { \
+    return __builtin_elementwise_##name((__ferry_mixed<X, Y>)x, (__ferry_mixed<X, Y>)y); \
+  }
+__FERRY_MIXED(min)
+__FERRY_MIXED(max)
