@@ -108,3 +108,9 @@ using __ferry_mixed = typename std::enable_if<std::is_arithmetic<X>::value && st
   }
 __FERRY_MIXED(min)
 __FERRY_MIXED(max)
+
+// AMD's headers would compare these as doubles.
+__host__ __FERRY_DEVICE unsigned min(int x, unsigned y) { return (unsigned)x < y ? x : y; }
+__host__ __FERRY_DEVICE unsigned min(unsigned x, int y) { return min(y, x); }
+__host__ __FERRY_DEVICE unsigned max(int x, unsigned y) { return (unsigned)x > y ? x : y; }
+__host__ __FERRY_DEVICE unsigned max(unsigned x, int y) { return max(y, x); }
