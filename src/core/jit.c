@@ -65,6 +65,14 @@ static Error *read_replacement(const char *setting, const char *path, Buffer *co
   return error_advise(error_wrap(error, "cannot read %s", path), "correct %s", setting);
 }
 
+// The tool's remedies are for the program's own bitcode.
+static Error *blame_replacement(Error *error) {
+  if (!error || error_kind(error) != ERROR_DAMAGED) return error;
+  Error *own = error_new(ERROR_DAMAGED, "%s: %s", options.jit_module, error_cause(error));
+  error_free(error);
+  return error_advise(own, "correct LIBOMPTARGET_JIT_REPLACEMENT_MODULE");
+}
+
 // The result is an object file, or PTX.
 static Error *generate_code(const Device *device, const Image *bitcode, Buffer *code) {
   if (options.jit_object)
@@ -82,7 +90,7 @@ static Error *generate_code(const Device *device, const Image *bitcode, Buffer *
   Buffer module = {0};
   Error *error =
       read_replacement("LIBOMPTARGET_JIT_REPLACEMENT_MODULE", options.jit_module, &module);
-  if (!error) error = jit_tool_run(arguments, bytes_of(&module), code);
+  if (!error) error = blame_replacement(jit_tool_run(arguments, bytes_of(&module), code));
   VECTOR_FREE(&module);
   return error;
 }

@@ -10,7 +10,7 @@ struct ol_event_impl_t {
   atomic_bool is_live;
   atomic_uint references; // the program's, and one for each command that names it
   atomic_bool is_recorded;
-  Error *failure; // of recording it; constant once it is recorded
+  Error *failure; // of recording it, or of its queue's earlier work; constant once it is recorded
   ol_event_handle_t next_idle;
 };
 
@@ -69,7 +69,7 @@ static void announce(ol_event_handle_t event) {
 
 static Error *record(Queue *queue, const Command *command) {
   Error *error = queue_record(queue, command->event->mark);
-  command->event->failure = error_copy(error);
+  command->event->failure = error_copy(error ? error : ol_failure_so_far(command->event->queue));
   announce(command->event);
   release(command->event);
   return error;

@@ -41,6 +41,8 @@ ol_result_t ol_check_queue(ol_queue_handle_t queue) {
   return OL_SUCCESS;
 }
 
+const Error *ol_failure_so_far(ol_queue_handle_t queue) { return queue->failure; }
+
 // Takes over `error`, the result of the command before. Returns NULL once the queue has caught up.
 static Waiting *take_next(ol_queue_handle_t queue, Error *error) {
   HOLD(&queue->lock);

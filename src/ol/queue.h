@@ -38,6 +38,8 @@ MUST_USE ol_result_t ol_check_queue(ol_queue_handle_t queue);
 
 // `*was_accepted`, unless it is NULL, tells whether `run` has been or will be called.
 MUST_USE ol_result_t ol_submit(ol_queue_handle_t queue, const Command *command, bool *was_accepted);
+// For a command's `run`: the first failure of the queue's work since olSyncQueue, or NULL.
+const Error *ol_failure_so_far(ol_queue_handle_t queue);
 // Runs the command to its end, on an open device.
 MUST_USE ol_result_t ol_run_now(ol_device_handle_t device, const Command *command);
 

@@ -25,6 +25,8 @@ __global__ void count_up(long amount) {
 }
 
 #if defined(__CUDA__) || defined(__HIP__)
+__global__ void trap(long unused) { __builtin_trap(); }
+
 struct Mixed {
   char letter;
   double numbers[70];

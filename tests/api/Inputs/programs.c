@@ -1,5 +1,7 @@
 #include "conformance.h"
 
+#include <semaphore.h>
+
 typedef ol_kernel_launch_size_args_t Shape;
 static const Shape one_thread = {1, {1}, {1}};
 
@@ -141,6 +143,23 @@ static void bad_launches_are_refused(ol_program_handle_t program, ol_queue_handl
         olLaunchKernel(queue, device, kernel, &word, 8, &(Shape){4, {1, 1, 1}, {1, 1, 1}}));
 }
 
+static void wait_at(void *gate) { sem_wait(gate); }
+
+// The host function puts the launch off, so that its own call cannot tell.
+static void an_event_tells_of_an_earlier_fault(ol_program_handle_t program,
+                                               ol_queue_handle_t queue) {
+  ol_event_handle_t event;
+  sem_t gate;
+  sem_init(&gate, 0, 0);
+  OK(olLaunchHostFunction(queue, wait_at, &gate));
+  OK(olLaunchKernel(queue, device, KERNEL(program, "trap"), &(long){0}, 8, &one_thread));
+  OK(olCreateEvent(queue, &event));
+  sem_post(&gate);
+  FAILS(BACKEND_FAILURE, olSyncEvent(event));
+  FAILS(BACKEND_FAILURE, olSyncQueue(queue));
+  OK(olDestroyEvent(event));
+}
+
 void test_programs(void) {
   ol_program_handle_t program = load();
   ol_queue_handle_t queue = new_queue();
@@ -150,6 +169,10 @@ void test_programs(void) {
     arguments_have_any_type(program);
     grids_have_three_axes_and_shared_memory(program);
   }
+  // A GPU would be of no use afterwards.
+  if (runs_grids &&
+      INFO(Device, device, OL_DEVICE_INFO_TYPE, ol_device_type_t) != OL_DEVICE_TYPE_GPU)
+    an_event_tells_of_an_earlier_fault(program, queue);
   bad_images_are_refused();
   bad_launches_are_refused(program, queue);
   OK(olLaunchKernel(queue, device, KERNEL(program, "count_up"), &(long){1}, 8, &one_thread));
