@@ -50,12 +50,13 @@ typedef enum {
   MAIL_CLOSE,
 
   MAIL_FLUSH_ALL,
-  MAIL_FORMAT,      // size; format; text
-  MAIL_OPEN,        // ; path, mode
-  MAIL_REMOVE,      // ; path
-  MAIL_RENAME,      // ; path, new path
-  MAIL_PRINT_ERROR, // errno; prefix
-  MAIL_EXIT,        // status
-  MAIL_CALL,        // function, size to return; data; data
+  MAIL_FORMAT,         // size; format; text
+  MAIL_OPEN,           // ; path, mode
+  MAIL_REMOVE,         // ; path
+  MAIL_RENAME,         // ; path, new path
+  MAIL_PRINT_ERROR,    // errno; prefix
+  MAIL_EXIT,           // status, whether to skip the exit handlers
+  MAIL_CALL,           // function, size to return; data; data
+  MAIL_DESCRIBE_ERROR, // errno, size; ; text
   MAIL_OPERATION_END,
 } MailOperation;

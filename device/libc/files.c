@@ -47,6 +47,15 @@ OVERRIDABLE void perror(const char *prefix) {
   mail_call(&(Mail){MAIL_PRINT_ERROR, {(uint64_t)errno}, {blob_of(prefix ? prefix : "")}});
 }
 
+// Threads that ask for one number at once write the same bytes.
+OVERRIDABLE char *strerror(int number) {
+  enum { NUMBERS = 134, ROOM = 64 };
+  static char texts[NUMBERS][ROOM];
+  if (number < 0 || number >= NUMBERS) return "Unknown error";
+  mail_call(&(Mail){MAIL_DESCRIBE_ERROR, {(uint64_t)number, ROOM - 1}, .reply = texts[number]});
+  return texts[number];
+}
+
 // Returns the bytes that moved.
 static size_t move(MailOperation operation, FILE *stream, char *bytes, size_t size) {
   for (size_t done = 0; done < size; done += MAIL_PIECE) {

@@ -61,6 +61,35 @@ static uint64_t next_long(Values *values) {
   return (uint64_t)next_int(values) << 32 | low;
 }
 
+// Returns false at the format's end.
+static bool next_conversion(const char **at, Conversion *conversion) {
+  while (**at) {
+    if (*(*at)++ != '%') continue;
+    *conversion = format_conversion_at(*at);
+    *at = conversion->end;
+    if (conversion->kind != VALUE_NONE) return true;
+  }
+  return false;
+}
+
+// The arguments before it have the types that the format gives them, anywhere in it.
+__attribute__((noinline)) static Values values_from(const Mail *mail, int32_t position) {
+  Values values = mail->values;
+  for (int32_t earlier = 1; earlier < position; earlier++) {
+    bool is_long = false;
+    Conversion conversion;
+    for (const char *at = mail->blobs->data; next_conversion(&at, &conversion);)
+      is_long |= conversion.positions[2] == earlier && conversion.kind != VALUE_INT;
+    is_long ? next_long(&values) : next_int(&values);
+  }
+  return values;
+}
+
+static uint64_t next_value(const Mail *mail, Values *values, int32_t position, bool is_long) {
+  if (position) *values = values_from(mail, position);
+  return is_long ? next_long(values) : next_int(values);
+}
+
 // A string with a precision need not end. A null one is printed as glibc prints it.
 static Blob string_for(const void *string, bool is_wide, int32_t precision) {
   size_t most = precision < 0 ? SIZE_MAX : (size_t)precision, length = 0;
@@ -80,18 +109,16 @@ __attribute__((noinline)) static bool visit_values(Letter *letter, const Mail *m
                                                    bool is_reply) {
   Values values = mail->values;
   bool has_count = false;
-  for (const char *at = mail->blobs->data; *at;) {
-    if (*at++ != '%') continue;
-    Conversion conversion = format_conversion_at(at);
-    at = conversion.end;
-    if (conversion.kind == VALUE_NONE) continue;
+  Conversion conversion;
+  for (const char *at = mail->blobs->data; next_conversion(&at, &conversion);) {
     int32_t star = 0;
-    for (int i = (conversion.width == AMOUNT_STAR) + (conversion.precision == AMOUNT_STAR); i;
-         i--) {
-      star = (int32_t)next_int(&values);
+    for (int i = 0; i < 2; i++) {
+      if ((i ? conversion.precision : conversion.width) != AMOUNT_STAR) continue;
+      star = (int32_t)next_value(mail, &values, conversion.positions[i], false);
       if (!is_reply) put(letter, (uint32_t)star);
     }
-    uint64_t value = conversion.kind == VALUE_INT ? next_int(&values) : next_long(&values);
+    uint64_t value =
+        next_value(mail, &values, conversion.positions[2], conversion.kind != VALUE_INT);
     int32_t precision = conversion.precision == AMOUNT_STAR ? star : conversion.precision;
     has_count |= conversion.kind == VALUE_COUNT;
     if (conversion.kind == VALUE_COUNT && is_reply)

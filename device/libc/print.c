@@ -78,6 +78,21 @@ OVERRIDABLE int sprintf(char *text, const char *format, ...) {
 }
 
 // What _FORTIFY_SOURCE makes of them.
+int __vprintf_chk(int level, const char *format, va_list list) { return vprintf(format, list); }
+
+int __vfprintf_chk(FILE *stream, int level, const char *format, va_list list) {
+  return vfprintf(stream, format, list);
+}
+
+int __vsnprintf_chk(char *text, size_t room, int level, size_t known, const char *format,
+                    va_list list) {
+  return vsnprintf(text, room < known ? room : known, format, list);
+}
+
+int __vsprintf_chk(char *text, int level, size_t known, const char *format, va_list list) {
+  return vsnprintf(text, known, format, list);
+}
+
 int __printf_chk(int level, const char *format, ...) { RETURN_WITH_LIST(vprintf(format, list)); }
 
 int __fprintf_chk(FILE *stream, int level, const char *format, ...) {
@@ -85,8 +100,7 @@ int __fprintf_chk(FILE *stream, int level, const char *format, ...) {
 }
 
 int __snprintf_chk(char *text, size_t room, int level, size_t known, const char *format, ...) {
-  // NOLINTNEXTLINE(clang-analyzer-security.VAList): it loses track of a GPU's plain pointer
-  RETURN_WITH_LIST(vsnprintf(text, room < known ? room : known, format, list));
+  RETURN_WITH_LIST(__vsnprintf_chk(text, room, level, known, format, list));
 }
 
 int __sprintf_chk(char *text, int level, size_t known, const char *format, ...) {

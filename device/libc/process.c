@@ -1,13 +1,14 @@
 // Ending the process, and calling its functions.
 #include "device/libc/mail.h"
 
-OVERRIDABLE _Noreturn void exit(int status) {
-  mail_call(&(Mail){MAIL_EXIT, {(uint64_t)status}});
+static _Noreturn void end_process(int status, bool skips_handlers) {
+  mail_call(&(Mail){MAIL_EXIT, {(uint64_t)status, skips_handlers}});
   gpu_trap();
 }
 
-OVERRIDABLE _Noreturn void _Exit(int status) { exit(status); }
-OVERRIDABLE _Noreturn void quick_exit(int status) { exit(status); }
+OVERRIDABLE _Noreturn void exit(int status) { end_process(status, false); }
+OVERRIDABLE _Noreturn void _Exit(int status) { end_process(status, true); }
+OVERRIDABLE _Noreturn void quick_exit(int status) { end_process(status, true); }
 
 // See include/ferry_host_call.h.
 long ferry_host_call(long (*function)(void *), void *data, size_t size) {

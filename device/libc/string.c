@@ -28,6 +28,16 @@ OVERRIDABLE void *memchr(const void *memory, int byte, size_t size) {
   return NULL;
 }
 
+OVERRIDABLE void *mempcpy(void *to, const void *from, size_t size) {
+  return (char *)memcpy(to, from, size) + size;
+}
+
+OVERRIDABLE void *memccpy(void *to, const void *from, int last, size_t most) {
+  const char *found = memchr(from, last, most);
+  void *end = mempcpy(to, from, found ? (size_t)(found + 1 - (const char *)from) : most);
+  return found ? end : NULL;
+}
+
 OVERRIDABLE size_t strnlen(const char *string, size_t most) {
   size_t length = 0;
   while (length < most && string[length]) length++;
@@ -76,6 +86,10 @@ OVERRIDABLE char *strncpy(char *to, const char *from, size_t size) {
   return to;
 }
 
+OVERRIDABLE char *stpncpy(char *to, const char *from, size_t size) {
+  return strncpy(to, from, size) + strnlen(from, size);
+}
+
 OVERRIDABLE char *strndup(const char *string, size_t most) {
   char *copy = malloc(strnlen(string, most) + 1);
   if (copy) copy_at_most(copy, string, most);
@@ -121,4 +135,20 @@ OVERRIDABLE char *strtok_r(char *string, const char *separators, char **rest) {
   *rest = token + strcspn(token, separators);
   if (**rest) *(*rest)++ = '\0';
   return *token ? token : NULL;
+}
+
+OVERRIDABLE char *strtok(char *string, const char *separators) {
+  static char *rest;
+  return strtok_r(string, separators, &rest);
+}
+
+OVERRIDABLE char *strsep(char **rest, const char *separators) {
+  char *token = *rest;
+  if (token && (*rest = strpbrk(token, separators))) *(*rest)++ = '\0';
+  return token;
+}
+
+OVERRIDABLE size_t strxfrm(char *to, const char *from, size_t room) {
+  if (room) copy_at_most(to, from, room - 1);
+  return strlen(from);
 }

@@ -51,3 +51,15 @@ OVERRIDABLE void qsort(void *items, size_t count, size_t size, Compare *compare)
     sift_down(items, 0, count, size, compare);
   }
 }
+
+// SplitMix64 (Steele, Lea and Flood), whose state is a counter that all threads can draw from.
+static uint64_t draws = 1;
+
+OVERRIDABLE void srand(unsigned seed) { __atomic_store_n(&draws, seed, __ATOMIC_RELAXED); }
+
+OVERRIDABLE int rand(void) {
+  uint64_t bits = __atomic_add_fetch(&draws, 0x9e3779b97f4a7c15, __ATOMIC_RELAXED);
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return (int)(bits >> 33);
+}

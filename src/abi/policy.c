@@ -3,6 +3,7 @@
 #include "abi/crash.h"
 #include "abi/host_versions.h"
 #include "base/log.h"
+#include "core/kernel_exit.h"
 #include "omp/libomp.h"
 
 #include <inttypes.h>
@@ -14,6 +15,7 @@ enum { DEFAULT_DEVICE = -1, INITIAL_DEVICE = -1, INVALID_DEVICE = -2, MOST_WARNI
 
 // A fault on the GPU reaches every thread that uses it. One of them tells.
 _Noreturn void policy_abort(Error *error) {
+  kernel_exit_honour();
   fflush(stdout); // which may hold the last words of a kernel that has failed
   static atomic_flag is_aborting = ATOMIC_FLAG_INIT;
   if (atomic_flag_test_and_set(&is_aborting))
@@ -71,6 +73,7 @@ static Error *no_such_device(int64_t number, int count) {
 }
 
 static Error *prepare(Target *target) {
+  kernel_exit_honour();
   TRY(target_prepare(target));
   if (target->device->info.is_synchronous) crash_watch_kernels();
   return NULL;

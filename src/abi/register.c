@@ -1,6 +1,7 @@
 // The calls with which a program's own constructor announces its images and offload entries.
 #include "abi/export.h"
 #include "abi/policy.h"
+#include "core/kernel_exit.h"
 
 #include <string.h>
 
@@ -143,7 +144,7 @@ EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
 }
 
 EXPORT void __tgt_unregister_lib(const Descriptor *descriptor) {
-  Error *error = modules_finalize(descriptor);
+  Error *error = kernel_is_exiting ? NULL : modules_finalize(descriptor);
   if (error) policy_warn(error);
   registry_retire(descriptor);
 }

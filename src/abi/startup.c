@@ -3,6 +3,7 @@
 #include "abi/export.h"
 #include "abi/policy.h"
 #include "base/options.h"
+#include "core/kernel_exit.h"
 #include "observe/check/checker.h"
 #include "observe/info_log.h"
 #include "observe/ompt/ompt.h"
@@ -26,6 +27,7 @@ __attribute__((destructor)) static void finish(void) {
   ompt_finish();
   profiler_finish();
   checker_finish();
+  kernel_exit_honour(); // before libomp and the drivers try to shut down
 }
 
 // LLVM counts the users of its runtime with these. Ferry's state lasts as long as the process.

@@ -10,6 +10,7 @@
 typedef struct Pool Pool;
 typedef struct Queue Queue;
 typedef struct Pipeline Pipeline;
+typedef struct Postman Postman;
 
 typedef struct {
   const Backend *backend;
@@ -23,7 +24,7 @@ typedef struct {
 
   // For device code: see core/services.h and core/postman.h.
   uintptr_t heap;
-  atomic_uint queues_with_mail;
+  Postman *postman; // set under the lock, before any kernel with a mailbox runs
   atomic_bool has_unflushed_mail;
   _Atomic(Error *) mail_error;
 

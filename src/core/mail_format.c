@@ -55,7 +55,7 @@ static int amount_of(int32_t written, int if_absent, MailReader *values) {
 // What is no conversion is printed as it stands.
 static bool convert(FILE *out, const Conversion *conversion, MailReader *values,
                     MailWords *counts) {
-  const char *start = conversion->letter == '%' ? conversion->end - 1 : conversion->flags - 1;
+  const char *start = conversion->letter == '%' ? conversion->end - 1 : conversion->start;
   if (conversion->kind == VALUE_NONE)
     return fwrite(start, (size_t)(conversion->end - start), 1, out);
   int width = amount_of(conversion->width, 0, values);

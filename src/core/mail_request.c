@@ -1,6 +1,7 @@
 #include "core/mail_request.h"
 
 #include "base/text.h"
+#include "core/kernel_exit.h"
 #include "core/mail_format.h"
 #include "wire/mailbox.h"
 
@@ -109,17 +110,16 @@ static int64_t open_file(const Call *call) {
   return stream ? (int64_t)(uintptr_t)stream : -1;
 }
 
-// The kernel still holds its device, and ordinary exit handlers would wait for it for ever.
-// fflush would wait too, for a stream that another thread is reading.
-static _Noreturn void end_process(int status) {
-  fcloseall();
-  quick_exit(status);
-}
-
 static int64_t print_error(const Call *call) {
   errno = (int)call->numbers[0];
   perror(call->blobs[0]);
   return errno = 0;
+}
+
+static int64_t describe_error(Call *call) {
+  const char *text = strerror((int)call->numbers[0]);
+  call->answer = (Bytes){(const uint8_t *)text, strnlen(text, call->numbers[1])};
+  return (int64_t)call->answer.size;
 }
 
 static int64_t call_function(Call *call) {
@@ -135,7 +135,8 @@ static int64_t perform(Call *call) {
   case MAIL_REMOVE: return remove(call->blobs[0]);
   case MAIL_RENAME: return rename(call->blobs[0], call->blobs[1]);
   case MAIL_PRINT_ERROR: return print_error(call);
-  case MAIL_EXIT: end_process((int)call->numbers[0]);
+  case MAIL_EXIT: kernel_exit((int)call->numbers[0], !call->numbers[1]);
+  case MAIL_DESCRIBE_ERROR: return describe_error(call);
   case MAIL_CALL: return call_function(call);
   default: return use_stream(call);
   }

@@ -1,10 +1,11 @@
-// The one thread that serves all mailboxes. It starts with the first kernel that has one, and
-// sleeps while no such kernel runs. It calls no driver. Thread-safe.
+// The thread that serves a device's mailboxes. It starts with the first kernel that has one, and
+// sleeps while no such kernel runs. Each device has its own, so a call that blocks holds up no
+// other. It calls no driver. Thread-safe.
 #pragma once
 
 #include "core/mailbox.h"
 
-void postman_add(Mailbox *mailbox);
+MUST_USE Error *postman_add(Mailbox *mailbox);
 // The postman has finished with it when this returns.
 void postman_remove(Mailbox *mailbox);
 

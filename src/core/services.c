@@ -45,9 +45,12 @@ static Error *provide_heap(Device *device, Services *services) {
 }
 
 static Error *provide_mailbox(Program *program, Services *services) {
-  TRY(mailbox_create(program->device, &program->mailbox));
-  postman_add(program->mailbox);
-  services->mailbox = (uintptr_t)program->mailbox->slots;
+  Mailbox *mailbox;
+  TRY(mailbox_create(program->device, &mailbox));
+  Error *error = postman_add(mailbox);
+  if (error) return error_first(error, mailbox_destroy(mailbox));
+  program->mailbox = mailbox;
+  services->mailbox = (uintptr_t)mailbox->slots;
   return NULL;
 }
 

@@ -8,7 +8,8 @@
 #include <device_launch_parameters.h>
 
 __device__ int wrong_line, checks_done;
-#define ON_DEVICE(condition) (atomicAdd(&checks_done, 1), (condition) ? 0 : atomicMax(&wrong_line, __LINE__))
+#define ON_DEVICE(condition)                                                                       \
+  (atomicAdd(&checks_done, 1), (condition) ? 0 : atomicMax(&wrong_line, __LINE__))
 
 // The arguments keep the compiler from working it all out.
 __global__ void reals(float zero, float third) {

@@ -96,6 +96,20 @@ static void check_host_calls(void) {
   CHECK_EQUAL(calls, CALLERS);
 }
 
+static long use_second_device(void *unused) {
+  int length = 0;
+#pragma omp target device(1) map(from : length)
+  length = snprintf(NULL, 0, "%d", 12345);
+  return length;
+}
+
+static void check_call_that_offloads(void) {
+  long (*function)(void *) = use_second_device, length = 0;
+#pragma omp target device(0) firstprivate(function) map(from : length)
+  length = ferry_host_call(function, NULL, 0);
+  CHECK_EQUAL(length, 5);
+}
+
 static void call_no_function(void) {
 #pragma omp target
   ferry_host_call((long (*)(void *))0x1000, NULL, 0);
@@ -116,5 +130,6 @@ int main(int argc, char **argv) {
   check_text_file(path);
   remove(path);
   check_host_calls();
+  if (omp_get_num_devices() > 1) check_call_that_offloads();
   return verdict();
 }

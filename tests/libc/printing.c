@@ -30,6 +30,9 @@ static void print_everything(const char *long_text) {
   printf("[%-6d] [%+06d] [% d] [%*d] [%-*.*f] [%.*s]\n", 1, 2, 3, -4, 5, 9, 2, 2.5, -1, "all");
   printf("%s %.3s %.*s %5s %ls %lc %p %p\n", "", unended, 2, unended, "x", L"wide", L'w',
          (void *)0x1234, (void *)0);
+  printf("%3$s %1$d %2$*4$.*1$f %3$.2s %5$zu\n", 1, 2.25, "third", 8, (size_t)5 << 40);
+  printf("%qd %C %S %d\n", 1ll << 40, L'c', L"wide", 7);
+  puts(strerror(2));
   printf("ab%ncd%hhn\n", &count, &tiny_count);
   printf("%d %d %d\n", count, tiny_count, printf("%s|%s\n", long_text, long_text + 1));
   fprintf(stdout, "%d %lf %c %zu %s\n", 1, 2.0, '3', (size_t)4, "5");
@@ -130,7 +133,17 @@ static void fault(void) {
   *address = printf("on the way %d\nlast words\n", 1);
 }
 
+static void say_goodbye(void) { printf(", from a handler"); }
+
+// Its kernel could only wait for the one that has called exit.
+static void offload_late(void) {
+#pragma omp target
+  printf(", from another kernel");
+}
+
 static void leave(void) {
+  atexit(offload_late);
+  atexit(say_goodbye);
   printf("from the host, ");
 #pragma omp target teams distribute parallel for num_teams(2) thread_limit(64)
   for (int i = 0; i < 128; i++)
@@ -152,7 +165,7 @@ static void check_endings(void) {
   char output[4096];
   int status = run_case("exit", output, sizeof output);
   CHECK(WIFEXITED(status) && WEXITSTATUS(status) == 42);
-  check_text(output, "from the host, from the device");
+  check_text(output, "from the host, from the device, from a handler");
 }
 
 int main(int argc, char **argv) {

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <strings.h>
 
-enum { TEXTS = 600, ROOM = 64, RESULTS = 48 };
+enum { TEXTS = 600, ROOM = 64, RESULTS = 56 };
 
 static char texts[TEXTS][ROOM] = {
     "",
@@ -114,6 +114,12 @@ static long *change(const char *text, const char *other, long *out) {
   *out++ = place(strtok_r(NULL, ",. ", &rest), buffer);
   memmove(buffer + 3, strncpy(buffer, other, 10), 20);
   *out++ = digest(buffer, sizeof buffer);
+  *out++ = place(memccpy(buffer, text, '.', 9), buffer) * 100 +
+           place(stpncpy(buffer + 9, other, 9), buffer);
+  *out++ = (long)strxfrm(buffer + ROOM, text, ROOM) + digest(buffer, sizeof buffer);
+  rest = buffer + ROOM;
+  *out++ = digest(strsep(&rest, "e."), ROOM);
+  *out++ = place(rest, buffer);
   qsort(buffer, 30, 1, by_value);
   *out++ = digest(buffer, 30) + !bsearch("a", buffer, 30, 1, by_value);
   return out;

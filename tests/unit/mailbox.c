@@ -171,7 +171,7 @@ static void the_thread_works_only_during_kernels(void **state) {
 #endif
   long sleeps;
   int others = count_other_threads(&sleeps);
-  postman_add(mailbox);
+  assert_ok(postman_add(mailbox));
   assert_int_equal(count_other_threads(&sleeps), others);
   for (int kernel = 0; kernel < 2; kernel++) {
     post(MAIL_REQUEST_END, WORDS(99, 0, 0, 0, 0, 0), 6 * sizeof(uint64_t), 6);

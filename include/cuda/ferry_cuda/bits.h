@@ -10,7 +10,9 @@ __FERRY_DEVICE int __clzll(unsigned long long x) { return __builtin_clzg(x, 64);
 __FERRY_DEVICE int __ffs(unsigned x) { return __builtin_ctzg(x, -1) + 1; }
 __FERRY_DEVICE int __ffsll(unsigned long long x) { return __builtin_ctzg(x, -1) + 1; }
 __FERRY_DEVICE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
-__FERRY_DEVICE unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
+__FERRY_DEVICE unsigned long long __brevll(unsigned long long x) {
+  return __builtin_bitreverse64(x);
+}
 __FERRY_DEVICE void __trap() { __builtin_trap(); }
 template <class T> __FERRY_DEVICE T __ldg(const T *address) { return *address; }
 
@@ -29,7 +31,7 @@ __FERRY_DEVICE double __hiloint2double(int high, int low) {
   return __longlong_as_double((unsigned long long)high << 32 | (unsigned)low);
 }
 
-#define __FERRY_HIGH_HALF(name, T, Wide) \
+#define __FERRY_HIGH_HALF(name, T, Wide)                                                           \
   __FERRY_DEVICE T name(T x, T y) { return (T)((Wide)x * y >> 8 * sizeof x); }
 __FERRY_HIGH_HALF(__mulhi, int, long long)
 __FERRY_HIGH_HALF(__umulhi, unsigned, unsigned long long)
@@ -43,23 +45,26 @@ __FERRY_DEVICE unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff)
 
 // What the integer cannot hold becomes its nearest value, and a NaN becomes 0.
 template <class Integer, class Real> __FERRY_DEVICE Integer __ferry_saturate(Real whole) {
-  constexpr Integer least = std::numeric_limits<Integer>::min(), most = std::numeric_limits<Integer>::max();
+  constexpr Integer least = std::numeric_limits<Integer>::min(),
+                    most = std::numeric_limits<Integer>::max();
   if (whole != whole) return 0;
   return whole <= (Real)least ? least : whole >= (Real)most ? most : (Integer)whole;
 }
 
-#define __FERRY_TO_INTEGER(name, Real, Integer, rounding) \
-  __FERRY_DEVICE Integer name(Real x) { return __ferry_saturate<Integer>(__builtin_elementwise_##rounding(x)); }
-#define __FERRY_CONVERSIONS(Real, name, Integer) \
-  __FERRY_TO_INTEGER(__##Real##2##name##_rn, Real, Integer, rint) \
-  __FERRY_TO_INTEGER(__##Real##2##name##_rz, Real, Integer, trunc) \
-  __FERRY_TO_INTEGER(__##Real##2##name##_ru, Real, Integer, ceil) \
-  __FERRY_TO_INTEGER(__##Real##2##name##_rd, Real, Integer, floor) \
+#define __FERRY_TO_INTEGER(name, Real, Integer, rounding)                                          \
+  __FERRY_DEVICE Integer name(Real x) {                                                            \
+    return __ferry_saturate<Integer>(__builtin_elementwise_##rounding(x));                         \
+  }
+#define __FERRY_CONVERSIONS(Real, name, Integer)                                                   \
+  __FERRY_TO_INTEGER(__##Real##2##name##_rn, Real, Integer, rint)                                  \
+  __FERRY_TO_INTEGER(__##Real##2##name##_rz, Real, Integer, trunc)                                 \
+  __FERRY_TO_INTEGER(__##Real##2##name##_ru, Real, Integer, ceil)                                  \
+  __FERRY_TO_INTEGER(__##Real##2##name##_rd, Real, Integer, floor)                                 \
   __FERRY_DEVICE Real __##name##2##Real##_rn(Integer x) { return (Real)x; }
-#define __FERRY_ALL_CONVERSIONS(Real) \
-  __FERRY_CONVERSIONS(Real, int, int) \
-  __FERRY_CONVERSIONS(Real, uint, unsigned) \
-  __FERRY_CONVERSIONS(Real, ll, long long) \
+#define __FERRY_ALL_CONVERSIONS(Real)                                                              \
+  __FERRY_CONVERSIONS(Real, int, int)                                                              \
+  __FERRY_CONVERSIONS(Real, uint, unsigned)                                                        \
+  __FERRY_CONVERSIONS(Real, ll, long long)                                                         \
   __FERRY_CONVERSIONS(Real, ull, unsigned long long)
 __FERRY_ALL_CONVERSIONS(float)
 __FERRY_ALL_CONVERSIONS(double)

@@ -23,7 +23,7 @@
 
 // The next two headers expect these of one that only NVIDIA's own compilation can read.
 __FERRY_DEVICE long long __float2ll_rn(float x);
-#define __FERRY_CLASS(name, T, builtin) \
+#define __FERRY_CLASS(name, T, builtin)                                                            \
   __FERRY_DEVICE int name(T x) { return __builtin_##builtin(x); }
 __FERRY_CLASS(__isfinited, double, isfinite)
 __FERRY_CLASS(__finitef, float, isfinite)
@@ -68,19 +68,21 @@ __FERRY_FAST(log10f)
 __FERRY_DEVICE float __powf(float x, float y) { return __nv_fast_powf(x, y); }
 __FERRY_DEVICE float __fdividef(float x, float y) { return __nv_fast_fdividef(x, y); }
 __FERRY_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
-__FERRY_DEVICE void __sincosf(float x, float *sine, float *cosine) { __nv_fast_sincosf(x, sine, cosine); }
+__FERRY_DEVICE void __sincosf(float x, float *sine, float *cosine) {
+  __nv_fast_sincosf(x, sine, cosine);
+}
 __FERRY_DEVICE float __frsqrt_rn(float x) { return 1 / sqrt((double)x); }
 
 // Each is rounded by itself, and never fused with its neighbour.
-#define __FERRY_UNFUSED(name, T, operation) \
+#define __FERRY_UNFUSED(name, T, operation)                                                        \
   __FERRY_DEVICE T name(T x, T y) { _Pragma("clang fp contract(off)") return x operation y; }
-#define __FERRY_ROUNDED(letter, T, fused) \
-  __FERRY_UNFUSED(__##letter##add_rn, T, +) \
-  __FERRY_UNFUSED(__##letter##sub_rn, T, -) \
-  __FERRY_UNFUSED(__##letter##mul_rn, T, *) \
-  __FERRY_UNFUSED(__##letter##div_rn, T, /) \
-  __FERRY_DEVICE T __##letter##rcp_rn(T x) { return 1 / x; } \
-  __FERRY_DEVICE T __##letter##sqrt_rn(T x) { return __builtin_elementwise_sqrt(x); } \
+#define __FERRY_ROUNDED(letter, T, fused)                                                          \
+  __FERRY_UNFUSED(__##letter##add_rn, T, +)                                                        \
+  __FERRY_UNFUSED(__##letter##sub_rn, T, -)                                                        \
+  __FERRY_UNFUSED(__##letter##mul_rn, T, *)                                                        \
+  __FERRY_UNFUSED(__##letter##div_rn, T, /)                                                        \
+  __FERRY_DEVICE T __##letter##rcp_rn(T x) { return 1 / x; }                                       \
+  __FERRY_DEVICE T __##letter##sqrt_rn(T x) { return __builtin_elementwise_sqrt(x); }              \
   __FERRY_DEVICE T fused(T x, T y, T z) { return __builtin_elementwise_fma(x, y, z); }
 __FERRY_ROUNDED(f, float, __fmaf_rn)
 __FERRY_ROUNDED(d, double, __fma_rn)
@@ -101,10 +103,13 @@ static inline int max(int x, int y) { return x > y ? x : y; }
 
 // `min(n, blockDim.x)` and `max(x, 0.0)` are everyday CUDA.
 template <class X, class Y>
-using __ferry_mixed = typename std::enable_if<std::is_arithmetic<X>::value && std::is_arithmetic<Y>::value && !std::is_same<X, Y>::value, decltype(X() + Y())>::type;
-#define __FERRY_MIXED(name) \
-  template <class X, class Y> __host__ __FERRY_DEVICE __ferry_mixed<X, Y> name(X x, Y y) { \
-    return __builtin_elementwise_##name((__ferry_mixed<X, Y>)x, (__ferry_mixed<X, Y>)y); \
+using __ferry_mixed =
+    typename std::enable_if<std::is_arithmetic<X>::value && std::is_arithmetic<Y>::value &&
+                                !std::is_same<X, Y>::value,
+                            decltype(X() + Y())>::type;
+#define __FERRY_MIXED(name)                                                                        \
+  template <class X, class Y> __host__ __FERRY_DEVICE __ferry_mixed<X, Y> name(X x, Y y) {         \
+    return __builtin_elementwise_##name((__ferry_mixed<X, Y>)x, (__ferry_mixed<X, Y>)y);           \
   }
 __FERRY_MIXED(min)
 __FERRY_MIXED(max)

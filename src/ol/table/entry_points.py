@@ -50,6 +50,7 @@ def enumeration_description(enumeration: Enumeration) -> Iterator[str]:
 def checked_call(function: Function) -> Iterator[str]:
     names = [each.name for each in function.parameters]
     yield f"static {function.signature().replace(function.name, 'checked_' + function.name)} {{"
+    yield "  kernel_exit_honour();"
     if function.needs_start:
         yield '  REFUSE_IF(!ol_is_started(), OL_ERRC_UNINITIALIZED, "call olInit first");'
     for check in function.all_checks(api.ENUMERATIONS):
@@ -92,7 +93,8 @@ def exported_functions(function: Function) -> Iterator[str]:
 
 def definitions() -> Iterator[str]:
     yield BANNER
-    for name in ("abi/export", "base/options", "ol/implementation", "ol/lifetime", "ol/trace"):
+    for name in ("abi/export", "base/options", "core/kernel_exit", "ol/implementation", "ol/lifetime",
+                 "ol/trace"):
         yield f'#include "{name}.h"'
     yield ""
     for enumeration in api.ENUMERATIONS:
