@@ -9,7 +9,8 @@ char *fgets(char *line, int room, FILE *stream);
 size_t fread(void *items, size_t size, size_t count, FILE *stream);
 
 static INLINE void check(size_t size, size_t room) {
-  if (size > room) fail("a call of the C library would overflow a buffer", "make the buffer larger");
+  if (size > room)
+    fail("a call of the C library would overflow a buffer", "make the buffer larger");
 }
 
 INLINE void *__memcpy_chk(void *to, const void *from, size_t size, size_t room) {

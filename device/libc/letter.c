@@ -1,6 +1,7 @@
 #include "device/libc/letter.h"
 
 #include "device/context.h"
+#include "device/services.h"
 #include "wire/format.h"
 
 // Each access crosses the bus, so bytes move as whole words.
@@ -61,6 +62,16 @@ static uint64_t next_long(Values *values) {
   return (uint64_t)next_int(values) << 32 | low;
 }
 
+// Once LLVM's attributor sees where a cursor starts, nested loops can make it think that it never
+// moves: a program with one format would read its first letter for ever. It cannot know this is 0.
+static const char *unseen(const void *start) {
+  return (const char *)((uintptr_t)start ^ (__ferry_services.mailbox & 1));
+}
+
+static Values values_of(const Mail *mail) {
+  return (Values){unseen(mail->values.next), mail->values.most_alignment};
+}
+
 // Returns false at the format's end.
 static bool next_conversion(const char **at, Conversion *conversion) {
   while (**at) {
@@ -74,11 +85,11 @@ static bool next_conversion(const char **at, Conversion *conversion) {
 
 // The arguments before it have the types that the format gives them, anywhere in it.
 __attribute__((noinline)) static Values values_from(const Mail *mail, int32_t position) {
-  Values values = mail->values;
+  Values values = values_of(mail);
   for (int32_t earlier = 1; earlier < position; earlier++) {
     bool is_long = false;
     Conversion conversion;
-    for (const char *at = mail->blobs->data; next_conversion(&at, &conversion);)
+    for (const char *at = unseen(mail->blobs->data); next_conversion(&at, &conversion);)
       is_long |= conversion.positions[2] == earlier && conversion.kind != VALUE_INT;
     is_long ? next_long(&values) : next_int(&values);
   }
@@ -107,10 +118,10 @@ static void store_count(void *place, uint32_t size, uint64_t count) {
 // Returns whether there is one.
 __attribute__((noinline)) static bool visit_values(Letter *letter, const Mail *mail,
                                                    bool is_reply) {
-  Values values = mail->values;
+  Values values = values_of(mail);
   bool has_count = false;
   Conversion conversion;
-  for (const char *at = mail->blobs->data; next_conversion(&at, &conversion);) {
+  for (const char *at = unseen(mail->blobs->data); next_conversion(&at, &conversion);) {
     int32_t star = 0;
     for (int i = 0; i < 2; i++) {
       if ((i ? conversion.precision : conversion.width) != AMOUNT_STAR) continue;

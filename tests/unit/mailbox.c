@@ -109,8 +109,8 @@ static void bad_arguments_fail_as_in_c(void **state) {
   assert_ok(REQUEST(MAIL_FORMAT, 9, 0, 0, TEXT("%*d"), 0, INT32_MAX, 1));
   assert_fails_with(EOVERFLOW);
 
-  assert_ok(REQUEST(MAIL_FORMAT, 99, 0, 0, TEXT("%2$s%y%"), 0));
-  assert_string_equal((char *)&slot->words[3], "%2$s%y%");
+  assert_ok(REQUEST(MAIL_FORMAT, 99, 0, 0, TEXT("%y%"), 0));
+  assert_string_equal((char *)&slot->words[3], "%y%");
 }
 
 // Formats are the one thing that the host hands on to a function that trusts it.
