@@ -13,8 +13,13 @@
 Options options;
 
 const OptionRow option_rows[] = {
-#define OPTION(field, kind, variable, fallback, meaning)                                           \
-  {variable, fallback, meaning, OPTION_##kind, offsetof(Options, field)},
+#define OPTION(field, type, name, usual, text, ...)                                                \
+  {.variable = name,                                                                               \
+   .fallback = usual,                                                                              \
+   .meaning = text,                                                                                \
+   .kind = OPTION_##type,                                                                          \
+   .offset = offsetof(Options, field),                                                             \
+   __VA_ARGS__},
 #include "base/options.def"
 #undef OPTION
 };
@@ -69,15 +74,22 @@ static Error *refuse(const OptionRow *row, const char *value, const char *wanted
                       "the default, %s, applies", row->fallback);
 }
 
+static Error *parse_number(const OptionRow *row, const char *value, uint32_t *field) {
+  const uint32_t most = row->most ? row->most : UINT32_MAX;
+  uint32_t number;
+  if (!option_read_number(value, &number) || number > most)
+    return refuse(row, value, text_format("a whole number from 0 to %u", most).chars);
+  *field = number;
+  return NULL;
+}
+
 Error *option_parse(const OptionRow *row, const char *value, Options *into) {
   void *field = (char *)into + row->offset;
   Text text = text_trimmed(value);
   if (!*text.chars) return NULL;
   switch (row->kind) {
   case OPTION_FLAG: return parse_flag(text.chars, field) ? NULL : refuse(row, value, "on or off");
-  case OPTION_NUMBER:
-    return option_read_number(value, field) ? NULL
-                                            : refuse(row, value, "a whole number below 2^32");
+  case OPTION_NUMBER: return parse_number(row, value, field);
   case OPTION_SIZE:
     return parse_size(text.chars, field) ? NULL : refuse(row, value, "a size such as 4096 or 64M");
   case OPTION_TEXT:

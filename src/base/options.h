@@ -11,7 +11,7 @@ typedef uint64_t OptionSIZE;
 typedef const char *OptionTEXT; // NULL when unset
 
 typedef struct {
-#define OPTION(field, kind, variable, fallback, meaning) Option##kind field;
+#define OPTION(field, kind, ...) Option##kind field;
 #include "base/options.def"
 #undef OPTION
 } Options;
@@ -20,6 +20,7 @@ typedef struct {
   const char *variable, *fallback, *meaning;
   OptionKind kind;
   size_t offset; // in Options
+  uint32_t most; // of a NUMBER; 0 if any will do
 } OptionRow;
 
 extern const OptionRow option_rows[];

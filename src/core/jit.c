@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HIGHEST_LEVEL = 3 };
-
 static void (*complain_of_cache)(Error *) = error_free;
 
 void jit_report_to(void (*complain)(Error *)) { complain_of_cache = complain; }
@@ -55,8 +53,6 @@ static Text processor_for(const Device *device, const Image *bitcode) {
   return text_format("%.*s", is_kept ? 0 : (int)strcspn(arch, ":"), arch);
 }
 
-static unsigned level(void) { return MIN(options.jit_level, HIGHEST_LEVEL); }
-
 static Error *read_replacement(const char *setting, const char *path, Buffer *contents) {
   int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   Error *error =
@@ -77,7 +73,7 @@ static Error *blame_replacement(Error *error) {
 static Error *generate_code(const Device *device, const Image *bitcode, Buffer *code) {
   if (options.jit_object)
     return read_replacement("LIBOMPTARGET_JIT_REPLACEMENT_OBJECT", options.jit_object, code);
-  Text processor = processor_for(device, bitcode), number = text_format("%u", level());
+  Text processor = processor_for(device, bitcode), number = text_format("%u", options.jit_level);
   const char *arguments[] = {NULL,
                              "compile",
                              processor.chars,
@@ -121,7 +117,7 @@ static Error *build(const Device *device, const Image *bitcode, Buffer *image) {
 static Error *make_key(const Device *device, const Image *bitcode, Buffer *key) {
   Text context = text_format("ferry " FERRY_VERSION ", %s %s, driver %u, level %u, passes %s\n",
                              device->backend->name, device->info.arch, device->info.driver_version,
-                             level(), options.jit_skips_passes ? "no" : "yes");
+                             options.jit_level, options.jit_skips_passes ? "no" : "yes");
   TRY(buffer_append(key, context.chars, strlen(context.chars)));
   return buffer_append(key, bitcode->bytes.data, bitcode->bytes.size);
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 static void sizes_are_read_as_people_type_them(void **state) {
-  const OptionRow row = {"SIZE", "7", "", OPTION_SIZE, offsetof(Options, pool_limit)};
+  const OptionRow row = {"SIZE", "7", "", OPTION_SIZE, offsetof(Options, pool_limit), 0};
   const struct {
     const char *text;
     uint64_t value;
@@ -47,10 +47,15 @@ static void an_empty_or_bad_value_leaves_the_default(void **state) {
   assert_true(options.device_per_rank);
   assert_string_equal(load_with("FERRY_COPY_THREADS", "  "), "");
   assert_int_equal(options.copy_threads, 8);
-  assert_string_equal(
-      load_with("FERRY_COPY_THREADS", "many"),
-      "FERRY_COPY_THREADS='many' is not a whole number below 2^32; the default, 8, applies");
+  assert_string_equal(load_with("FERRY_COPY_THREADS", "many"),
+                      "FERRY_COPY_THREADS='many' is not a whole number from 0 to 4294967295; the "
+                      "default, 8, applies");
   assert_int_equal(options.copy_threads, 8);
+  assert_string_equal(load_with("LIBOMPTARGET_JIT_OPT_LEVEL", "3"), "");
+  assert_string_equal(load_with("FERRY_PROFILE_EVENTS", "4194305"),
+                      "FERRY_PROFILE_EVENTS='4194305' is not a whole number from 0 to 4194304; the "
+                      "default, 32768, applies");
+  assert_int_equal(options.profile_spans, 32768);
   assert_string_equal(load_with("FERRY_COMPILER", " /my tools/clang \n"), "");
   assert_string_equal(options.compiler, "/my tools/clang");
 }
