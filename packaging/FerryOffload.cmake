@@ -20,6 +20,13 @@ function(ferry_offload)
     set(launcher "${ferry}" ${command} "--for=${devices}" ${given_OPTIONS} --in-place-of)
     set_target_properties(${given_UNPARSED_ARGUMENTS} PROPERTIES
       ${language}_COMPILER_LAUNCHER "${launcher}" ${language}_LINKER_LAUNCHER "${launcher}")
+    # CMake would use gcc's flags and archiver, which cannot index clang's bitcode.
+    if(CMAKE_${language}_COMPILER_ID STREQUAL "GNU")
+      foreach(suffix "" _DEBUG _RELEASE _RELWITHDEBINFO _MINSIZEREL)
+        set_target_properties(${given_UNPARSED_ARGUMENTS} PROPERTIES
+          INTERPROCEDURAL_OPTIMIZATION${suffix} OFF)
+      endforeach()
+    endif()
   endforeach()
   if(TARGET ferry_everything)
     foreach(target IN LISTS given_UNPARSED_ARGUMENTS)

@@ -12,6 +12,10 @@ int command_check(char **arguments);
 int command_info(char **arguments);
 int command_profile(char **arguments);
 
+int print_version(void);
+// Ends the command if the word is --help or --version.
+void answer_common_option(const char *word);
+
 // From now on the programs that the command starts get Ferry in place of LLVM's runtime.
 void preload_runtime(void);
 // And this library from the support folder, too.

@@ -100,9 +100,11 @@ static bool take(Parser *parser, const char *word) {
   else if ((value = word_after(word, "-fopenmp-targets=")) ||
            (value = word_after(word, "--offload-targets=")))
     note_triples(parser, value);
-  else // LLVM's runtime, however it is named, must not be linked beside Ferry.
+  else // However they are named, LLVM's runtime must not be linked beside Ferry, nor gcc's beside
+       // libomp.
     return take_device_arch(parser, word) || !unless_blank(word) ||
-           is_one_of(word, "-lomptarget /*/libomptarget.so* -foffload-via-llvm");
+           is_one_of(word, "-lomptarget /*/libomptarget.so* -lgomp /*/libgomp.so* /*/libgomp.a "
+                           "-foffload-via-llvm");
   return true;
 }
 

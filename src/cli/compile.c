@@ -59,10 +59,21 @@ static bool compile_grid_sources_apart(Recipe *recipe, CommandLine *line) {
   return true;
 }
 
+// Build systems ask a compiler for its version, and believe the first one that they read.
+static int print_versions(const CommandLine *line, Language language) {
+  Compiler compiler;
+  require(compiler_find(line->compiler, language, &compiler));
+  Words asking = {0};
+  ADD(&asking, compiler.flang ? compiler.flang : compiler.path, "--version");
+  return program_succeeds(&asking) ? print_version() : EXIT_FAILURE;
+}
+
 int command_compile(Language language, char **arguments) {
   CommandLine line;
   Recipe recipe;
   require(command_line_parse(arguments, &line));
+  if (line.rest.count == 1 && words_contain(&line.rest, "--version"))
+    return print_versions(&line, language);
   require(recipe_choose(&line, language, &recipe));
 
   if (recipe.toolkit.folder)
@@ -94,6 +105,7 @@ int command_flags(char **arguments) {
   CommandLine line;
   Recipe recipe;
   require(command_line_parse(arguments, &line));
+  FOR_EACH (word, &line.rest) answer_common_option(*word);
   require(recipe_choose(&line, LANGUAGE_C, &recipe));
   bool compiles = words_contain(&line.rest, "--compile") || !line.links;
   bool links = words_contain(&line.rest, "--link");

@@ -1,5 +1,6 @@
 #include "cli/compiler.h"
 
+#include "base/options.h"
 #include "base/text.h"
 #include "cli/system.h"
 
@@ -97,6 +98,7 @@ static Error *find_for_fortran(const char *name, Compiler *compiler) {
 }
 
 Error *compiler_find(const char *name, Language language, Compiler *compiler) {
+  if (!name) name = options.compiler;
   if (language == LANGUAGE_FORTRAN)
     return error_advise(find_for_fortran(name ? as_command(name) : "flang-22", compiler),
                         "install flang-22, or name it with --compiler");

@@ -18,5 +18,6 @@ enum { OLDEST_FOR_GPUS = 19, FORTRAN_RELEASE = 22 };
 extern const unsigned supported_releases[];
 extern const size_t supported_release_count;
 
-// `name` is a command, a path, a release such as "19", or NULL for the newest that is installed.
+// `name` is a command, a path or a release such as "19". NULL means FERRY_COMPILER, else the newest
+// that is installed.
 MUST_USE Error *compiler_find(const char *name, Language language, Compiler *compiler);

@@ -102,6 +102,7 @@ int command_info(char **arguments) {
   bool as_json = false;
   const char *program = NULL;
   for (; *arguments; arguments++) {
+    answer_common_option(*arguments);
     if (strcmp(*arguments, "--json") == 0)
       as_json = true;
     else if (**arguments != '-' && !program)

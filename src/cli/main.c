@@ -2,9 +2,7 @@
 #include "base/options.h"
 #include "cli/assembler.h"
 #include "cli/cli.h"
-#include "cli/compiler.h"
 #include "cli/simulator_link.h"
-#include "cli/system.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -67,32 +65,21 @@ static bool starts_a_program(const char *command) {
   return is(command, "run") || is(command, "profile") || is(command, "check");
 }
 
-static int print_version(void) { return printf("ferry %s\n", FERRY_VERSION) < 0; }
+int print_version(void) { return printf("ferry %s\n", FERRY_VERSION) < 0; }
 
-// Build systems ask a compiler for its version, and believe the first one that they read.
-static int print_versions(const char *command) {
-  static const char *const compilers[] = {
-      [LANGUAGE_C] = "cc", [LANGUAGE_CXX] = "c++", [LANGUAGE_FORTRAN] = "fc"};
-  for (Language language = 0; language < COUNT_OF(compilers); language++) {
-    if (!is(command, compilers[language])) continue;
-    Compiler compiler;
-    require(compiler_find(options.compiler, language, &compiler));
-    Words asking = {0};
-    ADD(&asking, compiler.flang ? compiler.flang : compiler.path, "--version");
-    if (!program_succeeds(&asking)) return EXIT_FAILURE;
-  }
-  return print_version();
+void answer_common_option(const char *word) {
+  if (asks_for_help(word)) exit(fputs(usage, stdout) < 0);
+  if (is(word, "--version")) exit(print_version());
 }
 
 static int dispatch(const char *command, char **arguments) {
   options_load(starts_a_program(command) ? error_free : warn);
-  if (is(command, "help") || asks_for_help(command) || asks_for_help(*arguments))
-    return fputs(usage, stdout) < 0;
-  if (is(command, "--version")) return print_version();
-  if (is(*arguments, "--version") && !arguments[1]) return print_versions(command);
+  if (is(command, "help") || asks_for_help(*arguments)) return fputs(usage, stdout) < 0;
+  answer_common_option(command);
   if (is(command, "cc")) return command_compile(LANGUAGE_C, arguments);
   if (is(command, "c++")) return command_compile(LANGUAGE_CXX, arguments);
   if (is(command, "fc")) return command_compile(LANGUAGE_FORTRAN, arguments);
+  answer_common_option(*arguments);
   if (is(command, "flags")) return command_flags(arguments);
   if (is(command, "run")) return command_run(arguments);
   if (is(command, "check")) return command_check(arguments);

@@ -73,8 +73,7 @@ Error *recipe_choose(const CommandLine *line, Language language, Recipe *recipe)
   recipe->debug_kind = words_contain(&line->rest, "-fopenmp-target-debug")
                            ? "-1"
                            : words_last_after(&line->rest, "-fopenmp-target-debug=");
-  const char *compiler = line->compiler ? line->compiler : options.compiler;
-  TRY(compiler_find(compiler, language, &recipe->compiler));
+  TRY(compiler_find(line->compiler, language, &recipe->compiler));
   TRY(recipe_pgo_choose(line, language, recipe));
   recipe->tracks_places = !tracking_may_be_noisy(&recipe->compiler, line);
   if ((recipe->checks = line->checks)) return recipe_check_choose(line, recipe);

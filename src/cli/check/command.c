@@ -139,6 +139,7 @@ int command_check(char **arguments) {
   while (*arguments && **arguments == '-') {
     const char *word = *arguments++;
     if (strcmp(word, "--") == 0) break;
+    answer_common_option(word);
     if ((file = file_of(word, "--sarif", &arguments)))
       log_path = file;
     else if ((file = file_of(word, "--suppressions", &arguments)))

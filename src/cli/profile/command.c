@@ -96,6 +96,7 @@ int command_profile(char **arguments) {
   while (*arguments && **arguments == '-') {
     const char *word = *arguments++;
     if (strcmp(word, "--") == 0) break;
+    answer_common_option(word);
     if (strcmp(word, "--report") == 0)
       only_reports = true;
     else if (strcmp(word, "-o") == 0)
