@@ -3,15 +3,14 @@
 #include "abi/export.h"
 #include "abi/policy.h"
 #include "core/grid.h"
-#include "omp/libomp.h"
+#include "omp/host_runtime.h"
 
 #include <stdio.h>
 
 FerryCudaStatus cuda_check_device(int number) {
   int count = policy_device_count();
   // The status alone would not tell why.
-  if (!count && __kmpc_get_target_offload() != OFFLOAD_DISABLED)
-    policy_warn(target_explain_absence());
+  if (!count && host_runtime_policy() != OFFLOAD_DISABLED) policy_warn(target_explain_absence());
   if (!count) return cuda_fail(FERRY_CUDA_NO_DEVICE);
   return number >= 0 && number < count ? FERRY_CUDA_SUCCESS : cuda_fail(FERRY_CUDA_INVALID_DEVICE);
 }

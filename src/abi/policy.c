@@ -4,7 +4,7 @@
 #include "abi/host_versions.h"
 #include "base/log.h"
 #include "core/kernel_exit.h"
-#include "omp/libomp.h"
+#include "omp/host_runtime.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -50,7 +50,7 @@ bool policy_succeeded(Error *error, const char *routine) {
   return false;
 }
 
-static bool is_mandatory(void) { return __kmpc_get_target_offload() == OFFLOAD_MANDATORY; }
+static bool is_mandatory(void) { return host_runtime_policy() == OFFLOAD_MANDATORY; }
 
 static int count_devices(void) {
   int count = 0;
@@ -59,7 +59,7 @@ static int count_devices(void) {
 }
 
 int policy_device_count(void) {
-  return __kmpc_get_target_offload() == OFFLOAD_DISABLED ? 0 : count_devices();
+  return host_runtime_policy() == OFFLOAD_DISABLED ? 0 : count_devices();
 }
 
 static Error *no_such_device(int64_t number, int count) {
@@ -127,7 +127,7 @@ static Target *choose_host(const Asker *asker, const char *reason) {
 }
 
 static Target *choose_target(int64_t number, const Asker *asker) {
-  if (__kmpc_get_target_offload() == OFFLOAD_DISABLED)
+  if (host_runtime_policy() == OFFLOAD_DISABLED)
     return choose_host(asker, "OMP_TARGET_OFFLOAD disables offloading");
   int count = count_devices();
   if (!count) return do_without_devices(asker);
@@ -174,7 +174,7 @@ bool policy_target_for_routine(int number, const char *routine, Target **target)
 }
 
 static Error *find_grid_kernel(const void *key, Target **target, TargetKernel **kernel) {
-  if (__kmpc_get_target_offload() == OFFLOAD_DISABLED)
+  if (host_runtime_policy() == OFFLOAD_DISABLED)
     return error_new(ERROR_UNAVAILABLE, "OMP_TARGET_OFFLOAD disables offloading");
   int count = count_devices(), number = omp_get_default_device();
   if (!count) return target_explain_absence();

@@ -2,6 +2,7 @@
 #include "abi/export.h"
 #include "abi/policy.h"
 #include "core/kernel_exit.h"
+#include "omp/host_runtime.h"
 
 #include <string.h>
 
@@ -140,11 +141,13 @@ EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
   int32_t image_count = binary.damage ? 0 : descriptor->image_count;
   for (int32_t i = 0; i < image_count; i++)
     binary.damage = error_first(binary.damage, read_image(&descriptor->images[i], &binary));
+  host_runtime_look_for_nowait(descriptor);
   policy_require(registry_add(&binary));
 }
 
+// In this order: no other thread starts to load the binary, and those at it are waited for.
 EXPORT void __tgt_unregister_lib(const Descriptor *descriptor) {
+  registry_retire(descriptor);
   Error *error = kernel_is_exiting ? NULL : modules_finalize(descriptor);
   if (error) policy_warn(error);
-  registry_retire(descriptor);
 }

@@ -2,18 +2,24 @@
 // driver and starts no thread.
 #include "abi/export.h"
 #include "abi/policy.h"
+#include "base/linker.h"
 #include "base/options.h"
+#include "base/worker.h"
 #include "core/kernel_exit.h"
 #include "observe/check/checker.h"
 #include "observe/info_log.h"
 #include "observe/ompt/ompt.h"
 #include "observe/pgo.h"
 #include "observe/profiler.h"
+#include "omp/host_runtime.h"
 #include "omp/nowait.h"
 
 __attribute__((constructor)) static void start(void) {
   options_load(policy_warn);
   jit_report_to(policy_warn);
+  linker_guard_forks();
+  workers_watch_forks();
+  host_runtime_load(policy_warn);
   policy_require(error_wrap(checker_start(), "the checker cannot start"));
   info_log_select(options.info);
   profiler_start();
@@ -28,6 +34,7 @@ __attribute__((destructor)) static void finish(void) {
   profiler_finish();
   checker_finish();
   kernel_exit_honour(); // before libomp and the drivers try to shut down
+  host_runtime_unload();
 }
 
 // LLVM counts the users of its runtime with these. Ferry's state lasts as long as the process.

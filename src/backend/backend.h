@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/file.h"
+#include "base/library.h"
 #include "base/piece.h"
 #include "image/image.h"
 
@@ -100,7 +101,9 @@ typedef struct {
 
   // Whether `image` is for this kind of device at all. Opens no driver.
   bool (*claims)(const Image *image);
-  // Opens the driver. Called once, before anything below. Finding no device is an error.
+  // Optional. Opens the libraries that it needs, and calls none of them: see base/linker.h.
+  Error *(*open_libraries)(void);
+  // Starts the driver. Called once, before anything below. Finding no device is an error.
   Error *(*probe)(int *count);
   // Leaves the device closed.
   Error *(*describe)(int index, DeviceInfo *info);
@@ -127,8 +130,8 @@ typedef struct {
   // Only where runs_grids: the bytes from the start of the kernel's first parameter to the end of
   // its last, without those that the back end adds itself.
   size_t (*packed_size)(const Image *image, const char *name, BackendKernel *kernel);
-  // Only where images import from the process: makes the module's calls of `name` go to `function`.
-  Error *(*redirect_import)(BackendModule *, const char *name, void (*function)(void));
+  // Only where images import from the process: see library_rebind.
+  Error *(*rebind_imports)(BackendModule *, ImportFinder *find, const void *context);
 
   // `size` is not 0. Fails with ERROR_OUT_OF_MEMORY when that is the reason.
   Error *(*allocate)(BackendDevice *, MemoryKind kind, size_t size, uintptr_t *address);

@@ -50,32 +50,83 @@ static int protects_page(struct dl_phdr_info *object, size_t size, void *page) {
   return false;
 }
 
-static Error *patch_slot(uintptr_t slot, void (*function)(void)) {
+static Error *patch_slot(uintptr_t slot, uintptr_t value) {
   size_t page_size = (size_t)getpagesize();
   void *page = (void *)(slot & -page_size);
   bool is_protected = dl_iterate_phdr(protects_page, page);
   if (is_protected && mprotect(page, page_size, PROT_READ | PROT_WRITE) != 0)
     return error_new(ERROR_UNAVAILABLE, "cannot redirect an import: %s", strerror(errno));
-  memcpy((void *)slot, (void *)&function, sizeof function);
+  memcpy((void *)slot, &value, sizeof value);
   if (is_protected) mprotect(page, page_size, PROT_READ);
   return NULL;
 }
 
-Error *library_redirect(void *handle, const char *name, void (*function)(void)) {
+static int replace_if_inside(struct dl_phdr_info *object, size_t size, void *sought) {
+  const void **address = (const void **)sought;
+  for (const Elf64_Phdr *segment = object->dlpi_phdr;
+       segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
+    if (segment->p_type == PT_LOAD &&
+        (uintptr_t)*address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+      return *address = object->dlpi_phdr, true;
+  return false;
+}
+
+// Not dladdr, which takes the dynamic linker's lock.
+const void *library_containing(const void *address) {
+  return dl_iterate_phdr(replace_if_inside, (void *)&address) ? address : NULL;
+}
+
+static Error *rebind(const struct link_map *map, const Elf64_Rela *relocation, ImportFinder *find,
+                     const void *context) {
+  const Elf64_Sym *symbols = dynamic_address(map, DT_SYMTAB);
+  const char *names = dynamic_address(map, DT_STRTAB);
+  const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(relocation->r_info)];
+  if (!symbol->st_name) return NULL;
+  uintptr_t slot = map->l_addr + relocation->r_offset;
+  const char *present;
+  memcpy((void *)&present, (void *)slot, sizeof present);
+  const char *found = find(names + symbol->st_name, present - relocation->r_addend, context);
+  return found ? patch_slot(slot, (uintptr_t)(found + relocation->r_addend)) : NULL;
+}
+
+Error *library_rebind(void *handle, ImportFinder *find, const void *context) {
   static const Elf64_Sxword tables[][2] = {{DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}};
   struct link_map *map;
   dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map);
-  const Elf64_Sym *symbols = dynamic_address(map, DT_SYMTAB);
-  const char *names = dynamic_address(map, DT_STRTAB);
   for (size_t t = 0; t < COUNT_OF(tables); t++) {
     const Elf64_Rela *relocations = dynamic_address(map, tables[t][0]);
-    for (size_t i = 0; i < dynamic_value(map, tables[t][1]) / sizeof *relocations; i++) {
-      const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
-      if (strcmp(names + symbol->st_name, name) == 0)
-        TRY(patch_slot(map->l_addr + relocations[i].r_offset, function));
-    }
+    for (size_t i = 0; i < dynamic_value(map, tables[t][1]) / sizeof *relocations; i++)
+      TRY(rebind(map, &relocations[i], find, context));
   }
   return NULL;
+}
+
+typedef struct {
+  const char *name;
+  void (*function)(void);
+} Replacement;
+
+static void *find_named(const char *name, const void *present, const void *context) {
+  const Replacement *replacement = context;
+  return strcmp(name, replacement->name) == 0 ? (void *)replacement->function : NULL;
+}
+
+Error *library_redirect(void *handle, const char *name, void (*function)(void)) {
+  return library_rebind(handle, find_named, &(Replacement){name, function});
+}
+
+static void *cross_off(const char *name, const void *present, const void *context) {
+  const char **sought = (const char **)context;
+  if (*sought && strcmp(name, *sought) == 0) *sought = NULL;
+  return NULL;
+}
+
+bool library_imports(const void *address, const char *name) {
+  Dl_info file;
+  void *handle;
+  if (dladdr1(address, &file, &handle, RTLD_DL_LINKMAP))
+    error_free(library_rebind(handle, cross_off, (void *)&name));
+  return !name;
 }
 
 Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *taken) {
@@ -88,12 +139,12 @@ Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *
   const Elf64_Dyn *entry = dynamic_entry(map, DT_FINI);
   if (entry) {
     Destructor destructor = (Destructor)(map->l_addr + entry->d_un.d_ptr);
-    TRY(patch_slot((uintptr_t)&entry->d_un, (Destructor)((uintptr_t)stand_in - map->l_addr)));
+    TRY(patch_slot((uintptr_t)&entry->d_un, (uintptr_t)stand_in - map->l_addr));
     VECTOR_PUT(taken, destructor);
   }
   for (size_t i = 0; i < count; i++) {
     Destructor destructor = slots[i];
-    TRY(patch_slot((uintptr_t)&slots[i], stand_in));
+    TRY(patch_slot((uintptr_t)&slots[i], (uintptr_t)stand_in));
     VECTOR_PUT(taken, destructor);
   }
   return NULL;

@@ -14,8 +14,18 @@ typedef struct {
 MUST_USE Error *library_open(const char *soname, const LibrarySymbol *symbols, size_t count,
                              void **handle);
 
-// Makes one library's dynamically linked uses of `name`, if it has any, reach `function`.
+// Something that is the same for all addresses in one loaded executable or library, or NULL.
+const void *library_containing(const void *address);
+
+// The address that `name` is to have in place of `present`, or NULL to leave it.
+typedef void *ImportFinder(const char *name, const void *present, const void *context);
+// Asks `find` about each of one library's dynamically linked uses of a symbol.
+MUST_USE Error *library_rebind(void *handle, ImportFinder *find, const void *context);
+// The same for one function.
 MUST_USE Error *library_redirect(void *handle, const char *name, void (*function)(void));
+// Whether the executable or library that contains `address` has such a use of `name`. Takes the
+// dynamic linker's lock.
+bool library_imports(const void *address, const char *name);
 
 typedef void (*Destructor)(void);
 typedef VECTOR(Destructor) Destructors;

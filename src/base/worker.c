@@ -16,7 +16,7 @@ struct Worker {
 static unsigned forks; // written only in a fresh child, which has one thread
 
 static void note_fork(void) { forks++; }
-static void watch_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
+void workers_watch_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
 
 static void wait_through_signals(sem_t *semaphore) {
   while (sem_wait(semaphore) != 0) {
@@ -34,8 +34,6 @@ static void *serve(void *argument) {
 }
 
 static Error *start_thread(Worker *worker) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_forks);
   sem_init(&worker->has_job, 0, 0);
   sem_init(&worker->is_done, 0, 0);
 

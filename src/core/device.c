@@ -1,5 +1,6 @@
 #include "core/device.h"
 
+#include "base/linker.h"
 #include "base/options.h"
 #include "core/pipeline.h"
 #include "core/pool.h"
@@ -9,6 +10,7 @@ const Backend *const backends[] = {&cuda_backend, &hsa_backend, &sim_backend, &s
 const size_t backend_count = COUNT_OF(backends);
 
 typedef struct {
+  atomic_bool has_libraries;
   bool is_done;
   Error *error;
   DeviceList devices;
@@ -40,12 +42,26 @@ static Error *find_devices(const Backend *backend, DeviceList *found) {
   return NULL;
 }
 
-Error *devices_of_backend(const Backend *backend, DeviceList *devices) {
+static Probe *probe_of(const Backend *backend) {
   size_t index = 0;
   while (index < backend_count - 1 && backends[index] != backend) index++;
-  Probe *probe = &probes[index];
+  return &probes[index];
+}
+
+static void open_libraries(void *argument) {
+  const Backend *backend = argument;
+  if (backend->open_libraries) probe_of(backend)->error = backend->open_libraries();
+}
+
+void backend_open_libraries(const Backend *backend) {
+  linker_once(&probe_of(backend)->has_libraries, open_libraries, (void *)backend);
+}
+
+Error *devices_of_backend(const Backend *backend, DeviceList *devices) {
+  Probe *probe = probe_of(backend);
+  backend_open_libraries(backend);
   HOLD(&probe_lock);
-  if (!probe->is_done) probe->error = find_devices(backend, &probe->devices);
+  if (!probe->is_done && !probe->error) probe->error = find_devices(backend, &probe->devices);
   probe->is_done = true;
   *devices = probe->devices;
   return error_copy(probe->error);

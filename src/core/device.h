@@ -46,6 +46,8 @@ extern const size_t backend_count;
 // Each kind of image has one.
 const Backend *backend_for_image(const Image *image);
 
+// Call it before taking a lock under which the back end's devices are asked for.
+void backend_open_libraries(const Backend *backend);
 // These two are thread-safe, and give the same answer each time.
 MUST_USE Error *devices_of_backend(const Backend *backend, DeviceList *devices);
 MUST_USE Error *device_open(Device *device);

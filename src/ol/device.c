@@ -46,6 +46,7 @@ static Error *fill_platforms(ol_platform_handle_t items) {
 }
 
 static Error *find_platforms(void) {
+  for (size_t i = 0; i < backend_count; i++) backend_open_libraries(backends[i]);
   HOLD(&platforms.lock);
   if (platforms.items) return NULL;
   ol_platform_handle_t items = calloc(backend_count + 1, sizeof *items);

@@ -11,10 +11,13 @@ static Target *target_after(const Target *target) {
   return next < target_count_so_far() ? target_numbered(next) : NULL;
 }
 
+static _Thread_local unsigned freezes; // by this fork's handlers, of which the outermost acts
+
 // Locks are taken in the order in which they nest. Holding a target's own keeps new constructs from
 // starting, so the copies under way come to an end. A GPU's are not waited for: they may stand
 // behind a long kernel, and the child cannot use that device.
 static void freeze(void) {
+  if (freezes++) return;
   pthread_mutex_lock(target_list_lock());
   EACH_TARGET (target) pthread_mutex_lock(&target->load_lock);
   EACH_TARGET (target) pthread_mutex_lock(&target->lock);
@@ -27,6 +30,7 @@ static void freeze(void) {
 }
 
 static void thaw(bool is_child) {
+  if (--freezes) return;
   pthread_mutex_unlock(registry_lock());
   EACH_TARGET (target) {
     if (target->device->is_open) pthread_mutex_unlock(pool_lock(target->device->pool));
@@ -40,9 +44,5 @@ static void thaw(bool is_child) {
 
 static void thaw_parent(void) { thaw(false); }
 static void thaw_child(void) { thaw(true); }
-static void install(void) { pthread_atfork(freeze, thaw_parent, thaw_child); }
 
-void fork_guard_targets(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, install);
-}
+void fork_guard_targets(void) { pthread_atfork(freeze, thaw_parent, thaw_child); }

@@ -2,6 +2,7 @@
 // half done, fork waits until other threads are between steps, and holds them there.
 #pragma once
 
-// Call it once libomp has started. Handlers run in the reverse order of their registration, and the
-// threads that are waited for may need locks that libomp's handler takes.
+// Call it at load, since a fork that has begun skips later handlers. Call it again once libomp has
+// started: handlers run in the reverse order of their registration, and the threads that are waited
+// for may need locks that libomp's handler takes.
 void fork_guard_targets(void);

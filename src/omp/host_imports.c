@@ -3,6 +3,8 @@
 #include "base/options.h"
 #include "omp/libomp.h"
 
+#include <string.h>
+
 // libomp gives a league no more threads than there are cores, and so fewer teams than num_teams
 // asks for. A small machine gets this many.
 enum { LEAST_LEAGUE_LIMIT = 64 };
@@ -17,7 +19,8 @@ static DeviceState devices[4];
 static int league_limit; // 0 if it is the user's
 
 static void raise_league_limit(void) {
-  if (getenv("KMP_TEAMS_THREAD_LIMIT")) return;
+  const char *given = getenv("KMP_TEAMS_THREAD_LIMIT");
+  if (given && *text_trimmed(given).chars) return;
   league_limit = MAX(omp_get_num_procs(), LEAST_LEAGUE_LIMIT);
   kmp_set_defaults(text_format("KMP_TEAMS_THREAD_LIMIT=%d", league_limit).chars);
 }
@@ -35,6 +38,9 @@ static void fit_league(int32_t *teams, int32_t *threads) {
 static void push_teams(const DeviceState *device, int32_t thread, int32_t teams, int32_t threads) {
   if (teams <= 0) teams = MAX(device->teams, 1);
   if (threads <= 0) threads = device->team_threads;
+  // libomp would apply the host's limit, which it takes to be 1 if the setting is empty or 0.
+  if (threads <= 0 && omp_get_teams_thread_limit() > 0)
+    threads = MAX(omp_get_num_procs() / teams, 1);
   if (teams > 1) fit_league(&teams, &threads);
   __kmpc_push_num_teams(&nowhere, thread, teams, threads);
 }
@@ -88,6 +94,13 @@ static DeviceState *state_of(const Target *target) {
   return &devices[(size_t)target->device->index % COUNT_OF(devices)];
 }
 
+static void *find_answer(const char *name, const void *present, const void *state) {
+  for (size_t i = 0; i < COUNT_OF(imports); i++)
+    if (strcmp(name, imports[i].name) == 0)
+      return (void *)imports[i].answers[(const DeviceState *)state - devices];
+  return NULL;
+}
+
 Error *host_imports_redirect(const Target *target, const Program *program) {
   const Device *device = target->device;
   if (device->info.runs_grids) return NULL;
@@ -95,10 +108,7 @@ Error *host_imports_redirect(const Target *target, const Program *program) {
   if (!state->is_set_up)
     *state = (DeviceState){true, target->number, (int)options.num_teams,
                            (int)options.teams_thread_limit};
-  for (size_t i = 0; i < COUNT_OF(imports); i++)
-    TRY(device->backend->redirect_import(program->module, imports[i].name,
-                                         imports[i].answers[state - devices]));
-  return NULL;
+  return device->backend->rebind_imports(program->module, find_answer, state);
 }
 
 int host_imports_team_count(const Target *target) { return state_of(target)->teams; }

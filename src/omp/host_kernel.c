@@ -2,7 +2,8 @@
 
 #include "base/worker.h"
 #include "omp/host_imports.h"
-#include "omp/libomp.h"
+#include "omp/host_runtime.h"
+#include "omp/tasks.h"
 
 // The control variables that a task has, and that a routine can set.
 typedef struct {
@@ -31,15 +32,21 @@ static void change_controls(const Controls *from, const Controls *to) {
     omp_set_schedule(to->schedule, to->chunk);
 }
 
-static void read_initial_controls(void *unused) { initial_controls = read_controls(); }
+static int32_t do_nothing(int32_t thread, HostTask *task) { return 0; }
+
+static void get_ready(void *unused) {
+  initial_controls = read_controls();
+  // libomp fails if its helpers for nowait start while another thread starts a team.
+  if (host_runtime_expects_nowait()) task_defer(do_nothing, "", 1, (Dependences){0});
+}
 
 // libomp tells what the environment set only to a thread that has changed nothing. That thread has
 // to stay: when any initial thread ends, libomp stops the helpers that run nowait tasks.
-static void find_initial_controls(void) {
+static void get_ready_as_newcomer(void) {
   static Worker *newcomer;
-  Error *error = worker_start(&newcomer, read_initial_controls, NULL);
+  Error *error = worker_start(&newcomer, get_ready, NULL);
   if (error)
-    read_initial_controls(NULL);
+    get_ready(NULL);
   else
     worker_finish(newcomer);
   error_free(error);
@@ -48,8 +55,6 @@ static void find_initial_controls(void) {
 static void run_team(const int32_t *thread, const int32_t *zero, const KernelCall *team) {
   team->run(team->argument);
 }
-
-static int32_t do_nothing(int32_t thread, HostTask *task) { return 0; }
 
 // A thread limit can be set but never taken back, so it gets a task to go away with.
 static void run_with_thread_limit(int32_t thread, uint32_t limit, const KernelCall *team) {
@@ -91,7 +96,7 @@ static void run_teams(const HostKernel *host, const KernelCall *team) {
 static void enclose(const void *context, const KernelCall *team) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   const Controls outer = read_controls();
-  pthread_once(&once, find_initial_controls);
+  pthread_once(&once, get_ready_as_newcomer);
   change_controls(&outer, &initial_controls);
   run_teams(context, team);
   const Controls left = read_controls();

@@ -12,7 +12,9 @@
 struct Module {
   Binary *binary;
   Error *failure; // why there is no usable program
-  bool is_loaded, is_finalized;
+  bool is_loaded, is_set_up, is_finalized;
+  uint64_t load_time;
+  Module *next_departed;
   Program program;
   Setup setup;
   VECTOR(TargetKernel) kernels;
@@ -44,21 +46,46 @@ static void announce(EventKind kind, const Target *target, const Module *module,
        .began = began, .ended = clock_now());
 }
 
-static Error *load(Target *target, Module *module) {
+static Error *load(const Target *target, Module *module) {
   const Image *image;
   uint64_t began = clock_now();
   TRY(choose_image(target, module->binary, &image));
   TRY(program_load(target->device, image, &module->program));
   module->is_loaded = true;
+  module->load_time = clock_now() - began;
+  return NULL;
+}
+
+// The dynamic linker has given a CPU image the host's version of what other binaries declare
+// target.
+static void *find_in_other_image(const char *name, const void *on_host, const void *context) {
+  const Target *target = context;
+  FOR_EACH (slot, &target->modules) {
+    const Module *other = *slot;
+    if (!other->is_loaded || !image_find_symbol(other->program.image, name) ||
+        library_containing(on_host) != library_containing(other->binary->descriptor))
+      continue;
+    uintptr_t address = 0;
+    error_free(program_find_global(&other->program, name, &address, NULL));
+    return (void *)address;
+  }
+  return NULL;
+}
+
+static Error *set_up(Target *target, Module *module) {
+  const Backend *backend = target->device->backend;
+  uint64_t began = clock_now() - module->load_time;
+  if (backend->rebind_imports && target->modules.count > 1)
+    TRY(backend->rebind_imports(module->program.module, find_in_other_image, target));
   TRY(setup_module(target, module->binary, &module->program, &module->setup));
   announce(EVENT_IMAGE_LOADED, target, module, began);
   TRY(constructors_run(&module->program));
   return run_listed(module, SYMBOL_CONSTRUCTOR);
 }
 
+// Its program is not loaded.
 static Error *destroy(Target *target, Module *module) {
   Error *error = setup_undo(target, &module->setup);
-  if (module->is_loaded) error = error_first(error, program_unload(&module->program));
   registry_release(module->binary);
   error_free(module->failure);
   VECTOR_FREE(&module->kernels);
@@ -117,25 +144,43 @@ static Error *drop_departed(Target *target, const Binaries *binaries) {
   if (kept == count) return NULL;
   target->modules.count = kept;
   Error *error = index_kernels(target, kept);
-  while (kept < count) error = error_first(error, destroy(target, modules[kept++]));
+  for (Module **slot = modules + kept; slot < modules + count; slot++) {
+    if ((*slot)->is_loaded) error = error_first(error, program_unload(&(*slot)->program));
+    (*slot)->next_departed = target->departed_modules;
+    target->departed_modules = *slot;
+  }
   return error;
 }
 
 // Both lists are in the order of registration, so what is new comes last.
 static Error *match(Target *target, const Binaries *binaries) {
   TRY(drop_departed(target, binaries));
-  if (target->modules.count == binaries->count) return NULL;
   while (target->modules.count < binaries->count)
     TRY(add_module(target, binaries->items[target->modules.count]));
-  return index_kernels(target, target->modules.count);
+  return NULL;
 }
 
-Error *modules_update(Target *target) {
+Error *modules_load(Target *target) {
   Binaries binaries = {0};
   TRY(registry_list(&binaries));
   Error *error = match(target, &binaries);
   registry_release_list(&binaries);
   return error;
+}
+
+Error *modules_set_up(Target *target) {
+  for (Module *module; (module = target->departed_modules);) {
+    target->departed_modules = module->next_departed;
+    TRY(destroy(target, module));
+  }
+  bool has_news = false;
+  FOR_EACH (slot, &target->modules) {
+    Module *module = *slot;
+    if (module->is_set_up) continue;
+    has_news = module->is_set_up = true;
+    if (!module->failure) module->failure = set_up(target, module);
+  }
+  return has_news ? index_kernels(target, target->modules.count) : NULL;
 }
 
 // A failure of the driver says more than the lack of an image in some other library.
@@ -152,7 +197,8 @@ static Error *finalize_on(Target *target, const void *descriptor) {
   HOLD(&target->load_lock);
   FOR_EACH (slot, &target->modules) {
     Module *module = *slot;
-    if (module->binary->descriptor != descriptor || module->failure || module->is_finalized)
+    if (module->binary->descriptor != descriptor || !module->is_set_up || module->failure ||
+        module->is_finalized)
       continue;
     module->is_finalized = true;
     TRY(run_listed(module, SYMBOL_DESTRUCTOR));

@@ -17,10 +17,12 @@ typedef struct {
   _Atomic(uint64_t) occupancy; // the last answer from the driver; omp/geometry.c's own
 } TargetKernel;
 
-// These two need the target's load lock.
-// Loads the binaries that are new, and unloads those that are gone. One that fails to load does not
-// fail the call: its kernels report it.
-MUST_USE Error *modules_update(Target *target);
+// These three need the target's load lock. A binary that cannot be used fails none of them: its
+// kernels report it.
+// Loads the binaries that are new, and unloads those that are gone. It tells no observer.
+MUST_USE Error *modules_load(Target *target);
+// Does all the rest, before the lock is let go. It loads and unloads nothing.
+MUST_USE Error *modules_set_up(Target *target);
 MUST_USE Error *modules_explain_if_none_loaded(const Target *target);
 
 // Runs the binary's device destructors on every target that has loaded it.

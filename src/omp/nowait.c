@@ -1,7 +1,7 @@
 #include "omp/nowait.h"
 
 #include "base/clock.h"
-#include "omp/libomp.h"
+#include "omp/host_runtime.h"
 
 #include <dlfcn.h>
 
@@ -36,6 +36,7 @@ static bool becomes_ready_soon(Construct *construct) {
 }
 
 Error *nowait_finish(Construct *construct) {
+  host_runtime_note_nowait();
   void **handle = free_task_handle();
   if (!handle || becomes_ready_soon(construct)) return construct_finish(construct);
   construct_detach(construct);

@@ -135,13 +135,19 @@ void registry_retire(const void *descriptor) {
       continue;
     record->is_retired = true;
     registry.retired_count++;
+    registry.generation++;
   }
 }
 
 unsigned registry_generation(void) {
-  if (UNLIKELY(registry.retired_count)) sweep(NULL);
-  return registry.generation;
+  for (;;) {
+    unsigned generation = registry.generation;
+    if (UNLIKELY(registry.retired_count)) sweep(NULL);
+    if (registry_is_at(generation)) return generation;
+  }
 }
+
+bool registry_is_at(unsigned generation) { return registry.generation == generation; }
 
 uint32_t registry_requirements(void) { return registry.requirements; }
 

@@ -55,8 +55,11 @@ void registry_retire(const void *descriptor);
 // What any of the binaries states.
 uint32_t registry_requirements(void);
 
-// Changes whenever the set of binaries does. It is never 0.
+// Changes whenever a binary is added, retired or gone. It is never 0. While a library is being
+// closed, this waits for the dynamic linker to finish.
 unsigned registry_generation(void);
+// Waits for nothing. If it holds, no binary has begun to go since that generation was read.
+bool registry_is_at(unsigned generation);
 // Appends the binaries in the order of their registration, each with a reference.
 MUST_USE Error *registry_list(Binaries *binaries);
 // Drops the references and frees the list.

@@ -1,10 +1,10 @@
 #include "omp/target.h"
 
 #include "base/clock.h"
+#include "base/linker.h"
 #include "base/options.h"
 #include "base/rank.h"
 #include "event/event.h"
-#include "omp/fork.h"
 #include "omp/module.h"
 #include "omp/requirements.h"
 
@@ -85,11 +85,12 @@ static Error *discover(const Binaries *binaries, Error **refusal) {
 }
 
 static Error *refresh(Error **refusal) {
-  fork_guard_targets();
-  HOLD(&targets.lock);
   unsigned generation = registry_generation();
   Binaries binaries = {0};
   TRY(registry_list(&binaries));
+  FOR_EACH (binary, &binaries)
+    FOR_EACH (image, &(*binary)->images) backend_open_libraries(backend_for_image(image));
+  HOLD(&targets.lock);
   Error *error = discover(&binaries, refusal);
   registry_release_list(&binaries);
   if (!error) targets.generation = generation;
@@ -116,6 +117,7 @@ static Error *add_unless_known(const DeviceList *devices) {
 Error *target_add_all(void) {
   int count;
   TRY(target_count(&count));
+  for (size_t i = 0; i < backend_count; i++) backend_open_libraries(backends[i]);
   HOLD(&targets.lock);
   for (size_t i = 0; i < backend_count; i++) {
     if (backends[i] == &sim_backend || backends[i] == &sim64_backend) continue;
@@ -137,30 +139,72 @@ Error *target_explain_absence(void) {
                       "compile and link it with `ferry cc`");
 }
 
-// A device on which nothing loads counts as absent, so that data and kernels fall back together.
-static Error *start(Target *target) {
+static Error *open_once(Target *target) {
+  HOLD(&target->load_lock);
+  if (target->is_open || target->failure) return error_copy(target->failure);
   uint64_t began = clock_now();
-  TRY(error_wrap(device_open(target->device), "it cannot be opened"));
+  Error *error = error_wrap(device_open(target->device), "it cannot be opened");
+  TRY(error_copy(target->failure = error_reclassify(error, ERROR_UNAVAILABLE)));
+  target->is_open = true;
   EMIT(EVENT_DEVICE_OPENED, target->number,
        .opened = {target->device->info.name, target->device->info.arch}, .began = began,
        .ended = clock_now());
-  TRY(modules_update(target));
-  return target->needs_no_image ? NULL : modules_explain_if_none_loaded(target);
+  return NULL;
+}
+
+typedef struct {
+  Target *target;
+  unsigned generation;
+  bool has_lock;
+  Error *error;
+} Loading;
+
+// It does not wait for the lock, whose holder may be in an observer that needs the dynamic linker.
+// A library that begins to go from here on waits for the lock, in modules_finalize.
+static void try_to_load(void *argument) {
+  Loading *loading = argument;
+  pthread_mutex_t *lock = &loading->target->load_lock;
+  if (pthread_mutex_trylock(lock) != 0) return;
+  loading->has_lock = registry_is_at(loading->generation);
+  if (loading->has_lock)
+    loading->error = modules_load(loading->target);
+  else
+    pthread_mutex_unlock(lock);
+}
+
+// Returns with the load lock. The images of a device on the host are libraries, so the dynamic
+// linker's lock comes first there.
+static Loading lock_and_load(Target *target) {
+  for (;;) {
+    Loading loading = {target, registry_generation()};
+    if (target->device->info.host_addressable)
+      linker_hold(try_to_load, &loading);
+    else
+      try_to_load(&loading);
+    if (loading.has_lock) return loading;
+    HOLD(&target->load_lock); // only to wait for it
+  }
+}
+
+// A device on which nothing loads counts as absent, so that data and kernels fall back together.
+static Error *conclude_loading(Target *target, Error *error) {
+  error = error_first(error, modules_set_up(target));
+  if (target->was_usable) return error_reclassify(error, ERROR_DEVICE);
+  if (!error && !target->needs_no_image) error = modules_explain_if_none_loaded(target);
+  target->failure = error_first(target->failure, error_reclassify(error, ERROR_UNAVAILABLE));
+  target->was_usable = !target->failure;
+  return error_copy(target->failure);
 }
 
 Error *target_prepare(Target *target) {
-  unsigned generation = registry_generation();
-  if (target->generation == generation) return NULL;
+  if (target->generation == registry_generation()) return NULL;
   TRY(requirements_check_agreement());
-  HOLD(&target->load_lock);
-  if (!target->is_open && !target->failure) {
-    target->failure = error_reclassify(start(target), ERROR_UNAVAILABLE);
-    target->is_open = !target->failure;
-  }
-  TRY(error_copy(target->failure));
-  TRY(error_reclassify(modules_update(target), ERROR_DEVICE));
-  target->generation = generation;
-  return NULL;
+  TRY(open_once(target));
+  const Loading loading = lock_and_load(target);
+  Error *error = conclude_loading(target, loading.error);
+  if (!error) target->generation = loading.generation;
+  pthread_mutex_unlock(&target->load_lock);
+  return error;
 }
 
 Text target_name(const Target *target) {

@@ -20,10 +20,11 @@ typedef struct {
   MapTable *table;
   atomic_bool needs_no_image; // it came from target_add_all
 
-  pthread_mutex_t load_lock; // held while images are loaded; guards the next three
+  pthread_mutex_t load_lock; // held while images are loaded; guards the next five
   Error *failure;            // once set, the device is never used
-  bool is_open;
+  bool is_open, was_usable;
   VECTOR(Module *) modules;
+  Module *departed_modules;     // unloaded, but not yet destroyed
   atomic_uint generation;       // of the registry, when the modules last matched it
   _Atomic(FaultRecord *) fault; // belongs to omp/fault.c
 

@@ -2,6 +2,7 @@
 // REQUIRES: host-threads
 // RUN: %cc -O2 %s -o %t && %run env OMP_NUM_THREADS=3 %t 2> %t.messages
 // RUN: count 0 < %t.messages
+// RUN: %run env OMP_NUM_THREADS=3 OMP_TEAMS_THREAD_LIMIT= KMP_TEAMS_THREAD_LIMIT= %t
 #include "check.h"
 
 static void stay_on_their_own_side(void) {
@@ -58,6 +59,14 @@ static void clauses_are_honoured_on_few_cores(void) {
 #endif
 }
 
+static void a_lone_team_gets_the_cores(void) {
+  int threads = 0;
+#pragma omp target teams num_teams(1) map(tofrom : threads)
+#pragma omp parallel reduction(+ : threads)
+  threads++;
+  CHECK(threads >= 2 || omp_get_num_procs() == 1);
+}
+
 #pragma omp declare target
 static int default_space_gives_memory(void) {
   omp_alloctrait_t trait = {omp_atk_alignment, 512};
@@ -83,6 +92,7 @@ int main(void) {
   }
   team_count_belongs_to_one_device();
   clauses_are_honoured_on_few_cores();
+  a_lone_team_gets_the_cores();
   int works_on_device = 0;
 #pragma omp target map(from : works_on_device)
   works_on_device = default_space_gives_memory();

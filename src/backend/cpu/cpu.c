@@ -18,7 +18,7 @@ static bool claims(const Image *image) { return image->kind == IMAGE_CPU; }
 
 static Error *probe(int *count) {
   *count = HOST_DEVICE_COUNT;
-  return call_prepare();
+  return NULL;
 }
 
 static Error *describe(int index, DeviceInfo *info) {
@@ -64,8 +64,8 @@ static Error *find_kernel(BackendDevice *device, BackendModule *module, const ch
   return loader_find((LoadedObject *)module, name, (void **)kernel);
 }
 
-static Error *redirect_import(BackendModule *module, const char *name, void (*function)(void)) {
-  return loader_redirect((LoadedObject *)module, name, function);
+static Error *rebind_imports(BackendModule *module, ImportFinder *find, const void *context) {
+  return loader_rebind((LoadedObject *)module, find, context);
 }
 
 static Error *create_stream(BackendDevice *device, BackendStream **stream) {
@@ -113,6 +113,7 @@ const Backend cpu_backend = {
     .name = "cpu",
     .vendor = "CPU device",
     .claims = claims,
+    .open_libraries = call_prepare,
     .probe = probe,
     .describe = describe,
     .accept = accept,
@@ -121,7 +122,7 @@ const Backend cpu_backend = {
     .unload = unload,
     .find_global = find_global,
     .find_kernel = find_kernel,
-    .redirect_import = redirect_import,
+    .rebind_imports = rebind_imports,
     .create_stream = create_stream,
     .launch = launch,
     HOST_DEVICE_OPERATIONS,

@@ -1,7 +1,6 @@
 #include "backend/cpu/loader.h"
 
 #include "base/file.h"
-#include "base/library.h"
 #include "base/text.h"
 
 #include <dlfcn.h>
@@ -10,6 +9,7 @@
 #include <link.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // The dynamic linker knows an object by its path, and a debugger reads the symbols from there. So
@@ -18,6 +18,7 @@
 struct LoadedObject {
   const Image *image;
   int file;
+  struct stat identity; // of the file
   Text path;
   void *handle;
 };
@@ -50,7 +51,8 @@ static Error *choose_path(LoadedObject *object) {
 
 static Error *link_object(LoadedObject *object) {
   object->file = memfd_create("ferry-device-image", MFD_CLOEXEC);
-  if (object->file < 0) return system_error("hold the image in memory");
+  if (object->file < 0 || fstat(object->file, &object->identity) != 0)
+    return system_error("hold the image in memory");
   const Bytes *bytes = &object->image->bytes;
   TRY(error_wrap(file_write_all(object->file, bytes->data, bytes->size),
                  "cannot hold the image in memory"));
@@ -75,9 +77,16 @@ Error *loader_open(const Image *image, LoadedObject **opened) {
   return error;
 }
 
+// The program may have closed every descriptor, and given the number to a file of its own.
+static bool still_has_file(const LoadedObject *object) {
+  struct stat now;
+  return fstat(object->file, &now) == 0 && now.st_dev == object->identity.st_dev &&
+         now.st_ino == object->identity.st_ino;
+}
+
 void loader_close(LoadedObject *object) {
   if (object->handle) dlclose(object->handle);
-  if (object->file >= 0) close(object->file);
+  if (still_has_file(object)) close(object->file);
   free(object);
 }
 
@@ -95,6 +104,6 @@ Error *loader_find(const LoadedObject *object, const char *name, void **address)
   return NULL;
 }
 
-Error *loader_redirect(LoadedObject *object, const char *name, void (*function)(void)) {
-  return library_redirect(object->handle, name, function);
+Error *loader_rebind(LoadedObject *object, ImportFinder *find, const void *context) {
+  return library_rebind(object->handle, find, context);
 }

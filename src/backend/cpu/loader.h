@@ -1,6 +1,7 @@
 // Loads a shared object from memory. Each load is a fresh copy with globals of its own.
 #pragma once
 
+#include "base/library.h"
 #include "image/image.h"
 
 typedef struct LoadedObject LoadedObject;
@@ -10,5 +11,5 @@ MUST_USE Error *loader_open(const Image *image, LoadedObject **object);
 void loader_close(LoadedObject *object);
 
 MUST_USE Error *loader_find(const LoadedObject *object, const char *name, void **address);
-// Makes the object's uses of the imported function `name`, if it has any, reach `function`.
-MUST_USE Error *loader_redirect(LoadedObject *object, const char *name, void (*function)(void));
+// See library_rebind.
+MUST_USE Error *loader_rebind(LoadedObject *object, ImportFinder *find, const void *context);

@@ -36,7 +36,7 @@ static void leave_context(CUcontext *displaced) {
 static bool claims(const Image *image) { return image->kind == IMAGE_NVIDIA; }
 
 static Error *probe(int *count) {
-  TRY(cuda_driver_open());
+  TRY(cuda_driver_start());
   TRY(CUDA(cuDeviceGetCount, count));
   return *count ? NULL : cuda_error(CUDA_ERROR_NO_DEVICE, "cuDeviceGetCount");
 }
@@ -381,6 +381,7 @@ const Backend cuda_backend = {
     .vendor = "NVIDIA GPU",
     .native = &native,
     .claims = claims,
+    .open_libraries = cuda_driver_open,
     .probe = probe,
     .describe = describe,
     .read_clocks = read_clocks,

@@ -82,7 +82,10 @@ Error *cuda_driver_open(void) {
     return error_advise(error_wrap(error, "there is no usable NVIDIA driver"),
                         "install one for CUDA 11.4 or later, or build with --for=cpu");
 
-  TRY(late_exit_arrange(library));
+  return late_exit_arrange(library);
+}
+
+Error *cuda_driver_start(void) {
   TRY(CUDA(cuDriverGetVersion, &cuda.version));
   if (cuda.version < OLDEST_DRIVER)
     return error_advise(error_new(ERROR_UNAVAILABLE, "the NVIDIA driver is for CUDA %d.%d",

@@ -11,10 +11,11 @@ typedef struct {
   bool is_forked; // this is the child of a process that had started the driver
 } CudaDriver;
 
-// Constant once cuda_driver_open has succeeded.
+// Constant once cuda_driver_start has succeeded.
 extern CudaDriver cuda;
 
 MUST_USE Error *cuda_driver_open(void);
+MUST_USE Error *cuda_driver_start(void);
 MUST_USE __attribute__((returns_nonnull)) Error *cuda_error(CUresult result, const char *call);
 
 MUST_USE static inline Error *cuda_check(CUresult result, const char *call) {

@@ -69,7 +69,10 @@ Error *hsa_driver_open(void) {
   void *library = NULL;
   TRY(error_advise(error_wrap(open_library(&library), "there is no usable HSA library"),
                    "install ROCm and set ROCM_PATH to its folder, or build with --for=cpu"));
-  TRY(late_exit_arrange(library));
+  return late_exit_arrange(library);
+}
+
+Error *hsa_driver_start(void) {
   // This is how the library says that it cannot open the kernel's driver.
   hsa_status_t status = hsa.hsa_init();
   Error *error = status == HSA_STATUS_ERROR_OUT_OF_RESOURCES

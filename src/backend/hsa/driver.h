@@ -60,10 +60,11 @@ typedef struct {
   bool is_forked; // this is the child of a process that had started the library
 } HsaDriver;
 
-// Constant once hsa_driver_open has succeeded.
+// Constant once hsa_driver_start has succeeded.
 extern HsaDriver hsa;
 
 MUST_USE Error *hsa_driver_open(void);
+MUST_USE Error *hsa_driver_start(void);
 MUST_USE __attribute__((returns_nonnull)) Error *hsa_error(hsa_status_t status, const char *call);
 
 MUST_USE static inline Error *hsa_check(hsa_status_t status, const char *call) {

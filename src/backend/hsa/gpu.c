@@ -85,7 +85,7 @@ static Error *find_host(const Census *census, Gpu *gpu) {
 
 Error *gpu_probe(int *count) {
   Census census = {0};
-  TRY(hsa_driver_open());
+  TRY(hsa_driver_start());
   TRY(HSA(hsa_iterate_agents, note_agent, &census));
   if (!census.gpu_count)
     return error_advise(error_new(ERROR_UNAVAILABLE, "the HSA library finds no GPU"),

@@ -13,6 +13,7 @@ const Backend hsa_backend = {
     .vendor = "AMD GPU",
     .caveat = "this back end has not run on AMD hardware",
     .claims = claims,
+    .open_libraries = hsa_driver_open,
     .probe = gpu_probe,
     .describe = gpu_describe,
     .read_clocks = gpu_read_clocks,

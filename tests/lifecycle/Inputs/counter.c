@@ -18,7 +18,12 @@ int NAME(int step) {
   return value;
 }
 
-__attribute__((constructor)) static void arrive(void) { NAME(100); }
+__attribute__((weak)) void note_arrival(void);
+
+__attribute__((constructor)) static void arrive(void) {
+  if (note_arrival) note_arrival();
+  NAME(100);
+}
 
 __attribute__((destructor)) static void leave(void) {
   if (NAME(0) < 100) abort();
