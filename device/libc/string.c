@@ -131,6 +131,7 @@ OVERRIDABLE char *strpbrk(const char *string, const char *set) {
 
 OVERRIDABLE char *strtok_r(char *string, const char *separators, char **rest) {
   char *token = string ? string : *rest;
+  if (!token) return NULL;
   token += strspn(token, separators);
   *rest = token + strcspn(token, separators);
   if (**rest) *(*rest)++ = '\0';

@@ -32,6 +32,7 @@ __attribute__((ifunc("resolve"), visibility("default"))) void __ferry_under_link
 void linker_hold(void (*job)(void *), void *argument) {
   pending = (Job){job, argument};
   if (!dlsym(RTLD_DEFAULT, "__ferry_under_linker_lock")) run_pending();
+  pending.argument = NULL; // it may be on the caller's stack
 }
 
 typedef struct {

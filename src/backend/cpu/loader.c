@@ -80,8 +80,8 @@ Error *loader_open(const Image *image, LoadedObject **opened) {
 // The program may have closed every descriptor, and given the number to a file of its own.
 static bool still_has_file(const LoadedObject *object) {
   struct stat now;
-  return fstat(object->file, &now) == 0 && now.st_dev == object->identity.st_dev &&
-         now.st_ino == object->identity.st_ino;
+  return object->file >= 0 && fstat(object->file, &now) == 0 &&
+         now.st_dev == object->identity.st_dev && now.st_ino == object->identity.st_ino;
 }
 
 void loader_close(LoadedObject *object) {
