@@ -114,6 +114,7 @@ static Error *add_module(Target *target, Binary *binary) {
 // serves, and another takes over when that one goes.
 static Error *index_kernels(Target *target, size_t module_count) {
   HOLD(&target->lock);
+  target->kernels_are_stale = true;
   range_tree_destroy(&target->kernels);
   for (size_t i = 0; i < module_count; i++) {
     FOR_EACH (kernel, &target->modules.items[i]->kernels) {
@@ -122,6 +123,7 @@ static Error *index_kernels(Target *target, size_t module_count) {
         TRY(range_tree_put(&target->kernels, (uintptr_t)kernel->key, kernel));
     }
   }
+  target->kernels_are_stale = false;
   return NULL;
 }
 
@@ -173,14 +175,13 @@ Error *modules_set_up(Target *target) {
     target->departed_modules = module->next_departed;
     TRY(destroy(target, module));
   }
-  bool has_news = false;
   FOR_EACH (slot, &target->modules) {
     Module *module = *slot;
     if (module->is_set_up) continue;
-    has_news = module->is_set_up = true;
+    target->kernels_are_stale = module->is_set_up = true;
     if (!module->failure) module->failure = set_up(target, module);
   }
-  return has_news ? index_kernels(target, target->modules.count) : NULL;
+  return target->kernels_are_stale ? index_kernels(target, target->modules.count) : NULL;
 }
 
 // A failure of the driver says more than the lack of an image in some other library.
@@ -253,6 +254,7 @@ Error *modules_find_kernel(Target *target, const void *key, TargetKernel **found
   TargetKernel *kernel = *found = look_up(target, key);
   if (!kernel)
     return error_advise(error_new(ERROR_UNAVAILABLE, "no registered image holds its kernel"),
-                        "link the executable or library that contains it with `ferry cc`");
+                        "compile the executable or library that contains it with one compiler, "
+                        "and link it with `ferry cc`");
   return kernel->is_resolved ? NULL : resolve(target, kernel);
 }

@@ -20,9 +20,10 @@ typedef struct {
   MapTable *table;
   atomic_bool needs_no_image; // it came from target_add_all
 
-  pthread_mutex_t load_lock; // held while images are loaded; guards the next five
+  pthread_mutex_t load_lock; // held while images are loaded; guards the next six
   Error *failure;            // once set, the device is never used
   bool is_open, was_usable;
+  bool kernels_are_stale; // their index has to be made again
   VECTOR(Module *) modules;
   Module *departed_modules;     // unloaded, but not yet destroyed
   atomic_uint generation;       // of the registry, when the modules last matched it
