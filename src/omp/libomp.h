@@ -39,6 +39,7 @@ int omp_get_cancellation(void);
 int omp_get_max_task_priority(void);
 int omp_get_level(void);
 int omp_get_thread_num(void);
+int omp_get_num_threads(void);
 int omp_get_teams_thread_limit(void);
 int omp_get_num_procs(void);
 int omp_get_default_device(void);

@@ -19,9 +19,10 @@ void nowait_start(const char *poll_symbol) {
                     __kmpc_omp_get_target_async_handle_ptr;
 }
 
-// With no task team, as in serial code when the helper threads are off, nobody would poll.
+// With no task team nobody would poll. A team of one thread may have one, but libomp takes that
+// team's tasks to be over when they return, so taskwait would not wait. Its helpers are a team too.
 static void **free_task_handle(void) {
-  if (!libomp_can_poll) return NULL;
+  if (!libomp_can_poll || omp_get_num_threads() == 1) return NULL;
   int32_t thread = __kmpc_global_thread_num(NULL);
   if (!__kmpc_omp_has_task_team(thread)) return NULL;
   void **handle = __kmpc_omp_get_target_async_handle_ptr(thread);

@@ -5,6 +5,7 @@
 // stream is waited for, so a missing wait shows as wrong data. These variables shape it:
 //   CUDA_DOUBLE_DEVICES (1), _SM (90), _VERSION (13000), _MEMORY (bytes)
 //   CUDA_DOUBLE_KERNEL_TIME (0)      the microseconds by which a kernel advances event times
+//   CUDA_DOUBLE_QUERY_TIME (0)       the microseconds that it takes to find a stream busy
 //   CUDA_DOUBLE_FAIL=function:code   the call fails; "kernel:code" is a fault, found at the wait
 //   CUDA_DOUBLE_FAIL_CALL=N          the Nth call fails, with CUDA_DOUBLE_FAIL_CODE (999)
 //   CUDA_DOUBLE_LOG=1                prints the calls that allocate, queue work or wait
@@ -426,6 +427,8 @@ CUresult cuStreamQuery(CUstream stream) {
   CALL_IN_CONTEXT();
   if (stream->done == stream->queued) return finish(stream);
   run_until(stream, stream->done + 1);
+  const useconds_t delay = (useconds_t)setting("CUDA_DOUBLE_QUERY_TIME", 0);
+  if (delay) usleep(delay);
   return CUDA_ERROR_NOT_READY;
 }
 
