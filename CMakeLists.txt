@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Ferry VERSION 0.1.0 DESCRIPTION "An OpenMP offload runtime" LANGUAGES C)
+project(Ferry VERSION 0.1.0 DESCRIPTION "An OpenMP offload runtime" LANGUAGES C CXX)
 
 option(FERRY_WERROR "Treat warnings as errors" OFF)
 option(FERRY_TESTS "Build the tests" OFF)
@@ -8,7 +8,9 @@ if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
 set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
@@ -19,12 +21,12 @@ set(FERRY_SUPPORT ${FERRY_LIB}/ferry)
 file(MAKE_DIRECTORY ${FERRY_BIN} ${FERRY_SUPPORT})
 
 # Tables of operations and compilers' signatures leave many parameters unused.
-set(FERRY_WARNINGS -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-unused-parameter
+set(FERRY_WARNINGS -Wall -Wextra -Wshadow -Wno-unused-parameter
                    -Wno-missing-field-initializers)
 if(FERRY_WERROR)
   list(APPEND FERRY_WARNINGS -Werror)
 endif()
-add_compile_options(${FERRY_WARNINGS})
+add_compile_options(${FERRY_WARNINGS} $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 
@@ -37,7 +39,7 @@ add_subdirectory(packaging)
 
 # For a project that builds Ferry inside itself, and needs all of it before its own first file.
 add_custom_target(ferry_everything)
-foreach(folder src device device/cpu)
+foreach(folder src src/passes device device/cpu)
   get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
   add_dependencies(ferry_everything ${targets})
 endforeach()

@@ -37,14 +37,6 @@ function(archive_for_host_link tools archive triple)
     COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode}.o)
 endfunction()
 
-# The link-time passes inline the runtime and fold its tests. Only a second round then finds that an
-# SPMD kernel's stores to the runtime's state are dead, and removes its shared memory.
-# They start with OpenMPOpt, which deletes a kernel's call `f(&variable)` if f is in another file and
-# only writes through its argument. It does not once constants have been propagated.
-set(optimized_passes "ipsccp<no-func-spec>,lto<O3>,default<O3>")
-# Even at -O0 the runtime is inlined, or the assembler would spend seconds on its general forms.
-set(unoptimized_passes "default<O0>,globaldce")
-
 foreach(release 19 22)
   find_program(FERRY_CLANG_${release} clang-${release})
   if(NOT FERRY_CLANG_${release})
@@ -61,16 +53,11 @@ foreach(release 19 22)
   if(release EQUAL 19)
     set(archive ${support}/libomptarget.devicertl.a)
     archive_for_host_link(${tools} ${archive} nvptx64-nvidia-cuda)
-    set(passes_flag "-Xlinker --offload-opt=-passes")
   else()
     set(archive ${support}/nvptx/libompdevice.a)
     add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} VERBATIM
       COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode})
-    set(passes_flag "-Xoffload-linker-nvptx64-nvidia-cuda --lto-newpm-passes")
   endif()
-  foreach(kind optimized unoptimized)
-    file(CONFIGURE OUTPUT ${support}/nvptx/${kind}.flags CONTENT "${passes_flag}=${${kind}_passes}\n")
-  endforeach()
 
   # Without LTO the compiler merges this file into each source file, which would give each its own
   # copy of the runtime's state. It is empty, and the one copy comes from the archive.

@@ -54,14 +54,6 @@ static __attribute__((noinline, cold)) _Noreturn void report(const char *cause, 
 
 _Noreturn void fail(const char *cause, const char *remedy) { report(cause, NULL, NULL, 0, remedy); }
 
-void *heap_require(size_t size) {
-  void *memory = malloc(size);
-  if (!memory)
-    fail("the heap has no room for a task, or for a variable that threads share",
-         "raise LIBOMPTARGET_HEAP_SIZE");
-  return memory;
-}
-
 OVERRIDABLE _Noreturn void __assert_fail(const char *condition, const char *file, unsigned line,
                                          const char *function) {
   report("an assertion failed", condition, file, line, NULL);

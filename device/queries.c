@@ -39,17 +39,3 @@ INLINE int omp_get_place_num_procs(int place) { return 0; }
 INLINE void omp_get_place_proc_ids(int place, int *ids) {}
 INLINE int omp_get_partition_num_places(void) { return 0; }
 INLINE void omp_get_partition_place_nums(int *places) {}
-
-// The device's address for the host's address of an `indirect` function. Any other stays as it is.
-void *__llvm_omp_indirect_call_lookup(void *function) {
-  const IndirectCall *calls = (const IndirectCall *)__omp_rtl_device_environment.indirect_calls;
-  for (size_t low = 0, high = __omp_rtl_device_environment.indirect_call_count; low < high;) {
-    size_t middle = low + (high - low) / 2;
-    if (calls[middle].host == (uintptr_t)function) return (void *)calls[middle].device;
-    if (calls[middle].host < (uintptr_t)function)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return function;
-}

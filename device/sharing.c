@@ -76,3 +76,11 @@ INLINE void sharing_pop(void *memory, size_t size) {
 
 INLINE void *__kmpc_alloc_shared(size_t size) { return sharing_push(size); }
 INLINE void __kmpc_free_shared(void *memory, size_t size) { sharing_pop(memory, size); }
+
+void *heap_require(size_t size) {
+  void *memory = malloc(size);
+  if (!memory)
+    fail("the heap has no room for a task, or for a variable that threads share",
+         "raise LIBOMPTARGET_HEAP_SIZE");
+  return memory;
+}

@@ -92,6 +92,7 @@ foreach(language cc c++ fc)
   install(FILES ${FERRY_BIN}/ferry-${language} DESTINATION bin)
 endforeach()
 
+add_subdirectory(passes)
 add_subdirectory(tools)
 
 # The device link takes this folder for a CUDA toolkit: see cli/assembler.h.

@@ -18,7 +18,7 @@ ferry = f"{config.build_folder}/bin/ferry"
 
 config.name = f"{compiler} {device}"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".c", ".cpp", ".f90", ".cu", ".test"]
+config.suffixes = [".c", ".cpp", ".f90", ".cu", ".ll", ".test"]
 config.excludes = ["unit", "doubles", "fuzz", "long", "support", "Inputs"]
 config.test_source_root = f"{config.source_folder}/tests"
 config.test_exec_root = f"{config.build_folder}/tests/output/{compiler}-{device}"
@@ -51,12 +51,14 @@ if compiler in ("clang-15", "clang-16"):
     options += " -fopenmp-version=51"
 options += " " + lit_config.params.get("flags", "")
 doubles = shlex.quote(f"{config.build_folder}/tests/doubles")
+plugin = shlex.quote(f"{config.build_folder}/lib/ferry/{compiler}/passes.so")
 config.substitutions += [
     ("%cc", f"ferry cc {options}"),
     ("%cxx", f"ferry c++ {options}"),
     ("%fc", f"ferry fc --for={device}"),
     ("%grid-language", "-x hip" if device.startswith(("gfx", "sim64")) else "-x cuda"),
     ("%compiler", compiler),
+    ("%opt", f"{compiler.replace('clang', 'opt')} -S -load-pass-plugin={plugin}"),
     ("%llvm", shlex.quote(os.path.dirname(llvm_tools))),
     ("%run", runner),
     ("%with-cuda-double", f"env LD_LIBRARY_PATH={doubles}"),

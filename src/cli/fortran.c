@@ -117,6 +117,7 @@ static const char *compile_for_device(const Build *build, const FortranSource *s
   Words command = flang_command(build, device->processor);
   add_for_frontend(&command, "-fopenmp-is-target-device", NULL);
   add_for_frontend(&command, "-fopenmp-host-ir-file-path", host_bitcode);
+  ADD(&command, string_format("-fpass-plugin=%s", recipe_plugin(build->recipe)));
   if (device->processor) {
     add_for_frontend(&command, "-triple", device->triple);
     add_for_frontend(&command, "-target-cpu", device->processor);

@@ -122,7 +122,13 @@ void recipe_add_scan_flags(const Recipe *recipe, Words *flags) {
   recipe_cuda_add_scan_flags(recipe, flags);
 }
 
+const char *recipe_plugin(const Recipe *recipe) {
+  return string_format("%s/passes.so", recipe->compiler.support);
+}
+
 void recipe_add_compile_flags(const Recipe *recipe, Words *flags) {
+  if (recipe->compiler.release >= OLDEST_FOR_GPUS)
+    ADD(flags, string_format("-fpass-plugin=%s", recipe_plugin(recipe)));
   if (recipe->omits_host_versions)
     ADD(flags, "-include", string_format("%s/mandatory.h", support_folder()));
   recipe_add_scan_flags(recipe, flags);
@@ -139,10 +145,21 @@ void recipe_add_compile_flags(const Recipe *recipe, Words *flags) {
         string_format("--libomptarget-nvptx-bc-path=%s/nvptx/empty.bc", recipe->compiler.support));
 }
 
+void recipe_add_link_passes(const Recipe *recipe, const char *triple, Words *flags) {
+  const char *pipeline = recipe->optimizes ? "ferry-link" : "ferry-link-unoptimized";
+  const char *load = string_format("-load-pass-plugin=%s", recipe_plugin(recipe));
+  if (recipe->compiler.release < 22) {
+    ADD(flags, "-Xlinker", string_format("--offload-opt=%s", load), "-Xlinker",
+        string_format("--offload-opt=-passes=%s", pipeline));
+    return;
+  }
+  const char *to_linker = string_format("-Xoffload-linker-%s", triple);
+  ADD(flags, to_linker, string_format(strcmp(triple, NVPTX) ? "-%s" : "--plugin-opt=%s", load),
+      to_linker, string_format("--lto-newpm-passes=%s", pipeline));
+}
+
 static void add_nvptx_link_flags(const Recipe *recipe, Words *flags) {
-  // In a file, since a shell would misread these flags: see device/CMakeLists.txt.
-  ADD(flags, string_format("@%s/nvptx/%s.flags", recipe->compiler.support,
-                           recipe->optimizes ? "optimized" : "unoptimized"));
+  recipe_add_link_passes(recipe, NVPTX, flags);
   if (recipe->compiler.release < 22) {
     recipe_add_optimizer_options(flags, NULL, "-Wl,--offload-opt=");
     if (recipe->stand_ins_find_toolkit && !recipe->targets.sim && !recipe->targets.sim64)

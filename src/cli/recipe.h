@@ -36,5 +36,8 @@ void recipe_add_link_flags(const Recipe *recipe, Words *flags);
 void recipe_add_last_link_flags(Words *flags);
 // Each of the GPU optimizer's options, after `word`, which may be NULL, and joined to `prefix`.
 void recipe_add_optimizer_options(Words *flags, const char *word, const char *prefix);
+// The plugin that holds Ferry's passes, and the flags that make a GPU's link run them.
+const char *recipe_plugin(const Recipe *recipe);
+void recipe_add_link_passes(const Recipe *recipe, const char *triple, Words *flags);
 // Only what the preprocessor can see.
 void recipe_add_scan_flags(const Recipe *recipe, Words *flags);

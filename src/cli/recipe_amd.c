@@ -65,18 +65,16 @@ static void add_for_linker(Words *flags, const char *flag) {
 void recipe_amd_add_link_flags(const Recipe *recipe, Words *flags) {
   if (!recipe->targets.amd.count) return;
   const char *folder = string_format("%s/amdgcn", recipe->compiler.support);
-  const char *passes =
-      string_format("@%s/%s.flags", folder, recipe->optimizes ? "optimized" : "unoptimized");
   if (recipe->compiler.release < 22) {
     ADD(flags, string_format("-L%s", folder), "-lferry-amdgcn");
     add_for_linker(flags, string_format("-Wl,--error-handling-script=%s/explain-symbol", folder));
     // clang 19 has one set of these for all devices.
     if (recipe->targets.nvidia.count) return;
-    ADD(flags, passes);
+    recipe_add_link_passes(recipe, AMDGCN, flags);
     recipe_add_optimizer_options(flags, NULL, "-Wl,--offload-opt=");
     return;
   }
-  ADD(flags, passes);
+  recipe_add_link_passes(recipe, AMDGCN, flags);
   add_for_linker(flags, string_format("--error-handling-script=%s/explain-symbol", folder));
   // The compiler names the archive too, unless it is given -nogpulib.
   add_for_linker(flags, string_format("-L%s", folder));

@@ -14,9 +14,8 @@ endif()
 
 ferry_sources(tool_sources .)
 add_executable(ferry-ir ${tool_sources})
-target_include_directories(ferry-ir SYSTEM PRIVATE ${FERRY_LLVM_INCLUDE})
 target_compile_definitions(ferry-ir PRIVATE FERRY_LLD="${llvm_prefix}/bin/ld.lld")
-target_link_libraries(ferry-ir PRIVATE ferry_lower ${FERRY_LLVM_LIBRARY})
+target_link_libraries(ferry-ir PRIVATE passes-22)
 set_target_properties(ferry-ir PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FERRY_SUPPORT})
 
 include(${PROJECT_SOURCE_DIR}/device/simulator/simulator.cmake)

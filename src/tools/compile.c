@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "image/elf.h"
 #include "image/optimizer.h"
-#include "tools/ir.h"
+#include "tools/codegen.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -24,7 +24,7 @@ static LLVMModuleRef read_module(void) {
   char *reason;
   if (LLVMCreateMemoryBufferWithSTDIN(&bytes, &reason) ||
       LLVMParseIRInContext2(ir_context(), bytes, &module, &reason))
-    tool_die(error_new(ERROR_DAMAGED, "LLVM cannot read it: %s", reason));
+    ir_die(error_new(ERROR_DAMAGED, "LLVM cannot read it: %s", reason));
   return module;
 }
 
@@ -50,7 +50,7 @@ static Subtarget subtarget_of(LLVMModuleRef module) {
     const char *features = ir_string_attribute(function, "target-features");
     const char *ptx = features ? strstr(features, "+ptx") : NULL;
     if (processor && *processor)
-      return (Subtarget){processor, ptx ? tool_format("%.*s", (int)strcspn(ptx, ","), ptx) : ""};
+      return (Subtarget){processor, ptx ? ir_format("%.*s", (int)strcspn(ptx, ","), ptx) : ""};
   }
   return (Subtarget){"", ""};
 }
@@ -77,7 +77,7 @@ static void mend_amd_kernels(LLVMModuleRef module) {
 static void optimize(LLVMModuleRef module, const char *level, LLVMTargetMachineRef machine) {
   const char *const flags[] = {"ferry-ir", GPU_OPTIMIZER_OPTIONS};
   LLVMParseCommandLineOptions(COUNT_OF(flags), flags, NULL);
-  ir_run_passes(module, tool_format("default<O%s>", level), machine);
+  ir_run_passes(module, ir_format("default<O%s>", level), machine);
 }
 
 void tool_compile(char **arguments) {
@@ -87,7 +87,7 @@ void tool_compile(char **arguments) {
   if (text_starts_with(triple, "amdgcn")) mend_amd_kernels(module);
   char *reason;
   if (LLVMVerifyModule(module, LLVMReturnStatusAction, &reason))
-    tool_die(error_new(ERROR_DAMAGED, "it is not valid IR: %s", reason));
+    ir_die(error_new(ERROR_DAMAGED, "it is not valid IR: %s", reason));
 
   Subtarget subtarget = retarget(module, arguments[0]);
   LLVMTargetMachineRef machine = ir_machine(triple, subtarget.processor, subtarget.features,

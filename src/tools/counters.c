@@ -4,7 +4,7 @@
 #include "wire/counters.h"
 
 #include "base/text.h"
-#include "tools/ir.h"
+#include "tools/codegen.h"
 
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Comdat.h>
@@ -18,7 +18,7 @@ static const char record_prefix[] = "__profd_", counters_prefix[] = "__profc_";
 static LLVMValueRef add_kept(LLVMModuleRef module, const char *prefix, const char *suffix,
                              LLVMValueRef value, Values *kept) {
   LLVMValueRef global = LLVMAddGlobalInAddressSpace(
-      module, LLVMTypeOf(value), tool_format("%s%s", prefix, suffix), GLOBAL_ADDRESS_SPACE);
+      module, LLVMTypeOf(value), ir_format("%s%s", prefix, suffix), GLOBAL_ADDRESS_SPACE);
   LLVMSetInitializer(global, value);
   LLVMSetVisibility(global, LLVMProtectedVisibility);
   LLVMSetAlignment(global, sizeof(uint64_t));
@@ -58,14 +58,14 @@ static Counted find_counted(LLVMModuleRef module) {
   EACH_GLOBAL (record, module) {
     if (!text_starts_with(ir_name(record), record_prefix)) continue;
     LLVMValueRef counters = LLVMGetNamedGlobal(
-        module, tool_format("%s%s", counters_prefix, ir_name(record) + strlen(record_prefix)));
+        module, ir_format("%s%s", counters_prefix, ir_name(record) + strlen(record_prefix)));
     if (!counters) continue;
     uint64_t count = LLVMGetArrayLength2(LLVMGlobalGetValueType(counters));
-    tool_require(VECTOR_PUSH(&counted.records,
-                             (CountedFunction){field_of(record, FIELD_NAME_HASH),
-                                               field_of(record, FIELD_SHAPE_HASH),
-                                               (int64_t)(counted.counter_count * sizeof(uint64_t)),
-                                               .counter_count = (uint32_t)count}));
+    ir_require(VECTOR_PUSH(&counted.records,
+                           (CountedFunction){field_of(record, FIELD_NAME_HASH),
+                                             field_of(record, FIELD_SHAPE_HASH),
+                                             (int64_t)(counted.counter_count * sizeof(uint64_t)),
+                                             .counter_count = (uint32_t)count}));
     values_add(&counted.counters, counters);
     counted.counter_count += count;
   }
@@ -111,5 +111,5 @@ void tool_counters(char **arguments) {
   replace_used_lists(module, &kept);
   drop_clangs_variables(module);
   if (LLVMWriteBitcodeToFile(module, path))
-    tool_die(error_new(ERROR_UNAVAILABLE, "cannot write %s", path));
+    ir_die(error_new(ERROR_UNAVAILABLE, "cannot write %s", path));
 }

@@ -1,7 +1,6 @@
-#include "base/log.h"
+#include "tools/codegen.h"
 #include "tools/tool.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,25 +19,11 @@ static const struct {
     {"link", 0, "<INPUT.o >OUTPUT", tool_link},
 };
 
-_Noreturn void tool_die(Error *error) {
-  log_error("error", error, NULL);
-  exit(EXIT_FAILURE);
-}
-
-char *tool_format(const char *format, ...) {
-  char *string;
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vasprintf(&string, format, arguments);
-  va_end(arguments);
-  if (length < 0) tool_die(error_out_of_host_memory());
-  return string;
-}
-
 int main(int argc, char **argv) {
   for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
     if (argc != subcommands[i].argument_count + 2 || strcmp(argv[1], subcommands[i].name) != 0)
       continue;
+    ir_start();
     subcommands[i].run(argv + 2);
     return EXIT_SUCCESS;
   }

@@ -84,7 +84,7 @@ static bool is_for_amd(LLVMModuleRef module, const char *path) {
   const char *triple = LLVMGetTarget(module);
   if (text_starts_with(triple, "amdgcn")) return true;
   if (text_starts_with(triple, "nvptx64")) return false;
-  tool_die(error_new(ERROR_INVALID, "%s is for '%s', which is not a GPU", path, triple));
+  ir_die(error_new(ERROR_INVALID, "%s is for '%s', which is not a GPU", path, triple));
 }
 
 void tool_simulate(char **arguments) {
@@ -108,7 +108,7 @@ void tool_simulate(char **arguments) {
 
   char *reason;
   if (LLVMVerifyModule(module, LLVMReturnStatusAction, &reason))
-    tool_die(error_new(ERROR_INVALID, "the simulator cannot run this device code: %s", reason));
+    ir_die(error_new(ERROR_INVALID, "the simulator cannot run this device code: %s", reason));
   if (optimizes) ir_run_passes(module, "always-inline,globaldce,function(early-cse)", host);
   ir_emit(module, host, LLVMObjectFile, arguments[2]);
 }

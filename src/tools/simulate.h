@@ -2,7 +2,7 @@
 // simulate.c runs them in the order in which they stand here.
 #pragma once
 
-#include "tools/ir.h"
+#include "tools/codegen.h"
 
 enum { SHARED_ADDRESS_SPACE = 3 };
 
@@ -14,7 +14,7 @@ typedef struct {
 
 // A call of one of device/simulator's functions. `argument` may be NULL.
 static inline void call_hook(LLVMBuilderRef builder, const char *name, LLVMValueRef argument) {
-  ir_call(builder, LLVMVoidTypeInContext(ir_context()), name, argument);
+  ir_call(builder, ir_void_type(), name, &argument, argument != NULL);
 }
 
 // Makes a kernel of the list of global constructors, and one of the destructors.

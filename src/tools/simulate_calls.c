@@ -9,7 +9,7 @@
 
 // Returns whether there is a stand-in.
 static bool replace(LLVMValueRef function, const char *prefix, LLVMModuleRef stand_ins) {
-  char *name = tool_format("%s%s", prefix, ir_name(function));
+  char *name = ir_format("%s%s", prefix, ir_name(function));
   for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '_';
   bool exists = LLVMGetNamedFunction(stand_ins, name);
   if (exists) {
@@ -29,14 +29,14 @@ static const char *first_user(LLVMValueRef value) {
 }
 
 static _Noreturn void refuse_undefined(LLVMValueRef value) {
-  tool_die(
+  ir_die(
       error_advise(error_new(ERROR_INVALID, "undefined reference to '%s' in device code, from %s",
                              ir_name(value), first_user(value)),
                    "define it between `declare target` directives, and link that file"));
 }
 
 static _Noreturn void refuse_unknown(const char *what, const char *user) {
-  tool_die(error_advise(
+  ir_die(error_advise(
       error_new(ERROR_UNAVAILABLE, "the simulator lacks %s, which %s uses", what, user),
       "run this code on a GPU"));
 }
@@ -74,7 +74,7 @@ static void refuse_assembly(LLVMValueRef function) {
     size_t length;
     const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &length);
     if (length)
-      refuse_unknown(tool_format("the inline assembly \"%.*s\"", (int)MIN(length, 60), text),
+      refuse_unknown(ir_format("the inline assembly \"%.*s\"", (int)MIN(length, 60), text),
                      ir_name(function));
   }
 }
@@ -83,7 +83,7 @@ static void refuse_assembly(LLVMValueRef function) {
 // function of the program's that has the same name.
 static void set_apart(LLVMValueRef function) {
   if (LLVMGetLinkage(function) != LLVMInternalLinkage) return;
-  char *name = tool_format("%s.device", ir_name(function));
+  char *name = ir_format("%s.device", ir_name(function));
   ir_rename(function, name);
   free(name);
 }

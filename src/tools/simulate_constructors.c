@@ -22,7 +22,7 @@ static void make_kernel(LLVMModuleRef module, const char *list_name, const char 
   LLVMValueRef entry;
   for (unsigned i = 0; (entry = LLVMGetAggregateElement(LLVMGetInitializer(list), i)); i++) {
     uint64_t priority = LLVMConstIntGetZExtValue(LLVMGetAggregateElement(entry, 0));
-    tool_require(VECTOR_PUSH(&members, (Member){priority, i, LLVMGetAggregateElement(entry, 1)}));
+    ir_require(VECTOR_PUSH(&members, (Member){priority, i, LLVMGetAggregateElement(entry, 1)}));
   }
   VECTOR_SORT(&members, by_priority);
 

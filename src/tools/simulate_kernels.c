@@ -15,7 +15,7 @@ typedef struct {
 static void reach(Footprint *footprint, LLVMValueRef value) {
   if (!value || !LLVMIsAConstant(value) || LLVMIsAConstantInt(value)) return;
   if (range_tree_get(&footprint->seen, (uintptr_t)value)) return;
-  tool_require(range_tree_put(&footprint->seen, (uintptr_t)value, value));
+  ir_require(range_tree_put(&footprint->seen, (uintptr_t)value, value));
   values_add(&footprint->pending, value);
 }
 
@@ -59,7 +59,7 @@ static Footprint footprint_of(LLVMValueRef kernel) {
 static void check_shared_size(const Simulation *simulation, LLVMValueRef kernel, uint64_t size) {
   size_t most = simulation->is_amd ? 64 * KIB : 48 * KIB;
   if (size <= most) return;
-  tool_die(error_advise(
+  ir_die(error_advise(
       error_new(ERROR_INVALID,
                 "the kernel %s has %zu bytes of shared variables, and the limit is %zu",
                 ir_name(kernel), (size_t)size, most),
@@ -152,7 +152,7 @@ static void describe_kernel(const Simulation *simulation, LLVMValueRef kernel) {
       LLVMConstArray2(LLVMInt32TypeInContext(ir_context()), packing.places.items,
                       packing.places.count),
   };
-  add_constant(simulation->module, tool_format("%s" SIM_KERNEL_SUFFIX, ir_name(kernel)), fields,
+  add_constant(simulation->module, ir_format("%s" SIM_KERNEL_SUFFIX, ir_name(kernel)), fields,
                COUNT_OF(fields));
   VECTOR_FREE(&packing.places);
 }

@@ -84,7 +84,7 @@ static void add_indirect_callers(Callers *callers, LLVMModuleRef module) {
 
 static void add_caller(Callers *callers, LLVMValueRef function) {
   if (range_tree_get(&callers->functions, (uintptr_t)function)) return;
-  tool_require(range_tree_put(&callers->functions, (uintptr_t)function, function));
+  ir_require(range_tree_put(&callers->functions, (uintptr_t)function, function));
   if (text_starts_with(ir_name(function), "__sim_entry")) return; // only the scheduler calls it
   EACH_USE (use, function) {
     LLVMValueRef user = LLVMGetUser(use);
@@ -117,19 +117,19 @@ static Blocks blocks_backwards(LLVMValueRef function) {
   Blocks order = {0};
   VECTOR(Step) walk = {0};
   RangeTree seen = {0};
-  tool_require(VECTOR_PUSH(&walk, (Step){LLVMGetEntryBasicBlock(function)}));
+  ir_require(VECTOR_PUSH(&walk, (Step){LLVMGetEntryBasicBlock(function)}));
   while (walk.count) {
     Step *step = &walk.items[walk.count - 1];
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(step->block);
     if (step->successors_done == LLVMGetNumSuccessors(branch)) {
-      tool_require(VECTOR_PUSH(&order, step->block));
+      ir_require(VECTOR_PUSH(&order, step->block));
       walk.count--;
       continue;
     }
     LLVMBasicBlockRef next = LLVMGetSuccessor(branch, step->successors_done++);
     if (range_tree_get(&seen, (uintptr_t)next)) continue;
-    tool_require(range_tree_put(&seen, (uintptr_t)next, next));
-    tool_require(VECTOR_PUSH(&walk, (Step){next}));
+    ir_require(range_tree_put(&seen, (uintptr_t)next, next));
+    ir_require(VECTOR_PUSH(&walk, (Step){next}));
   }
   range_tree_destroy(&seen);
   VECTOR_FREE(&walk);
@@ -157,7 +157,7 @@ static bool ends_round_with_meeting(const Numbering *numbering, LLVMValueRef bra
 }
 
 static void number_block(Numbering *numbering, LLVMBasicBlockRef block) {
-  tool_require(
+  ir_require(
       range_tree_put(&numbering->first_places, (uintptr_t)block, (void *)(numbering->place + 1)));
   EACH_IN_BLOCK (instruction, block) {
     if (calls_any(instruction, &numbering->stopping)) add_place(numbering, instruction);
@@ -181,6 +181,7 @@ static void structure(LLVMValueRef function) {
                  LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : LLVMGetPoison(result));
     LLVMInstructionEraseFromParent(end);
   }
+  ir_remove_attribute(function, "optnone");
   ir_run_function_passes(function, "lower-switch,unreachableblockelim,mergereturn,fix-irreducible,"
                                    "unify-loop-exits,structurizecfg");
 }

@@ -13,11 +13,11 @@ typedef struct {
 
 static void note_affected(Layout *layout, LLVMValueRef constant) {
   if (range_tree_get(&layout->affected, (uintptr_t)constant)) return;
-  tool_require(range_tree_put(&layout->affected, (uintptr_t)constant, constant));
+  ir_require(range_tree_put(&layout->affected, (uintptr_t)constant, constant));
   EACH_USE (use, constant) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsAGlobalValue(user))
-      tool_die(
+      ir_die(
           error_advise(error_new(ERROR_INVALID, "%s starts out as the address of a shared variable",
                                  ir_name(user)),
                        "assign it in the kernel, since each team has its own"));
@@ -26,7 +26,7 @@ static void note_affected(Layout *layout, LLVMValueRef constant) {
 }
 
 static void place(Layout *layout, LLVMValueRef variable, uint64_t offset) {
-  tool_require(range_tree_put(&layout->offsets, (uintptr_t)variable, ir_int32(offset)));
+  ir_require(range_tree_put(&layout->offsets, (uintptr_t)variable, ir_int32(offset)));
   note_affected(layout, variable);
 }
 
@@ -92,7 +92,7 @@ static LLVMValueRef rebuild(const Layout *layout, LLVMBuilderRef builder, LLVMVa
 static void ask_for_block(Layout *layout, LLVMValueRef function) {
   if (layout->function == function) return;
   LLVMBuilderRef builder = ir_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-  LLVMValueRef block = ir_call(builder, ir_pointer_type(), "__sim_shared_memory", NULL);
+  LLVMValueRef block = ir_call(builder, ir_pointer_type(), "__sim_shared_memory", NULL, 0);
   layout->function = function;
   layout->block = LLVMBuildAddrSpaceCast(
       builder, block, LLVMPointerTypeInContext(ir_context(), SHARED_ADDRESS_SPACE), "");

@@ -3,8 +3,6 @@
 // its name. The tool is short-lived: it reports a failure where it happens, and frees little.
 #pragma once
 
-#include "base/error.h"
-
 // INPUT.bc STAND_INS.bc OUTPUT.o LEVEL: see docs/simulator.md.
 void tool_simulate(char **arguments);
 // PROCESSOR LEVEL OPTIMIZES BEFORE.ll AFTER.ll, of which the first and the files may be empty.
@@ -12,10 +10,3 @@ void tool_compile(char **arguments);
 void tool_link(char **arguments);
 // FILE.bc SUFFIX: rewrites the file, if it has counters.
 void tool_counters(char **arguments);
-
-_Noreturn void tool_die(Error *error);
-static inline void tool_require(Error *error) {
-  if (error) tool_die(error);
-}
-// Never NULL.
-PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *tool_format(const char *format, ...);

@@ -1,11 +1,10 @@
-// What every subcommand needs of LLVM's C API. All modules live in one context. A function here
-// that fails ends the tool with a message.
+// What every pass needs of LLVM's C API. One thread runs passes, on the modules of one context at a
+// time. A pass that cannot go on ends the compiler with a message.
 #pragma once
 
 #include "base/vector.h"
-#include "tools/tool.h"
+#include "passes/bridge.h"
 
-#include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 
 typedef VECTOR(LLVMValueRef) Values;
@@ -27,46 +26,67 @@ typedef VECTOR(LLVMValueRef) Values;
     EACH_IN_BLOCK (instruction, instruction##_block)
 #define EACH_USE(use, value) IR_EACH (LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
 
-LLVMContextRef ir_context(void);
-LLVMModuleRef ir_read(const char *path);
-// Reads a function's body only if a link needs it.
-LLVMModuleRef ir_read_lazily(const char *path);
-// `library` is used up.
-void ir_link(LLVMModuleRef module, LLVMModuleRef library);
+// A list of arguments and its length, for ir_call.
+#define ARGUMENTS(...)                                                                             \
+  (LLVMValueRef[]){__VA_ARGS__}, sizeof(LLVMValueRef[]){__VA_ARGS__} / sizeof(LLVMValueRef)
 
-// `triple` is the host's, NVIDIA's or AMD's. The code is position-independent.
-LLVMTargetMachineRef ir_machine(const char *triple, const char *processor, const char *features,
-                                LLVMCodeGenOptLevel level);
+void ir_use_context(LLVMContextRef context);
+LLVMContextRef ir_context(void);
+
+_Noreturn void ir_die(Error *error);
+// The same, with the source line of `instruction` if it has one, and else its function.
+_Noreturn void ir_die_at(LLVMValueRef instruction, Error *error);
+// The result lives as long as the process.
+PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *ir_format(const char *format, ...);
+
+static inline void ir_require(Error *error) {
+  if (error) ir_die(error);
+}
+
+static inline void values_add(Values *values, LLVMValueRef value) {
+  ir_require(VECTOR_PUSH(values, value));
+}
+
 // `passes` are as `opt -passes` takes them. `machine` may be NULL.
 void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
-// Even if the function was compiled with -O0.
-void ir_run_function_passes(LLVMValueRef function, const char *passes);
-void ir_emit(LLVMModuleRef module, LLVMTargetMachineRef machine, LLVMCodeGenFileType type,
-             const char *path);
+
+bool ir_is_for_amd(LLVMModuleRef module);
+bool ir_is_for_nvidia(LLVMModuleRef module);
 
 const char *ir_name(LLVMValueRef value);
 void ir_rename(LLVMValueRef value, const char *name);
 LLVMValueRef ir_without_casts(LLVMValueRef value);
+LLVMValueRef ir_function_of(LLVMValueRef instruction);
 // Deletes one of LLVM's lists of what must be kept, and adds its entries that pass to `kept`.
 void ir_take_used_list(LLVMValueRef list, bool (*passes)(LLVMValueRef), Values *kept);
 // `name` is that of such a list. `kept` are plain pointers.
 void ir_add_used_list(LLVMModuleRef module, const char *name, const Values *kept);
+
 // The function that an instruction calls by name, or NULL.
 LLVMValueRef ir_callee(LLVMValueRef instruction);
+// Whether `instruction` calls a function whose name starts with `prefix`.
+bool ir_calls(LLVMValueRef instruction, const char *prefix);
+// The calls of the function `name`, for the caller to free.
+Values ir_calls_of(LLVMModuleRef module, const char *name);
+
 // NULL if the function has no such attribute.
 const char *ir_string_attribute(LLVMValueRef function, const char *key);
+void ir_set_string_attribute(LLVMValueRef function, const char *key, const char *value);
 LLVMAttributeRef ir_enum_attribute(LLVMValueRef function, LLVMAttributeIndex index,
                                    const char *name);
-LLVMValueRef ir_int32(uint64_t value);
-LLVMTypeRef ir_pointer_type(void);
+void ir_add_attribute(LLVMValueRef function, const char *name);
+void ir_remove_attribute(LLVMValueRef function, const char *name);
 
-// The one builder, placed before `instruction` or at the end of `block`.
+LLVMValueRef ir_int32(uint64_t value);
+LLVMValueRef ir_int64(uint64_t value);
+LLVMTypeRef ir_pointer_type(void);
+LLVMTypeRef ir_void_type(void);
+
+// The one builder, placed before `instruction` and with its source line, or at the end of `block`.
 LLVMBuilderRef ir_before(LLVMValueRef instruction);
 LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block);
-// Calls the function `name`, and declares it if need be. `argument` may be NULL.
+// Calls the function `name`, and declares it if need be.
 LLVMValueRef ir_call(LLVMBuilderRef builder, LLVMTypeRef result, const char *name,
-                     LLVMValueRef argument);
-
-static inline void values_add(Values *values, LLVMValueRef value) {
-  tool_require(VECTOR_PUSH(values, value));
-}
+                     LLVMValueRef *arguments, size_t count);
+// Gives the uses of `instruction` to `value`, and deletes it.
+void ir_replace(LLVMValueRef instruction, LLVMValueRef value);

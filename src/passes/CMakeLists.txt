@@ -1,0 +1,31 @@
+# A plugin fits only the LLVM that it was built for, so each installed release gets its own, as
+# lib/ferry/clang-N/passes.so. ferry-ir links the objects of the newest.
+ferry_sources(pass_sources .)
+file(GLOB_RECURSE bridges CONFIGURE_DEPENDS *bridge.cpp)
+foreach(release 19 22)
+  find_program(FERRY_CLANG_${release} clang-${release})
+  if(NOT FERRY_CLANG_${release})
+    continue()
+  endif()
+  file(REAL_PATH ${FERRY_CLANG_${release}} clang)
+  cmake_path(GET clang PARENT_PATH tools)
+  find_path(FERRY_LLVM_${release}_INCLUDE llvm-c/Core.h PATHS ${tools}/../include NO_DEFAULT_PATH)
+  find_library(FERRY_LLVM_${release}_LIBRARY LLVM PATHS ${tools}/../lib NO_DEFAULT_PATH)
+  if(NOT FERRY_LLVM_${release}_INCLUDE OR NOT FERRY_LLVM_${release}_LIBRARY)
+    message(STATUS "LLVM ${release}'s headers or library are not installed, so it gets no passes")
+    continue()
+  endif()
+
+  add_library(passes-${release} OBJECT ${pass_sources} ${bridges})
+  target_include_directories(passes-${release} SYSTEM PUBLIC ${FERRY_LLVM_${release}_INCLUDE})
+  # LLVM may have been built without type information. Its headers' debug information would
+  # double the time of the build.
+  target_compile_options(passes-${release} PUBLIC
+                         "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions;-g1;-O1>")
+  target_link_libraries(passes-${release} PUBLIC ferry_lower ${FERRY_LLVM_${release}_LIBRARY})
+
+  add_library(plugin-${release} MODULE plugin.cpp)
+  target_link_libraries(plugin-${release} PRIVATE passes-${release})
+  set_target_properties(plugin-${release} PROPERTIES PREFIX "" OUTPUT_NAME passes
+                        LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT}/clang-${release})
+endforeach()

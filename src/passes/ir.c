@@ -1,0 +1,201 @@
+#include "passes/ir.h"
+
+#include "base/demangle.h"
+#include "base/log.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static LLVMContextRef current_context;
+static LLVMBuilderRef current_builder; // NULL until it is needed
+
+void ir_use_context(LLVMContextRef context) {
+  if (current_builder) LLVMDisposeBuilder(current_builder);
+  current_builder = NULL;
+  current_context = context;
+}
+
+LLVMContextRef ir_context(void) { return current_context; }
+
+_Noreturn void ir_die(Error *error) {
+  log_error("error", error, NULL);
+  ir_remove_unfinished_files();
+  exit(EXIT_FAILURE);
+}
+
+_Noreturn void ir_die_at(LLVMValueRef instruction, Error *error) {
+  unsigned length = 0, line = LLVMGetDebugLocLine(instruction);
+  const char *file = LLVMGetDebugLocFilename(instruction, &length);
+  if (length && line) ir_die(error_wrap(error, "%.*s:%u", (int)length, file, line));
+  ir_die(error_wrap(error, "in %s", demangle(ir_name(ir_function_of(instruction))).chars));
+}
+
+char *ir_format(const char *format, ...) {
+  char *string;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&string, format, arguments);
+  va_end(arguments);
+  if (length < 0) ir_die(error_out_of_host_memory());
+  return string;
+}
+
+void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
+  if (failure)
+    ir_die(error_new(ERROR_INVALID, "cannot run %s: %s", passes, LLVMGetErrorMessage(failure)));
+  LLVMDisposePassBuilderOptions(options);
+}
+
+bool ir_is_for_amd(LLVMModuleRef module) {
+  return text_starts_with(LLVMGetTarget(module), "amdgcn");
+}
+
+bool ir_is_for_nvidia(LLVMModuleRef module) {
+  return text_starts_with(LLVMGetTarget(module), "nvptx");
+}
+
+const char *ir_name(LLVMValueRef value) {
+  size_t length;
+  return LLVMGetValueName2(value, &length);
+}
+
+void ir_rename(LLVMValueRef value, const char *name) {
+  LLVMSetValueName2(value, name, strlen(name));
+}
+
+LLVMValueRef ir_without_casts(LLVMValueRef value) {
+  while (LLVMIsAConstantExpr(value)) value = LLVMGetOperand(value, 0);
+  return value;
+}
+
+LLVMValueRef ir_function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+void ir_take_used_list(LLVMValueRef list, bool (*passes)(LLVMValueRef), Values *kept) {
+  LLVMValueRef entry;
+  for (unsigned i = 0; (entry = LLVMGetAggregateElement(LLVMGetInitializer(list), i)); i++)
+    if (passes(ir_without_casts(entry)))
+      values_add(kept, LLVMConstPointerCast(entry, ir_pointer_type()));
+  LLVMDeleteGlobal(list);
+}
+
+void ir_add_used_list(LLVMModuleRef module, const char *name, const Values *kept) {
+  if (!kept->count) return;
+  LLVMValueRef entries = LLVMConstArray2(ir_pointer_type(), kept->items, kept->count);
+  LLVMValueRef list = LLVMAddGlobal(module, LLVMTypeOf(entries), name);
+  LLVMSetInitializer(list, entries);
+  LLVMSetLinkage(list, LLVMAppendingLinkage);
+  LLVMSetSection(list, "llvm.metadata");
+}
+
+LLVMValueRef ir_callee(LLVMValueRef instruction) {
+  return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+}
+
+bool ir_calls(LLVMValueRef instruction, const char *prefix) {
+  LLVMValueRef callee = ir_callee(instruction);
+  return callee && text_starts_with(ir_name(callee), prefix);
+}
+
+Values ir_calls_of(LLVMModuleRef module, const char *name) {
+  Values calls = {0};
+  LLVMValueRef function = LLVMGetNamedFunction(module, name);
+  if (!function) return calls;
+  EACH_USE (use, function)
+    if (ir_callee(LLVMGetUser(use)) == function) values_add(&calls, LLVMGetUser(use));
+  return calls;
+}
+
+const char *ir_string_attribute(LLVMValueRef function, const char *key) {
+  LLVMAttributeRef attribute =
+      LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
+  if (!attribute) return NULL;
+  unsigned length;
+  const char *value = LLVMGetStringAttributeValue(attribute, &length);
+  return length ? value : ""; // LLVM ends it with a zero, and keeps it as long as the context
+}
+
+void ir_set_string_attribute(LLVMValueRef function, const char *key, const char *value) {
+  LLVMAddAttributeAtIndex(
+      function, LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(ir_context(), key, strlen(key), value, strlen(value)));
+}
+
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef ir_enum_attribute(LLVMValueRef function, LLVMAttributeIndex index,
+                                   const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+void ir_add_attribute(LLVMValueRef function, const char *name) {
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                          LLVMCreateEnumAttribute(ir_context(), attribute_kind(name), 0));
+}
+
+void ir_remove_attribute(LLVMValueRef function, const char *name) {
+  LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+LLVMValueRef ir_int32(uint64_t value) {
+  return LLVMConstInt(LLVMInt32TypeInContext(ir_context()), value, false);
+}
+
+LLVMValueRef ir_int64(uint64_t value) {
+  return LLVMConstInt(LLVMInt64TypeInContext(ir_context()), value, false);
+}
+
+LLVMTypeRef ir_pointer_type(void) { return LLVMPointerTypeInContext(ir_context(), 0); }
+LLVMTypeRef ir_void_type(void) { return LLVMVoidTypeInContext(ir_context()); }
+
+static LLVMBuilderRef the_builder(void) {
+  if (!current_builder) current_builder = LLVMCreateBuilderInContext(ir_context());
+  LLVMSetCurrentDebugLocation2(current_builder, NULL);
+  return current_builder;
+}
+
+// In a function with debug information, a call that may be inlined must have a line, if only 0.
+static LLVMBuilderRef with_some_line(LLVMBuilderRef builder) {
+  LLVMMetadataRef scope = LLVMGetSubprogram(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  if (scope && !LLVMGetCurrentDebugLocation2(builder))
+    LLVMSetCurrentDebugLocation2(builder,
+                                 LLVMDIBuilderCreateDebugLocation(ir_context(), 0, 0, scope, NULL));
+  return builder;
+}
+
+LLVMBuilderRef ir_before(LLVMValueRef instruction) {
+  LLVMBuilderRef builder = the_builder();
+  LLVMPositionBuilderBefore(builder, instruction);
+  LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+  return with_some_line(builder);
+}
+
+LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block) {
+  LLVMBuilderRef builder = the_builder();
+  LLVMPositionBuilderAtEnd(builder, block);
+  return with_some_line(builder);
+}
+
+LLVMValueRef ir_call(LLVMBuilderRef builder, LLVMTypeRef result, const char *name,
+                     LLVMValueRef *arguments, size_t count) {
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMTypeRef parameters[count + 1];
+  for (size_t i = 0; i < count; i++) parameters[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
+  LLVMValueRef function = LLVMGetNamedFunction(module, name);
+  if (!function) function = LLVMAddFunction(module, name, type);
+  return LLVMBuildCall2(builder, type, function, arguments, count, "");
+}
+
+void ir_replace(LLVMValueRef instruction, LLVMValueRef value) {
+  if (LLVMGetFirstUse(instruction)) LLVMReplaceAllUsesWith(instruction, value);
+  LLVMInstructionEraseFromParent(instruction);
+}
