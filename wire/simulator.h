@@ -3,10 +3,11 @@
 // A change to anything here needs a new SIM_VERSION.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SIM_VERSION = 1 };
+enum { SIM_VERSION = 2 };
 
 #define SIM_IMAGE_SYMBOL "__sim_image"
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
 typedef struct {
   uint32_t teams[3], threads[3];
   uint32_t dynamic_shared_size;
-  uintptr_t stack_begin, stack_end; // every thread of a team has its stack at this same address
+  uintptr_t stack_end; // every thread of a team has its stack at this same address
 
   // AMD's code reads the grid from memory: the start of HSA's dispatch packet, and the hidden
   // arguments of code objects v5 and v6.
@@ -45,6 +46,29 @@ typedef struct {
   } hidden;
 } SimGrid;
 
+// The address spaces, by the numbers that both vendors give them.
+typedef enum { SIM_GENERIC, SIM_GLOBAL, SIM_SHARED = 3, SIM_CONSTANT, SIM_STACK } SimSpace;
+#define SIM_CONSTANT_SECTION "sim_constants"
+
+// Threads take turns on one stack, and teams on one block of shared memory, so an address does not
+// tell whose it is. A pointer to either therefore has its owner's tag added, which makes its top
+// byte one of these marks. No address of the host's has the top bit set.
+enum { SIM_MARK_SHIFT = 56, SIM_STACK_MARK = 0xa5, SIM_SHARED_MARK = 0xa3 };
+#define SIM_TAG_BIT ((uintptr_t)1 << 63)
+
+static inline SimSpace sim_space_of(uintptr_t address) {
+  uintptr_t mark = address >> SIM_MARK_SHIFT;
+  return mark == SIM_STACK_MARK ? SIM_STACK : mark == SIM_SHARED_MARK ? SIM_SHARED : SIM_GLOBAL;
+}
+
+typedef enum { SIM_READ, SIM_WRITE, SIM_UPDATE } SimUse; // an update is atomic
+
+// What must hold for an access. It is passed as a uint32_t.
+typedef struct {
+  uint8_t space, use, alignment;
+  bool minds_constants; // it matters whether the address is in SIM_CONSTANT_SECTION
+} SimAccess;
+
 // Where a thread is: a place in each function that it is in, from the kernel inwards. A function's
 // places are numbered in the order of its code. Calls deeper than this are not told apart.
 enum { SIM_PATH_LENGTH = 14 };
@@ -54,6 +78,10 @@ typedef struct {
   const uint32_t *team; // its three ids
   const SimGrid *grid;
   char *shared;
+  uintptr_t stack_tag, shared_tag;
+  // A string of its own for each barrier that a warp's lanes must reach together, with its source
+  // line. NULL unless the thread is at one.
+  const char *aligned_barrier;
   int32_t polls_left;     // until it yields
   uint32_t has_signalled; // an atomic or volatile access has changed memory since it last stopped
   uint32_t depth, path[SIM_PATH_LENGTH];
@@ -77,6 +105,8 @@ typedef struct {
   void (*barrier)(uint32_t number, uint32_t count);
   // Waits for `lanes`, or if that is 0, for the lanes that come to the same place together.
   const SimMeeting *(*meet)(uint64_t lanes, uint32_t value, uint32_t source_lane);
+  // The address without its tag. It ends the kernel if a GPU could not make the access.
+  void *(*reach)(const void *address, SimAccess access, bool is_constant, const char *source_line);
   __attribute__((noreturn)) void (*stop)(SimStop why);
   uint64_t (*clock)(void); // nanoseconds
 

@@ -63,7 +63,7 @@ bool AMDGCN(is_shared)(const void *address) { return is_in_shared_memory(address
 
 // The device runtime's own counts on a stack that grows upwards.
 size_t STAND_IN(instead_of___ferry_stack_extent)(const void *object) {
-  return self()->grid->stack_end - (uintptr_t)object;
+  return self()->grid->stack_end - ((uintptr_t)object - self()->stack_tag);
 }
 
 float AMDGCN(rcp_f32)(float x) { return 1 / x; }

@@ -4,6 +4,20 @@
 SimHost __sim_host;
 
 char *STAND_IN(shared_memory)(void) { return self()->shared; }
+uintptr_t STAND_IN(stack_tag)(void) { return self()->stack_tag; }
+uintptr_t STAND_IN(shared_tag)(void) { return self()->shared_tag; }
+
+// `rules` is a constant, so that an access to global memory costs one test.
+void *STAND_IN(reach)(void *address, uint32_t rules, const char *source_line) {
+  SimAccess access = __builtin_bit_cast(SimAccess, rules);
+  bool is_constant = access.minds_constants && is_in_constant_memory(address);
+  bool is_plain = access.space <= SIM_GLOBAL && !is_constant &&
+                  !((uintptr_t)address & (SIM_TAG_BIT | (access.alignment - 1u)));
+  if (__builtin_expect(is_plain, true)) return address;
+  return __sim_host.reach(address, access, is_constant, source_line);
+}
+
+void STAND_IN(aligned_barrier)(const char *source_line) { self()->aligned_barrier = source_line; }
 void STAND_IN(poll)(void) { poll(); }
 void STAND_IN(signal)(uint32_t has_changed) { self()->has_signalled |= has_changed; }
 void STAND_IN(converge)(void) { meet_active_lanes(0, 0); }

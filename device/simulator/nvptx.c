@@ -97,8 +97,9 @@ SHUFFLE(idx, INDEX)
 
 bool NVVM(isspacep_local)(const void *address) { return is_on_stack(address); }
 bool NVVM(isspacep_shared)(const void *address) { return is_in_shared_memory(address); }
+bool NVVM(isspacep_const)(const void *address) { return is_in_constant_memory(address); }
 bool NVVM(isspacep_global)(const void *address) {
-  return !is_on_stack(address) && !is_in_shared_memory(address);
+  return !is_on_stack(address) && !is_in_shared_memory(address) && !is_in_constant_memory(address);
 }
 
 int STAND_IN(vprintf)(const char *format, const void *packed) {

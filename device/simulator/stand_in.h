@@ -29,13 +29,18 @@ static inline uint64_t read_clock(void) {
 }
 
 static inline bool is_on_stack(const void *address) {
-  const SimGrid *grid = self()->grid;
-  return (uintptr_t)address - grid->stack_begin < grid->stack_end - grid->stack_begin;
+  return sim_space_of((uintptr_t)address) == SIM_STACK;
 }
 
 static inline bool is_in_shared_memory(const void *address) {
-  extern const SimImage __sim_image;
-  const SimThread *thread = self();
-  return (uintptr_t)address - (uintptr_t)thread->shared <
-         __sim_image.shared_size + thread->grid->dynamic_shared_size;
+  return sim_space_of((uintptr_t)address) == SIM_SHARED;
+}
+
+// The linker defines the bounds of a section, if there is one.
+static inline bool is_in_constant_memory(const void *address) {
+  extern __attribute__((weak, visibility("hidden")))
+  const char constants_begin[] __asm__("__start_" SIM_CONSTANT_SECTION),
+      constants_end[] __asm__("__stop_" SIM_CONSTANT_SECTION);
+  uintptr_t begin = (uintptr_t)constants_begin;
+  return (uintptr_t)address - begin < (uintptr_t)constants_end - begin;
 }

@@ -1,12 +1,31 @@
 #include "tools/simulate.h"
 
 #include "base/text.h"
+#include "passes/check/source_line.h"
 #include "wire/simulator.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Support.h>
 #include <string.h>
+
+LLVMValueRef simulate_string(LLVMModuleRef module, const char *text) {
+  LLVMValueRef value = LLVMConstStringInContext2(ir_context(), text, strlen(text), false);
+  LLVMValueRef string = LLVMAddGlobal(module, LLVMTypeOf(value), "");
+  LLVMSetInitializer(string, value);
+  LLVMSetGlobalConstant(string, true);
+  LLVMSetLinkage(string, LLVMPrivateLinkage);
+  LLVMSetAlignment(string, 1);
+  return string;
+}
+
+LLVMValueRef simulate_source_line(LLVMValueRef instruction) {
+  LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(instruction));
+  Text line = source_line_of(instruction), name = text_format("__sim_line.%s", line.chars);
+  LLVMValueRef string = LLVMGetNamedGlobal(module, name.chars);
+  if (!string) ir_rename(string = simulate_string(module, line.chars), name.chars);
+  return string;
+}
 
 // clang keeps a static variable alive through another that holds its address.
 static bool is_ordinary_variable(LLVMValueRef value) {
@@ -100,6 +119,7 @@ void tool_simulate(char **arguments) {
   take_target_of(module, stand_ins);
   simulate_kernels(&simulation);
   simulate_shared_memory(&simulation);
+  simulate_memory(&simulation);
   simulate_scheduling(&simulation);
   simulate_calls(&simulation, stand_ins);
   make_writable_for_host(module);

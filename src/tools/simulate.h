@@ -5,6 +5,9 @@
 #include "tools/codegen.h"
 
 enum { SHARED_ADDRESS_SPACE = 3 };
+// The start of the name of each function through which the scheduler calls a kernel.
+#define ENTRY_NAME "__sim_entry"
+#define SHARED_MEMORY_HOOK "__sim_shared_memory"
 
 typedef struct {
   LLVMModuleRef module;
@@ -23,10 +26,17 @@ void simulate_constructors(const Simulation *simulation);
 void simulate_kernels(const Simulation *simulation);
 // Moves the shared variables into a block of which each team has its own. Sets the block's size.
 void simulate_shared_memory(Simulation *simulation);
+// Checks each access that a GPU might not be able to make.
+void simulate_memory(const Simulation *simulation);
 // Adds the points at which a thread yields, and what tells which lanes run together.
 void simulate_scheduling(const Simulation *simulation);
 // Links the stand-ins for all that the GPU or its libraries provide. `stand_ins` is used up.
 void simulate_calls(const Simulation *simulation, LLVMModuleRef stand_ins);
+
+// A new string in the module.
+LLVMValueRef simulate_string(LLVMModuleRef module, const char *text);
+// A string with the instruction's "file:line", which may be empty. Those of one line share it.
+LLVMValueRef simulate_source_line(LLVMValueRef instruction);
 
 static inline bool is_shared_variable(LLVMValueRef value) {
   return LLVMIsAGlobalVariable(value) &&

@@ -31,6 +31,16 @@ static uint64_t fixed_size_of(LLVMModuleRef module, LLVMValueRef allocation) {
   return count ? each * LLVMConstIntGetZExtValue(count) : 0;
 }
 
+// A struct that is passed by value is copied to the stack.
+static uint64_t size_of_copies(LLVMModuleRef module, LLVMValueRef function) {
+  uint64_t size = 0;
+  for (unsigned i = 1; !is_kernel(function) && i <= LLVMCountParams(function); i++) {
+    LLVMAttributeRef by_value = ir_enum_attribute(function, i, "byval");
+    if (by_value) size += size_of_type(module, LLVMGetTypeAttributeValue(by_value));
+  }
+  return size;
+}
+
 static void visit(Footprint *footprint, LLVMValueRef value) {
   if (is_shared_variable(value) && !LLVMIsDeclaration(value))
     footprint->shared_size += size_of_type(footprint->module, LLVMGlobalGetValueType(value));
@@ -38,6 +48,7 @@ static void visit(Footprint *footprint, LLVMValueRef value) {
     reach_operands(footprint, value);
     return;
   }
+  footprint->local_size += size_of_copies(footprint->module, value);
   EACH_INSTRUCTION (instruction, value) {
     if (LLVMIsAAllocaInst(instruction))
       footprint->local_size += fixed_size_of(footprint->module, instruction);
@@ -120,7 +131,7 @@ static void pass_as_declared(LLVMValueRef call, LLVMValueRef kernel, unsigned pa
 static LLVMValueRef add_entry(LLVMValueRef kernel, Packing *packing) {
   LLVMTypeRef pointer = ir_pointer_type();
   LLVMValueRef entry =
-      LLVMAddFunction(LLVMGetGlobalParent(kernel), "__sim_entry",
+      LLVMAddFunction(LLVMGetGlobalParent(kernel), ENTRY_NAME,
                       LLVMFunctionType(LLVMVoidTypeInContext(ir_context()), &pointer, 1, false));
   LLVMSetLinkage(entry, LLVMInternalLinkage);
   LLVMBuilderRef builder = ir_at_end(LLVMAppendBasicBlockInContext(ir_context(), entry, ""));

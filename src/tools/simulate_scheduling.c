@@ -7,6 +7,7 @@
 // loop that holds such an operation.
 #include "base/range_tree.h"
 #include "base/text.h"
+#include "passes/check/source_line.h"
 #include "tools/simulate.h"
 
 static bool is_seen_by_others(LLVMValueRef instruction) {
@@ -39,9 +40,18 @@ static void add_poll(LLVMValueRef instruction) {
                           LLVMInt32TypeInContext(ir_context()), ""));
 }
 
+// The string's address tells the barrier from all others.
+static void name_aligned_barrier(LLVMValueRef call) {
+  LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(call));
+  call_hook(ir_before(call), "__sim_aligned_barrier",
+            simulate_string(module, source_line_of(call).chars));
+}
+
 static void add_polls(LLVMValueRef function) {
   EACH_INSTRUCTION (instruction, function) {
     if (is_seen_by_others(instruction)) add_poll(instruction);
+    if (ir_calls(instruction, "llvm.nvvm.barrier.cta.sync.aligned."))
+      name_aligned_barrier(instruction);
     if (LLVMIsAUnreachableInst(instruction))
       call_hook(ir_before(instruction), "__sim_unreachable", NULL);
   }
@@ -85,7 +95,7 @@ static void add_indirect_callers(Callers *callers, LLVMModuleRef module) {
 static void add_caller(Callers *callers, LLVMValueRef function) {
   if (range_tree_get(&callers->functions, (uintptr_t)function)) return;
   ir_require(range_tree_put(&callers->functions, (uintptr_t)function, function));
-  if (text_starts_with(ir_name(function), "__sim_entry")) return; // only the scheduler calls it
+  if (text_starts_with(ir_name(function), ENTRY_NAME)) return; // only the scheduler calls it
   EACH_USE (use, function) {
     LLVMValueRef user = LLVMGetUser(use);
     if (ir_callee(user) == function)

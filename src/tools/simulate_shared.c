@@ -92,7 +92,7 @@ static LLVMValueRef rebuild(const Layout *layout, LLVMBuilderRef builder, LLVMVa
 static void ask_for_block(Layout *layout, LLVMValueRef function) {
   if (layout->function == function) return;
   LLVMBuilderRef builder = ir_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-  LLVMValueRef block = ir_call(builder, ir_pointer_type(), "__sim_shared_memory", NULL, 0);
+  LLVMValueRef block = ir_call(builder, ir_pointer_type(), SHARED_MEMORY_HOOK, NULL, 0);
   layout->function = function;
   layout->block = LLVMBuildAddrSpaceCast(
       builder, block, LLVMPointerTypeInContext(ir_context(), SHARED_ADDRESS_SPACE), "");

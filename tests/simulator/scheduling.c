@@ -10,7 +10,6 @@
 #include "check.h"
 
 #include <ompx.h>
-#include <stdint.h>
 
 #define LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_ACQUIRE)
 #define ADD(variable, amount) __atomic_fetch_add(&(variable), amount, __ATOMIC_ACQ_REL)
@@ -88,18 +87,15 @@ static void warps_wait_on_a_volatile_flag(void) {
   CHECK_EQUAL(seen, 1024);
 }
 
-static void threads_have_their_stacks_at_one_address(void) {
-  uintptr_t places[70];
+static void threads_keep_their_own_stacks(void) {
   int kept = 0;
-#pragma omp target teams ompx_bare num_teams(1) thread_limit(70) map(places, kept)
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(70) map(kept)
   {
     volatile int own = ompx_thread_id_x();
-    places[own] = (uintptr_t)&own;
     ompx_sync_block_acq_rel();
     if (own == ompx_thread_id_x()) ADD(kept, 1);
   }
   CHECK_EQUAL(kept, 70);
-  CHECK(places[0] == places[69]);
 }
 
 #pragma omp begin declare target
@@ -158,7 +154,7 @@ int main(int argc, char **argv) {
   teams_wait_for_each_other(8, 1024);
   teams_take_turns_backwards();
   warps_wait_on_a_volatile_flag();
-  threads_have_their_stacks_at_one_address();
+  threads_keep_their_own_stacks();
   lanes_converge();
   four_devices_have_their_own_globals();
   return verdict();

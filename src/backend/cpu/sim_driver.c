@@ -48,6 +48,7 @@ Error *heap_release(SimHeap *heap, void *memory) {
 
 typedef struct {
   const char *next;
+  const char *(*reach)(const char *);
   int count;
 } Arguments;
 
@@ -72,7 +73,9 @@ static void print_value(FILE *out, const char *start, const char *length, char l
     fprintf(out, format.chars, TAKE(arguments, int));
   else if (strchr("aAeEfFgG", letter))
     fprintf(out, format.chars, TAKE(arguments, double));
-  else if (strchr("sp", letter))
+  else if (letter == 's')
+    fprintf(out, format.chars, arguments->reach(TAKE(arguments, char *)));
+  else if (letter == 'p')
     fprintf(out, format.chars, TAKE(arguments, void *));
   else if (letter == '%')
     fputc('%', out);
@@ -98,12 +101,12 @@ static const char *print_conversion(FILE *out, const char *at, Arguments *argume
 }
 
 // The text is put together first, so that a bad pointer faults with no lock held.
-int print_packed(const char *format, const void *packed) {
+int print_packed(const char *format, const void *packed, const char *(*reach)(const char *)) {
   char *text;
   size_t size;
   FILE *out = format ? open_memstream(&text, &size) : NULL;
   if (!out) return -1;
-  Arguments arguments = {packed};
+  Arguments arguments = {packed, reach};
   while (*format) {
     format += fwrite(format, 1, strcspn(format, "%"), out);
     if (*format != '%') break;

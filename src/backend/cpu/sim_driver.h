@@ -17,4 +17,5 @@ void *heap_allocate(SimHeap *heap, size_t size);
 MUST_USE Error *heap_release(SimHeap *heap, void *memory);
 
 // Each argument is at its own alignment. Returns their number, as the driver's vprintf does.
-int print_packed(const char *format, const void *packed);
+// `reach` tells where the string of a %s lies.
+int print_packed(const char *format, const void *packed, const char *(*reach)(const char *));

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <link.h>
 #include <string.h>
 
 // A trap or a null pointer is what usually follows a malloc that failed.
@@ -22,6 +23,20 @@ Error *report_stop(SimStop why, const SimJob *job) {
                       "look for undefined behaviour in it");
 }
 
+Error *report_write_to_constant(void) {
+  return error_advise(error_new(ERROR_DEVICE, "it wrote to constant memory"),
+                      "use a variable that is not constant");
+}
+
+static int holds_address(struct dl_phdr_info *image, size_t size, void *address) {
+  for (const ElfW(Phdr) *part = image->dlpi_phdr; part < image->dlpi_phdr + image->dlpi_phnum;
+       part++)
+    if (part->p_type == PT_LOAD &&
+        (uintptr_t)address - (image->dlpi_addr + part->p_vaddr) < part->p_memsz)
+      return true;
+  return false;
+}
+
 Error *report_fault(const FiberStack *stack, const SimJob *job) {
   if (stack->fault.signal == SIGFPE)
     return error_advise(error_new(ERROR_DEVICE, "it divided an integer by zero"),
@@ -30,6 +45,9 @@ Error *report_fault(const FiberStack *stack, const SimJob *job) {
   if (fiber_stack_overflowed(stack))
     return error_advise(error_new(ERROR_DEVICE, "it overflowed its stack"),
                         "raise LIBOMPTARGET_STACK_SIZE, or look for endless recursion");
+  // All of an image can be read. dladdr would wait for a constructor that launched the kernel.
+  if (dl_iterate_phdr(holds_address, (void *)stack->fault.address))
+    return report_write_to_constant();
   // The processor does not tell an address that is too large to be one.
   Text address = stack->fault.address
                      ? text_format("the invalid address 0x%" PRIxPTR, stack->fault.address)
@@ -60,6 +78,21 @@ static Text team_name(const Team *team) { return name_in_grid(team->id, team->gr
 Error *report_about_thread(Error *error, const Thread *thread) {
   return error_wrap(error, "team %s, thread %s", team_name(thread->team).chars,
                     name_in_grid(thread->seen.id, thread->team->grid.threads).chars);
+}
+
+static Text place_of_barrier(const Thread *thread) {
+  const char *line = thread->seen.aligned_barrier;
+  return line && *line ? text_format(" (%s)", line) : (Text){""};
+}
+
+Error *report_divergent_barrier(const Thread *thread, const Thread *other) {
+  return error_advise(
+      error_new(ERROR_DEVICE,
+                "it came to one barrier%s while thread %s of its warp waits at another%s",
+                place_of_barrier(thread).chars,
+                name_in_grid(other->seen.id, other->team->grid.threads).chars,
+                place_of_barrier(other).chars),
+      "the threads of a warp must all reach the same one, so move it out of the branch");
 }
 
 static Text occupation_of(const Thread *thread) {

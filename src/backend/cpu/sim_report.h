@@ -5,7 +5,10 @@
 
 MUST_USE Error *report_stop(SimStop why, const SimJob *job);
 MUST_USE Error *report_fault(const FiberStack *stack, const SimJob *job);
+MUST_USE Error *report_write_to_constant(void);
 MUST_USE Error *report_bad_barrier(uint32_t number, uint32_t count);
+// Two lanes of a warp are at different barriers, of which one needs them together.
+MUST_USE Error *report_divergent_barrier(const Thread *thread, const Thread *other);
 // Takes `error` over, and says which thread met it.
 MUST_USE Error *report_about_thread(Error *error, const Thread *thread);
 

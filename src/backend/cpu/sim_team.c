@@ -1,5 +1,6 @@
 #include "backend/cpu/sim_team.h"
 
+#include "backend/cpu/sim_memory.h"
 #include "backend/cpu/sim_report.h"
 #include "backend/cpu/sim_sync.h"
 #include "base/clock.h"
@@ -45,14 +46,25 @@ static void yield(void) {
   fiber_suspend(&thread->fiber);
 }
 
+// The lanes that wait already have all been compared with each other.
+static void check_same_barrier(const Thread *thread) {
+  uint64_t waiting = thread->team->warps[thread->warp].at_barrier;
+  if (!waiting) return;
+  const Thread *other = thread - thread->seen.lane + __builtin_ctzll(waiting);
+  if (other->seen.aligned_barrier != thread->seen.aligned_barrier)
+    fail(report_divergent_barrier(thread, other));
+}
+
 static void barrier(uint32_t number, uint32_t count) {
   Thread *thread = running_thread();
   if (number >= SIM_BARRIERS || count % thread->team->job->image->lanes)
     fail(report_bad_barrier(number, count));
+  check_same_barrier(thread);
   thread->state = THREAD_AT_BARRIER;
   thread->barrier = number;
   thread->barrier_count = count;
   fiber_suspend(&thread->fiber);
+  thread->seen.aligned_barrier = NULL;
 }
 
 static const SimMeeting *meet(uint64_t lanes, uint32_t value, uint32_t source_lane) {
@@ -67,6 +79,22 @@ static const SimMeeting *meet(uint64_t lanes, uint32_t value, uint32_t source_la
 
 __attribute__((noreturn)) static void stop(SimStop why) {
   fail(report_stop(why, running_thread()->team->job));
+}
+
+static void *reach(const void *address, SimAccess access, bool is_constant,
+                   const char *source_line) {
+  uintptr_t plain = (uintptr_t)address;
+  Error *error = memory_reach(running_thread(), &plain, access, is_constant);
+  if (error) fail(*source_line ? error_wrap(error, "%s", source_line) : error);
+  return (void *)plain;
+}
+
+static const char *reach_string(const char *string) {
+  return reach(string, (SimAccess){SIM_GENERIC, SIM_READ, 1}, false, "");
+}
+
+static int print(const char *format, const void *packed) {
+  return print_packed(format, packed, reach_string);
 }
 
 static void *allocate(size_t size) {
@@ -94,9 +122,10 @@ SimHost team_operations(void) {
       .yield = yield,
       .barrier = barrier,
       .meet = meet,
+      .reach = reach,
       .stop = stop,
       .clock = clock_now,
-      .print = print_packed,
+      .print = print,
       .allocate = allocate,
       .release = release,
   };
@@ -137,12 +166,14 @@ static void begin_thread(Team *team, uint32_t index, const uint32_t id[3]) {
   thread->seen.shared = team->shared;
   thread->seen.polls_left = polls_for_a_step(team);
   thread->seen.depth = 0;
+  thread->seen.aligned_barrier = NULL;
   thread->team = team;
   thread->index = (uint16_t)index;
   thread->warp = (uint16_t)(index >> __builtin_ctz(lanes));
   thread->state = THREAD_NEW;
   thread->misses = thread->most_misses = 0;
   thread->is_spinning = false;
+  memory_set_tags(thread);
   team->warps[thread->warp].live |= lane_bit(thread);
   team->live_warps |= 1u << thread->warp;
   team_wake(team, thread);
@@ -166,8 +197,8 @@ Error *team_begin(Team *team, const SimJob *job, const FiberStack *stack, uint64
   memset(team->shared, POISON, shared_size);
   team->job = job;
   team->grid = job->grid;
-  team->grid.stack_begin = stack->begin;
   team->grid.stack_end = stack->end;
+  team->number = number;
   team->random = (uint64_t)job->seed << 32 ^ number;
   for (int d = 0; d < 3; d++) {
     team->id[d] = (uint32_t)(number % job->grid.teams[d]);

@@ -53,6 +53,7 @@ typedef struct {
 struct Team {
   const SimJob *job;
   SimGrid grid;
+  uint64_t number; // counting along x first
   uint32_t id[3];
   Error *failure;
   uint64_t random;
