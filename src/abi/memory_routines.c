@@ -55,15 +55,14 @@ EXPORT void llvm_omp_target_free_device(void *address, int device) {
   release(address, device, __func__);
 }
 
-// Under unified shared memory all host storage counts as present, at its own address.
+// Under unified shared memory too, only storage with a copy on the device counts as present.
 static void *mapped_address(const void *host, int device, const char *routine) {
   Target *target;
   if (!host || !policy_target_for_routine(device, routine, &target)) return NULL;
   if (!target) return (void *)host;
   uintptr_t address = 0;
   policy_require(map_translate(target->table, (uintptr_t)host, &address));
-  bool is_unified = registry_requirements() & REQUIRES_UNIFIED_MEMORY;
-  return !address && is_unified ? (void *)host : (void *)address;
+  return (void *)address;
 }
 
 EXPORT void *omp_get_mapped_ptr(const void *host, int device) {

@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/lock.h"
+#include "base/segment.h"
 #include "map/plan.h"
 
 struct MapBlock {
@@ -48,6 +49,12 @@ static inline bool entry_contains(const MapEntry *entry, uintptr_t begin, size_t
 // Also right for a base address that lies outside the entry.
 static inline uintptr_t entry_device_address(const MapEntry *entry, uintptr_t host) {
   return entry->device + (host - entry->begin);
+}
+
+// Whether a copy from `host` on would write to a constant. Such a copy is left out: the two sides
+// agree already, and the memory may be write-protected.
+static inline bool entry_is_constant(const MapEntry *entry, uintptr_t host, Direction direction) {
+  return (direction == TO_HOST || entry->binding == BINDING_GLOBAL) && segment_is_read_only(host);
 }
 
 // table.c

@@ -58,12 +58,16 @@ static Error *survey_entry(Plan *plan, const MapItem *item, MapEntry *entry) {
   return plan_add_span(plan, &plan->returns, index, item, item->begin, item->size);
 }
 
-// An item may span several entries, as when members were mapped one by one and leave together.
+// An item that lies in no one entry is not present. But an implicit one stands for whatever parts
+// of it are mapped.
 static Error *survey_item(Plan *plan, const MapItem *item, Ticket **blocker) {
   TRY(refuse_impossible_size(item));
   const MapTable *table = plan->table;
   MapEntry *entry = item->size ? table_last_overlap(table, item->begin, item->begin + item->size)
                                : table_match_pointer(table, item->begin);
+  if (entry && item->size && !(item->flags & MAP_IMPLICIT) &&
+      !entry_contains(entry, item->begin, item->size))
+    entry = NULL;
   if (!entry && item->begin && (item->flags & MAP_PRESENT) && !plan->is_unified)
     return refuse_absence(item);
   while (entry && !(*blocker = entry->ticket)) {

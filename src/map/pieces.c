@@ -80,6 +80,7 @@ Error *pieces_from_spans(Plan *plan, Spans *spans, Direction direction) {
     for (next = first + 1;
          next < count && all[next].use == run.use && all[next].host <= run.host + run.size; next++)
       run.size = MAX(run.size, all[next].host + all[next].size - run.host);
+    if (entry_is_constant(plan->uses.items[run.use].entry, run.host, direction)) continue;
     TRY(plan_note_copy(plan, &run, direction));
     TRY(emit_span(&emitter, &run));
   }

@@ -1,22 +1,15 @@
-// target update: copies whatever part of each item is present, and changes no count.
+// target update: copies each item that lies in one entry, and changes no count.
 #include "map/internal.h"
 
 static Error *survey_range(Plan *plan, const MapItem *item, uintptr_t begin, Ticket **blocker) {
-  size_t found = 0;
-  uintptr_t end = begin + item->size;
-  for (MapEntry *entry; end > begin && (entry = table_last_overlap(plan->table, begin, end));) {
-    if ((*blocker = entry->ticket)) return NULL;
-    uint32_t use;
-    TRY(plan_use(plan, entry, &use));
-    if (item->flags & MAP_TO) TRY(plan_add_span(plan, &plan->sends, use, item, begin, item->size));
-    if (item->flags & MAP_FROM)
-      TRY(plan_add_span(plan, &plan->returns, use, item, begin, item->size));
-    found += MIN(end, entry->end) - MAX(begin, entry->begin);
-    end = entry->begin;
-  }
-  // The item that stands for a struct's members has no direction, and covers the gaps between them.
-  bool must_be_whole = (item->flags & MAP_PRESENT) && (item->flags & (MAP_TO | MAP_FROM));
-  return must_be_whole && found < item->size && !plan->is_unified ? refuse_absence(item) : NULL;
+  MapEntry *entry = table_last_overlap(plan->table, begin, begin + item->size);
+  if (entry && (*blocker = entry->ticket)) return NULL;
+  if (!entry || !entry_contains(entry, begin, item->size))
+    return (item->flags & MAP_PRESENT) && !plan->is_unified ? refuse_absence(item) : NULL;
+  uint32_t use;
+  TRY(plan_use(plan, entry, &use));
+  Spans *spans = item->flags & MAP_TO ? &plan->sends : &plan->returns;
+  return plan_add_span(plan, spans, use, item, begin, item->size);
 }
 
 static Error *add_rows(Plan *plan, const MapItem *item, MapEntry *entry) {
@@ -28,8 +21,10 @@ static Error *add_rows(Plan *plan, const MapItem *item, MapEntry *entry) {
                      item->row_count,
                      item->pitch,
                      item->pitch};
-  if (item->flags & MAP_TO) TRY(VECTOR_PUSH(&plan->row_uploads, rows));
-  return item->flags & MAP_FROM ? VECTOR_PUSH(&plan->row_downloads, rows) : NULL;
+  Direction direction = item->flags & MAP_TO ? TO_DEVICE : TO_HOST;
+  if (entry_is_constant(entry, item->begin, direction)) return NULL;
+  RowSets *sets = direction == TO_DEVICE ? &plan->row_uploads : &plan->row_downloads;
+  return VECTOR_PUSH(sets, rows);
 }
 
 // Rows in one entry with no attached pointer stay one strided copy. Others go one by one.
@@ -53,6 +48,9 @@ static Error *survey(Plan *plan, Ticket **blocker) {
   FOR_EACH (item, &plan->items) {
     if (item->kind != ITEM_DATA || !item->size) continue;
     TRY(refuse_impossible_size(item));
+    // The item that stands for a struct's members has no direction, and covers the gaps between
+    // them.
+    if (!(item->flags & (MAP_TO | MAP_FROM))) continue;
     TRY(item->row_count ? survey_rows(plan, item, blocker)
                         : survey_range(plan, item, item->begin, blocker));
     if (*blocker) break;

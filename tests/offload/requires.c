@@ -33,7 +33,7 @@ static void nothing_is_copied(void) {
     array[3] = global++;
     *outer.inner = 7;
   }
-  CHECK(address == (size_t)array && omp_get_mapped_ptr(heap, 0) == heap);
+  CHECK(address == (size_t)array && !omp_get_mapped_ptr(heap, 0) && !is_present(heap));
   CHECK(array[3] == 5 && global == 6 && *heap == 7);
   free(heap);
 }
@@ -45,7 +45,9 @@ static void close_gets_a_copy(void) {
 #pragma omp target
     array[0] = 1;
     CHECK_EQUAL(array[0], 0);
+    CHECK(is_present(array));
   }
+  CHECK(!is_present(array));
   CHECK_EQUAL(array[0], 1);
 }
 

@@ -44,12 +44,8 @@ static Clause random_clause(World *world, ConstructKind kind, uint32_t direction
 static Clauses random_clauses(World *world, ConstructKind kind) {
   Clauses clauses = {0};
   uint32_t direction = chance(world, 2) ? MAP_TO : MAP_FROM;
-  for (size_t left = 1 + random_below(&world->seed, COUNT_OF(clauses.items)); left--;) {
-    Clause clause = random_clause(world, kind, direction);
-    // OpenMP leaves open what becomes of such an item on exit.
-    if (kind != CONSTRUCT_EXIT_DATA || !straddles(&world->model, &clause))
-      clauses.items[clauses.count++] = clause;
-  }
+  for (size_t left = 1 + random_below(&world->seed, COUNT_OF(clauses.items)); left--;)
+    clauses.items[clauses.count++] = random_clause(world, kind, direction);
   return clauses;
 }
 
@@ -147,7 +143,8 @@ static void run_construct(World *world, ConstructKind kind, const Clauses *claus
     enter(world, kind, clauses, attaches);
   } else {
     copy(&plan->uploads, TO_DEVICE);
-    (kind == CONSTRUCT_UPDATE ? model_update : model_exit)(&world->model, clauses);
+    const Clauses present = present_clauses(&world->model, clauses);
+    (kind == CONSTRUCT_UPDATE ? model_update : model_exit)(&world->model, &present);
   }
   conclude(world);
 }

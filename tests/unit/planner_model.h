@@ -49,9 +49,9 @@ static bool straddles(const Model *model, const Clause *clause) {
 
 static bool model_refuses(const Model *model, ConstructKind kind, const Clauses *clauses) {
   FOR_EACH (clause, clauses) {
-    if (kind != CONSTRUCT_UPDATE && straddles(model, clause)) return true;
-    if ((clause->flags & MAP_PRESENT) && mapped_bytes(model, clause) < clause->end - clause->begin)
-      return true;
+    bool enters = kind == CONSTRUCT_TARGET || kind == CONSTRUCT_ENTER_DATA;
+    if (enters && straddles(model, clause)) return true;
+    if ((clause->flags & MAP_PRESENT) && !lies_in_one_mapping(model, clause)) return true;
   }
   return false;
 }
@@ -95,6 +95,14 @@ static void model_enter(Model *model, const Clauses *clauses) {
           ((clause->flags & MAP_ALWAYS) || !is_mapped(&before.bytes[at])))
         send(&model->bytes[at]);
   }
+}
+
+static Clauses present_clauses(const Model *model, const Clauses *clauses) {
+  Clauses present = {0};
+  FOR_EACH (clause, clauses) {
+    if (lies_in_one_mapping(model, clause)) present.items[present.count++] = *clause;
+  }
+  return present;
 }
 
 static void model_exit(Model *model, const Clauses *clauses) {
