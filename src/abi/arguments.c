@@ -1,6 +1,7 @@
 #include "abi/arguments.h"
 
 #include "abi/export.h"
+#include "abi/saved_base.h"
 #include "abi/strided.h"
 #include "base/options.h"
 #include "base/source.h"
@@ -190,6 +191,12 @@ static uint64_t result_type(const Plan *plan) {
   return plan->kind == CONSTRUCT_ENTER_DATA ? TYPE_RETURN_PARAMETER : 0;
 }
 
+// The start of a data region returns a device address in place of the base, and the end gets the
+// same arrays. It has to know a base that is the address of a pointer.
+static bool loses_base(uint64_t type) {
+  return (type & TYPE_RETURN_PARAMETER) && (type & TYPE_POINTER_AND_OBJECT);
+}
+
 static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
   Clause clause = {
       .base = (uintptr_t)arguments->bases[i],
@@ -201,6 +208,8 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
                      (uint64_t)arguments->types[i + 1] >> MEMBER_OF_SHIFT == (uint64_t)i + 1,
       .result = NO_RESULT,
   };
+  if (plan->kind == CONSTRUCT_EXIT_DATA && loses_base(clause.type))
+    clause.base = saved_base_take(&arguments->bases[i]);
   if (clause.type & result_type(plan)) {
     clause.result = (int32_t)plan->results.count;
     TRY(VECTOR_PUSH(&plan->results, clause.base)); // final for a literal
@@ -225,9 +234,12 @@ Error *arguments_decode(const Arguments *arguments, Plan *plan) {
   return NULL;
 }
 
-void arguments_return_results(const Arguments *arguments, const Plan *plan) {
+Error *arguments_return_results(const Arguments *arguments, const Plan *plan) {
   size_t next = 0;
-  for (int32_t i = 0; next < plan->results.count; i++)
-    if (arguments->types[i] & TYPE_RETURN_PARAMETER)
-      arguments->bases[i] = (void *)plan->results.items[next++];
+  for (int32_t i = 0; next < plan->results.count; i++) {
+    if (!(arguments->types[i] & TYPE_RETURN_PARAMETER)) continue;
+    if (loses_base((uint64_t)arguments->types[i])) TRY(saved_base_keep(&arguments->bases[i]));
+    arguments->bases[i] = (void *)plan->results.items[next++];
+  }
+  return NULL;
 }

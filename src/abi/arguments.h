@@ -15,4 +15,4 @@ typedef struct {
 // each kernel parameter; a data construct, one for each use_device_ptr or use_device_addr item.
 MUST_USE Error *arguments_decode(const Arguments *arguments, Plan *plan);
 // Hands a data construct's results to the program, which reads them from `bases`.
-void arguments_return_results(const Arguments *arguments, const Plan *plan);
+MUST_USE Error *arguments_return_results(const Arguments *arguments, const Plan *plan);

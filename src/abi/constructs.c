@@ -87,7 +87,7 @@ void constructs_run_data(const Ident *ident, int64_t device, ConstructKind kind,
   if (!target) return;
   Construct *construct = begin(target, kind, site_of(ident), is_nowait, arguments);
   policy_require(construct_submit_data(construct));
-  arguments_return_results(arguments, &construct->plan);
+  policy_require(arguments_return_results(arguments, &construct->plan));
   end(construct);
 }
 
