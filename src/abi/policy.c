@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "core/kernel_exit.h"
 #include "omp/host_runtime.h"
+#include "omp/variables.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -145,16 +146,45 @@ Target *policy_target_for_data(int64_t number, ConstructKind kind, const char *s
   return choose_target(number, &(Asker){kind, site});
 }
 
+// The host works on its own copies of mapped data and of variables. So it may run a region for a
+// device only while those are the same as the device's. `lack` says why the device cannot.
+static Error *hand_over_to_host(Target *target, Error *lack) {
+  if (error_kind(lack) != ERROR_UNAVAILABLE || is_mandatory()) return lack;
+  if (map_holds_data(target->table)) return error_reclassify(lack, ERROR_INVALID);
+  Text changed;
+  policy_require(variables_find_difference(target, &changed));
+  if (*changed.chars)
+    return error_wrap(error_reclassify(lack, ERROR_INVALID),
+                      "the host cannot run it, since %s has another value on the device",
+                      changed.chars);
+  target->host_stood_in = true;
+  return lack;
+}
+
+static Error *take_back(Target *target) {
+  Text changed;
+  TRY(variables_find_difference(target, &changed));
+  target->host_stood_in = false;
+  if (!*changed.chars) return NULL;
+  return error_advise(error_new(ERROR_INVALID,
+                                "%s has another value on the host, which ran an earlier region "
+                                "in place of the device",
+                                changed.chars),
+                      "build all parts of the program with one compiler and the same --for");
+}
+
 TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, Target **target) {
   const Asker asker = {CONSTRUCT_TARGET, site, key};
   if (!(*target = choose_target(number, &asker))) return NULL;
   TargetKernel *kernel;
   Error *error = modules_find_kernel(*target, key, &kernel);
-  if (!error) return kernel;
-  // The host would work on its own, stale copy of whatever is mapped.
-  if (map_holds_data((*target)->table)) error = error_reclassify(error, ERROR_INVALID);
-  fall_back(error, &asker, kernel, *target);
-  return NULL;
+  if (error) {
+    fall_back(hand_over_to_host(*target, error), &asker, kernel, *target);
+    return NULL;
+  }
+  if (UNLIKELY((*target)->host_stood_in))
+    policy_require(construct_blame(take_back(*target), CONSTRUCT_TARGET, site, kernel, *target));
+  return kernel;
 }
 
 bool policy_target_for_routine(int number, const char *routine, Target **target) {

@@ -14,7 +14,7 @@ Error *map_list(MapTable *table, CountedMappings *mappings) {
     const Mapping mapping = {entry->begin, entry->device, entry->end - entry->begin, entry->name,
                              entry->site};
     TRY(VECTOR_PUSH(mappings, (CountedMapping){mapping, entry->binding ? 0 : entry->count,
-                                               entry->binding ? 0 : entry->holds}));
+                                               entry->binding ? 0 : entry->holds, entry->binding}));
   }
   return NULL;
 }

@@ -7,6 +7,7 @@
 typedef struct {
   Mapping mapping;
   uint32_t count, holds; // both 0 for a binding
+  Binding binding;       // 0 if a construct made it
 } CountedMapping;
 
 typedef VECTOR(CountedMapping) CountedMappings;

@@ -103,6 +103,15 @@ Error *map_unbind_storage(MapTable *table, Binding binding, uintptr_t host) {
   return NULL;
 }
 
+Error *map_fix_pointer(MapTable *table, uintptr_t host) {
+  HOLD(&table->lock);
+  MapEntry *entry;
+  TRY(find_settled(table, host, 1, &entry));
+  if (!entry || !entry_contains(entry, host, sizeof(void *))) return NULL;
+  entry->has_attachments = true;
+  return range_tree_put(&table->attachments, host, *(void **)host);
+}
+
 Error *map_translate(MapTable *table, uintptr_t host, uintptr_t *device) {
   HOLD(&table->lock);
   MapEntry *entry;

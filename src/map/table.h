@@ -24,6 +24,10 @@ MUST_USE Error *map_bind_storage(MapTable *table, Binding binding, uintptr_t hos
                                  uintptr_t device, const char *name);
 MUST_USE Error *map_unbind_storage(MapTable *table, Binding binding, uintptr_t host);
 
+// From now on no copy changes the pointer at `host`, on either side, from the value that it has on
+// the host. Does nothing unless the pointer lies in a mapping.
+MUST_USE Error *map_fix_pointer(MapTable *table, uintptr_t host);
+
 // The device address of the byte at `host`, or 0 if that is not mapped.
 MUST_USE Error *map_translate(MapTable *table, uintptr_t host, uintptr_t *device);
 

@@ -22,6 +22,9 @@ typedef struct {
   bool is_optional;
 } OffloadSymbol;
 
+// Ends the name of the pointer that stands for a `link` variable, or for any under unified memory.
+#define REFERENCE_POINTER_SUFFIX "_decl_tgt_ref_ptr"
+
 // The clauses of `requires`, with the compilers' values.
 enum {
   REQUIRES_NOTHING = 1 << 0,

@@ -14,7 +14,7 @@ static Error *bind_variable(Target *target, const Program *program, const Offloa
   if (symbol->is_optional && !image_find_symbol(program->image, symbol->name)) return NULL;
   // Under unified shared memory device code reaches each variable through a pointer.
   if ((registry_requirements() & REQUIRES_UNIFIED_MEMORY) &&
-      text_ends_with(symbol->name, "_decl_tgt_ref_ptr"))
+      text_ends_with(symbol->name, REFERENCE_POINTER_SUFFIX))
     TRY(program_write_global(program, symbol->name, symbol->address, symbol->size));
 
   // An inline variable is one object in the host, whichever libraries list it.

@@ -19,6 +19,7 @@ typedef struct {
   int number;
   MapTable *table;
   atomic_bool needs_no_image; // it came from target_add_all
+  atomic_bool host_stood_in;  // it ran a region for this device, and no kernel has run here since
 
   pthread_mutex_t load_lock; // held while images are loaded; guards the next six
   Error *failure;            // once set, the device is never used
