@@ -27,43 +27,38 @@ function(build_bitcode release tools arch)
   set(bitcode ${folder}/runtime.bc PARENT_SCOPE)
 endfunction()
 
-# clang 19 puts the archive on the host's link line, and wants host objects that wrap the bitcode.
-function(archive_for_host_link tools archive triple)
-  add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} VERBATIM
-    COMMAND ${tools}/clang-offload-packager -o ${bitcode}.bin
-            --image=file=${bitcode},triple=${triple},arch=generic,kind=openmp
-    COMMAND ${tools}/clang -c -x c /dev/null -Xclang -fembed-offload-object=${bitcode}.bin
-            -o ${bitcode}.o
-    COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode}.o)
-endfunction()
-
-foreach(release 19 22)
-  find_program(FERRY_CLANG_${release} clang-${release})
-  if(NOT FERRY_CLANG_${release})
-    message(STATUS "clang-${release} is not installed, so it gets no device runtime")
-    continue()
-  endif()
-  file(REAL_PATH ${FERRY_CLANG_${release}} clang)
-  cmake_path(GET clang PARENT_PATH tools)
-  set(support ${FERRY_SUPPORT}/clang-${release})
-  file(MAKE_DIRECTORY ${support}/nvptx)
-
-  set(nvptx_flags --target=nvptx64-nvidia-cuda -march= --cuda-feature=+ptx63)
-  build_bitcode(${release} ${tools} nvptx ${nvptx_flags})
-  if(release EQUAL 19)
-    set(archive ${support}/libomptarget.devicertl.a)
-    archive_for_host_link(${tools} ${archive} nvptx64-nvidia-cuda)
+# Makes `archive` of `bitcode` for the current `release`. A linker wrapper that runs LTO itself takes
+# the archive from the host's link line, and wants host objects that wrap the bitcode.
+function(archive_runtime archive triple)
+  if(FERRY_WRAPPER_RUNS_LTO_${release})
+    # The packager would end a path at a comma.
+    cmake_path(GET bitcode FILENAME name)
+    cmake_path(GET bitcode PARENT_PATH folder)
+    add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} WORKING_DIRECTORY ${folder} VERBATIM
+      COMMAND ${tools}/clang-offload-packager -o ${bitcode}.bin
+              --image=file=${name},triple=${triple},arch=generic,kind=openmp
+      COMMAND ${tools}/clang -c -x c /dev/null -Xclang -fembed-offload-object=${bitcode}.bin
+              -o ${bitcode}.o
+      COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode}.o)
   else()
-    set(archive ${support}/nvptx/libompdevice.a)
     add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} VERBATIM
       COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode})
   endif()
+endfunction()
 
-  # Without LTO the compiler merges this file into each source file, which would give each its own
-  # copy of the runtime's state. It is empty, and the one copy comes from the archive.
-  set(stand_in ${support}/nvptx/empty.bc)
-  add_custom_command(OUTPUT ${stand_in} VERBATIM
-    COMMAND ${tools}/clang ${nvptx_flags} ${device_flags} -x c /dev/null -o ${stand_in})
-  add_custom_target(device-runtime-${release} ALL DEPENDS ${archive} ${stand_in})
+include(../src/toolchain/releases.cmake)
+foreach(release ${FERRY_RELEASES})
+  set(tools ${FERRY_TOOLS_${release}})
+  set(support ${FERRY_SUPPORT}/clang-${release})
+  file(MAKE_DIRECTORY ${support}/nvptx)
+
+  build_bitcode(${release} ${tools} nvptx --target=nvptx64-nvidia-cuda -march= --cuda-feature=+ptx63)
+  # The compiler names the archive itself.
+  set(archive ${support}/nvptx/libompdevice.a)
+  if(FERRY_WRAPPER_RUNS_LTO_${release})
+    set(archive ${support}/libomptarget.devicertl.a)
+  endif()
+  archive_runtime(${archive} nvptx64-nvidia-cuda)
+  add_custom_target(device-runtime-${release} ALL DEPENDS ${archive})
   include(arch/amdgcn.cmake)
 endforeach()

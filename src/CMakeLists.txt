@@ -5,6 +5,8 @@ function(ferry_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
+include(toolchain/releases.cmake)
+
 # Debian keeps libomp's link-time name with each LLVM, and only its soname on the usual path.
 find_library(FERRY_LIBOMP NAMES libomp.so.5 omp REQUIRED)
 
@@ -66,8 +68,8 @@ function(add_alias name release preload_name)
                         INSTALL_RPATH $ORIGIN/..)
   file(CREATE_LINK lib${name}.so.${release} ${FERRY_SUPPORT}/ferry-preload-${preload_name}.so SYMBOLIC)
 endfunction()
-foreach(release 15 16 19.1 22.1)
-  add_alias(omptarget ${release} ${release})
+foreach(version ${FERRY_SONAME_VERSIONS})
+  add_alias(omptarget ${version} ${version})
 endforeach()
 add_alias(LLVMOffload 22.1 api)
 
@@ -78,7 +80,7 @@ install(DIRECTORY ${FERRY_SUPPORT} DESTINATION lib USE_SOURCE_PERMISSIONS)
 add_subdirectory(probe)
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-ferry_sources(cli_sources cli)
+ferry_sources(cli_sources command toolchain cli)
 add_executable(ferry_command ${cli_sources})
 target_link_libraries(ferry_command PRIVATE ferry_lower PkgConfig::JANSSON)
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/cli/profile/page.html)
@@ -95,16 +97,20 @@ endforeach()
 add_subdirectory(passes)
 add_subdirectory(tools)
 
-# The device link takes this folder for a CUDA toolkit: see cli/assembler.h.
-file(MAKE_DIRECTORY ${FERRY_SUPPORT}/assembler/bin)
-foreach(tool ptxas nvlink clang-nvlink-wrapper)
-  file(CREATE_LINK ../../../../bin/ferry ${FERRY_SUPPORT}/assembler/bin/${tool} SYMBOLIC)
+# See toolchain/shims/shims.h. Each folder is offered to another step of a link.
+foreach(shim wrapper/clang-linker-wrapper linker/clang-nvlink-wrapper linker/ld.lld
+             toolkit/bin/clang-nvlink-wrapper toolkit/bin/nvlink toolkit/bin/ptxas)
+  set(shim ${FERRY_SUPPORT}/shims/${shim})
+  cmake_path(GET shim PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  file(RELATIVE_PATH command ${folder} ${FERRY_BIN}/ferry)
+  file(CREATE_LINK ${command} ${shim} SYMBOLIC)
 endforeach()
 
-# Compiled into a link that has no source file of its own: see cli/compile.c.
+# Compiled into a link whose device code is all in archives: see toolchain/shims/linker_wrapper.c.
 file(CONFIGURE OUTPUT ${FERRY_SUPPORT}/anchor.c CONTENT "typedef int ferry_anchor;\n")
 configure_file(abi/mandatory.h ${FERRY_SUPPORT}/mandatory.h COPYONLY)
-configure_file(abi/debug_kind.h ${FERRY_SUPPORT}/debug_kind.h COPYONLY)
+configure_file(toolchain/debug_kind.h ${FERRY_SUPPORT}/debug_kind.h COPYONLY)
 foreach(header ferry_host_call.h gpuintrin.h)
   configure_file(../include/${header} ${FERRY_SUPPORT}/include/openmp/${header} COPYONLY)
 endforeach()
@@ -116,11 +122,8 @@ endforeach()
 
 # Debian lets only one release's OpenMP headers be installed, so the others borrow them. They get a
 # folder without the rest of that release's headers, which their own would #include_next.
-foreach(release 19 22)
-  find_program(FERRY_CLANG_${release} clang-${release})
-  file(REAL_PATH ${FERRY_CLANG_${release}} clang)
-  cmake_path(GET clang PARENT_PATH tools)
-  file(GLOB headers ${tools}/../lib/clang/${release}/include/omp*.h)
+foreach(release ${FERRY_RELEASES})
+  file(GLOB headers ${FERRY_TOOLS_${release}}/../lib/clang/${release}/include/omp*.h)
   file(MAKE_DIRECTORY ${FERRY_SUPPORT}/include/openmp)
   foreach(header ${headers})
     cmake_path(GET header FILENAME name)

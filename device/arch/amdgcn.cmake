@@ -3,13 +3,10 @@
 file(MAKE_DIRECTORY ${support}/amdgcn)
 build_bitcode(${release} ${tools} amdgcn --target=amdgcn-amd-amdhsa
               -Xclang -mcode-object-version=none)
-if(release EQUAL 19)
+set(archive ${support}/amdgcn/libompdevice.a)
+if(FERRY_WRAPPER_RUNS_LTO_${release})
   set(archive ${support}/amdgcn/libferry-amdgcn.a)
-  archive_for_host_link(${tools} ${archive} amdgcn-amd-amdhsa)
-else()
-  set(archive ${support}/amdgcn/libompdevice.a)
-  add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} VERBATIM
-    COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode})
 endif()
+archive_runtime(${archive} amdgcn-amd-amdhsa)
 configure_file(arch/amdgcn-explain-symbol ${support}/amdgcn/explain-symbol COPYONLY)
 add_custom_target(device-runtime-${release}-amdgcn ALL DEPENDS ${archive})

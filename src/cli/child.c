@@ -1,7 +1,7 @@
 #include "cli/child.h"
 
 #include "cli/cli.h"
-#include "cli/system.h"
+#include "command/system.h"
 
 #include <errno.h>
 #include <signal.h>

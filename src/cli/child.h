@@ -1,7 +1,7 @@
 // Runs the user's program for a command that has more to do afterwards.
 #pragma once
 
-#include "cli/words.h"
+#include "command/words.h"
 
 // Returns its wait status. Meanwhile a signal that is meant to stop the job goes to the program
 // alone.

@@ -1,9 +1,8 @@
 // The subcommands of `ferry`. Each takes the arguments after its name, and returns the exit status.
 #pragma once
 
-#include "base/error.h"
-
-typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN } Language;
+#include "command/command.h"
+#include "toolchain/compiler.h"
 
 int command_compile(Language language, char **arguments);
 int command_flags(char **arguments);
@@ -20,11 +19,3 @@ void answer_common_option(const char *word);
 void preload_runtime(void);
 // And this library from the support folder, too.
 void preload_library(const char *name);
-
-// The command is short-lived: it reports a failure where it happens, and frees no strings.
-_Noreturn void die(Error *error);
-static inline void require(Error *error) {
-  if (error) die(error);
-}
-// Never NULL.
-PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *string_format(const char *format, ...);

@@ -1,11 +1,11 @@
 #include "base/options.h"
-#include "cli/compiler.h"
 #include "cli/info.h"
-#include "cli/rocm.h"
-#include "cli/system.h"
-#include "cli/targets.h"
-#include "cli/toolkit.h"
+#include "command/system.h"
 #include "core/facts.h"
+#include "toolchain/compiler.h"
+#include "toolchain/rocm.h"
+#include "toolchain/targets.h"
+#include "toolchain/toolkit.h"
 
 bool info_note_problem(json_t *object, Error *error) {
   if (!error) return true;
@@ -51,8 +51,8 @@ static json_t *about_backends(void) {
 
 static json_t *about_compilers(void) {
   json_t *all = json_array();
-  for (size_t i = 0; i < supported_release_count; i++) {
-    const char *name = string_format("clang-%u", supported_releases[i]);
+  for (size_t i = 0; i < release_count; i++) {
+    const char *name = string_format("clang-%u", releases[i].number);
     json_t *entry = json_pack("{s:s}", "name", name);
     Compiler compiler;
     if (info_note_problem(entry, compiler_find(name, LANGUAGE_C, &compiler)))

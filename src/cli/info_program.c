@@ -1,5 +1,5 @@
 #include "cli/info.h"
-#include "cli/system.h"
+#include "command/system.h"
 #include "core/program.h"
 #include "image/container.h"
 #include "image/kernels.h"

@@ -1,10 +1,8 @@
 #include "base/log.h"
 #include "base/options.h"
-#include "cli/assembler.h"
 #include "cli/cli.h"
-#include "cli/simulator_link.h"
+#include "toolchain/shims/shims.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,21 +34,6 @@ static const char usage[] =
     "  --in-place-of CC  as a compiler launcher: use CC if it is a clang, else the default\n"
     "\n"
     "ferry-cc, ferry-c++ and ferry-fc are the same in one word, for CC=, CXX= and FC=.\n";
-
-_Noreturn void die(Error *error) {
-  log_error("error", error, NULL);
-  exit(EXIT_FAILURE);
-}
-
-char *string_format(const char *format, ...) {
-  char *string;
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vasprintf(&string, format, arguments);
-  va_end(arguments);
-  if (length < 0) die(error_out_of_host_memory());
-  return string;
-}
 
 static void warn(Error *error) {
   log_error("warning", error, NULL);
@@ -92,10 +75,7 @@ static int dispatch(const char *command, char **arguments) {
 int main(int argc, char **argv) {
   static const char prefix[] = "ferry-";
   const char *name = argc ? basename(argv[0]) : "";
-  if (is(name, "ptxas")) return stand_in_for_ptxas(argv + 1);
-  if (is(name, "nvlink")) return stand_in_for_nvlink(argv + 1);
-  if (is(name, "clang-nvlink-wrapper") || is(name, "ld.lld"))
-    return stand_in_for_gpu_linker(name, argv + 1);
+  if (argc) shim_run_if_named(name, argv + 1);
   if (strncmp(name, prefix, strlen(prefix)) == 0) return dispatch(name + strlen(prefix), argv + 1);
   if (argc > 1) return dispatch(argv[1], argv + 2);
   fputs(usage, stderr);

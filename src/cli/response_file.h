@@ -1,9 +1,3 @@
-// "@file" arguments, with which build systems pass long command lines. The quoting is GCC's.
 #pragma once
 
-#include "cli/words.h"
-
-// An "@file" that cannot be read stays as it is, for the compiler to report.
-MUST_USE Error *response_files_expand(char **arguments, Words *words);
-// Moves a command's arguments into a file in memory, if they are too long to pass directly.
-void response_file_shorten(Words *command);
+#include "command/response_file.h"

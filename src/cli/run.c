@@ -1,7 +1,8 @@
 // ferry run. The libraries that carry LLVM's sonames are preloaded, because a program's own RPATH
 // would win over any search path.
 #include "cli/cli.h"
-#include "cli/system.h"
+#include "command/system.h"
+#include "toolchain/release.h"
 
 #include <string.h>
 
@@ -28,9 +29,9 @@ void preload_library(const char *name) {
 
 // Each library has a second name, which no folder in the program's RPATH has.
 void preload_runtime(void) {
-  static const char *const releases[] = {"22.1", "19.1", "16", "15", "api"};
-  for (size_t i = 0; i < COUNT_OF(releases); i++)
-    preload_library(string_format("ferry-preload-%s.so", releases[i]));
+  for (size_t i = 0; i < release_count; i++)
+    preload_library(string_format("ferry-preload-%s.so", releases[i].soname_version));
+  preload_library("ferry-preload-api.so");
 }
 
 int command_run(char **arguments) {

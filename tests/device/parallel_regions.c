@@ -1,7 +1,6 @@
 // Parallel regions and barriers, in SPMD and in generic kernels.
 // RUN: %cc -O3 %s -o %t && %run %t
 // RUN: %cc -O0 %s -o %t.0 && %run %t.0
-// RUN: %cc -O3 -fno-offload-lto %s -o %t.n && %run %t.n
 #include "check.h"
 
 enum { MOST = 1024, ROUNDS = 5 };

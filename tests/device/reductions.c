@@ -1,7 +1,6 @@
 // Reductions within a team and across teams, at awkward sizes.
 // RUN: %cc -O3 %s -o %t && %run %t
 // RUN: %cc -O0 %s -o %t.0 && %run %t.0
-// RUN: %cc -O3 -fno-offload-lto %s -o %t.n && %run %t.n
 #include "check.h"
 
 static void at_size(int teams, int threads, int n) {

@@ -1,0 +1,20 @@
+// The compilers that Ferry supports, and finding them.
+#pragma once
+
+#include "command/command.h"
+#include "toolchain/release.h"
+
+typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN } Language;
+
+typedef struct {
+  const char *path;
+  const Release *release;
+  const char *tools;   // the folder of its linker wrapper
+  const char *support; // Ferry's folder for this release
+  const char *plugin;  // with Ferry's passes, if the release has them
+  const char *flang;   // of the same release; only for Fortran
+} Compiler;
+
+// `name` is a command, a path or a release such as "19". NULL means FERRY_COMPILER, else the newest
+// that is installed.
+MUST_USE Error *compiler_find(const char *name, Language language, Compiler *compiler);

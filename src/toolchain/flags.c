@@ -1,0 +1,312 @@
+#include "toolchain/flags.h"
+
+#include "command/system.h"
+#include "image/optimizer.h"
+#include "toolchain/shims/settings.h"
+
+#include <string.h>
+
+// With these the address sanitizer's pass does nothing but call a function before each access: see
+// probe/hooks.c. The thread sanitizer's would skip long doubles and vectors of over 16 bytes, and
+// its hooks' names cannot be changed.
+static const char *const instrumentation_options[] = {
+    "-asan-instrumentation-with-call-threshold=0",
+    "-asan-memory-access-callback-prefix=__ferry_",
+    "-asan-kernel-mem-intrinsic-prefix",
+    "-asan-stack=0",
+    "-asan-globals=0",
+    "-asan-opt=0",
+    "-asan-use-stack-safety=0",
+    NULL,
+};
+
+static const char *const optimizer_options[] = {GPU_OPTIMIZER_OPTIONS, NULL};
+
+// A plain -mllvm would reach the linkers too, which may not know the option.
+static void add_llvm_option(Words *flags, const char *option) {
+  ADD(flags, "-Xclang", "-mllvm", "-Xclang", option);
+}
+
+static void add_llvm_options(Words *flags, const char *const *options) {
+  for (; *options; options++) add_llvm_option(flags, *options);
+}
+
+static void add_plugin(const Toolchain *toolchain, Words *flags) {
+  ADD(flags, string_format("-fpass-plugin=%s", toolchain->compiler.plugin));
+}
+
+// Every step
+
+// The vendors' libm is written in a GPU's own instructions, so for a simulator its functions have
+// to stay calls.
+static void add_nvidia_devices(const Toolchain *toolchain, Words *flags) {
+  const Targets *targets = &toolchain->targets;
+  ADD(flags, "-Xopenmp-target=" NVPTX,
+      string_format("--offload-arch=%s", words_join(&targets->nvidia, ",")),
+      string_format("--cuda-path=%s", toolchain->toolkit.folder), "-Wno-unknown-cuda-version");
+  if (targets->sim && targets_have_real_nvidia(targets))
+    ADD(flags, "-Xarch_" SIM_ARCH, "-nogpulib");
+}
+
+static void add_amd_devices(const Toolchain *toolchain, Words *flags) {
+  ADD(flags, "-Xopenmp-target=" AMDGCN,
+      string_format("--offload-arch=%s", words_join(&toolchain->targets.amd, ",")));
+  if (!toolchain->rocm.bitcode) {
+    // For this triple alone, or NVIDIA's images would lose their libm too.
+    ADD(flags, "-Xopenmp-target=" AMDGCN, "-nogpulib");
+    return;
+  }
+  ADD(flags, string_format("--rocm-device-lib-path=%s", toolchain->rocm.bitcode));
+  if (toolchain->targets.sim64) ADD(flags, "-Xarch_" SIM64_ARCH, "-nogpulib");
+}
+
+static void add_devices(const Toolchain *toolchain, Words *flags) {
+  const Targets *targets = &toolchain->targets;
+  Words triples = {0};
+  if (targets->nvidia.count) ADD(&triples, NVPTX);
+  if (targets->amd.count) ADD(&triples, AMDGCN);
+  if (targets->cpu) ADD(&triples, toolchain->host_triple);
+  ADD(flags, "-fopenmp", string_format("-fopenmp-targets=%s", words_join(&triples, ",")));
+  if (targets->nvidia.count) add_nvidia_devices(toolchain, flags);
+  if (targets->amd.count) add_amd_devices(toolchain, flags);
+}
+
+// The driver keeps its own flags from NVIDIA's compilation, so each is given twice. These are the
+// optimizer's counters: the front end's miscount the body of a worksharing loop.
+static void add_pgo(const Toolchain *toolchain, Words *flags) {
+  // Profiling values would need clang's library on the device.
+  add_llvm_option(flags, "-disable-vp");
+  if (toolchain->counts_branches)
+    ADD(flags, "-fprofile-generate", "-fprofile-update=atomic", "-Xclang=-fprofile-instrument=llvm",
+        "-Xclang=-fprofile-update=atomic");
+  else
+    ADD(flags, string_format("-fprofile-use=%s", toolchain->branch_profile),
+        "-Xclang=-fprofile-instrument-use=llvm",
+        string_format("-Xclang=-fprofile-instrument-use-path=%s", toolchain->branch_profile));
+}
+
+// Compiling
+
+// With -foffload-via-llvm the driver packs device code as it does OpenMP's. Each compilation is
+// told the opposite, since it would copy a kernel's arguments into a struct with the wrong
+// alignment. The usual stubs pass each argument's address instead, to
+// include/cuda/ferry_cuda/launch.h.
+static void add_grid_preprocessing(const Toolchain *toolchain, Words *flags) {
+  const Targets *targets = &toolchain->targets;
+  const Words *gpus = toolchain->grid_language == GRID_HIP ? &targets->amd : &targets->nvidia;
+  ADD(flags, "-foffload-via-llvm", "-Xarch_host", "-fno-offload-via-llvm", "-Xarch_device",
+      "-fno-offload-via-llvm", "-nogpuinc",
+      string_format("--offload-arch=%s", words_join(gpus, ",")),
+      string_format("-isystem%s", support_path("include/cuda")));
+  // With OpenMP, the device's compilation would emit only what is declared target.
+  ADD(flags, "-Xarch_device", "-fno-openmp");
+}
+
+static void add_preprocessing(const Toolchain *toolchain, Words *flags) {
+  // Clients of the Offload API name its header with its folder or without.
+  ADD(flags, string_format("-idirafter%s", support_path("include")),
+      string_format("-idirafter%s", support_path("include/offload")));
+  // For a compiler that has no omp.h of its own: see src/CMakeLists.txt.
+  ADD(flags, string_format("-idirafter%s", support_path("include/openmp")));
+  if (toolchain->grid_language) add_grid_preprocessing(toolchain, flags);
+}
+
+static void add_grid_compiling(const Toolchain *toolchain, Words *flags) {
+  // The last two select the stubs that take a launch's shape from a stack.
+  ADD(flags, "-Xclang=--offload-new-driver", "-Xclang=-fgpu-rdc",
+      "-Xclang=-target-sdk-version=12.0", "-Xclang=-fhip-new-launch-api");
+  if (toolchain->grid_language != GRID_HIP) return;
+  // clang would turn printf into calls of a service of AMD's runtime.
+  ADD(flags, "-Xarch_device", "-fno-builtin-printf");
+  if (!toolchain->rocm.bitcode) ADD(flags, "-nogpulib");
+}
+
+static void add_amd_compiling(const Toolchain *toolchain, Words *flags) {
+  // A task reduction of variable length would use thread-local storage, which stops the link.
+  ADD(flags, "-Xopenmp-target=" AMDGCN, "-fnoopenmp-use-tls");
+  if (!toolchain->debug_kind || toolchain->rocm.bitcode) return;
+  ADD(flags, string_format("-DFERRY_DEBUG_KIND=%s", toolchain->debug_kind), "-include",
+      support_path("debug_kind.h"));
+}
+
+static void add_repairs(const Toolchain *toolchain, Words *flags) {
+  if (toolchain->compiler.release->has_passes)
+    add_plugin(toolchain, flags);
+  else // OpenMPOpt takes a volatile variable for a constant, and its loop then never ends.
+    add_llvm_option(flags, "-openmp-opt-disable");
+}
+
+static void add_compiling(const Toolchain *toolchain, Words *flags) {
+  add_repairs(toolchain, flags);
+  if (toolchain->omits_host_versions) ADD(flags, "-include", support_path("mandatory.h"));
+  add_preprocessing(toolchain, flags);
+  // Asking for remarks, from a pass that does not exist, makes the compiler pass file names, lines
+  // and variable names to the runtime as -g would, with no debug information in the output.
+  ADD(flags, "-Rpass=ferry-source-places");
+  if (toolchain->grid_language) add_grid_compiling(toolchain, flags);
+  if (toolchain->targets.amd.count) add_amd_compiling(toolchain, flags);
+  if (targets_have_gpus(&toolchain->targets)) add_llvm_options(flags, optimizer_options);
+}
+
+// Linking. A word that holds a path goes by -Xlinker, since -Wl would split it at a comma.
+
+static void add_for_wrapper(Words *flags, const char *word) { ADD(flags, "-Xlinker", word); }
+
+// The linker wrapper runs clang once for each device, and this word is for that clang.
+static void add_for_device_driver(const Toolchain *toolchain, const char *triple, const char *word,
+                                  Words *flags) {
+  const char *option = toolchain->compiler.release->wrapper_runs_lto ? "linker" : "compiler";
+  add_for_wrapper(flags, string_format("--device-%s=%s=%s", option, triple, word));
+}
+
+static void add_for_device_linker(const Toolchain *toolchain, const char *triple, const char *word,
+                                  Words *flags) {
+  if (toolchain->compiler.release->wrapper_runs_lto)
+    add_for_device_driver(toolchain, triple, "-Xlinker", flags);
+  add_for_wrapper(flags, string_format("--device-linker=%s=%s", triple, word));
+}
+
+static const char *link_pipeline(const Toolchain *toolchain) {
+  return toolchain->optimizes ? "ferry-link" : "ferry-link-unoptimized";
+}
+
+// The CPU device's link takes these too, and finds none of Ferry's passes meant for it.
+static void add_lto_in_wrapper(const Toolchain *toolchain, Words *flags) {
+  add_for_wrapper(flags,
+                  string_format("--offload-opt=-load-pass-plugin=%s", toolchain->compiler.plugin));
+  add_for_wrapper(flags, string_format("--offload-opt=-passes=%s", link_pipeline(toolchain)));
+  for (const char *const *option = optimizer_options; *option; option++)
+    add_for_wrapper(flags, string_format("--offload-opt=%s", *option));
+  // The wrapper would otherwise go all the way to a GPU's code by itself.
+  if (targets_have_simulators(&toolchain->targets)) add_for_wrapper(flags, "--clang-backend");
+}
+
+static void add_lto_in_linker(const Toolchain *toolchain, const char *triple, Words *flags) {
+  const char *prefix = strcmp(triple, NVPTX) == 0 ? "--plugin-opt=-" : "--";
+  Words words = {0};
+  ADD(&words, string_format("%sload-pass-plugin=%s", prefix, toolchain->compiler.plugin),
+      string_format("--lto-newpm-passes=%s", link_pipeline(toolchain)));
+  for (const char *const *option = optimizer_options; *option; option++)
+    ADD(&words, string_format("--plugin-opt=%s", *option));
+  FOR_EACH (word, &words) add_for_device_linker(toolchain, triple, *word, flags);
+}
+
+// See shims/gpu_linker.h. Where the wrapper has run LTO, clang hands its result on untouched.
+static void add_linker_shim(const Toolchain *toolchain, const char *triple, Words *flags) {
+  Words words = {0};
+  ADD(&words, string_format("-B%s", support_path("shims/linker")));
+  if (toolchain->compiler.release->wrapper_runs_lto)
+    ADD(&words, "-flto", "-nogpulib", "-Xclang=-disable-llvm-passes");
+  FOR_EACH (word, &words) add_for_device_driver(toolchain, triple, *word, flags);
+}
+
+static void add_gpu_linking(const Toolchain *toolchain, const char *triple, Words *flags) {
+  if (!toolchain->compiler.release->wrapper_runs_lto) add_lto_in_linker(toolchain, triple, flags);
+  if (targets_have_simulators(&toolchain->targets) || toolchain->counts_branches)
+    add_linker_shim(toolchain, triple, flags);
+}
+
+// See shims/assembler.h for the toolkit.
+static void add_nvidia_linking(const Toolchain *toolchain, Words *flags) {
+  const char *toolkit = support_path("shims/toolkit");
+  add_gpu_linking(toolchain, NVPTX, flags);
+  if (!toolchain->compiler.release->wrapper_runs_lto) {
+    add_for_device_linker(toolchain, NVPTX,
+                          string_format("-L%s/nvptx", toolchain->compiler.support), flags);
+    add_for_device_linker(toolchain, NVPTX, string_format("--cuda-path=%s", toolkit), flags);
+  } else if (!targets_have_simulators(&toolchain->targets)) {
+    add_for_device_driver(toolchain, NVPTX, string_format("-B%s/bin", toolkit), flags);
+  }
+}
+
+static void add_amd_linking(const Toolchain *toolchain, Words *flags) {
+  const char *folder = string_format("%s/amdgcn", toolchain->compiler.support);
+  const char *search = string_format("-L%s", folder);
+  add_gpu_linking(toolchain, AMDGCN, flags);
+  add_for_device_linker(toolchain, AMDGCN,
+                        string_format("--error-handling-script=%s/explain-symbol", folder), flags);
+  if (toolchain->compiler.release->wrapper_runs_lto) {
+    ADD(flags, search, "-lferry-amdgcn");
+    return;
+  }
+  // The compiler names the archive too, unless it is given -nogpulib.
+  add_for_device_linker(toolchain, AMDGCN, search, flags);
+  add_for_device_linker(toolchain, AMDGCN, "-lompdevice", flags);
+}
+
+static void add_linking(const Toolchain *toolchain, Words *flags) {
+  const Targets *targets = &toolchain->targets;
+  bool wrapper_runs_lto = toolchain->compiler.release->wrapper_runs_lto;
+  ADD(flags, string_format("-B%s", support_path("shims/wrapper")));
+  Words settings = link_settings_words(toolchain);
+  FOR_EACH (word, &settings) add_for_wrapper(flags, *word);
+  ADD(flags, string_format("-L%s", support_folder()),
+      string_format("-L%s", toolchain->compiler.support), "-Xlinker", "-rpath", "-Xlinker",
+      library_folder());
+  // See host_imports_init_allocator.
+  ADD(flags, "-Wl,--wrap=omp_init_allocator");
+  if (wrapper_runs_lto && targets_have_gpus(targets)) add_lto_in_wrapper(toolchain, flags);
+  if (targets->nvidia.count) add_nvidia_linking(toolchain, flags);
+  if (targets->amd.count) add_amd_linking(toolchain, flags);
+  // Only lld can stop at bitcode.
+  if (toolchain->embeds_bitcode && targets->cpu && !wrapper_runs_lto)
+    add_for_device_driver(toolchain, toolchain->host_triple, "-fuse-ld=lld", flags);
+  if (toolchain->checks) ADD(flags, "-lferry-hooks");
+}
+
+// A step uses only some of the flags, and a build with -Werror must not fail on the others.
+void flags_add_first(const Toolchain *toolchain, unsigned steps, Words *flags) {
+  ADD(flags, "--start-no-unused-arguments");
+  add_devices(toolchain, flags);
+  if (toolchain->counts_branches || toolchain->branch_profile) add_pgo(toolchain, flags);
+  if (steps & STEP_COMPILE) add_compiling(toolchain, flags);
+  if (steps & STEP_LINK) add_linking(toolchain, flags);
+  ADD(flags, "--end-no-unused-arguments");
+}
+
+// A vector may span elements that the source never reads, and a fortified memcpy is a call of the
+// library's. Variables that shared a place on the stack would inherit each other's states.
+static void add_instrumentation(Words *flags) {
+  ADD(flags, "-g", "-fstandalone-debug", "-gno-split-dwarf", "-fno-lto", "-fno-offload-lto",
+      "-fno-vectorize", "-fno-slp-vectorize", "-Wno-pass-failed", "-U_FORTIFY_SOURCE",
+      "-fsanitize=kernel-address");
+  add_llvm_option(flags, "-no-stack-coloring");
+  add_llvm_options(flags, instrumentation_options);
+}
+
+void flags_add_last(const Toolchain *toolchain, Words *flags) {
+  if (!toolchain->checks && !targets_have_gpus(&toolchain->targets)) return;
+  ADD(flags, "--start-no-unused-arguments");
+  if (toolchain->checks)
+    add_instrumentation(flags);
+  else // Ferry's passes lower a GPU's kernels when they see the whole program, in one module.
+    ADD(flags, "-foffload-lto=full");
+  ADD(flags, "--end-no-unused-arguments");
+}
+
+// With devices, the preprocessor would write the source once for each.
+void flags_add_for_scan(const Toolchain *toolchain, Words *flags) {
+  ADD(flags, "-fopenmp");
+  add_preprocessing(toolchain, flags);
+  if (toolchain->grid_language) ADD(flags, "--offload-host-only", "-Qunused-arguments");
+}
+
+// Fortran
+
+void flags_add_first_for_flang(Words *flags) { ADD(flags, "-fopenmp", "-fopenmp-version=52"); }
+
+void flags_add_last_for_flang(const Toolchain *toolchain, Words *flags) {
+  if (toolchain->checks) ADD(flags, "-g", "-fno-vectorize", "-fno-slp-vectorize");
+}
+
+void flags_add_passes_for_flang(const Toolchain *toolchain, bool is_for_gpu, Words *flags) {
+  add_plugin(toolchain, flags);
+  for (const char *const *option = optimizer_options; is_for_gpu && *option; option++)
+    ADD(flags, "-mllvm", *option);
+}
+
+void flags_add_instrumentation_for_opt(Words *flags) {
+  ADD(flags, "-passes=forceattrs,asan<kernel>", "-force-attribute=sanitize_address",
+      "-asan-recover");
+  words_add_all(flags, instrumentation_options);
+}

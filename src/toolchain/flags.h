@@ -1,0 +1,22 @@
+// The flags that make a stock compiler build for Ferry. `ferry cc` and `ferry flags` both take them
+// from here, and nothing else, not even the environment, differs from a plain run of clang.
+#pragma once
+
+#include "toolchain/toolchain.h"
+
+typedef enum { STEP_COMPILE = 1, STEP_LINK = 2 } Step;
+
+// These go before the user's words, which override them. `steps` is a set of Step.
+void flags_add_first(const Toolchain *toolchain, unsigned steps, Words *flags);
+// These go after the user's words, so that none of those undoes them.
+void flags_add_last(const Toolchain *toolchain, Words *flags);
+// In place of both, for a run that preprocesses or checks syntax and makes no code.
+void flags_add_for_scan(const Toolchain *toolchain, Words *flags);
+
+// For each run of flang, before the user's words and after them.
+void flags_add_first_for_flang(Words *flags);
+void flags_add_last_for_flang(const Toolchain *toolchain, Words *flags);
+// For a run of flang's front end, on the host's side or a device's.
+void flags_add_passes_for_flang(const Toolchain *toolchain, bool is_for_gpu, Words *flags);
+// For `opt`, which instruments flang's bitcode for --check.
+void flags_add_instrumentation_for_opt(Words *flags);

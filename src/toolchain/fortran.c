@@ -1,0 +1,197 @@
+#include "toolchain/fortran.h"
+
+#include "command/response_file.h"
+#include "command/system.h"
+#include "toolchain/flags.h"
+#include "toolchain/fortran_line.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// What the device code of one source is compiled for. The CPU device has no `processor`.
+typedef struct {
+  const char *triple, *processor;
+} Device;
+
+typedef VECTOR(Device) Devices;
+
+typedef struct {
+  const Toolchain *toolchain;
+  FortranLine line;
+  Devices devices;
+  const char *folder; // for the files between steps
+} Build;
+
+static void add_gpus(Devices *devices, const char *triple, const Words *processors) {
+  FOR_EACH (processor, processors) require(VECTOR_PUSH(devices, (Device){triple, *processor}));
+}
+
+static Devices devices_of(const Toolchain *toolchain) {
+  const Targets *targets = &toolchain->targets;
+  Devices devices = {0};
+  add_gpus(&devices, NVPTX, &targets->nvidia);
+  add_gpus(&devices, AMDGCN, &targets->amd);
+  if (targets->cpu) require(VECTOR_PUSH(&devices, (Device){toolchain->host_triple, NULL}));
+  return devices;
+}
+
+// flang says this of every version after 3.1, which has no target construct. No option stops it.
+static void show_messages(char *messages) {
+  for (char *line; (line = strsep(&messages, "\n")) && (*line || messages);)
+    if (!strstr(line, "in flang is still incomplete")) fprintf(stderr, "%s\n", line);
+}
+
+// Every step would repeat the first one's warnings.
+static void run_step(Words *command, bool shows_warnings) {
+  char *messages;
+  response_file_shorten(command);
+  bool succeeded = program_succeeds_quietly(command, &messages);
+  if (shows_warnings || !succeeded) show_messages(messages);
+  if (succeeded) return;
+  if (!messages) die(error_new(ERROR_UNAVAILABLE, "%s failed", command->items[0]));
+  exit(EXIT_FAILURE);
+}
+
+// The user's flags come after Ferry's, and so override them.
+static Words flang_command(const Build *build, bool is_for_gpu) {
+  Words command = {0};
+  ADD(&command, build->toolchain->compiler.flang);
+  flags_add_first_for_flang(&command);
+  words_append(&command, &build->line.flags);
+  flags_add_last_for_flang(build->toolchain, &command);
+  if (!is_for_gpu) words_append(&command, &build->line.processor_flags);
+  return command;
+}
+
+static void add_for_frontend(Words *command, const char *flag, const char *value) {
+  ADD(command, "-Xflang", flag);
+  if (value) ADD(command, "-Xflang", value);
+}
+
+static void add_triples(const Build *build, Words *command) {
+  Words triples = {0};
+  FOR_EACH (device, &build->devices) {
+    if (!words_contain(&triples, device->triple)) ADD(&triples, device->triple);
+  }
+  add_for_frontend(command, string_format("--offload-targets=%s", words_join(&triples, ",")), NULL);
+}
+
+static void add_source(Words *command, const FortranSource *source) {
+  if (source->language) ADD(command, "-x", source->language);
+  ADD(command, source->path);
+}
+
+// flang has no option for the sanitizer's pass, so it runs on the bitcode, in place.
+static void instrument(const Build *build, const char *bitcode) {
+  Words command = {0};
+  ADD(&command, string_format("%s/opt", build->toolchain->compiler.tools), bitcode, "-o", bitcode);
+  flags_add_instrumentation_for_opt(&command);
+  run_step(&command, false);
+}
+
+static const char *compile_instrumented(const Build *build, const char *bitcode) {
+  const char *object = string_format("%s.o", bitcode);
+  instrument(build, bitcode);
+  Words command = flang_command(build, false);
+  ADD(&command, "-fno-lto", "-fPIC", "-c", "-o", object, bitcode);
+  run_step(&command, false);
+  return object;
+}
+
+static const char *compile_for_host(const Build *build, const FortranSource *source) {
+  const char *bitcode = string_format("%s/host.bc", build->folder);
+  Words command = flang_command(build, false);
+  add_triples(build, &command);
+  flags_add_passes_for_flang(build->toolchain, false, &command);
+  ADD(&command, "-c", "-emit-llvm", "-o", bitcode);
+  add_source(&command, source);
+  run_step(&command, true);
+  return bitcode;
+}
+
+// Returns the packager's argument for the code.
+static const char *compile_for_device(const Build *build, const FortranSource *source,
+                                      const char *host_bitcode, const Device *device) {
+  const char *code =
+      string_format("%s/device-%td.bc", build->folder, device - build->devices.items);
+  Words command = flang_command(build, device->processor);
+  add_for_frontend(&command, "-fopenmp-is-target-device", NULL);
+  add_for_frontend(&command, "-fopenmp-host-ir-file-path", host_bitcode);
+  flags_add_passes_for_flang(build->toolchain, device->processor, &command);
+  if (device->processor) {
+    add_for_frontend(&command, "-triple", device->triple);
+    add_for_frontend(&command, "-target-cpu", device->processor);
+    ADD(&command, "-emit-llvm");
+  } else {
+    add_for_frontend(&command, "-mlink-builtin-bitcode",
+                     string_format("%s/flang-cpu.bc", build->toolchain->compiler.support));
+  }
+  ADD(&command, "-fno-lto", "-fPIC", "-c", "-o", code,
+      build->toolchain->checks ? "-emit-llvm" : NULL);
+  add_source(&command, source);
+  run_step(&command, false);
+  if (build->toolchain->checks) code = compile_instrumented(build, code);
+  return string_format("--image=file=%s,triple=%s,arch=%s,kind=openmp", code, device->triple,
+                       device->processor ? device->processor : "generic");
+}
+
+static void compile(const Build *build, const FortranSource *source, const char *output) {
+  const char *host_bitcode = compile_for_host(build, source);
+  const char *package = string_format("%s/package", build->folder);
+  Words pack = {0};
+  ADD(&pack, string_format("%s/llvm-offload-binary", build->toolchain->compiler.tools), "-o",
+      package);
+  FOR_EACH (device, &build->devices)
+    ADD(&pack, compile_for_device(build, source, host_bitcode, device));
+  run_step(&pack, true);
+  if (build->toolchain->checks) instrument(build, host_bitcode);
+
+  Words command = flang_command(build, false);
+  add_for_frontend(&command, string_format("-fembed-offload-object=%s", package), NULL);
+  ADD(&command, build->line.stops_at_assembly ? "-S" : "-c", "-o", output, host_bitcode);
+  run_step(&command, false);
+}
+
+static const char *usual_output(const FortranLine *line, const FortranSource *source) {
+  const char *file = basename(source->path), *dot = strrchr(file, '.');
+  return string_format("%.*s.%c", (int)(dot ? (size_t)(dot - file) : strlen(file)), file,
+                       line->stops_at_assembly ? 's' : 'o');
+}
+
+static _Noreturn void compile_each(const Build *build) {
+  const FortranLine *line = &build->line;
+  if (line->output && line->sources.count > 1)
+    die(error_advise(error_new(ERROR_INVALID, "-o names one file, and there are %zu sources",
+                               line->sources.count),
+                     "compile them one by one, or leave out -o"));
+  FOR_EACH (source, &line->sources)
+    compile(build, source, line->output ? line->output : usual_output(line, source));
+  exit(EXIT_SUCCESS);
+}
+
+static _Noreturn void leave_to_flang(const Toolchain *toolchain, const CommandLine *line) {
+  Words command = {0};
+  ADD(&command, toolchain->compiler.flang);
+  if (line->has_input) flags_add_first_for_flang(&command);
+  words_append(&command, &line->rest);
+  run_step(&command, true);
+  exit(EXIT_SUCCESS);
+}
+
+void fortran_compile(const Toolchain *toolchain, CommandLine *line) {
+  Build build = {toolchain, fortran_line_parse(&line->rest), devices_of(toolchain)};
+  if (!line->has_input || line->only_scans || (!line->links && !build.line.sources.count))
+    leave_to_flang(toolchain, line);
+  if (build.line.sources.count) build.folder = temporary_folder();
+  if (!line->links) compile_each(&build);
+
+  line->rest = build.line.link;
+  FOR_EACH (source, &build.line.sources) {
+    const char *object = string_format("%s/%zu-%s", build.folder, source->place_in_link,
+                                       usual_output(&build.line, source));
+    compile(&build, source, object);
+    line->rest.items[source->place_in_link] = object;
+  }
+  if (build.line.output) ADD(&line->rest, "-o", build.line.output);
+  ADD(&line->rest, "-Qunused-arguments", "-lflang_rt.runtime", "-lm");
+}

@@ -1,0 +1,21 @@
+// A flang command line, sorted by the step that needs each word.
+#pragma once
+
+#include "command/words.h"
+
+typedef struct {
+  const char *path;
+  const char *language; // of the -x before it, or NULL
+  size_t place_in_link;
+} FortranSource;
+
+typedef struct {
+  VECTOR(FortranSource) sources;
+  Words flags;           // for every compilation
+  Words processor_flags; // for those that run on the host's processor
+  Words link;            // for clang, with the sources in their places
+  const char *output;
+  bool stops_at_assembly;
+} FortranLine;
+
+FortranLine fortran_line_parse(const Words *words);

@@ -1,0 +1,30 @@
+// What each release of LLVM can do, and how it differs. Other code asks these fields, and never
+// compares release numbers. releases.def is the table.
+#pragma once
+
+#include "base/util.h"
+
+typedef struct {
+  unsigned number;
+  const char *soname_version; // of its libomptarget
+  const char *entry_section;  // in which its objects list their kernels and device variables
+  // Ferry's passes and GPU runtime are built for it. Without them it serves the CPU device alone.
+  bool has_passes;
+  unsigned code_object_version; // AMD's, by default
+  bool has_flang;
+  bool builds_grid_languages; // CUDA and HIP
+  bool counts_branches;       // in kernels, for PGO
+  // Its linker wrapper runs LTO itself, with one set of options for all devices, and takes the GPU
+  // runtime from the host's link line. Otherwise each device's linker does both.
+  bool wrapper_runs_lto;
+} Release;
+
+extern const Release releases[];
+extern const size_t release_count;
+
+// NULL if Ferry does not support that release.
+const Release *release_numbered(unsigned number);
+
+// The newest release in which a field is true, for a remedy.
+#define NEWEST_RELEASE_THAT(field) release_newest_with(offsetof(Release, field))
+const Release *release_newest_with(size_t field_offset);

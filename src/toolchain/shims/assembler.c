@@ -1,0 +1,142 @@
+#include "toolchain/shims/assembler.h"
+
+#include "base/text.h"
+#include "command/command.h"
+#include "command/system.h"
+#include "toolchain/shims/settings.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEBUG_MARK ", debug"
+
+// A note is this, and then the assembler's arguments, each with its terminating zero.
+static const char note_magic[] = "ferry: to be assembled";
+
+static const char *real_tool(const char *name) {
+  const char *toolkit = link_settings_inherited().toolkit;
+  if (!toolkit) die(error_new(ERROR_INVALID, "this link is for no NVIDIA GPU"));
+  return string_format("%s/bin/%s", toolkit, name);
+}
+
+int shim_ptxas(char **arguments) {
+  const char *output = NULL;
+  for (char **word = arguments; *word; word++)
+    if (strcmp(*word, "-o") == 0 || strcmp(*word, "--output-file") == 0) output = word[1];
+  if (!output) die(error_new(ERROR_INVALID, "this ptxas only serves clang's device link"));
+  FILE *note = fopen(output, "w");
+  if (note) fwrite(note_magic, sizeof note_magic, 1, note);
+  for (char **word = arguments; note && *word; word++) fwrite(*word, strlen(*word) + 1, 1, note);
+  if (!note || fclose(note) != 0)
+    die(error_new(ERROR_UNAVAILABLE, "cannot write %s: %s", output, strerror(errno)));
+  return 0;
+}
+
+// Returns whether the file is a note. The words are copies, since the assembler overwrites it.
+static bool read_note(const char *path, bool is_whole_program, Words *command) {
+  Bytes note = {0};
+  error_free(file_map(path, &note));
+  const char *start = (const char *)note.data;
+  if (note.size < sizeof note_magic || memcmp(start, note_magic, sizeof note_magic) != 0 ||
+      start[note.size - 1])
+    return false;
+  ADD(command, real_tool("ptxas"));
+  for (size_t at = sizeof note_magic; at < note.size; at += strlen(start + at) + 1) {
+    bool asks_for_a_part = strcmp(start + at, "-c") == 0;
+    ADD(command, asks_for_a_part && is_whole_program ? "--extensible-whole-program"
+                                                     : string_format("%s", start + at));
+  }
+  return true;
+}
+
+// Where the PTX says that it has full debug information, or NULL. It says so before any code.
+static const char *debug_mark(Bytes ptx) {
+  const char *end = (const char *)ptx.data + ptx.size;
+  const char *target = memmem(ptx.data, ptx.size, "\n.target ", strlen("\n.target "));
+  const char *line_end = target ? memchr(target + 1, '\n', (size_t)(end - target - 1)) : NULL;
+  return line_end ? memmem(target, (size_t)(line_end - target), DEBUG_MARK, strlen(DEBUG_MARK))
+                  : NULL;
+}
+
+static const char *without_mark(Bytes ptx, const char *mark) {
+  char *copy = malloc(ptx.size);
+  if (!copy) die(error_out_of_host_memory());
+  memcpy(copy, ptx.data, ptx.size);
+  memset(copy + (mark - (const char *)ptx.data), ' ', strlen(DEBUG_MARK));
+  const char *path = string_format("%s/lines-only.s", temporary_folder());
+  file_write(path, (Bytes){(const uint8_t *)copy, ptx.size});
+  free(copy);
+  return path;
+}
+
+// ptxas cannot optimize code with full debug information. clang chooses between the two by the
+// link's flags, whatever the objects were compiled with. Where they disagree, the code is optimized
+// and keeps its source lines.
+static void settle_debugging(Words *command) {
+  const char **source = NULL;
+  FOR_EACH (word, command) {
+    if (text_ends_with(*word, ".s")) source = word;
+  }
+  Bytes ptx = {0};
+  if (!source || !link_settings_inherited().optimizes) return;
+  require(file_map(*source, &ptx));
+  const char *mark = debug_mark(ptx);
+  if (words_contain(command, "-g") == (mark != NULL)) return;
+  if (mark) *source = without_mark(ptx, mark);
+  Words optimized = {0};
+  FOR_EACH (word, command) {
+    if (!is_one_of(*word, "-g -O0 -lineinfo --dont-merge-basicblocks --return-at-end"))
+      ADD(&optimized, *word);
+  }
+  ADD(&optimized, "-lineinfo");
+  *command = optimized;
+}
+
+static bool is_part(const char *word) {
+  return text_ends_with(word, ".cubin") || text_ends_with(word, ".o") ||
+         text_ends_with(word, ".a") || text_starts_with(word, "-l");
+}
+
+static void assemble_noted_parts(const Words *link) {
+  Words parts = {0};
+  FOR_EACH (word, link) {
+    if (is_part(*word)) ADD(&parts, *word);
+  }
+  FOR_EACH (part, &parts) {
+    Words assemble = {0};
+    if (!read_note(*part, parts.count == 1, &assemble)) continue;
+    settle_debugging(&assemble);
+    if (!program_succeeds(&assemble)) exit(EXIT_FAILURE);
+  }
+}
+
+// nvlink takes a file of any other name for a host's object.
+static const char *named_as_cubin(const char *part) {
+  const char *link = string_format("%s/%s.cubin", temporary_folder(), basename(part));
+  char whole[PATH_MAX];
+  if (realpath(part, whole) && symlink(whole, link) == 0) return link;
+  die(error_new(ERROR_UNAVAILABLE, "cannot make %s: %s", link, strerror(errno)));
+}
+
+int shim_nvlink_wrapper(const Words *wrapper) {
+  assemble_noted_parts(wrapper);
+  Words link = {0};
+  ADD(&link, real_tool("nvlink"));
+  for (size_t i = 1; i < wrapper->count; i++) {
+    const char *word = wrapper->items[i];
+    if (text_starts_with(word, "--cuda-path=")) continue;
+    ADD(&link, text_ends_with(word, ".o") ? named_as_cubin(word) : word);
+  }
+  return !program_succeeds(&link);
+}
+
+int shim_nvlink(char **arguments) {
+  Words link = {0};
+  ADD(&link, real_tool("nvlink"));
+  words_add_all(&link, (const char *const *)arguments);
+  assemble_noted_parts(&link);
+  return !program_succeeds(&link);
+}

@@ -1,0 +1,194 @@
+#include "toolchain/shims/device_code.h"
+
+#include "base/text.h"
+#include "command/system.h"
+#include "image/bitcode.h"
+#include "image/container.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { CONTAINER_ALIGNMENT = 8, ENTRY_KIND_OFFSET = 10, ENTRY_OF_OPENMP = 1 };
+
+typedef struct {
+  const char *name;
+  const LinkSettings *link;
+  DeviceCode *code;
+  unsigned release;     // 0 if it does not say
+  bool has_our_entries; // in the section and the layout that the link's release reads
+  bool is_grid_language;
+  Words built_for; // as --for names them
+  bool has_nvidia, has_amd;
+  bool lacks_lto;
+} Object;
+
+// With -flto the host's code is bitcode. The tools make an object of just the parts that matter.
+static Bytes as_elf(Bytes bitcode, const LinkSettings *link) {
+  if (!bytes_mention(bitcode, "llvm.embedded.object")) return (Bytes){0};
+  static unsigned count;
+  const char *stem = string_format("%s/host-%u", temporary_folder(), count++);
+  const char *whole = string_format("%s.bc", stem), *part = string_format("%s-part.bc", stem);
+  file_write(whole, bitcode);
+  Words extract = {0}, compile = {0};
+  ADD(&extract, string_format("%s/llvm-extract", link->tools),
+      "--rglob=^llvm\\.embedded\\.object|offloading\\.entry\\.", whole, "-o", part);
+  ADD(&compile, string_format("%s/llc", link->tools), "-filetype=obj", part, "-o", stem);
+  char *messages;
+  Bytes elf = {0};
+  if (program_succeeds_quietly(&extract, &messages) &&
+      program_succeeds_quietly(&compile, &messages))
+    require(file_map(stem, &elf));
+  remove(whole);
+  return elf;
+}
+
+static bool find_containers(DeviceCode *code) {
+  for (code->section = 0; code->section < code->elf.section_count; code->section++)
+    if (text_starts_with(elf_section(&code->elf, code->section).name, ".llvm.offloading"))
+      return true;
+  return false;
+}
+
+// Both clang and flang sign their objects so.
+static unsigned release_of(const Elf *elf) {
+  static const char before[] = "lang version ";
+  ElfSection comment;
+  if (!elf_find_section(elf, ".comment", &comment) || !comment.contents.size) return 0;
+  const Bytes text = comment.contents;
+  const char *found = memmem(text.data, text.size, before, strlen(before));
+  if (!found || text.data[text.size - 1]) return 0;
+  return (unsigned)strtoul(found + strlen(before), NULL, 10);
+}
+
+// Objects that clang made by itself give CUDA's kernels OpenMP's kind, and call its launch routine.
+static bool has_grid_kernels(const Elf *elf, Bytes entries) {
+  return (entries.size > ENTRY_KIND_OFFSET && entries.data[ENTRY_KIND_OFFSET] != ENTRY_OF_OPENMP) ||
+         bytes_mention(elf->file, "llvmLaunchKernel");
+}
+
+static void read_entries(Object *object) {
+  const Elf *elf = &object->code->elf;
+  for (const Release *release = releases; release < releases + release_count; release++) {
+    ElfSection entries;
+    if (!elf_find_section(elf, release->entry_section, &entries)) continue;
+    object->code->has_entries = true;
+    object->has_our_entries = !strcmp(release->entry_section, object->link->release->entry_section);
+    object->is_grid_language =
+        release->builds_grid_languages && has_grid_kernels(elf, entries.contents);
+  }
+}
+
+static bool is_of_another_release(const Object *object) {
+  return object->release && object->release != object->link->release->number;
+}
+
+// A simulator's code is compiled as that of a GPU, so the link decides which of the two it is.
+static const char *gpu_named(const char *arch, const Targets *targets) {
+  if (words_contain(&targets->nvidia, arch) || words_contain(&targets->amd, arch))
+    return targets_name_of(targets, arch);
+  return targets_name_of(&(Targets){.sim = true, .sim64 = true}, arch);
+}
+
+// A real GPU's machine code can be linked if it has no use for the OpenMP runtime.
+static bool is_usable(Object *object, const Container *container, bool is_for_gpu) {
+  if (bitcode_has_magic(container->image)) return !is_of_another_release(object);
+  if (!is_for_gpu) return true;
+  bool needs_lto = targets_simulate(&object->link->targets, container->arch) ||
+                   bytes_mention(container->image, "__kmpc_") ||
+                   bytes_mention(container->image, "__omp_offloading_");
+  object->lacks_lto |= needs_lto;
+  return !needs_lto;
+}
+
+static void sort_container(Object *object, const Container *container, Bytes bytes) {
+  const Targets *targets = &object->link->targets;
+  bool is_nvidia = text_starts_with(container->triple, "nvptx");
+  bool is_amd = text_starts_with(container->triple, "amdgcn");
+  const char *device = is_nvidia || is_amd ? gpu_named(container->arch, targets) : "cpu";
+  Words wanted = targets_names(targets);
+  object->has_nvidia |= is_nvidia;
+  object->has_amd |= is_amd;
+  words_add_once(&object->built_for, device);
+  // A library of functions may serve every architecture of its vendor.
+  bool is_generic = (is_nvidia || is_amd) && strcmp(container->arch, "generic") == 0;
+  if (is_generic && (is_nvidia ? targets->nvidia.count : targets->amd.count)) {
+    require(VECTOR_PUSH(&object->code->usable, bytes));
+  } else if (words_contain(&wanted, device) && is_usable(object, container, is_nvidia || is_amd)) {
+    require(VECTOR_PUSH(&object->code->usable, bytes));
+    words_add_once(&object->code->devices, device);
+  } else {
+    object->code->surplus = device;
+  }
+}
+
+// `ld -r` puts the sections of several objects end to end.
+static void sort_containers(Object *object) {
+  const Bytes all = elf_section(&object->code->elf, object->code->section).contents;
+  for (size_t at = 0; at < all.size;) {
+    Container container;
+    require(error_wrap(container_open((Bytes){all.data + at, all.size - at}, &container), "%s",
+                       object->name));
+    size_t size = MIN(align_up(container.size, CONTAINER_ALIGNMENT), all.size - at);
+    sort_container(object, &container, (Bytes){all.data + at, size});
+    at += size;
+  }
+}
+
+// CUDA and HIP run on their own vendor's devices alone.
+static bool lacks_a_device(const Object *object) {
+  const Targets *targets = &object->link->targets;
+  size_t needed = targets->nvidia.count + targets->amd.count + targets->cpu;
+  if (object->is_grid_language)
+    needed = object->has_nvidia * targets->nvidia.count + object->has_amd * targets->amd.count;
+  return !needed || object->code->devices.count < needed;
+}
+
+static Error *of_another_release(const Object *object) {
+  unsigned ours = object->link->release->number;
+  const char *theirs =
+      object->release ? string_format("release %u", object->release) : "another release";
+  return error_advise(error_new(ERROR_INVALID,
+                                "%s was compiled by %s of LLVM, whose device code clang %u cannot "
+                                "link",
+                                object->name, theirs, ours),
+                      "give the same --compiler to every compilation and to the link, or keep each "
+                      "release's code in a shared library of its own");
+}
+
+static Error *why_unfit(const Object *object) {
+  const char *link_for = targets_name(&object->link->targets);
+  if (object->code->has_entries && !object->has_our_entries) return of_another_release(object);
+  if (!lacks_a_device(object)) return NULL;
+  if (is_of_another_release(object)) return of_another_release(object);
+  if (object->lacks_lto)
+    return error_advise(error_new(ERROR_INVALID,
+                                  "the GPU code of %s was compiled without link-time optimization",
+                                  object->name),
+                        "compile it with `ferry cc --for=%s`", link_for);
+  return error_advise(error_new(ERROR_INVALID, "%s was compiled for %s, and this link is for %s",
+                                object->name, words_join(&object->built_for, ","), link_for),
+                      "give the same --for to every compilation and to the link");
+}
+
+DeviceCode device_code_of(const char *name, Bytes bytes, const LinkSettings *link) {
+  DeviceCode code = {.can_hide = !bitcode_has_magic(bytes)};
+  Error *unreadable = elf_open(code.can_hide ? bytes : as_elf(bytes, link), &code.elf);
+  bool has_code = !unreadable && code.elf.header.e_type == ET_REL && find_containers(&code);
+  error_free(unreadable);
+  if (!has_code) return (DeviceCode){0};
+  Object object = {name, link, &code, release_of(&code.elf)};
+  read_entries(&object);
+  sort_containers(&object);
+  code.unfit = why_unfit(&object);
+  return code;
+}
+
+void device_code_hide_surplus(const DeviceCode *code, uint8_t *copy) {
+  Elf64_Shdr header = elf_section(&code->elf, code->section).header;
+  header.sh_size = 0;
+  FOR_EACH (container, &code->usable) {
+    memcpy(copy + header.sh_offset + header.sh_size, container->data, container->size);
+    header.sh_size += container->size;
+  }
+  memcpy(copy + code->elf.header.e_shoff + code->section * sizeof header, &header, sizeof header);
+}

@@ -1,0 +1,101 @@
+#include "toolchain/shims/gpu_linker.h"
+
+#include "base/text.h"
+#include "command/response_file.h"
+#include "command/system.h"
+#include "image/bitcode.h"
+#include "toolchain/shims/assembler.h"
+#include "toolchain/shims/settings.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+  LinkSettings settings;
+  bool is_lld;
+  Words command; // of the real linker
+  const char *output, *arch;
+  Words inputs; // clang's temporary copies
+} Link;
+
+static Link read_link(const char *name, char **arguments) {
+  Link link = {link_settings_inherited(), strcmp(name, "ld.lld") == 0};
+  ADD(&link.command, string_format("%s/%s", link.settings.tools, name));
+  require(response_files_expand(arguments, &link.command));
+  link.arch = words_last_after(&link.command, "-plugin-opt=mcpu=");
+  for (size_t i = 1; i < link.command.count; i++) {
+    const char *before = link.command.items[i - 1], *word = link.command.items[i];
+    if (strcmp(before, "-o") == 0)
+      link.output = word;
+    else if (is_one_of(before, "-arch --arch"))
+      link.arch = word;
+    else if (*word != '-' && text_ends_with(word, ".o"))
+      ADD(&link.inputs, word);
+  }
+  if (!link.output || !link.arch || !link.inputs.count)
+    die(error_new(ERROR_INVALID, "this linker only serves clang's device link"));
+  return link;
+}
+
+static bool compile_for_host(const Link *link, const char *bitcode) {
+  const char *object = string_format("%s.o", link->output);
+  Words compile = {0}, share = {0};
+  ADD(&compile, support_path("ferry-ir"), "simulate", bitcode,
+      support_path("simulator/stand-ins.bc"), object, link->settings.optimizes ? "1" : "0");
+  ADD(&share, string_format("%s/clang", link->settings.tools), "-shared", "-nostartfiles",
+      "-fuse-ld=lld", "-Wl,-Bsymbolic,--no-undefined", object, "-lm", "-o", link->output);
+  bool succeeds = program_succeeds(&compile) && program_succeeds(&share);
+  unlink(object);
+  return succeeds;
+}
+
+static bool is_bitcode(const char *path) {
+  Bytes file = {0};
+  error_free(file_map(path, &file));
+  return bitcode_has_magic(file);
+}
+
+static void lay_out_counters(const Link *link) {
+  FOR_EACH (input, &link->inputs) {
+    if (!is_bitcode(*input)) continue;
+    Words command = {0};
+    ADD(&command, support_path("ferry-ir"), "counters", *input,
+        string_format("%td", input - link->inputs.items));
+    if (!program_succeeds(&command)) exit(EXIT_FAILURE);
+  }
+}
+
+static bool link_for_simulator(Link *link) {
+  if (link->settings.release->wrapper_runs_lto) return compile_for_host(link, *link->inputs.items);
+  ADD(&link->command, "--lto-emit-llvm");
+  // The simulator lays out shared memory itself.
+  if (link->is_lld) ADD(&link->command, "-plugin-opt=-amdgpu-enable-lower-module-lds=false");
+  response_file_shorten(&link->command);
+  return program_succeeds(&link->command) && compile_for_host(link, link->output);
+}
+
+// This linker cannot take bitcode from its own clang, so the code generator makes PTX of it first.
+// That clang's link comes back to this shim.
+static _Noreturn void generate_nvidia_code(const Link *link) {
+  Words command = {0};
+  ADD(&command, string_format("%s/clang", link->settings.tools), "--target=" NVPTX,
+      string_format("-march=%s", link->arch), link->settings.optimizes ? "-O3" : "-O0",
+      string_format("--cuda-path=%s", link->settings.toolkit), "-Wno-unknown-cuda-version",
+      string_format("-B%s", support_path("shims/toolkit/bin")), "-Xclang=-disable-llvm-passes",
+      "-x", "ir", *link->inputs.items, "-o", link->output);
+  program_become(&command);
+}
+
+int shim_gpu_linker(const char *name, char **arguments) {
+  Link link = read_link(name, arguments);
+  if (link.settings.counts_branches) lay_out_counters(&link);
+  if (targets_simulate(&link.settings.targets, link.arch)) return !link_for_simulator(&link);
+  // Where the wrapper has run LTO, the input is lowered and optimized already.
+  if (link.settings.release->wrapper_runs_lto) {
+    if (!link.is_lld && is_bitcode(*link.inputs.items)) generate_nvidia_code(&link);
+    if (!link.is_lld) return shim_nvlink_wrapper(&link.command);
+    ADD(&link.command, "--lto-newpm-passes=verify");
+  }
+  response_file_shorten(&link.command);
+  program_become(&link.command);
+}

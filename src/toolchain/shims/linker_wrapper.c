@@ -1,0 +1,115 @@
+#include "toolchain/shims/linker_wrapper.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "command/response_file.h"
+#include "command/system.h"
+#include "toolchain/shims/device_code.h"
+#include "toolchain/shims/link_inputs.h"
+
+#include <string.h>
+
+typedef struct {
+  LinkSettings settings;
+  Words line;
+  Words devices_of_objects, devices_of_archives; // those that have code there
+  size_t first_archive;                          // with such code: its place in the line
+  Error *unfit; // of the first object that has no kernels, and lacks a device
+} Link;
+
+static void note_devices(Link *link, const LinkInput *input, const DeviceCode *code) {
+  if (!link->devices_of_archives.count) link->first_archive = input->place;
+  FOR_EACH (device, &code->devices)
+    words_add_once(input->is_archive ? &link->devices_of_archives : &link->devices_of_objects,
+                   *device);
+}
+
+// An object with no kernels or device variables may well have nothing that a device needs.
+static void judge(Link *link, DeviceCode *code) {
+  if (code->has_entries) require(code->unfit);
+  link->unfit = error_first(link->unfit, code->unfit);
+}
+
+static void hide_surplus(Link *link, const LinkObject *object, const DeviceCode *code,
+                         LinkInput *input) {
+  if (!code->surplus) return;
+  if (!code->can_hide || !object->is_inside)
+    die(error_advise(error_new(ERROR_INVALID, "%s has code for %s that this link cannot leave out",
+                               object->name, code->surplus),
+                     "compile it with the link's compiler and --for=%s",
+                     targets_name(&link->settings.targets)));
+  device_code_hide_surplus(code, link_input_writable(input, object));
+}
+
+static void examine(Link *link, LinkInput *input) {
+  bool has_code = false;
+  FOR_EACH (object, &input->objects) {
+    DeviceCode code = device_code_of(object->name, object->bytes, &link->settings);
+    judge(link, &code);
+    hide_surplus(link, object, &code, input);
+    note_devices(link, input, &code);
+    has_code |= code.devices.count != 0;
+  }
+  // Where a shared library lies beside an archive, the wrapper would overlook -Bstatic.
+  if (input->copy || (has_code && input->is_static))
+    link->line.items[input->place] = link_input_path(input);
+}
+
+static bool needs_anchor(const Link *link) {
+  FOR_EACH (device, &link->devices_of_archives) {
+    if (!words_contain(&link->devices_of_objects, *device)) return true;
+  }
+  return false;
+}
+
+// The wrapper takes code from an archive only for the devices that some object has. This object has
+// them all, and nothing that could disagree with another's options.
+static const char *compile_anchor(const LinkSettings *settings) {
+  const char *anchor = string_format("%s/anchor.o", temporary_folder());
+  Words command = {0};
+  ADD(&command, folder_above("/proc/self/exe", 0), "cc",
+      string_format("--compiler=%s", settings->compiler),
+      string_format("--for=%s", targets_name(&settings->targets)),
+      string_format("--target=%s", settings->host_triple), "-nogpulib", "-fPIC", "-c",
+      support_path("anchor.c"), "-o", anchor);
+  if (settings->toolkit) ADD(&command, string_format("--cuda-path=%s", settings->toolkit));
+  if (settings->targets.amd.count) ADD(&command, "-Xclang", "-mcode-object-version=none");
+  if (!program_succeeds(&command)) exit(EXIT_FAILURE);
+  return anchor;
+}
+
+static Words wrapper_command(const Link *link, const char *anchor) {
+  // A simulator's image is compiled now, and this wrapper would embed bitcode without linking.
+  bool must_link =
+      link->settings.release->wrapper_runs_lto && targets_have_simulators(&link->settings.targets);
+  Words command = {0};
+  ADD(&command, string_format("%s/clang-linker-wrapper", link->settings.tools));
+  for (size_t i = 0; i < link->line.count; i++) {
+    if (anchor && i == link->first_archive) ADD(&command, anchor);
+    if (!must_link || strcmp(link->line.items[i], "--embed-bitcode") != 0)
+      ADD(&command, link->line.items[i]);
+  }
+  // clang reduces a complex number or a struct with calls into libatomic, and does not link it.
+  if (!words_contain(&link->line, "-r"))
+    ADD(&command, "--push-state", "--as-needed", "-latomic", "--pop-state");
+  response_file_shorten(&command);
+  return command;
+}
+
+int shim_linker_wrapper(char **arguments) {
+  Link link = {0};
+  require(response_files_expand(arguments, &link.line));
+  link_settings_export(&link.line);
+  link.settings = link_settings_inherited();
+  LinkInputs inputs = link_inputs_find(&link.line);
+  FOR_EACH (input, &inputs) {
+    // Ferry's own archives hold the device runtime, which serves every architecture.
+    if (!text_starts_with(input->path, string_format("%s/", support_folder())))
+      examine(&link, input);
+  }
+  const char *anchor = needs_anchor(&link) ? compile_anchor(&link.settings) : NULL;
+  Words command = wrapper_command(&link, anchor);
+  if (program_succeeds(&command)) return EXIT_SUCCESS;
+  if (link.unfit) log_error("note", error_wrap(link.unfit, "if device code is missing"), NULL);
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,15 @@
+#include "toolchain/shims/shims.h"
+
+#include "toolchain/shims/assembler.h"
+#include "toolchain/shims/gpu_linker.h"
+#include "toolchain/shims/linker_wrapper.h"
+
+#include <string.h>
+
+void shim_run_if_named(const char *name, char **arguments) {
+  if (strcmp(name, "clang-linker-wrapper") == 0) exit(shim_linker_wrapper(arguments));
+  if (strcmp(name, "clang-nvlink-wrapper") == 0 || strcmp(name, "ld.lld") == 0)
+    exit(shim_gpu_linker(name, arguments));
+  if (strcmp(name, "ptxas") == 0) exit(shim_ptxas(arguments));
+  if (strcmp(name, "nvlink") == 0) exit(shim_nvlink(arguments));
+}

@@ -1,0 +1,174 @@
+#include "toolchain/toolchain.h"
+
+#include "base/log.h"
+#include "base/options.h"
+#include "command/system.h"
+#include "image/image.h"
+
+#include <string.h>
+
+enum { OLDEST_CODE_OBJECT = 5 };
+
+static Error *check_release(const Toolchain *toolchain) {
+  const Release *release = toolchain->compiler.release;
+  if (release->has_passes || !targets_have_gpus(&toolchain->targets)) return NULL;
+  return error_advise(error_new(ERROR_UNAVAILABLE, "clang %u cannot build for %s", release->number,
+                                targets_name(&toolchain->targets)),
+                      "use --for=cpu, or clang %u", NEWEST_RELEASE_THAT(has_passes)->number);
+}
+
+static Error *check_grid_language(const Toolchain *toolchain) {
+  if (!toolchain->grid_language) return NULL;
+  const Targets *targets = &toolchain->targets;
+  bool is_hip = toolchain->grid_language == GRID_HIP;
+  const char *language = is_hip ? "HIP" : "CUDA";
+  if (!toolchain->compiler.release->builds_grid_languages)
+    return error_advise(error_new(ERROR_UNAVAILABLE, "clang %u cannot build %s for Ferry",
+                                  toolchain->compiler.release->number, language),
+                        "use clang %u", NEWEST_RELEASE_THAT(builds_grid_languages)->number);
+  if (!targets->cpu && !(is_hip ? targets->nvidia.count : targets->amd.count)) return NULL;
+  return error_advise(
+      error_new(ERROR_INVALID, "%s cannot be built for %s", language, targets_name(targets)),
+      "name only %s in --for", is_hip ? "AMD GPUs or sim64" : "NVIDIA GPUs or sim");
+}
+
+static Error *check_simulators(const Targets *targets) {
+  if (!targets_have_simulators(targets) || file_exists(support_path("ferry-ir"))) return NULL;
+  return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry was built without its simulators"),
+                      "install llvm-%u-dev and clang-%u (`make deps` does), and build it again",
+                      releases->number, releases->number);
+}
+
+// The device runtime has barriers and fences for these only.
+static Error *check_amd_processor(const char *target_id) {
+  if (!strchr("678", target_id[strlen("gfx")])) return NULL;
+  return error_advise(
+      error_new(ERROR_UNAVAILABLE, "Ferry's device runtime cannot run on %s", target_id),
+      "it needs gfx900 or later");
+}
+
+// clang stops if the libraries lack anything that it looks for, even when the program needs none of
+// them. So they are used only if they are complete. The simulator needs none.
+static Error *choose_rocm(const CommandLine *line, Toolchain *toolchain) {
+  const Targets *targets = &toolchain->targets;
+  if (!targets->amd.count) return NULL;
+  const char *given = words_last_after(&line->rest, "-mcode-object-version=");
+  unsigned version =
+      given ? (unsigned)strtoul(given, NULL, 10) : toolchain->compiler.release->code_object_version;
+  if (version < OLDEST_CODE_OBJECT)
+    return error_advise(error_new(ERROR_INVALID, "Ferry cannot run code objects of that version"),
+                        "give -mcode-object-version 5 or 6, or leave it out");
+  Error *error = rocm_find(&line->rest, &toolchain->rocm);
+  if (error && error_kind(error) == ERROR_INVALID) return error;
+  error_free(error);
+  if (!targets_have_real_amd(targets)) toolchain->rocm.bitcode = NULL;
+  FOR_EACH (target, &targets->amd) {
+    if (targets_simulate(targets, *target)) continue;
+    TRY(check_amd_processor(*target));
+    if (!rocm_serves(&toolchain->rocm, *target, version)) toolchain->rocm.bitcode = NULL;
+  }
+  return NULL;
+}
+
+static Error *choose_toolkit(const CommandLine *line, Toolchain *toolchain) {
+  const Targets *targets = &toolchain->targets;
+  if (targets->sim) toolchain->toolkit.folder = support_path("simulator/toolkit");
+  if (!targets_have_real_nvidia(targets)) return NULL;
+  TRY(error_wrap(toolkit_find(line->cuda_path, &toolchain->toolkit), "cannot build for %s",
+                 targets->nvidia.items[0]));
+  FOR_EACH (arch, &targets->nvidia)
+    if (!targets_simulate(targets, *arch)) TRY(toolkit_check(&toolchain->toolkit, *arch));
+  return NULL;
+}
+
+static Error *choose_tools(const CommandLine *line, Toolchain *toolchain) {
+  TRY(check_release(toolchain));
+  TRY(check_grid_language(toolchain));
+  TRY(choose_rocm(line, toolchain));
+  TRY(check_simulators(&toolchain->targets));
+  return choose_toolkit(line, toolchain);
+}
+
+// Nobody asked for the GPU by name, so the CPU device will do if the tools for it are missing. That
+// device runs no grids, so a machine with no GPU builds CUDA and HIP for a simulator.
+static Error *choose_for_this_machine(const CommandLine *line, Toolchain *toolchain) {
+  toolchain->targets = targets_of_this_machine();
+  if (toolchain->grid_language && toolchain->targets.cpu) {
+    toolchain->targets = (Targets){0};
+    TRY(targets_add(&toolchain->targets, toolchain->grid_language == GRID_HIP ? "sim64" : "sim"));
+  }
+  Error *error = choose_tools(line, toolchain);
+  if (!error || toolchain->grid_language) return error;
+  log_error("warning", error, "Building for the CPU device instead.");
+  toolchain->targets = (Targets){.cpu = true};
+  return NULL;
+}
+
+// Only the CPU device's code can be instrumented, so that is the one target.
+static Error *choose_for_checking(const CommandLine *line, Toolchain *toolchain) {
+  FOR_EACH (word, &line->rest) {
+    if (is_one_of(*word, "-fsanitize=*address* -fsanitize=*thread* -fsanitize=*memory*"))
+      return error_advise(error_new(ERROR_INVALID, "--check cannot be combined with %s", *word),
+                          "build the program once for each");
+  }
+  if (toolchain->grid_language)
+    return error_advise(error_new(ERROR_INVALID, "--check cannot instrument CUDA or HIP"),
+                        "leave it out; `ferry check` still finds what the runtime's events show");
+  Targets asked = {0};
+  if (line->for_list) TRY(targets_add(&asked, line->for_list));
+  if (targets_have_gpus(&asked))
+    log_line("warning: --check builds for the CPU device alone, not for %s.", targets_name(&asked));
+  toolchain->targets = (Targets){.cpu = true};
+  return NULL;
+}
+
+static Error *check_branch_profile(const char *path, const Release *release) {
+  static const char merged_magic[] = "\xfflprofi\x81";
+  Bytes file = {0};
+  TRY(error_wrap(file_map(path, &file), "--pgo-use"));
+  if (bytes_start_with(file, merged_magic)) return NULL;
+  return error_advise(error_new(ERROR_INVALID, "%s is not a merged profile", path),
+                      "make one with `llvm-profdata-%u merge *.profraw -o NAME.profdata`",
+                      release->number);
+}
+
+static Error *check_pgo(const CommandLine *line, Language language, const Release *release) {
+  if (!line->counts_branches && !line->branch_profile) return NULL;
+  if (line->counts_branches && line->branch_profile)
+    return error_advise(error_new(ERROR_INVALID, "--pgo and --pgo-use are for different builds"),
+                        "give one of them");
+  if (language == LANGUAGE_FORTRAN || !release->counts_branches)
+    return error_advise(
+        error_new(ERROR_UNAVAILABLE, "this compiler cannot count a kernel's branches"),
+        "use C or C++, with clang %u", NEWEST_RELEASE_THAT(counts_branches)->number);
+  return line->branch_profile ? check_branch_profile(line->branch_profile, release) : NULL;
+}
+
+static Error *read_targets(const CommandLine *line, Targets *targets) {
+  if (line->for_list) return targets_add(targets, line->for_list);
+  if (options.build_for) return error_wrap(targets_add(targets, options.build_for), "FERRY_FOR");
+  return targets_add(targets, words_join(&line->offload_targets, ","));
+}
+
+Error *toolchain_choose(const CommandLine *line, Language language, Toolchain *toolchain) {
+  *toolchain = (Toolchain){
+      .grid_language = line->grid_language,
+      .host_triple = line->host_triple ? line->host_triple : image_host_triple(),
+      // A link with no -O may well be of optimized objects, and those of -O0 are marked to stay so.
+      .optimizes = line->optimization != '0',
+      .embeds_bitcode = words_contain(&line->rest, "-fopenmp-target-jit"),
+      .omits_host_versions = words_contain(&line->rest, "-fopenmp-offload-mandatory"),
+      .debug_kind = words_contain(&line->rest, "-fopenmp-target-debug")
+                        ? "-1"
+                        : words_last_after(&line->rest, "-fopenmp-target-debug="),
+      .checks = line->checks,
+      .counts_branches = line->counts_branches,
+      .branch_profile = line->branch_profile,
+  };
+  TRY(compiler_find(line->compiler, language, &toolchain->compiler));
+  TRY(check_pgo(line, language, toolchain->compiler.release));
+  if (line->checks) return choose_for_checking(line, toolchain);
+  TRY(read_targets(line, &toolchain->targets));
+  if (targets_are_empty(&toolchain->targets)) return choose_for_this_machine(line, toolchain);
+  return choose_tools(line, toolchain);
+}
