@@ -1,13 +1,12 @@
 #include "omp/host_imports.h"
 
 #include "base/options.h"
-#include "omp/libomp.h"
+#include "omp/cpu/fibers.h"
+#include "omp/cpu/league.h"
+#include "omp/cpu/loops.h"
+#include "omp/cpu/reductions.h"
 
 #include <string.h>
-
-// libomp gives a league no more threads than there are cores, and so fewer teams than num_teams
-// asks for. A small machine gets this many.
-enum { LEAST_LEAGUE_LIMIT = 64 };
 
 typedef struct {
   bool is_set_up; // guarded by the target's load lock
@@ -16,34 +15,6 @@ typedef struct {
 } DeviceState;
 
 static DeviceState devices[4];
-static int league_limit; // 0 if it is the user's
-
-static void raise_league_limit(void) {
-  const char *given = getenv("KMP_TEAMS_THREAD_LIMIT");
-  if (given && *text_trimmed(given).chars) return;
-  league_limit = MAX(omp_get_num_procs(), LEAST_LEAGUE_LIMIT);
-  kmp_set_defaults(text_format("KMP_TEAMS_THREAD_LIMIT=%d", league_limit).chars);
-}
-
-// libomp would cut a larger league down too, but with a warning.
-static void fit_league(int32_t *teams, int32_t *threads) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, raise_league_limit);
-  if (!league_limit) return;
-  *teams = MIN(*teams, league_limit);
-  if (MIN(*threads, omp_get_max_threads()) > league_limit / *teams)
-    *threads = league_limit / *teams;
-}
-
-static void push_teams(const DeviceState *device, int32_t thread, int32_t teams, int32_t threads) {
-  if (teams <= 0) teams = MAX(device->teams, 1);
-  if (threads <= 0) threads = device->team_threads;
-  // libomp would apply the host's limit, which it takes to be 1 if the setting is empty or 0.
-  if (threads <= 0 && omp_get_teams_thread_limit() > 0)
-    threads = MAX(omp_get_num_procs() / teams, 1);
-  if (teams > 1) fit_league(&teams, &threads);
-  __kmpc_push_num_teams(&nowhere, thread, teams, threads);
-}
 
 static void set_if_positive(atomic_int *variable, int value) {
   if (value > 0) *variable = value;
@@ -56,10 +27,7 @@ static void set_if_positive(atomic_int *variable, int value) {
   static int teams_##n(void) { return devices[n].teams; }                                          \
   static int threads_##n(void) { return devices[n].team_threads; }                                 \
   static void set_teams_##n(int count) { set_if_positive(&devices[n].teams, count); }              \
-  static void set_threads_##n(int count) { set_if_positive(&devices[n].team_threads, count); }     \
-  static void push_##n(const Ident *ident, int32_t thread, int32_t teams, int32_t threads) {       \
-    push_teams(&devices[n], thread, teams, threads);                                               \
-  }
+  static void set_threads_##n(int count) { set_if_positive(&devices[n].team_threads, count); }
 ANSWERS(0)
 ANSWERS(1)
 ANSWERS(2)
@@ -86,7 +54,6 @@ static const struct {
     {"omp_set_num_teams", FOR_EACH_DEVICE(set_teams_)},
     {"omp_get_teams_thread_limit", FOR_EACH_DEVICE(threads_)},
     {"omp_set_teams_thread_limit", FOR_EACH_DEVICE(set_threads_)},
-    {"__kmpc_push_num_teams", FOR_EACH_DEVICE(push_)},
     {"omp_init_allocator", FOR_ALL(host_imports_init_allocator)},
 };
 
@@ -94,11 +61,20 @@ static DeviceState *state_of(const Target *target) {
   return &devices[(size_t)target->device->index % COUNT_OF(devices)];
 }
 
+static void *find_for_teams(const char *name) {
+  const CpuImport *const lists[] = {cpu_team_imports, cpu_league_imports, cpu_parallel_imports,
+                                    cpu_loop_imports, cpu_fiber_imports,  cpu_reduction_imports};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    for (const CpuImport *import = lists[i]; import->name; import++)
+      if (strcmp(name, import->name) == 0) return (void *)import->function;
+  return NULL;
+}
+
 static void *find_answer(const char *name, const void *present, const void *state) {
   for (size_t i = 0; i < COUNT_OF(imports); i++)
     if (strcmp(name, imports[i].name) == 0)
       return (void *)imports[i].answers[(const DeviceState *)state - devices];
-  return NULL;
+  return find_for_teams(name);
 }
 
 Error *host_imports_redirect(const Target *target, const Program *program) {
@@ -113,9 +89,7 @@ Error *host_imports_redirect(const Target *target, const Program *program) {
 
 int host_imports_team_count(const Target *target) { return state_of(target)->teams; }
 
-void host_imports_push_teams(const Target *target, int32_t thread, int32_t teams, int32_t threads) {
-  push_teams(state_of(target), thread, teams, threads);
-}
+int host_imports_team_thread_limit(const Target *target) { return state_of(target)->team_threads; }
 
 // omp_default_mem_space was 0 until omp_null_mem_space took that value, and Debian pairs the later
 // header with an earlier libomp, which asserts on it.

@@ -7,10 +7,9 @@
 // Makes a freshly loaded program call them. Does nothing on a device that runs grids.
 MUST_USE Error *host_imports_redirect(const Target *target, const Program *program);
 
-// The device's nteams-var; 0 if nothing has set it.
+// The device's nteams-var and teams-thread-limit-var; 0 if nothing has set them.
 int host_imports_team_count(const Target *target);
-// Sizes the next league that `thread` starts. 0 stands for a clause that is absent.
-void host_imports_push_teams(const Target *target, int32_t thread, int32_t teams, int32_t threads);
+int host_imports_team_thread_limit(const Target *target);
 
 // libomp's omp_init_allocator, for a program that may have been built with a later omp.h.
 uintptr_t host_imports_init_allocator(uintptr_t space, int trait_count, const void *traits);

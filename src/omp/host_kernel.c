@@ -1,41 +1,20 @@
 #include "omp/host_kernel.h"
 
 #include "base/worker.h"
+#include "omp/cpu/controls.h"
+#include "omp/cpu/league.h"
 #include "omp/host_imports.h"
 #include "omp/host_runtime.h"
 #include "omp/tasks.h"
 
-// The control variables that a task has, and that a routine can set.
-typedef struct {
-  int threads, is_dynamic, active_levels, default_device;
-  int schedule, chunk;
-  uintptr_t allocator;
-} Controls;
-
-static Controls initial_controls;
-
-static Controls read_controls(void) {
-  Controls now = {omp_get_max_threads(), omp_get_dynamic(), omp_get_max_active_levels(),
-                  omp_get_default_device(), .allocator = omp_get_default_allocator()};
-  omp_get_schedule(&now.schedule, &now.chunk);
-  return now;
-}
-
-// Only what differs: setting the number of threads can make libomp dismiss some.
-static void change_controls(const Controls *from, const Controls *to) {
-  if (from->threads != to->threads) omp_set_num_threads(to->threads);
-  if (from->is_dynamic != to->is_dynamic) omp_set_dynamic(to->is_dynamic);
-  if (from->active_levels != to->active_levels) omp_set_max_active_levels(to->active_levels);
-  if (from->default_device != to->default_device) omp_set_default_device(to->default_device);
-  if (from->allocator != to->allocator) omp_set_default_allocator(to->allocator);
-  if (from->schedule != to->schedule || from->chunk != to->chunk)
-    omp_set_schedule(to->schedule, to->chunk);
-}
+static CpuControls initial_controls;
+static int initial_thread_limit;
 
 static int32_t do_nothing(int32_t thread, HostTask *task) { return 0; }
 
 static void get_ready(void *unused) {
-  initial_controls = read_controls();
+  initial_controls = cpu_controls_read();
+  initial_thread_limit = omp_get_thread_limit();
   // libomp fails if its helpers for nowait start while another thread starts a team.
   if (host_runtime_expects_nowait()) task_defer(do_nothing, "", 1, (Dependences){0});
 }
@@ -52,60 +31,73 @@ static void get_ready_as_newcomer(void) {
   error_free(error);
 }
 
-static void run_team(const int32_t *thread, const int32_t *zero, const KernelCall *team) {
-  team->run(team->argument);
-}
-
-// A thread limit can be set but never taken back, so it gets a task to go away with.
-static void run_with_thread_limit(int32_t thread, uint32_t limit, const KernelCall *team) {
-  HostTask *task = __kmpc_omp_task_alloc(&nowhere, thread, TASK_TIED, sizeof *task, 0, do_nothing);
-  __kmpc_omp_task_begin_if0(&nowhere, thread, task);
-  __kmpc_set_thread_limit(&nowhere, thread, (int32_t)limit);
-  team->run(team->argument);
-  __kmpc_omp_task_complete_if0(&nowhere, thread, task);
-}
-
 // With no clause, one team has all the threads if the kernel starts with a parallel region.
 // Otherwise only more teams can put the cores to work.
 static uint32_t teams_for_flang(const HostKernel *host) {
   const LaunchRequest *request = host->request;
-  if (request->teams[0] || host_imports_team_count(host->target)) return request->teams[0];
   if (!(host->kernel->environment.mode & MODE_GENERIC)) return 1;
-  uint64_t threads = (uint64_t)initial_controls.threads;
-  return (uint32_t)(request->trip_count ? MIN(threads, request->trip_count) : threads);
+  uint64_t cores = (uint64_t)cpu_team.cores;
+  return (uint32_t)(request->trip_count ? MIN(cores, request->trip_count) : cores);
 }
 
-// clang's kernels start their own teams, and have no environment. flang's are one team's code.
-static void run_teams(const HostKernel *host, const KernelCall *team) {
-  int32_t thread = __kmpc_global_thread_num(&nowhere);
-  bool starts_its_teams = host->kernel->environment.mode == MODE_BARE;
-  uint32_t teams = starts_its_teams ? host->request->teams[0] : teams_for_flang(host);
-  uint32_t threads = host->request->threads[0];
-  // Also for a teams construct with no clause: libomp would use what this thread asked for last.
-  if (!teams || (teams > 1 && !starts_its_teams))
-    host_imports_push_teams(host->target, thread, (int32_t)teams, (int32_t)threads);
-
-  if (teams == 1 && threads && __kmpc_set_thread_limit)
-    run_with_thread_limit(thread, threads, team);
-  else if (teams == 1 || starts_its_teams)
-    team->run(team->argument);
-  else
-    __kmpc_fork_teams(&nowhere, 1, (void (*)(void))run_team, team);
+static int32_t first_given(uint32_t clause, int variable) {
+  return clause && clause <= INT32_MAX ? (int32_t)clause : variable;
 }
 
-static void enclose(const void *context, const KernelCall *team) {
+// A GPU gives a parallel region all the threads that a thread_limit clause allows.
+static void run_without_league(const KernelCall *call, int32_t limit) {
+  cpu_team.thread_limit = limit;
+  if (limit > initial_controls.threads) omp_set_num_threads(MIN(limit, LARGEST_CPU_TEAM));
+  call->run(call->argument);
+}
+
+static void set_league_defaults(const HostKernel *host, int32_t teams, int32_t limit) {
+  cpu_league_set_defaults(teams, limit ? limit : host_imports_team_thread_limit(host->target));
+}
+
+// clang's kernel starts its own teams, with their clauses. The request's threads may come from
+// num_threads, which limits nothing. The target construct's own limit is in the encountering task.
+static void run_for_clang(const HostKernel *host, const KernelCall *call) {
+  int32_t limit = first_given(host->request->threads[0], 0);
+  limit = limit && host->task_limit != initial_thread_limit ? MAX(limit, host->task_limit) : 0;
+  set_league_defaults(host, host_imports_team_count(host->target), limit);
+  run_without_league(call, limit);
+}
+
+// flang's kernel is one team's code, and divides its loops itself.
+static void run_for_flang(const HostKernel *host, const KernelCall *call) {
+  const LaunchRequest *request = host->request;
+  int32_t teams = first_given(request->teams[0], host_imports_team_count(host->target));
+  int32_t limit = first_given(request->threads[0], 0);
+  if (teams == 1 && !request->trip_count) {
+    run_without_league(call, limit);
+    return;
+  }
+  set_league_defaults(host, teams ? teams : (int32_t)teams_for_flang(host), limit);
+  cpu_team.has_distributed = request->trip_count;
+  cpu_league_run(call);
+}
+
+static void enclose(const void *context, const KernelCall *call) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  const Controls outer = read_controls();
+  const HostKernel *host = context;
+  const CpuControls outer_controls = cpu_controls_read();
+  const CpuTeam outer_team = cpu_team;
   pthread_once(&once, get_ready_as_newcomer);
-  change_controls(&outer, &initial_controls);
-  run_teams(context, team);
-  const Controls left = read_controls();
-  change_controls(&left, &outer);
+  cpu_controls_write(&initial_controls);
+  cpu_team = (CpuTeam){.count = 1,
+                       .siblings = 1,
+                       .device_threads = initial_thread_limit,
+                       .cores = MIN(initial_controls.threads, initial_thread_limit)};
+  (host->kernel->environment.mode == MODE_BARE ? run_for_clang : run_for_flang)(host, call);
+  cpu_team = outer_team;
+  cpu_controls_write(&outer_controls);
 }
 
 void host_kernel_prepare(HostKernel *kernel, Launch *launch) {
-  // libomp sees an initial thread only outside its own teams.
-  launch->needs_own_thread = omp_get_level() > 0;
+  // libomp sees an initial thread only outside its own parallel regions and teams.
+  launch->needs_own_thread = omp_get_level() > 0 || omp_get_num_teams() > 1;
+  kernel->task_limit = omp_get_thread_limit();
   launch->enclose = enclose;
   launch->enclose_context = kernel;
 }

@@ -7,7 +7,8 @@
 
 // libomp's ident_t.
 typedef struct {
-  int32_t reserved, flags, more_reserved, source_length;
+  int32_t hint; // see wire/cpu_hints.h
+  int32_t flags, reserved, source_length;
   const char *source;
 } Ident;
 
@@ -24,6 +25,10 @@ typedef struct HostTask {
 } HostTask;
 
 enum { TASK_TIED = 1 };
+enum { BIND_SPREAD = 4 };
+
+// The code of a region. It takes the addresses of two thread numbers, and then what it captures.
+typedef void Microtask(void);
 
 // libomp's kmp_depend_info_t. An omp_depend_t points at an array of these, whose length is the
 // `address` of the element before the first.
@@ -40,8 +45,11 @@ int omp_get_max_task_priority(void);
 int omp_get_level(void);
 int omp_get_thread_num(void);
 int omp_get_num_threads(void);
-int omp_get_teams_thread_limit(void);
-int omp_get_num_procs(void);
+int omp_get_active_level(void);
+int omp_get_ancestor_thread_num(int level);
+int omp_get_team_size(int level);
+int omp_get_thread_limit(void);
+int omp_get_num_teams(void);
 int omp_get_default_device(void);
 void omp_set_default_device(int device);
 int omp_get_max_threads(void);
@@ -55,16 +63,44 @@ void omp_set_schedule(int kind, int chunk);
 uintptr_t omp_get_default_allocator(void);
 void omp_set_default_allocator(uintptr_t allocator);
 uintptr_t omp_init_allocator(uintptr_t space, int trait_count, const void *traits);
+size_t kmp_get_stacksize_s(void);
 void kmp_set_defaults(const char *settings);
 
 OffloadPolicy __kmpc_get_target_offload(void);
 int32_t __kmpc_global_thread_num(const Ident *ident);
-void __kmpc_push_num_teams(const Ident *ident, int32_t thread, int32_t teams, int32_t threads);
-void __kmpc_fork_teams(const Ident *ident, int32_t count, void (*team)(void), ...);
-HostTask *__kmpc_omp_task_alloc(const Ident *ident, int32_t thread, int32_t flags, size_t task_size,
-                                size_t shareds_size, int32_t (*entry)(int32_t, HostTask *));
-void __kmpc_omp_task_begin_if0(const Ident *ident, int32_t thread, HostTask *task);
-void __kmpc_omp_task_complete_if0(const Ident *ident, int32_t thread, HostTask *task);
+void __kmpc_push_num_threads(const Ident *ident, int32_t thread, int32_t threads);
+void __kmpc_push_proc_bind(const Ident *ident, int32_t thread, int32_t policy);
+void __kmpc_fork_call(const Ident *ident, int32_t count, Microtask *body, ...);
+void __kmpc_serialized_parallel(const Ident *ident, int32_t thread);
+void __kmpc_end_serialized_parallel(const Ident *ident, int32_t thread);
+int __kmp_invoke_microtask(Microtask *body, int thread, int number, int count, void **captures,
+                           void **frame);
+void __kmpc_error(const Ident *ident, int severity, const char *message);
+
+void __kmpc_barrier(const Ident *ident, int32_t thread);
+void __kmpc_flush(const Ident *ident);
+int32_t __kmpc_masked(const Ident *ident, int32_t thread, int32_t filter);
+void __kmpc_end_masked(const Ident *ident, int32_t thread);
+int32_t __kmpc_single(const Ident *ident, int32_t thread);
+void __kmpc_end_single(const Ident *ident, int32_t thread);
+void __kmpc_critical_with_hint(const Ident *ident, int32_t thread, void *lock, uint32_t hint);
+void __kmpc_critical(const Ident *ident, int32_t thread, void *lock);
+void __kmpc_end_critical(const Ident *ident, int32_t thread, void *lock);
+int32_t __kmpc_reduce(const Ident *ident, int32_t thread, int32_t count, size_t size, void *values,
+                      void *combine, void *lock);
+int32_t __kmpc_reduce_nowait(const Ident *ident, int32_t thread, int32_t count, size_t size,
+                             void *values, void *combine, void *lock);
+void __kmpc_end_reduce(const Ident *ident, int32_t thread, void *lock);
+void __kmpc_end_reduce_nowait(const Ident *ident, int32_t thread, void *lock);
+
+void __kmpc_dispatch_init_8(const Ident *ident, int32_t thread, int32_t schedule, int64_t lower,
+                            int64_t upper, int64_t step, int64_t chunk);
+void __kmpc_dispatch_init_8u(const Ident *ident, int32_t thread, int32_t schedule, uint64_t lower,
+                             uint64_t upper, int64_t step, int64_t chunk);
+int __kmpc_dispatch_next_8(const Ident *ident, int32_t thread, int32_t *is_last, int64_t *lower,
+                           int64_t *upper, int64_t *stride);
+void __kmpc_dispatch_fini_8(const Ident *ident, int32_t thread);
+
 HostTask *__kmpc_omp_target_task_alloc(const Ident *ident, int32_t thread, int32_t flags,
                                        size_t task_size, size_t shareds_size,
                                        int32_t (*entry)(int32_t, HostTask *), int64_t device);
@@ -80,6 +116,4 @@ int __kmpc_pause_resource(int kind);
 __attribute__((weak)) bool __kmpc_omp_has_task_team(int32_t thread);
 __attribute__((weak)) void **__kmpc_omp_get_target_async_handle_ptr(int32_t thread);
 // From later releases.
-__attribute__((weak)) void __kmpc_set_thread_limit(const Ident *ident, int32_t thread,
-                                                   int32_t limit);
 __attribute__((weak)) uintptr_t omp_get_device_memspace(int device, uintptr_t space);
