@@ -68,7 +68,6 @@ typedef struct {
 
 Handle omp_init_allocator(uintptr_t space, int count, const Trait *given) {
   enum { ALIGNMENT = 2, POOL_SIZE = 4, FALLBACK = 5, FALLBACK_DATA = 6, FIRST_FALLBACK = 11 };
-  keep_serial_code_serial();
   Traits traits = {1};
   for (const Trait *trait = given; trait < given + count; trait++) {
     if (trait->value == UINTPTR_MAX) continue; // omp_atv_default

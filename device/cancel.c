@@ -10,14 +10,14 @@ bool SHARED loop_is_cancelled[MOST_THREADS];
 
 // Between the chunks of a combined loop there is no barrier, so others may be in their next one.
 static INLINE void cancel_loop(Context context) {
-  if (is_compiled_spmd(context) && (current_notes() & NOTE_IN_DISTRIBUTE)) return;
+  if (context & CONTEXT_CHUNK) return;
   for (uint32_t thread = 0; thread < team_size_of(context); thread++)
     PUBLISH(&loop_is_cancelled[thread], true);
 }
 
 INLINE int32_t __kmpc_cancel(const void *ident, int32_t id, int32_t construct) {
   TRACE();
-  Context context = context_of(id);
+  Context context = current_context();
   if (!__ferry_device_environment.allows_cancellation) return false;
   if (construct == CANCEL_TASKGROUP) {
     group_cancel(group_current());
@@ -36,12 +36,12 @@ INLINE int32_t __kmpc_cancel(const void *ident, int32_t id, int32_t construct) {
 INLINE int32_t __kmpc_cancellationpoint(const void *ident, int32_t id, int32_t construct) {
   if (!__ferry_device_environment.allows_cancellation) return false;
   if (construct == CANCEL_TASKGROUP) return group_is_cancelled(group_current());
-  if (construct == CANCEL_PARALLEL || !is_in_active_team(context_of(id))) return false;
+  if (construct == CANCEL_PARALLEL || !is_in_active_team(current_context())) return false;
   gpu_pause(); // the caller may be waiting for it
   return PEEK(&loop_is_cancelled[gpu_thread_id(0)]);
 }
 
 INLINE int32_t __kmpc_cancel_barrier(const void *ident, int32_t id) {
-  team_barrier(context_of(id));
+  team_barrier(current_context());
   return false;
 }

@@ -1,8 +1,24 @@
 // The omp_* routines that set and read control variables.
 #include "device/controls.h"
 
-uint64_t SHARED thread_controls[MOST_THREADS];
+uint64_t SHARED ZEROED(thread_controls);
 uint64_t SHARED main_controls;
+
+INLINE void __ferry_reset_controls(void) { main_controls = 0; }
+
+// As a region starts. Returns what the thread gets back when it ends.
+INLINE uint64_t __ferry_inherit_controls(void) {
+  uint64_t *own = (uint64_t *)&thread_controls[gpu_thread_id(0)], before = *own;
+  Controls controls = {.word = level_of(current_context()) == 1 ? main_controls : before};
+  controls.is_final = false;
+  controls.task_depth = 0;
+  *own = controls.word;
+  return before;
+}
+
+INLINE void __ferry_restore_controls(uint64_t before) {
+  thread_controls[gpu_thread_id(0)] = before;
+}
 
 INLINE void omp_set_num_threads(int count) {
   SET_CONTROL(team_size, count < 1 ? 1 : smaller((uint32_t)count, MOST_THREADS));

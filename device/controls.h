@@ -1,7 +1,7 @@
 // The control variables of the task that a thread is running: OpenMP's ICVs, and what the task is.
 //
-// They fit in one word, of which zero is the initial value. A generic kernel's main thread keeps
-// its word apart, so that a kernel which never asks for one has no array of them.
+// They fit in one word, of which zero is the initial value. The word of level 0 is the team's. Only
+// a kernel that reaches these variables keeps them up to date.
 #pragma once
 
 #include "device/context.h"
@@ -23,20 +23,16 @@ typedef union {
   uint64_t word;
 } Controls;
 
-extern uint64_t DECLARED_SHARED thread_controls[MOST_THREADS];
-extern uint64_t DECLARED_SHARED main_controls;
-
-static inline INLINE bool is_generic_main(Context context) {
-  return (context & CONTEXT_GENERIC) && level_of(context) == 0;
-}
+extern uint64_t DECLARED_SHARED ZEROED(thread_controls);
+extern uint64_t DECLARED_SHARED main_controls __asm__(MAIN_CONTROLS_SYMBOL);
 
 static inline INLINE Controls controls_of(Context context) {
-  return (Controls){.word = is_generic_main(context) ? main_controls
-                                                     : thread_controls[gpu_thread_id(0)]};
+  return (Controls){.word =
+                        level_of(context) == 0 ? main_controls : thread_controls[gpu_thread_id(0)]};
 }
 
 static inline INLINE void controls_put(Context context, Controls controls) {
-  if (is_generic_main(context))
+  if (level_of(context) == 0)
     main_controls = controls.word;
   else
     thread_controls[gpu_thread_id(0)] = controls.word;
@@ -44,15 +40,8 @@ static inline INLINE void controls_put(Context context, Controls controls) {
 
 static inline INLINE Controls current_controls(void) { return controls_of(current_context()); }
 
-static inline INLINE Controls controls_for_region(Controls outer) {
-  outer.is_final = false;
-  outer.task_depth = 0;
-  return outer;
-}
-
 #define SET_CONTROL(field, value)                                                                  \
   do {                                                                                             \
-    keep_serial_code_serial();                                                                     \
     Controls changed = current_controls();                                                         \
     changed.field = (value);                                                                       \
     controls_put(current_context(), changed);                                                      \

@@ -124,11 +124,11 @@ static Chunk next_of_team(Context context, bool is_first, uint64_t previous) {
                                             Bound lower, Bound upper, Step step, Step chunk) {     \
     TRACE();                                                                                       \
     uint64_t count = upper < lower ? 0 : (uint64_t)upper - (uint64_t)lower + 1;                    \
-    begin_loop(context_of(id), schedule, (uint64_t)lower, count, chunk);                           \
+    begin_loop(current_context(), schedule, (uint64_t)lower, count, chunk);                        \
   }                                                                                                \
   INLINE int32_t __kmpc_dispatch_next_##suffix(const void *ident, int32_t id, int32_t *is_last,    \
                                                Bound *lower, Bound *upper, Step *step) {           \
-    Context context = context_of(id);                                                              \
+    Context context = current_context();                                                           \
     bool is_first = take_progress(HAS_NO_CHUNK_YET);                                               \
     if (!is_in_active_team(context)) {                                                             \
       if (is_first) *is_last = true;                                                               \
@@ -152,13 +152,13 @@ INLINE void __kmpc_dispatch_deinit(const void *ident, int32_t id) {}
 
 INLINE void __kmpc_ordered(const void *ident, int32_t id) {
   TRACE();
-  Context context = context_of(id);
+  Context context = current_context();
   if (is_in_active_team(context)) await_turn(crew_of_loop(context));
 }
 
 // With one iteration in a chunk, the next need not wait for the rest of this one.
 INLINE void __kmpc_end_ordered(const void *ident, int32_t id) {
-  Context context = context_of(id);
+  Context context = current_context();
   if (!is_in_active_team(context) || team_loop.chunk != 1) return;
   progress[gpu_thread_id(0)] |= HAS_PASSED_TURN;
   pass_turn(crew_of_loop(context));

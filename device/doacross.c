@@ -1,5 +1,6 @@
 // Loop nests whose iterations wait for earlier ones. The team keeps one bit for each on the heap.
 #include "device/debug.h"
+#include "device/loops.h"
 
 // The compiler counts each loop from 0 in steps of 1.
 typedef struct {
@@ -14,6 +15,13 @@ typedef struct {
 } Nest;
 
 static Nest *SHARED team_nest;
+bool SHARED ZEROED(has_nest);
+// Nothing sets it in a program with no such loop, whose other loops then ask nothing.
+static bool nests_were_needed;
+
+INLINE bool is_in_doacross(void) {
+  return !gpu_lanes_are_independent() && nests_were_needed && has_nest[gpu_thread_id(0)];
+}
 
 static Nest *nest_create(int32_t depth, const Dimension *dimensions) {
   uint64_t iterations = 1;
@@ -34,20 +42,20 @@ static Nest *nest_create(int32_t depth, const Dimension *dimensions) {
 INLINE void __kmpc_doacross_init(const void *ident, int32_t id, int32_t depth,
                                  const Dimension *dimensions) {
   TRACE();
-  Context context = context_of(id);
+  Context context = current_context();
   if (!is_in_active_team(context)) return;
   if (gpu_thread_id(0) == 0) team_nest = nest_create(depth, dimensions);
   team_barrier(context);
   for (size_t i = gpu_thread_id(0); i < team_nest->words; i += team_size_of(context))
     team_nest->is_done[i] = 0;
   team_barrier(context);
-  set_notes(current_notes() | NOTE_IN_DOACROSS);
+  nests_were_needed = has_nest[gpu_thread_id(0)] = true;
 }
 
 INLINE void __kmpc_doacross_fini(const void *ident, int32_t id) {
-  Context context = context_of(id);
+  Context context = current_context();
   if (!is_in_active_team(context)) return;
-  set_notes(current_notes() & ~NOTE_IN_DOACROSS);
+  has_nest[gpu_thread_id(0)] = false;
   team_barrier(context);
   if (gpu_thread_id(0) == 0) free(team_nest);
 }
@@ -67,14 +75,14 @@ static INLINE bool find_bit(const int64_t *iteration, uint32_t **word, uint32_t 
 
 INLINE void __kmpc_doacross_wait(const void *ident, int32_t id, const int64_t *iteration) {
   uint32_t *word, bit;
-  if (!is_in_active_team(context_of(id)) || !find_bit(iteration, &word, &bit)) return;
+  if (!is_in_active_team(current_context()) || !find_bit(iteration, &word, &bit)) return;
   while (!(PEEK(word) & bit)) gpu_pause();
   gpu_fence_block();
 }
 
 INLINE void __kmpc_doacross_post(const void *ident, int32_t id, const int64_t *iteration) {
   uint32_t *word, bit;
-  if (!is_in_active_team(context_of(id)) || !find_bit(iteration, &word, &bit)) return;
+  if (!is_in_active_team(current_context()) || !find_bit(iteration, &word, &bit)) return;
   gpu_fence_block();
   __atomic_fetch_or(word, bit, __ATOMIC_RELAXED);
 }

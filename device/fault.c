@@ -29,7 +29,6 @@ static INLINE bool is_first_active_lane(LaneMask lanes) {
 static __attribute__((noinline, cold)) _Noreturn void report(const char *cause, const char *detail,
                                                              const char *place, uint32_t line,
                                                              const char *remedy) {
-  keep_serial_code_serial();
   FaultRecord *record = (FaultRecord *)__ferry_device_environment.fault_record;
   LaneMask lanes = gpu_active_lanes();
   if (record && is_first_active_lane(lanes)) {

@@ -13,16 +13,10 @@ static INLINE uint32_t this_thread(void) {
   return HELD | flat_block_id() << THREAD_BITS | flat_thread_id();
 }
 
-// Returns the holder, or 0 if it took the lock. The optimizer may have moved a lock that only one
-// thread uses to that thread's stack, where there are no atomics.
+// Returns the holder, or 0 if it took the lock.
 static INLINE uint32_t try_to_take(uint32_t *lock) {
-  keep_serial_code_serial();
   uint32_t holder = PEEK(lock);
   if (holder) return holder;
-  if (gpu_private_extent(lock)) {
-    *lock = this_thread();
-    return 0;
-  }
   holder = replace_if(lock, 0, this_thread());
   if (!holder) gpu_hand_over();
   return holder;
@@ -46,7 +40,6 @@ void lock_take(uint32_t *lock) {
 }
 
 void lock_release(uint32_t *lock) {
-  keep_serial_code_serial();
   gpu_hand_over();
   PUBLISH(lock, 0);
 }

@@ -4,7 +4,7 @@
 
 #include "device/debug.h"
 
-// The stride is cut to what reaches the end, since the compiler adds it in the loop's own type.
+// The stride is cut to what reaches the end, so that it fits the loop's own type.
 static INLINE Share chunks_in_turn(uint64_t count, uint64_t chunk, uint32_t member,
                                    uint32_t members) {
   uint64_t first = lesser(member * chunk, count);
@@ -36,19 +36,21 @@ static INLINE Share one_short_run_each(uint64_t count, uint64_t grain, uint32_t 
   return (Share){first, length, count - first, length && first + length == count};
 }
 
-// A combined loop runs its parallel region, and so the team's whole reduction, once for each chunk,
-// and by default a chunk is one iteration for each thread. One run for each team does far better.
-// But dist_schedule(static, 128) must be obeyed, and arrives with the same numbers. Only for the
-// default has the compiler just asked for the block's size.
+static INLINE Share one_for_each_thread(uint64_t count, Context context) {
+  uint64_t threads = team_size_of(context), all = gpu_grid_size(0) * threads;
+  uint64_t first = lesser(gpu_block_id(0) * threads + thread_number_of(context), count);
+  return (Share){first, first < count, lesser(all, count - first), (count - 1) % all == first};
+}
+
 static INLINE Share share_among_teams(Context context, int32_t schedule, uint64_t count,
                                       int64_t chunk) {
-  bool is_default = is_compiled_spmd(context) && (current_notes() & NOTE_ASKED_BLOCK_SIZE);
-  set_notes(NOTE_IN_DISTRIBUTE);
   uint32_t team = gpu_block_id(0), teams = gpu_grid_size(0);
+  if (schedule == SCHEDULE_DISTRIBUTE_THREADS) return one_for_each_thread(count, context);
+  if (schedule == SCHEDULE_DISTRIBUTE_RUNS)
+    return one_short_run_each(count, (uint64_t)chunk, team, teams);
   if ((schedule & ~SCHEDULE_MODIFIERS) != SCHEDULE_DISTRIBUTE_CHUNKED || chunk <= 0)
     return one_short_run_each(count, 1, team, teams);
-  if (is_default) return one_short_run_each(count, (uint64_t)chunk, team, teams);
-  return chunks_in_turn(count, (uint64_t)chunk, team, teams);
+  return chunks_in_turn(count, lesser((uint64_t)chunk, count), team, teams);
 }
 
 #define STATIC_INIT(name, divide, Bound, Step)                                                     \
@@ -56,7 +58,7 @@ static INLINE Share share_among_teams(Context context, int32_t schedule, uint64_
                    Bound *lower, Bound *upper, Step *stride, Step increment, Step chunk) {         \
     TRACE();                                                                                       \
     uint64_t start = (uint64_t)*lower;                                                             \
-    Share share = divide(context_of(id), schedule, (uint64_t)*upper - start + 1, chunk);           \
+    Share share = divide(current_context(), schedule, (uint64_t)*upper - start + 1, chunk);        \
     *lower = (Bound)(start + share.first);                                                         \
     *upper = (Bound)(start + share.first + share.length - 1);                                      \
     *stride = (Step)share.stride;                                                                  \
@@ -74,4 +76,4 @@ STATIC_INITS(8u, uint64_t, int64_t)
 
 INLINE void __kmpc_for_static_fini(const void *ident, int32_t id) {}
 
-INLINE void __kmpc_distribute_static_fini(const void *ident, int32_t id) { set_notes(0); }
+INLINE void __kmpc_distribute_static_fini(const void *ident, int32_t id) {}

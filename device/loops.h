@@ -45,6 +45,9 @@ static inline INLINE Crew crew_of(Context context, bool iterations_wait) {
   return (Crew){thread / spacing, (threads + spacing - 1) / spacing, thread % spacing == 0};
 }
 
+// Whether the loop that this thread starts has doacross dependences, where that matters.
+bool is_in_doacross(void);
+
 // Each thread has its own flag, since nothing could clear a common one without a barrier.
 extern bool DECLARED_SHARED loop_is_cancelled[MOST_THREADS];
 

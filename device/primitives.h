@@ -2,6 +2,8 @@
 // rest is portable C, and never assumes a warp's width.
 #pragma once
 
+#include "wire/lowering.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -9,29 +11,20 @@
 // A variable of which each team has its own copy. It starts out holding anything.
 #define SHARED __attribute__((address_space(3), loader_uninitialized))
 #define DECLARED_SHARED __attribute__((address_space(3)))
+// An array of those with an element for each thread, which is 0 when a kernel starts.
+#define ZEROED(name) name[MOST_THREADS] __asm__(ZEROED_PREFIX #name)
 // A variable that the host writes before any kernel runs.
 #define CONSTANT                                                                                   \
   __attribute__((address_space(4), loader_uninitialized, used, retain, visibility("protected")))
 #define DECLARED_CONSTANT __attribute__((address_space(4), visibility("protected")))
 
-// Must melt into its caller, so that what the kernel's mode decides is decided at compile time.
+// Must be inlined, so that what a constant context decides is decided at compile time.
 #define INLINE __attribute__((always_inline))
-// Long, and decides nothing that the mode could fold. A copy at each call would cost the link
+// Long, and decides nothing that the context could fold. A copy at each call would cost the link
 // minutes.
 #define OUT_OF_LINE __attribute__((noinline))
-// A function that OpenMPOpt may insert calls to, after the linker has dropped what was unused.
-// amdgcn's link warns of kept ones that use shared memory: see arch/amdgcn_kept.c.
-#ifdef __AMDGCN__
-#define KEPT
-#else
-#define KEPT __attribute__((used, retain))
-#endif
 // The program, or a library that it links, may have its own.
 #define OVERRIDABLE __attribute__((weak))
-
-// OpenMPOpt may have all threads of a team run its serial code, and leave only the stores to one of
-// them. That breaks code in which threads compete, and it does not try with code that has this.
-static inline INLINE void keep_serial_code_serial(void) { __asm__ volatile("" ::: "memory"); }
 
 enum { MOST_THREADS = 1024 };
 
@@ -77,8 +70,6 @@ uint32_t gpu_count_around(uint32_t *counter, uint32_t last);
 
 // The team's dynamic shared memory, aligned to 16 bytes.
 void *gpu_dynamic_shared(void);
-// 0 if other threads can reach `object`. If it is on this thread's stack, a bound on its size.
-size_t gpu_private_extent(const void *object);
 
 // Ticks at the environment's clock_hertz.
 uint64_t gpu_clock(void);

@@ -1,6 +1,6 @@
-// Reductions. The compiler knows the types and the operator, and passes functions that do each step
-// on a `list` of pointers to a thread's private values. The one thread that gets 1 back folds its
-// values into the original.
+// Reductions. The compiler knows the types and the operator, and gives functions that do each step
+// on a `list` of pointers to a thread's private values: see src/passes/repair/reductions.c. The one
+// thread that gets 1 back folds its values into the original.
 #include "device/debug.h"
 
 // Fetches the values of the lane `distance` above, and uses them as `how` says.
@@ -27,6 +27,48 @@ INLINE int64_t __kmpc_shuffle_int64(int64_t value, int16_t distance, int16_t wid
   uint32_t low = (uint32_t)__kmpc_shuffle_int32((int32_t)value, distance, width);
   uint32_t high = (uint32_t)__kmpc_shuffle_int32((int32_t)(value >> 32), distance, width);
   return (int64_t)((uint64_t)high << 32 | low);
+}
+
+// A piece is at most a word, and only the last may be less.
+static INLINE uint64_t read_piece(const void *value, size_t at, size_t size) {
+  uint64_t piece = 0;
+  if (size - at >= sizeof piece)
+    __builtin_memcpy(&piece, (const char *)value + at, sizeof piece);
+  else
+    __builtin_memcpy(&piece, (const char *)value + at, size % sizeof piece);
+  return piece;
+}
+
+static INLINE void write_piece(void *value, size_t at, size_t size, uint64_t piece) {
+  if (size - at >= sizeof piece)
+    __builtin_memcpy((char *)value + at, &piece, sizeof piece);
+  else
+    __builtin_memcpy((char *)value + at, &piece, size % sizeof piece);
+}
+
+// One value's part of a Shuffle.
+INLINE void __ferry_shuffle_value(void *other, const void *own, size_t size, int16_t distance) {
+  int16_t width = (int16_t)gpu_warp_size();
+  for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+    uint64_t piece = read_piece(own, at, size);
+    piece = size - at > sizeof(uint32_t)
+                ? (uint64_t)__kmpc_shuffle_int64((int64_t)piece, distance, width)
+                : (uint32_t)__kmpc_shuffle_int32((int32_t)piece, distance, width);
+    write_piece(other, at, size, piece);
+  }
+}
+
+// One value's part of a Gather.
+INLINE void __ferry_gather_value(void *value, size_t size, int32_t warps) {
+  static uint64_t SHARED piece_of_warp[MOST_THREADS / 32];
+  uint32_t thread = gpu_thread_id(0);
+  for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+    team_barrier(current_context());
+    if (thread % gpu_warp_size() == 0)
+      piece_of_warp[thread / gpu_warp_size()] = read_piece(value, at, size);
+    team_barrier(current_context());
+    if (thread < (uint32_t)warps) write_piece(value, at, size, piece_of_warp[thread]);
+  }
 }
 
 // Folds the first `count` lanes into lane 0. In an odd count the last value moves down a round.
@@ -68,13 +110,17 @@ INLINE int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(const void *ident, size_t 
 // Each team has a record of its own in the launch environment, so the compiler's buffer is unused.
 INLINE void *__kmpc_reduction_get_fixed_buffer(void) { return NULL; }
 
-static INLINE void *records(void) { return (char *)launch_environment + RECORDS_OFFSET; }
+static LaunchEnvironment *SHARED launch_environment;
 
-// Stores the team's values, and returns whether every other team has done so. The counter ends at
-// 0, ready for the next kernel.
-static INLINE bool deposit(void *list, RecordStep *store) {
+// Every thread of a kernel that reduces across teams calls it first, so none has to wait for it.
+INLINE void __ferry_start_reducing(LaunchEnvironment *launch) { launch_environment = launch; }
+
+INLINE void *__ferry_records(void) { return (char *)launch_environment + RECORDS_OFFSET; }
+
+// The team has stored its record. Returns whether every other team has done so. The counter ends
+// at 0, ready for the next kernel.
+INLINE bool __ferry_is_last_team(void) {
   uint32_t last = gpu_grid_size(0) - 1;
-  store(records(), (int32_t)gpu_block_id(0), list);
   gpu_hand_over();
   if (gpu_count_around(&launch_environment->teams_done, last) != last) return false;
   gpu_hand_over();
@@ -85,7 +131,7 @@ static INLINE bool deposit(void *list, RecordStep *store) {
 static INLINE void fold_records(void *list, RecordStep *load, RecordStep *combine, uint32_t first,
                                 uint32_t step) {
   enum { BATCH = 4 }; // loads that are in flight together, while the rest of the device is idle
-  void *all = records();
+  void *all = __ferry_records();
   uint32_t team = first + step, teams = gpu_grid_size(0);
   load(all, (int32_t)first, list);
 #pragma nounroll
@@ -95,9 +141,19 @@ static INLINE void fold_records(void *list, RecordStep *load, RecordStep *combin
   for (; team < teams; team += step) combine(all, (int32_t)team, list);
 }
 
+// The last team folds every record into the list of its thread 0, and returns true to that thread.
+INLINE bool __ferry_fold_teams(void *list, Shuffle *shuffle, Gather *gather, RecordStep *load,
+                               RecordStep *combine) {
+  Context context = current_context();
+  uint32_t thread = thread_number_of(context), threads = team_size_of(context);
+  if (thread < gpu_grid_size(0)) fold_records(list, load, combine, thread, threads);
+  if (threads > 1) fold_threads(list, shuffle, gather, smaller(gpu_grid_size(0), threads));
+  return thread == 0;
+}
+
 static bool SHARED is_last_team;
 
-// The team's values are those of its main thread, which in an SPMD kernel is thread 0.
+// For a team whose every thread is here, each with a list of its own. Thread 0 has the values.
 INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(const void *ident, void *buffer,
                                                    uint32_t record_count, size_t size, void *list,
                                                    Shuffle *shuffle, Gather *gather,
@@ -105,27 +161,12 @@ INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(const void *ident, void *buff
                                                    RecordStep *load, RecordStep *combine) {
   TRACE();
   Context context = current_context();
-  uint32_t thread = gpu_thread_id(0), teams = gpu_grid_size(0);
-  bool is_main = (context & CONTEXT_GENERIC) || thread == 0;
-  if (teams == 1) return is_main;
-
-  // Only in a compiled SPMD kernel has each thread a list of its own, with which it can help.
-  if (!is_compiled_spmd(context)) {
-    if (!is_main || !deposit(list, store)) return 0;
-    fold_records(list, load, combine, 0, 1);
-    return 1;
+  bool is_main = thread_number_of(context) == 0;
+  if (gpu_grid_size(0) == 1) return is_main;
+  if (is_main) {
+    store(__ferry_records(), (int32_t)gpu_block_id(0), list);
+    is_last_team = __ferry_is_last_team();
   }
-  // clang calls this after the parallel region, and flang inside it.
-  Context helpers =
-      level_of(context) ? context : context | CONTEXT_WHOLE_BLOCK | 1u << CONTEXT_LEVEL_SHIFT;
-  if (is_main) is_last_team = deposit(list, store);
-  set_context(helpers);
-  team_barrier(helpers);
-  bool is_last = is_last_team;
-  if (is_last) {
-    if (thread < teams) fold_records(list, load, combine, thread, team_size_of(helpers));
-    fold_threads(list, shuffle, gather, smaller(teams, team_size_of(helpers)));
-  }
-  set_context(context);
-  return is_last && is_main;
+  team_barrier(context);
+  return is_last_team && __ferry_fold_teams(list, shuffle, gather, load, combine);
 }

@@ -6,8 +6,3 @@
 // Aligned to 16 bytes, and released in the reverse order.
 void *sharing_push(size_t size);
 void sharing_pop(void *memory, size_t size);
-
-// Each thread calls it when the kernel starts.
-void sharing_start(void);
-// Whether this thread has pushed anything that it has not popped.
-bool sharing_is_in_use(void);

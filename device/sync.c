@@ -1,30 +1,23 @@
 // Barriers, and the constructs that one thread of a team runs.
 #include "device/debug.h"
 
-// To the optimizer a barrier may change any shared memory. The store tells it that the thread's own
-// context has stayed, so what follows, as in a reduction, is decided at compile time too.
 INLINE void team_barrier(Context context) {
   if (!is_in_active_team(context)) return;
-  Context own = current_context();
   if (context & CONTEXT_WHOLE_BLOCK)
     gpu_sync_block();
   else
     gpu_sync_team(context & CONTEXT_TEAM_SIZE);
-  set_context(own);
 }
 
 INLINE void __kmpc_barrier(const void *ident, int32_t id) {
   TRACE();
-  team_barrier(context_of(id));
+  team_barrier(current_context());
 }
-
-// OpenMPOpt puts this around the stores that it leaves to thread 0.
-KEPT INLINE void __kmpc_barrier_simple_spmd(const void *ident, int32_t thread) { gpu_sync_block(); }
 
 INLINE void __kmpc_flush(const void *ident) { gpu_fence_device(); }
 
 INLINE int32_t __kmpc_masked(const void *ident, int32_t id, int32_t thread) {
-  return thread_number_of(context_of(id)) == (uint32_t)thread;
+  return thread_number_of(current_context()) == (uint32_t)thread;
 }
 INLINE void __kmpc_end_masked(const void *ident, int32_t id) {}
 

@@ -52,7 +52,7 @@ OUT_OF_LINE void __kmpc_taskloop_5(const void *ident, int32_t id, Descriptor *de
                                    int32_t is_strict, Duplicate *duplicate) {
   TRACE();
   Task *pattern = task_of(descriptor);
-  Context context = context_of(id);
+  Context context = current_context();
   uint64_t count = iteration_count(*lower, *upper, step);
   if (!has_no_group) group_begin();
   pattern->group = group_current();

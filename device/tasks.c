@@ -4,7 +4,7 @@
 #include "device/debug.h"
 #include "device/sharing.h"
 
-uint8_t SHARED task_holdings[MOST_THREADS];
+uint8_t SHARED ZEROED(task_holdings);
 
 static INLINE Controls controls_for_task(Controls maker, int32_t flags) {
   maker.is_final |= (flags & TASK_FINAL) != 0;
@@ -20,7 +20,7 @@ OUT_OF_LINE Descriptor *__kmpc_omp_task_alloc(const void *ident, int32_t id, int
   size_t size = shareds_offset + shareds_size;
   bool is_in_backlog = (flags & TASK_DETACHABLE) || backlog_has_tasks();
   Task *task = is_in_backlog ? backlog_allocate(size) : sharing_push(size);
-  *task = (Task){controls_for_task(controls_of(context_of(id)), flags), group_current(), size,
+  *task = (Task){controls_for_task(controls_of(current_context()), flags), group_current(), size,
                  (uint8_t)flags, is_in_backlog};
   Descriptor *descriptor = descriptor_of(task);
   descriptor->shareds = (char *)task + shareds_offset;
@@ -89,7 +89,7 @@ OUT_OF_LINE int32_t __kmpc_omp_task_with_deps(const void *ident, int32_t id, Des
   } else if (is_in_backlog(task)) {
     backlog_submit(task, (Dependences){dependences, count});
   } else {
-    task_run(task, context_of(id));
+    task_run(task, current_context());
     task_free(task);
   }
   return 0;
@@ -103,13 +103,13 @@ INLINE int32_t __kmpc_omp_task(const void *ident, int32_t id, Descriptor *descri
 OUT_OF_LINE void __kmpc_omp_task_begin_if0(const void *ident, int32_t id, Descriptor *descriptor) {
   Task *task = task_of(descriptor);
   if (is_in_backlog(task)) backlog_add_started(task);
-  begin(task, context_of(id));
+  begin(task, current_context());
 }
 
 OUT_OF_LINE void __kmpc_omp_task_complete_if0(const void *ident, int32_t id,
                                               Descriptor *descriptor) {
   Task *task = task_of(descriptor);
-  finish(task, context_of(id));
+  finish(task, current_context());
   if (is_in_backlog(task))
     backlog_note_return(task);
   else

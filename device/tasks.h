@@ -52,7 +52,7 @@ void task_free(Task *task);
 
 // Which of a thread's pointers hold anything. That saves a kernel from clearing them as it starts.
 enum { HOLDS_GROUP = 1, HOLDS_BACKLOG = 2 };
-extern uint8_t DECLARED_SHARED task_holdings[MOST_THREADS];
+extern uint8_t DECLARED_SHARED ZEROED(task_holdings);
 
 // The innermost taskgroup of this thread's task, or NULL.
 TaskGroup *group_current(void);

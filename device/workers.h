@@ -1,15 +1,10 @@
-// A generic kernel's workers, which wait for the parallel regions that its main thread meets.
+// The state machine: workers wait for the parallel regions that their team's main thread meets.
 #pragma once
 
 #include "device/context.h"
 
-// The compiler's wrapper of a region, which fetches the arguments itself. Under OpenMPOpt's own
-// state machine it is only a token, and must not be called.
-typedef void RegionWrapper(int16_t level, uint32_t thread);
-
-// For a worker: returns when the kernel ends.
-void workers_serve(void);
+// `captures` is a struct of the region's arguments.
+typedef void Region(void *captures);
 
 // For the main thread. The team is the one that `context` describes.
-void workers_run(RegionWrapper *wrapper, Context context, void **arguments, size_t count);
-void workers_dismiss(void);
+void workers_run(Region *region, const void *captures, size_t size, Context context);

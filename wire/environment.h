@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// A kernel's mode is tested by bit: OpenMPOpt sets both when it turns a generic kernel into an SPMD
-// one, and clang 22 adds further bits.
+// A kernel's mode is tested by bit, and clang 22 adds further ones. GENERIC alone needs a warp for
+// its main thread; with both, each iteration of the kernel's loop goes to a whole team.
 enum { MODE_BARE = 0, MODE_GENERIC = 1, MODE_SPMD = 2 };
 
 // What the compiler assumes of a kernel with no thread_limit.
@@ -14,7 +14,7 @@ enum { USUAL_TEAM_SIZE = 128 };
 
 // What clang 19 and 22 emit for each GPU kernel, as the constant "<kernel>_kernel_environment".
 typedef struct {
-  uint8_t use_state_machine; // cleared when OpenMPOpt has written its own
+  uint8_t use_state_machine; // this and the next are for LLVM's device runtime
   uint8_t may_nest;
   uint8_t mode;
   int32_t min_threads, max_threads; // 0 or less: not known when compiled

@@ -70,8 +70,7 @@ INLINE void gpu_sync_block(void) {
 // The hardware counts waves, at whichever instruction they arrive.
 INLINE void gpu_sync_block_anywhere(void) { gpu_sync_block(); }
 
-// Not merely atomic: OpenMPOpt reasons about those as if there were one thread, and ends the wait.
-static volatile uint32_t SHARED arrivals;
+static volatile uint32_t SHARED arrivals; // waiters spin on it
 
 INLINE void gpu_prepare_team_sync(void) { arrivals = 0; }
 
@@ -98,20 +97,6 @@ INLINE uint32_t gpu_count_around(uint32_t *counter, uint32_t last) {
 
 extern _Alignas(16) char DECLARED_SHARED __ferry_dynamic_shared[];
 INLINE void *gpu_dynamic_shared(void) { return (char *)__ferry_dynamic_shared; }
-
-// A stack grows upwards, so a callee's frame lies past every object of its callers. The simulator,
-// whose stack grows down, replaces this function by its name.
-__attribute__((noinline)) size_t __ferry_stack_extent(const void *object) {
-  volatile char here = 0;
-  return (uintptr_t)&here - (uintptr_t)object;
-}
-
-// By its own name, since clang 19 takes no pointer of C for the builtin.
-bool is_private(const void *object) __asm__("llvm.amdgcn.is.private");
-
-INLINE size_t gpu_private_extent(const void *object) {
-  return is_private(object) ? __ferry_stack_extent(object) : 0;
-}
 
 INLINE uint64_t gpu_clock(void) { return __builtin_readsteadycounter(); }
 

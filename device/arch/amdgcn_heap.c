@@ -94,7 +94,6 @@ static uint64_t claim_large(uint64_t pages) {
 }
 
 __attribute__((noinline)) void *malloc(size_t size) {
-  keep_serial_code_serial();
   (void)mark;
   if (size >= __ferry_services.heap_page_count * HEAP_PAGE) return NULL;
   uint64_t grains = (sizeof(Header) + size + HEAP_GRAIN - 1) / HEAP_GRAIN;
@@ -106,7 +105,6 @@ __attribute__((noinline)) void *malloc(size_t size) {
 }
 
 __attribute__((noinline)) void free(void *memory) {
-  keep_serial_code_serial();
   (void)mark;
   if (!memory) return;
   const Header *header = (Header *)memory - 1;

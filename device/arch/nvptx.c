@@ -80,14 +80,6 @@ INLINE uint32_t gpu_count_around(uint32_t *counter, uint32_t last) {
 extern _Alignas(16) char DECLARED_SHARED __ferry_dynamic_shared[];
 INLINE void *gpu_dynamic_shared(void) { return (char *)__ferry_dynamic_shared; }
 
-// A stack grows down from near the end of an aligned window, and has at most 512 KiB.
-INLINE size_t gpu_private_extent(const void *object) {
-  enum { WINDOW = 1 << 24, MOST_STACK = 512 << 10 };
-  if (!__nvvm_isspacep_local(object)) return 0;
-  size_t rest = WINDOW - (uintptr_t)object % WINDOW;
-  return rest < MOST_STACK ? rest : MOST_STACK;
-}
-
 INLINE uint64_t gpu_clock(void) { return __nvvm_read_ptx_sreg_globaltimer(); }
 
 INLINE _Noreturn void gpu_trap(void) { __builtin_trap(); }

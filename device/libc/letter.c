@@ -62,14 +62,8 @@ static uint64_t next_long(Values *values) {
   return (uint64_t)next_int(values) << 32 | low;
 }
 
-// Once LLVM's attributor sees where a cursor starts, nested loops can make it think that it never
-// moves: a program with one format would read its first letter for ever. It cannot know this is 0.
-static const char *unseen(const void *start) {
-  return (const char *)((uintptr_t)start ^ (__ferry_services.mailbox & 1));
-}
-
 static Values values_of(const Mail *mail) {
-  return (Values){unseen(mail->values.next), mail->values.most_alignment};
+  return (Values){mail->values.next, mail->values.most_alignment};
 }
 
 // Returns false at the format's end.
@@ -89,7 +83,7 @@ __attribute__((noinline)) static Values values_from(const Mail *mail, int32_t po
   for (int32_t earlier = 1; earlier < position; earlier++) {
     bool is_long = false;
     Conversion conversion;
-    for (const char *at = unseen(mail->blobs->data); next_conversion(&at, &conversion);)
+    for (const char *at = mail->blobs->data; next_conversion(&at, &conversion);)
       is_long |= conversion.positions[2] == earlier && conversion.kind != VALUE_INT;
     is_long ? next_long(&values) : next_int(&values);
   }
@@ -121,7 +115,7 @@ __attribute__((noinline)) static bool visit_values(Letter *letter, const Mail *m
   Values values = values_of(mail);
   bool has_count = false;
   Conversion conversion;
-  for (const char *at = unseen(mail->blobs->data); next_conversion(&at, &conversion);) {
+  for (const char *at = mail->blobs->data; next_conversion(&at, &conversion);) {
     int32_t star = 0;
     for (int i = 0; i < 2; i++) {
       if ((i ? conversion.precision : conversion.width) != AMOUNT_STAR) continue;

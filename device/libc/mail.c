@@ -24,7 +24,6 @@ static bool try_slot(uint32_t slot, Mail *mail, int64_t *result) {
 // Lanes in lockstep leave the loop together. Were each to leave by itself, the compiler could put
 // off its use of the slot until the others had left too, and they may be waiting for that slot.
 __attribute__((noinline)) int64_t mail_call_if_served(Mail *mail) {
-  keep_serial_code_serial();
   int64_t result = -1;
   if (!__ferry_services.mailbox) return result;
   uint32_t slot = flat_block_id() * gpu_block_size(0) + flat_thread_id();

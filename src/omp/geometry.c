@@ -14,7 +14,6 @@ static bool is_generic(const KernelEnvironment *environment) {
   return !(environment->mode & MODE_SPMD);
 }
 
-// A kernel that OpenMPOpt made SPMD still gives each iteration of its loop to a whole team.
 static bool gives_iterations_to_threads(const KernelEnvironment *environment) {
   return !(environment->mode & MODE_GENERIC);
 }
@@ -29,7 +28,7 @@ static uint32_t most_threads(const Device *device, const TargetKernel *kernel) {
 static uint32_t choose_threads(const Device *device, const TargetKernel *kernel, uint32_t asked) {
   uint32_t most = most_threads(device, kernel);
   if (options.teams_thread_limit && !asked) asked = options.teams_thread_limit;
-  if (!asked) return MIN(most, USUAL_TEAM_SIZE);
+  if (!asked) asked = USUAL_TEAM_SIZE;
   uint32_t extra = is_generic(&kernel->environment) ? device->info.warp_size : 0;
   return MIN(most, MIN(asked, most) + extra);
 }
@@ -75,7 +74,8 @@ static Error *choose_teams(const Device *device, TargetKernel *kernel, const Lau
   if (!teams) {
     TRY(resident_teams(device, kernel, launch, &wave));
     teams = teams_for_loop(&kernel->environment, request->trip_count, launch->threads[0], wave);
-    // The compiler's loops add teams * threads to a 32-bit index, which must not overflow.
+    // In a program built for LLVM's runtime, loops add teams * threads to a 32-bit index, which
+    // must not overflow.
     teams = MIN(teams,
                 MAX((INT32_MAX - MIN(request->trip_count, INT32_MAX)) / launch->threads[0], wave));
     if (options.num_teams) teams = MIN(teams, options.num_teams);

@@ -1,7 +1,10 @@
 #include "passes/bridge.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Signals.h>
@@ -36,8 +39,10 @@ void ir_run_function_passes(LLVMValueRef function, const char *passes) {
 }
 
 void ir_set_option(const char *name, const char *value) {
-  if (cl::Option *option = cl::getRegisteredOptions().lookup(name))
-    option->addOccurrence(0, name, value);
+  cl::Option *option = cl::getRegisteredOptions().lookup(name);
+  if (!option) return;
+  option->reset();
+  option->addOccurrence(0, name, value);
 }
 
 void ir_remove_unfinished_files(void) { sys::RunInterruptHandlers(); }
@@ -48,3 +53,33 @@ Table *table_new(void) { return new Table; }
 void table_free(Table *table) { delete table; }
 uintptr_t table_get(const Table *table, const void *key) { return table->lookup(key); }
 void table_set(Table *table, const void *key, uintptr_t value) { (*table)[key] = value; }
+
+bool ir_may_read(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->mayReadFromMemory();
+}
+
+bool ir_may_write(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->mayWriteToMemory();
+}
+
+bool ir_is_speculatable(LLVMValueRef instruction) {
+  return isSafeToSpeculativelyExecute(unwrap<Instruction>(instruction));
+}
+
+bool ir_add_constant_offset(LLVMModuleRef module, LLVMValueRef address, int64_t *offset) {
+  const DataLayout &layout = unwrap(module)->getDataLayout();
+  const auto *step = cast<GEPOperator>(unwrap(address));
+  APInt bytes(layout.getIndexSizeInBits(step->getPointerAddressSpace()), 0);
+  if (!step->accumulateConstantOffset(layout, bytes)) return false;
+  *offset += bytes.getSExtValue();
+  return true;
+}
+
+Table *ir_post_dominators(LLVMValueRef function) {
+  Table *table = table_new();
+  const PostDominatorTree tree(*unwrap<Function>(function));
+  for (const BasicBlock &block : *unwrap<Function>(function))
+    if (const auto *node = tree.getNode(&block))
+      table_set(table, &block, reinterpret_cast<uintptr_t>(node->getIDom()->getBlock()));
+  return table;
+}

@@ -1,4 +1,5 @@
-// What passes need of LLVM and its C API lacks. bridge.cpp lends it from the C++ one.
+// What passes need of LLVM and its C API lacks. bridge.cpp lends analyses from the C++ one,
+// and edit_bridge.cpp changes to the IR.
 #pragma once
 
 #include <llvm-c/Core.h>
@@ -19,5 +20,35 @@ Table *table_new(void);
 void table_free(Table *table);
 uintptr_t table_get(const Table *table, const void *key);
 void table_set(Table *table, const void *key, uintptr_t value);
+
+bool ir_may_read(LLVMValueRef instruction);
+bool ir_may_write(LLVMValueRef instruction);
+// Whether it has no effect and cannot trap, whatever its operands hold.
+bool ir_is_speculatable(LLVMValueRef instruction);
+// Returns whether the getelementptr adds a constant, and if so adds that to `offset`.
+bool ir_add_constant_offset(LLVMModuleRef module, LLVMValueRef address, int64_t *offset);
+// From each block to its immediate post-dominator, if it has one. The caller frees it.
+Table *ir_post_dominators(LLVMValueRef function);
+
+// Returns the new block, which starts with `instruction` and to which the old one now branches.
+LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction);
+// Puts a new block on each edge from `from` to `to`, and returns it.
+LLVMBasicBlockRef ir_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+void ir_move_before(LLVMValueRef instruction, LLVMValueRef place);
+// After edges were added: a use that its value no longer dominates gets poison along them.
+void ir_repair_dominance(LLVMValueRef function);
+// Returns false, and changes nothing, if LLVM cannot.
+bool ir_inline(LLVMValueRef call);
+// Puts an alloca that is only loaded and stored into registers, even at -O0.
+void ir_promote_variable(LLVMValueRef variable);
+// Turns an atomicrmw or cmpxchg into a plain load and store.
+void ir_make_plain(LLVMValueRef atomic);
+
+// Returns the function that takes the place of `function`, which only direct calls may use. They
+// pass poison for the new, last parameter.
+LLVMValueRef ir_add_parameter(LLVMValueRef function, LLVMTypeRef type);
+// Gives the uses of `variable`, an alloca, to the generic pointer `address`, and deletes it.
+// Returns a use that cannot do without an address of the stack's own space, or else NULL.
+LLVMValueRef ir_replace_alloca(LLVMValueRef variable, LLVMValueRef address);
 
 LLVM_C_EXTERN_C_END

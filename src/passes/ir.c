@@ -94,6 +94,90 @@ void ir_add_used_list(LLVMModuleRef module, const char *name, const Values *kept
   LLVMSetSection(list, "llvm.metadata");
 }
 
+LLVMModuleRef ir_module_of(LLVMValueRef instruction) {
+  return LLVMGetGlobalParent(ir_function_of(instruction));
+}
+
+uint64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type) {
+  return LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type);
+}
+
+uint64_t ir_variable_size(LLVMValueRef variable) {
+  LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(variable, 0));
+  uint64_t each = ir_size_of(ir_module_of(variable), LLVMGetAllocatedType(variable));
+  return count ? each * LLVMConstIntGetZExtValue(count) : UINT64_MAX;
+}
+
+// A builder of its own leaves the caller's where it is.
+static LLVMValueRef add_at_entry(LLVMValueRef function, LLVMTypeRef type, bool is_generic) {
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context());
+  LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
+  LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
+  LLVMSetCurrentDebugLocation2(builder, NULL);
+  LLVMValueRef variable = LLVMBuildAlloca(builder, type, "");
+  if (is_generic) variable = LLVMBuildPointerCast(builder, variable, ir_pointer_type(), "");
+  LLVMDisposeBuilder(builder);
+  return variable;
+}
+
+LLVMValueRef ir_add_variable(LLVMValueRef function, LLVMTypeRef type) {
+  return add_at_entry(function, type, true);
+}
+
+LLVMValueRef ir_add_alloca(LLVMValueRef function, LLVMTypeRef type) {
+  return add_at_entry(function, type, false);
+}
+
+LLVMValueRef ir_variable_at(LLVMValueRef address) {
+  return LLVMIsAAllocaInst(address) ? address : LLVMGetOperand(address, 0);
+}
+
+bool ir_is_fixed_variable(LLVMValueRef instruction) {
+  return LLVMIsAAllocaInst(instruction) && ir_variable_size(instruction) != UINT64_MAX &&
+         LLVMGetInstructionParent(instruction) ==
+             LLVMGetEntryBasicBlock(ir_function_of(instruction));
+}
+
+// Those further down move up, so that they stay in the entry block when that is split.
+LLVMValueRef ir_after_variables(LLVMValueRef function) {
+  LLVMValueRef first = NULL;
+  EACH_IN_BLOCK (instruction, LLVMGetEntryBasicBlock(function)) {
+    if (ir_is_fixed_variable(instruction) && first) ir_move_before(instruction, first);
+    if (!ir_is_fixed_variable(instruction) && !first) first = instruction;
+  }
+  return first;
+}
+
+LLVMValueRef ir_accessed_address(LLVMValueRef instruction) {
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMStore: return LLVMGetOperand(instruction, 1);
+  case LLVMLoad:
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg: return LLVMGetOperand(instruction, 0);
+  default: return NULL;
+  }
+}
+
+LLVMValueRef ir_add_helper(LLVMValueRef parent, const char *suffix, LLVMTypeRef type) {
+  static const char *const inherited[] = {"target-cpu", "target-features"};
+  LLVMValueRef helper = LLVMAddFunction(LLVMGetGlobalParent(parent),
+                                        ir_format("%s_%s", ir_name(parent), suffix), type);
+  LLVMSetLinkage(helper, LLVMInternalLinkage);
+  ir_add_attribute(helper, "alwaysinline");
+  ir_add_attribute(helper, "convergent");
+  ir_add_attribute(helper, "nounwind");
+  for (size_t i = 0; i < COUNT_OF(inherited); i++) {
+    const char *value = ir_string_attribute(parent, inherited[i]);
+    if (value) ir_set_string_attribute(helper, inherited[i], value);
+  }
+  ir_add_block(helper);
+  return helper;
+}
+
+LLVMBasicBlockRef ir_add_block(LLVMValueRef function) {
+  return LLVMAppendBasicBlockInContext(ir_context(), function, "");
+}
+
 LLVMValueRef ir_callee(LLVMValueRef instruction) {
   return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
 }
@@ -136,6 +220,10 @@ LLVMAttributeRef ir_enum_attribute(LLVMValueRef function, LLVMAttributeIndex ind
   return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
+LLVMAttributeRef ir_argument_attribute(LLVMValueRef call, unsigned place, const char *name) {
+  return LLVMGetCallSiteEnumAttribute(call, place + 1, attribute_kind(name));
+}
+
 void ir_add_attribute(LLVMValueRef function, const char *name) {
   LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                           LLVMCreateEnumAttribute(ir_context(), attribute_kind(name), 0));
@@ -143,6 +231,10 @@ void ir_add_attribute(LLVMValueRef function, const char *name) {
 
 void ir_remove_attribute(LLVMValueRef function, const char *name) {
   LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+unsigned ir_metadata_kind(const char *name) {
+  return LLVMGetMDKindIDInContext(ir_context(), name, strlen(name));
 }
 
 LLVMValueRef ir_int32(uint64_t value) {
@@ -153,6 +245,7 @@ LLVMValueRef ir_int64(uint64_t value) {
   return LLVMConstInt(LLVMInt64TypeInContext(ir_context()), value, false);
 }
 
+LLVMTypeRef ir_int_type(unsigned bits) { return LLVMIntTypeInContext(ir_context(), bits); }
 LLVMTypeRef ir_pointer_type(void) { return LLVMPointerTypeInContext(ir_context(), 0); }
 LLVMTypeRef ir_void_type(void) { return LLVMVoidTypeInContext(ir_context()); }
 
@@ -193,6 +286,14 @@ LLVMValueRef ir_call(LLVMBuilderRef builder, LLVMTypeRef result, const char *nam
   LLVMValueRef function = LLVMGetNamedFunction(module, name);
   if (!function) function = LLVMAddFunction(module, name, type);
   return LLVMBuildCall2(builder, type, function, arguments, count, "");
+}
+
+LLVMValueRef ir_call_function(LLVMBuilderRef builder, LLVMValueRef function,
+                              LLVMValueRef *arguments, size_t count) {
+  LLVMValueRef call =
+      LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+  return call;
 }
 
 void ir_replace(LLVMValueRef instruction, LLVMValueRef value) {

@@ -62,6 +62,27 @@ void ir_take_used_list(LLVMValueRef list, bool (*passes)(LLVMValueRef), Values *
 // `name` is that of such a list. `kept` are plain pointers.
 void ir_add_used_list(LLVMModuleRef module, const char *name, const Values *kept);
 
+LLVMModuleRef ir_module_of(LLVMValueRef instruction);
+// The bytes that a value of `type` takes in an array.
+uint64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type);
+// Of an alloca; UINT64_MAX if that is known only at run time.
+uint64_t ir_variable_size(LLVMValueRef variable);
+// Whether it is an alloca of constant size in the entry block, and so a part of the frame.
+bool ir_is_fixed_variable(LLVMValueRef instruction);
+// An alloca in the entry block of `function`, as a generic pointer.
+LLVMValueRef ir_add_variable(LLVMValueRef function, LLVMTypeRef type);
+// The same without the cast to a generic pointer.
+LLVMValueRef ir_add_alloca(LLVMValueRef function, LLVMTypeRef type);
+// The alloca behind a pointer from ir_add_variable.
+LLVMValueRef ir_variable_at(LLVMValueRef address);
+// The first instruction of `function` that is no fixed variable.
+LLVMValueRef ir_after_variables(LLVMValueRef function);
+// Of a load, a store or an atomic operation; else NULL.
+LLVMValueRef ir_accessed_address(LLVMValueRef instruction);
+// An internal function with an empty entry block, for the same processor as `parent`.
+LLVMValueRef ir_add_helper(LLVMValueRef parent, const char *suffix, LLVMTypeRef type);
+LLVMBasicBlockRef ir_add_block(LLVMValueRef function);
+
 // The function that an instruction calls by name, or NULL.
 LLVMValueRef ir_callee(LLVMValueRef instruction);
 // Whether `instruction` calls a function whose name starts with `prefix`.
@@ -74,11 +95,16 @@ const char *ir_string_attribute(LLVMValueRef function, const char *key);
 void ir_set_string_attribute(LLVMValueRef function, const char *key, const char *value);
 LLVMAttributeRef ir_enum_attribute(LLVMValueRef function, LLVMAttributeIndex index,
                                    const char *name);
+// Of the argument `place` of a call, which counts from 0.
+LLVMAttributeRef ir_argument_attribute(LLVMValueRef call, unsigned place, const char *name);
 void ir_add_attribute(LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, const char *name);
 
+unsigned ir_metadata_kind(const char *name);
+
 LLVMValueRef ir_int32(uint64_t value);
 LLVMValueRef ir_int64(uint64_t value);
+LLVMTypeRef ir_int_type(unsigned bits);
 LLVMTypeRef ir_pointer_type(void);
 LLVMTypeRef ir_void_type(void);
 
@@ -88,5 +114,7 @@ LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block);
 // Calls the function `name`, and declares it if need be.
 LLVMValueRef ir_call(LLVMBuilderRef builder, LLVMTypeRef result, const char *name,
                      LLVMValueRef *arguments, size_t count);
+LLVMValueRef ir_call_function(LLVMBuilderRef builder, LLVMValueRef function,
+                              LLVMValueRef *arguments, size_t count);
 // Gives the uses of `instruction` to `value`, and deletes it.
 void ir_replace(LLVMValueRef instruction, LLVMValueRef value);

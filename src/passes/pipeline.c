@@ -1,6 +1,6 @@
 #include "passes/pipeline.h"
 
-#include "passes/ir.h"
+#include "passes/lower/kernel.h"
 
 #include <string.h>
 
@@ -31,8 +31,15 @@ static void run(const Pass *pass, LLVMModuleRef module) {
   ir_use_context(ir_context()); // the builder must not outlive the context
 }
 
+void pipeline_turn_openmp_opt_off(void) { ir_set_option("openmp-opt-disable", "true"); }
+
+bool pipeline_awaits_lowering(LLVMModuleRef module) {
+  return LLVMGetNamedFunction(module, GET_CONTEXT);
+}
+
 void pipeline_run(Stage stage, LLVMModuleRef module) {
   unsigned side = side_of(module);
+  if (side != HOST) pipeline_turn_openmp_opt_off();
   for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++)
     if (pass->stage == stage && (pass->sides & side)) run(pass, module);
 }

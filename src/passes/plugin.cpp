@@ -42,8 +42,7 @@ bool add_link(PassBuilder &builder, ModulePassManager &manager, const char *opti
 bool add_named(PassBuilder &builder, ModulePassManager &manager, StringRef name) {
   if (!name.consume_front("ferry-")) return false;
   if (name == "link")
-    return add_link(builder, manager,
-                    "ipsccp<no-func-spec>,ferry-lower,lto<O3>,default<O3>,ferry-finish");
+    return add_link(builder, manager, "ferry-lower,lto<O3>,default<O3>,ferry-finish");
   if (name == "link-unoptimized")
     return add_link(builder, manager, "ferry-lower,default<O0>,globaldce,ferry-finish");
   if (name == "prepare")

@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "image/elf.h"
-#include "image/optimizer.h"
+#include "passes/pipeline.h"
 #include "tools/codegen.h"
 
 #include <dlfcn.h>
@@ -11,7 +11,6 @@
 #include <link.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/IRReader.h>
-#include <llvm-c/Support.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -74,10 +73,13 @@ static void mend_amd_kernels(LLVMModuleRef module) {
   }
 }
 
+// `level` is NULL for no optimization. clang 19 embeds its bitcode before the link has lowered it.
 static void optimize(LLVMModuleRef module, const char *level, LLVMTargetMachineRef machine) {
-  const char *const flags[] = {"ferry-ir", GPU_OPTIMIZER_OPTIONS};
-  LLVMParseCommandLineOptions(COUNT_OF(flags), flags, NULL);
-  ir_run_passes(module, ir_format("default<O%s>", level), machine);
+  bool is_unlowered = pipeline_awaits_lowering(module);
+  pipeline_turn_openmp_opt_off();
+  if (is_unlowered) pipeline_run(STAGE_LOWER, module);
+  if (level) ir_run_passes(module, ir_format("default<O%s>", level), machine);
+  if (is_unlowered) pipeline_run(STAGE_FINISH, module);
 }
 
 void tool_compile(char **arguments) {
@@ -93,7 +95,7 @@ void tool_compile(char **arguments) {
   LLVMTargetMachineRef machine = ir_machine(triple, subtarget.processor, subtarget.features,
                                             (LLVMCodeGenOptLevel)strtoul(level, NULL, 10));
   save(module, arguments[3]);
-  if (strcmp(arguments[2], "yes") == 0) optimize(module, level, machine);
+  optimize(module, strcmp(arguments[2], "yes") == 0 ? level : NULL, machine);
   save(module, arguments[4]);
   ir_emit(module, machine, text_starts_with(triple, "nvptx") ? LLVMAssemblyFile : LLVMObjectFile,
           "-");

@@ -51,22 +51,6 @@ static void too_much_shared_memory(void) {
   ;
 }
 
-#define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
-#define SIXTY_FOUR(X, n)                                                                           \
-  EIGHT(X, n##0)                                                                                   \
-  EIGHT(X, n##1)                                                                                   \
-  EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6) EIGHT(X, n##7)
-#define ALL(X) SIXTY_FOUR(X, a) SIXTY_FOUR(X, b)
-#define DECLARE(name) int name = 1;
-#define ADD(name) +name
-
-static void too_many_captures(void) {
-  ALL(DECLARE)
-  int sum = 0;
-#pragma omp target parallel num_threads(1) map(sum)
-  sum = ALL(ADD);
-}
-
 int main(int argc, char **argv) {
   CHECK_ABORTS(failed_assertion, "in failed_assertion at|team 2, thread 33|an assertion failed at|"
                                  "faults.c:10: omp_get_team_num() != 2");
@@ -76,6 +60,5 @@ int main(int argc, char **argv) {
   CHECK_ABORTS(trap, "in trap at|trap");
   CHECK_ABORTS(full_heap, "in full_heap at|LIBOMPTARGET_HEAP_SIZE");
   CHECK_ABORTS(too_much_shared_memory, "in too_much_shared_memory at|ompx_dyn_cgroup_mem");
-  CHECK_ABORTS(too_many_captures, "in too_many_captures at|more than 128 variables");
   return verdict();
 }

@@ -51,18 +51,13 @@ static void in_team(Team *team, int me, int size) {
   neighbour_reads_local(team, me, size);
 }
 
-// OpenMPOpt gives all of a recursive function's frames one place in shared memory.
-#ifdef __OPTIMIZE__
-enum { DEPTH = 0 };
-#else
 enum { DEPTH = 4 };
-#endif
 
 static int workers_read_frames(int depth) {
   int frame[100], sum = 0;
 #pragma omp parallel for
   for (int i = 0; i < 100; i++) frame[i] = depth + 1;
-  if (DEPTH && depth) sum = workers_read_frames(depth - 1);
+  if (depth) sum = workers_read_frames(depth - 1);
 #pragma omp parallel for reduction(+ : sum)
   for (int i = 0; i < 100; i++) sum += frame[i];
   return sum;

@@ -58,9 +58,27 @@ static void nested_regions_have_one_thread(void) {
   CHECK_EQUAL(wrong, 0);
 }
 
+#define EIGHT(X, n) X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
+#define SIXTY_FOUR(X, n)                                                                           \
+  EIGHT(X, n##0)                                                                                   \
+  EIGHT(X, n##1)                                                                                   \
+  EIGHT(X, n##2) EIGHT(X, n##3) EIGHT(X, n##4) EIGHT(X, n##5) EIGHT(X, n##6) EIGHT(X, n##7)
+#define ALL(X) SIXTY_FOUR(X, a) SIXTY_FOUR(X, b)
+#define DECLARE(name) int name = 1;
+#define ADD(name) +name
+
+static void any_number_of_captures(void) {
+  ALL(DECLARE)
+  int sum = 0;
+#pragma omp target parallel num_threads(1) map(sum)
+  sum = ALL(ADD);
+  CHECK_EQUAL(sum, 128);
+}
+
 int main(void) {
   const int sizes[] = {1, 31, 33, 45, 64, MOST};
   for (int k = 0; k < 6; k++) at_size(sizes[k]);
   nested_regions_have_one_thread();
+  any_number_of_captures();
   return verdict();
 }

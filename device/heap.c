@@ -1,0 +1,43 @@
+#include "device/heap.h"
+
+#include "device/context.h"
+#include "device/fault.h"
+
+// The holders may themselves be waiting for the threads that have got nothing.
+enum { PATIENCE_SECONDS = 2 };
+
+static uint32_t returned; // blocks ever, on the whole device
+
+static _Noreturn void fail_for_room(void) {
+  fail("the heap has no room for a task, or for a variable that threads share",
+       "raise LIBOMPTARGET_HEAP_SIZE");
+}
+
+void *heap_require(size_t size) {
+  void *memory = malloc(size);
+  if (!memory) fail_for_room();
+  return memory;
+}
+
+static void await_return(uint32_t seen) {
+  uint64_t end = gpu_clock() + PATIENCE_SECONDS * __omp_rtl_device_environment.clock_hertz;
+  while (PEEK(&returned) == seen) {
+    if (gpu_clock() > end) fail_for_room();
+    gpu_pause();
+  }
+}
+
+OUT_OF_LINE void *__ferry_heap_borrow(size_t size) {
+  for (;;) {
+    uint32_t seen = PEEK(&returned);
+    void *memory = malloc(size);
+    if (memory) return memory;
+    await_return(seen);
+  }
+}
+
+OUT_OF_LINE void __ferry_heap_return(void *memory) {
+  if (!memory) return;
+  free(memory);
+  __atomic_fetch_add(&returned, 1, __ATOMIC_RELAXED);
+}

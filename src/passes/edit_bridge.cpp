@@ -1,0 +1,181 @@
+#include "passes/bridge.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/InlineCost.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+using namespace llvm;
+
+LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction) {
+  auto *first = unwrap<Instruction>(instruction);
+  return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+LLVMBasicBlockRef ir_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+  return wrap(SplitBlockPredecessors(unwrap(to), {unwrap(from)}, "",
+                                     static_cast<DomTreeUpdater *>(nullptr)));
+}
+
+void ir_move_before(LLVMValueRef instruction, LLVMValueRef place) {
+  auto *next = unwrap<Instruction>(place);
+  unwrap<Instruction>(instruction)->moveBefore(*next->getParent(), next->getIterator());
+}
+
+void ir_repair_dominance(LLVMValueRef function) {
+  const DominatorTree tree(*unwrap<Function>(function));
+  for (BasicBlock &block : *unwrap<Function>(function)) {
+    for (Instruction &value : block) {
+      SmallVector<Use *> stranded;
+      for (Use &use : value.uses())
+        if (!tree.dominates(&value, use)) stranded.push_back(&use);
+      if (stranded.empty()) continue;
+      SSAUpdater updater;
+      updater.Initialize(value.getType(), value.getName());
+      updater.AddAvailableValue(&block, &value);
+      for (Use *use : stranded) updater.RewriteUse(*use);
+    }
+  }
+}
+
+bool ir_inline(LLVMValueRef call) {
+  auto *site = unwrap<CallBase>(call);
+  InlineFunctionInfo info;
+  return isInlineViable(*site->getCalledFunction()).isSuccess() &&
+         InlineFunction(*site, info, /*MergeAttributes=*/false).isSuccess();
+}
+
+void ir_promote_variable(LLVMValueRef variable) {
+  auto *slot = unwrap<AllocaInst>(variable);
+  DominatorTree tree(*slot->getFunction());
+  PromoteMemToReg({slot}, tree);
+}
+
+void ir_make_plain(LLVMValueRef atomic) {
+  if (auto *update = dyn_cast<AtomicRMWInst>(unwrap(atomic)))
+    lowerAtomicRMWInst(update);
+  else
+    lowerAtomicCmpXchgInst(unwrap<AtomicCmpXchgInst>(atomic));
+}
+
+LLVMValueRef ir_add_parameter(LLVMValueRef function, LLVMTypeRef type) {
+  auto *old = unwrap<Function>(function);
+  SmallVector<Type *> parameters(old->getFunctionType()->params());
+  parameters.push_back(unwrap(type));
+  Function *longer = Function::Create(FunctionType::get(old->getReturnType(), parameters, false),
+                                      old->getLinkage(), old->getAddressSpace());
+  old->getParent()->getFunctionList().insert(old->getIterator(), longer);
+  longer->copyAttributesFrom(old);
+  longer->copyMetadata(old, 0);
+  longer->takeName(old);
+  longer->splice(longer->end(), old);
+  for (Argument &parameter : old->args()) {
+    parameter.replaceAllUsesWith(longer->getArg(parameter.getArgNo()));
+    longer->getArg(parameter.getArgNo())->takeName(&parameter);
+  }
+  old->removeDeadConstantUsers();
+  while (!old->use_empty()) {
+    auto *call = cast<CallInst>(old->user_back());
+    SmallVector<Value *> arguments(call->args());
+    arguments.push_back(PoisonValue::get(unwrap(type)));
+    CallInst *twin = IRBuilder<>(call).CreateCall(longer, arguments);
+    twin->setAttributes(call->getAttributes());
+    twin->setCallingConv(call->getCallingConv());
+    twin->copyMetadata(*call);
+    call->replaceAllUsesWith(twin);
+    call->eraseFromParent();
+  }
+  old->eraseFromParent();
+  return wrap(longer);
+}
+
+namespace {
+
+// AMD's stack has an address space of its own, and the optimizer has moved accesses there. These
+// give one use of a pointer that has just become generic the types that now fit.
+
+void make_operands_generic(Instruction *user, Type *stack, Type *generic) {
+  for (Use &operand : user->operands()) {
+    if (operand->getType() != stack) continue;
+    auto *phi = dyn_cast<PHINode>(user);
+    IRBuilder<> builder(phi ? phi->getIncomingBlock(operand)->getTerminator() : user);
+    Value *cast = builder.CreateAddrSpaceCast(operand, generic);
+    phi ? phi->setIncomingValueForBlock(phi->getIncomingBlock(operand), cast) : operand.set(cast);
+  }
+}
+
+void redeclare(MemIntrinsic *call) {
+  IRBuilder<> builder(call);
+  SmallVector<Value *> arguments(call->args());
+  builder.CreateIntrinsic(call->getType(), call->getIntrinsicID(), arguments)
+      ->setAttributes(call->getAttributes());
+  call->eraseFromParent();
+}
+
+// A struct is passed and returned through the stack.
+bool pass_through_stack(CallInst *call, unsigned place) {
+  Type *returned = call->getParamStructRetType(place), *type = returned;
+  if (!type) type = call->getParamByValType(place);
+  if (!type) type = call->getParamByRefType(place);
+  if (!type) return false;
+  BasicBlock &entry = call->getFunction()->getEntryBlock();
+  AllocaInst *copy = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  copy->setAlignment(std::max(copy->getAlign(), call->getParamAlign(place).valueOrOne()));
+  const uint64_t size = call->getModule()->getDataLayout().getTypeAllocSize(type);
+  Value *original = call->getArgOperand(place);
+  IRBuilder<>(call).CreateMemCpy(copy, Align(1), original, Align(1), size);
+  if (returned)
+    IRBuilder<>(call->getNextNode()).CreateMemCpy(original, Align(1), copy, Align(1), size);
+  call->setArgOperand(place, copy);
+  call->setTailCall(false);
+  return true;
+}
+
+bool fit_user(Instruction *user, Type *stack, Type *generic, const SetVector<Value *> &pointers) {
+  if (auto *bytes = dyn_cast<MemIntrinsic>(user)) {
+    redeclare(bytes);
+  } else if (auto *call = dyn_cast<CallInst>(user)) {
+    for (unsigned place = 0; place < call->arg_size(); place++)
+      if (pointers.contains(call->getArgOperand(place)) && !pass_through_stack(call, place))
+        return false;
+  } else if (isa<AddrSpaceCastInst>(user)) {
+    user->replaceAllUsesWith(user->getOperand(0));
+    user->eraseFromParent();
+  } else if (isa<PHINode, SelectInst, ICmpInst>(user)) {
+    make_operands_generic(user, stack, generic);
+  } else if (auto *store = dyn_cast<StoreInst>(user)) {
+    return !pointers.contains(store->getValueOperand());
+  }
+  return true;
+}
+
+} // namespace
+
+LLVMValueRef ir_replace_alloca(LLVMValueRef variable, LLVMValueRef address) {
+  auto *old = unwrap<AllocaInst>(variable);
+  Type *stack = old->getType(), *generic = unwrap(address)->getType();
+  SetVector<Value *> pointers;
+  SetVector<Instruction *> users;
+  if (stack != generic) pointers.insert(old);
+  for (size_t i = 0; i < pointers.size(); i++) {
+    pointers[i]->mutateType(generic);
+    for (User *user : pointers[i]->users()) {
+      users.insert(cast<Instruction>(user));
+      if (isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst>(user)) pointers.insert(user);
+    }
+  }
+  for (Instruction *user : users) {
+    if (isa<ReturnInst, InsertValueInst, InsertElementInst>(user)) return wrap(user);
+    if (!fit_user(user, stack, generic, pointers)) return wrap(user);
+  }
+  old->replaceAllUsesWith(unwrap(address));
+  old->eraseFromParent();
+  return nullptr;
+}

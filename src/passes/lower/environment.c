@@ -1,0 +1,80 @@
+#include "passes/lower/environment.h"
+
+#include "wire/environment.h"
+
+#include <string.h>
+
+// The environment's first field is a struct of these.
+enum { MODE_FIELD = 2, MAX_THREADS_FIELD = 4, RECORD_SIZE_FIELD = 7 };
+
+static int64_t field_of(LLVMValueRef environment, unsigned place) {
+  LLVMValueRef configuration = LLVMGetAggregateElement(LLVMGetInitializer(environment), 0);
+  return LLVMConstIntGetSExtValue(LLVMGetAggregateElement(configuration, place));
+}
+
+static LLVMValueRef with_field(LLVMValueRef whole, unsigned place, LLVMValueRef field) {
+  unsigned count = LLVMCountStructElementTypes(LLVMTypeOf(whole));
+  LLVMValueRef fields[count];
+  for (unsigned i = 0; i < count; i++)
+    fields[i] = i == place ? field : LLVMGetAggregateElement(whole, i);
+  return LLVMConstNamedStruct(LLVMTypeOf(whole), fields, count);
+}
+
+static void set_field(LLVMValueRef environment, unsigned place, uint64_t number) {
+  LLVMValueRef whole = LLVMGetInitializer(environment), first = LLVMGetAggregateElement(whole, 0);
+  LLVMTypeRef type = LLVMStructGetTypeAtIndex(LLVMTypeOf(first), place);
+  LLVMSetInitializer(
+      environment,
+      with_field(whole, 0, with_field(first, place, LLVMConstInt(type, number, false))));
+}
+
+bool environment_says_spmd(LLVMValueRef environment) {
+  return (field_of(environment, MODE_FIELD) & (MODE_SPMD | MODE_GENERIC)) == MODE_SPMD;
+}
+
+bool environment_says_reduces(LLVMValueRef environment) {
+  return field_of(environment, RECORD_SIZE_FIELD) > 0;
+}
+
+static unsigned with_one_more_warp(LLVMValueRef kernel, uint64_t threads) {
+  return MIN(threads + (ir_is_for_amd(LLVMGetGlobalParent(kernel)) ? 64 : 32), MOST_THREADS);
+}
+
+// The number is the last of the attribute's, as in "128" or "1,256".
+static void raise_attribute(LLVMValueRef kernel, const char *key) {
+  const char *old = ir_string_attribute(kernel, key);
+  if (!old) return;
+  const char *last = strchr(old, ',') ? strrchr(old, ',') + 1 : old;
+  ir_set_string_attribute(kernel, key,
+                          ir_format("%.*s%u", (int)(last - old), old,
+                                    with_one_more_warp(kernel, strtoul(last, NULL, 10))));
+}
+
+// clang 19's form of NVIDIA's attribute is !{ptr @kernel, !"maxntidx", i32 128}.
+static void raise_annotation(LLVMValueRef kernel) {
+  static const char list[] = "nvvm.annotations";
+  unsigned count = LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(kernel), list), length;
+  LLVMValueRef notes[count + 1];
+  LLVMGetNamedMetadataOperands(LLVMGetGlobalParent(kernel), list, notes);
+  for (unsigned i = 0; i < count; i++) {
+    if (LLVMGetMDNodeNumOperands(notes[i]) != 3 || LLVMGetOperand(notes[i], 0) != kernel ||
+        strcmp(LLVMGetMDString(LLVMGetOperand(notes[i], 1), &length), "maxntidx") != 0)
+      continue;
+    unsigned most =
+        with_one_more_warp(kernel, LLVMConstIntGetZExtValue(LLVMGetOperand(notes[i], 2)));
+    LLVMReplaceMDNodeOperandWith(notes[i], 2, LLVMValueAsMetadata(ir_int32(most)));
+  }
+}
+
+void environment_set_mode(LLVMValueRef environment, LLVMValueRef kernel, Mode mode) {
+  if (mode == SPMD && environment_says_spmd(environment)) return;
+  set_field(environment, MODE_FIELD,
+            mode == STATE_MACHINE ? MODE_GENERIC : MODE_GENERIC | MODE_SPMD);
+  if (mode != STATE_MACHINE) return;
+  int64_t most = field_of(environment, MAX_THREADS_FIELD);
+  if (most > 0)
+    set_field(environment, MAX_THREADS_FIELD, with_one_more_warp(kernel, (uint64_t)most));
+  raise_attribute(kernel, "nvvm.maxntid");
+  raise_attribute(kernel, "amdgpu-flat-work-group-size");
+  raise_annotation(kernel);
+}

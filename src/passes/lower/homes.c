@@ -1,0 +1,108 @@
+#include "passes/lower/homes.h"
+
+#include "passes/lower/kernel.h"
+
+enum { RUNTIME_ALIGNMENT = 16, LARGEST_ON_SHARED_STACK = 1024 };
+
+static void drop_lifetimes(LLVMValueRef address) {
+  EACH_USE (use, address) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (ir_calls(user, "llvm.lifetime"))
+      LLVMInstructionEraseFromParent(user);
+    else if (LLVMIsAAddrSpaceCastInst(user))
+      drop_lifetimes(user);
+  }
+}
+
+static void replace(LLVMValueRef variable, LLVMValueRef address) {
+  drop_lifetimes(variable);
+  LLVMValueRef obstacle = ir_replace_alloca(variable, address);
+  if (obstacle)
+    ir_die_at(obstacle,
+              error_advise(error_new(ERROR_INVALID, "threads share a variable that this code can "
+                                                    "only have on its own stack"),
+                           "copy it to a new variable, and let them share that"));
+}
+
+void move_to_shared_memory(LLVMValueRef variable) {
+  LLVMTypeRef bytes = LLVMArrayType2(ir_int_type(8), ir_variable_size(variable));
+  LLVMValueRef shared = add_shared_variable(ir_module_of(variable), bytes, "team_variable");
+  LLVMSetAlignment(shared, LLVMGetAlignment(variable));
+  replace(variable, LLVMConstPointerCast(shared, ir_pointer_type()));
+}
+
+// It has room for the variable at its alignment.
+static LLVMValueRef build_block_size(LLVMBuilderRef builder, LLVMValueRef variable) {
+  unsigned alignment = LLVMGetAlignment(variable);
+  LLVMValueRef count =
+      LLVMBuildIntCast2(builder, LLVMGetOperand(variable, 0), ir_int_type(64), false, "");
+  LLVMValueRef each = ir_int64(ir_size_of(ir_module_of(variable), LLVMGetAllocatedType(variable)));
+  return LLVMBuildAdd(builder, LLVMBuildMul(builder, count, each, ""),
+                      ir_int64(alignment > RUNTIME_ALIGNMENT ? alignment : 0), "");
+}
+
+static LLVMValueRef build_aligned(LLVMBuilderRef builder, LLVMValueRef block, unsigned alignment) {
+  if (alignment <= RUNTIME_ALIGNMENT) return block;
+  LLVMValueRef number = LLVMBuildPtrToInt(builder, block, ir_int_type(64), "");
+  LLVMValueRef gap =
+      LLVMBuildAnd(builder, LLVMBuildNeg(builder, number, ""), ir_int64(alignment - 1), "");
+  return LLVMBuildGEP2(builder, ir_int_type(8), block, &gap, 1, "");
+}
+
+static Values returns_of(LLVMValueRef function) {
+  Values returns = {0};
+  EACH_BLOCK (block, function)
+    if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
+      values_add(&returns, LLVMGetBasicBlockTerminator(block));
+  return returns;
+}
+
+static void forget_purity(LLVMValueRef function) {
+  ir_remove_attribute(function, "memory");
+  ir_remove_attribute(function, "nofree");
+  ir_remove_attribute(function, "nosync");
+  ir_remove_attribute(function, "speculatable");
+}
+
+static void build_return_to_heap(LLVMBuilderRef builder, LLVMValueRef holder) {
+  ir_call(builder, ir_void_type(), "__ferry_heap_return",
+          ARGUMENTS(LLVMBuildLoad2(builder, ir_pointer_type(), holder, "")));
+}
+
+// An array of variable length lives until its declaration is reached again, or the function ends.
+void move_to_heap(LLVMValueRef variable) {
+  LLVMValueRef function = ir_function_of(variable);
+  bool is_fixed = ir_is_fixed_variable(variable);
+  LLVMValueRef holder = ir_add_alloca(function, ir_pointer_type());
+  LLVMValueRef start = ir_after_variables(function);
+  LLVMBuildStore(ir_before(start), LLVMConstNull(ir_pointer_type()), holder);
+  LLVMBuilderRef builder = ir_before(is_fixed ? start : variable);
+  if (!is_fixed) build_return_to_heap(builder, holder);
+  LLVMValueRef block = ir_call(builder, ir_pointer_type(), "__ferry_heap_borrow",
+                               ARGUMENTS(build_block_size(builder, variable)));
+  LLVMBuildStore(builder, block, holder);
+  replace(variable, build_aligned(builder, block, LLVMGetAlignment(variable)));
+
+  Values returns = returns_of(function);
+  FOR_EACH (end, &returns) build_return_to_heap(ir_before(*end), holder);
+  VECTOR_FREE(&returns);
+  ir_promote_variable(holder);
+  forget_purity(function);
+}
+
+// Each is pushed before the one that was moved last, and popped after it.
+void move_to_reachable_memory(LLVMValueRef variable) {
+  if (!ir_is_fixed_variable(variable) || ir_variable_size(variable) > LARGEST_ON_SHARED_STACK) {
+    move_to_heap(variable);
+    return;
+  }
+  LLVMValueRef function = ir_function_of(variable);
+  LLVMBuilderRef builder = ir_before(ir_after_variables(function));
+  LLVMValueRef size = build_block_size(builder, variable);
+  LLVMValueRef block = ir_call(builder, ir_pointer_type(), "__kmpc_alloc_shared", ARGUMENTS(size));
+  replace(variable, build_aligned(builder, block, LLVMGetAlignment(variable)));
+  Values returns = returns_of(function);
+  FOR_EACH (end, &returns)
+    ir_call(ir_before(*end), ir_void_type(), "__kmpc_free_shared", ARGUMENTS(block, size));
+  VECTOR_FREE(&returns);
+}

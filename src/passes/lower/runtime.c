@@ -1,0 +1,84 @@
+// Inlines the device runtime into the program, so that the later steps see plain code, and the
+// functions that the compiler hands to the runtime are called by name.
+//
+//   call @__kmpc_for_static_loop_4(_, ptr @body, ptr %captures, i32 %count, ...)
+//   ->   a loop round `call @body(i32 %i, ptr %captures)`
+#include "passes/lower/runtime.h"
+
+#include "base/text.h"
+#include "passes/analysis/call_graph.h"
+#include "passes/analysis/waits.h"
+#include "passes/normalize/stamp.h"
+#include "passes/pipeline.h"
+
+static const char *const held_functions[] = {
+    "__ferry_run_in_block",   "__ferry_run_nested",       "__ferry_run_anywhere",
+    "__ferry_start_workers",  "__ferry_dismiss_workers",  "__ferry_start_reducing",
+    "__ferry_reset_controls", "__ferry_inherit_controls", "__ferry_restore_controls",
+    "__ferry_heap_borrow",    "__ferry_heap_return",      "__ferry_sync_block",
+    "__kmpc_alloc_shared",    "__kmpc_free_shared",
+};
+
+static void set_linkage_of_held(LLVMModuleRef module, LLVMLinkage linkage) {
+  for (size_t i = 0; i < COUNT_OF(held_functions); i++) {
+    LLVMValueRef function = LLVMGetNamedFunction(module, held_functions[i]);
+    if (function && !LLVMIsDeclaration(function)) LLVMSetLinkage(function, linkage);
+  }
+}
+
+// OpenMPOpt has been at such code, and what it has dropped is gone.
+static void refuse_unprepared_calls(LLVMModuleRef module, const char *name) {
+  Values calls = ir_calls_of(module, name);
+  FOR_EACH (call, &calls) {
+    if (ir_string_attribute(ir_function_of(*call), STAMP_ATTRIBUTE)) continue;
+    ir_die_at(*call,
+              error_advise(error_new(ERROR_INVALID, "this GPU code was compiled without "
+                                                    "Ferry's passes, or by an earlier Ferry"),
+                           "compile its file again with ferry cc, or with `ferry flags`"));
+  }
+  VECTOR_FREE(&calls);
+}
+
+// The runtime's own waits, as for the host's answer to a printf, hand nothing between threads.
+static bool program_waits(LLVMValueRef instruction) {
+  return waits_for_others(instruction) &&
+         ir_string_attribute(ir_function_of(instruction), STAMP_ATTRIBUTE);
+}
+
+static void mark_waiting_functions(LLVMModuleRef module) {
+  CallGraph graph = graph_build(module);
+  Table *waiting = graph_functions_reaching(&graph, program_waits, INTO_REGIONS);
+  EACH_FUNCTION (function, module)
+    if (table_get(waiting, function)) ir_set_string_attribute(function, WAITS_ATTRIBUTE, "");
+  table_free(waiting);
+  graph_free(&graph);
+}
+
+// AMD's compiler has noted which hidden arguments each function does without. Lowering adds uses.
+static void forget_unused_inputs(LLVMValueRef function) {
+  unsigned count = LLVMGetAttributeCountAtIndex(function, LLVMAttributeFunctionIndex), length;
+  LLVMAttributeRef attributes[count + 1];
+  LLVMGetAttributesAtIndex(function, LLVMAttributeFunctionIndex, attributes);
+  for (unsigned i = 0; i < count; i++) {
+    if (!LLVMIsStringAttribute(attributes[i])) continue;
+    const char *key = LLVMGetStringAttributeKind(attributes[i], &length);
+    if (text_starts_with(key, "amdgpu-no-"))
+      LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, length);
+  }
+}
+
+void pass_runtime(LLVMModuleRef module) {
+  set_linkage_of_held(module, LLVMExternalLinkage);
+  ir_run_passes(module, "globaldce", NULL);
+  refuse_unprepared_calls(module, "__kmpc_target_init");
+  refuse_unprepared_calls(module, "__kmpc_parallel_51");
+  refuse_unprepared_calls(module, "__kmpc_parallel_60");
+  mark_waiting_functions(module);
+  EACH_FUNCTION (function, module) forget_unused_inputs(function);
+  ir_run_passes(module, "always-inline,globaldce", NULL);
+}
+
+void runtime_release(LLVMModuleRef module) {
+  set_linkage_of_held(module, LLVMInternalLinkage);
+  ir_run_passes(module, "globaldce,always-inline,globaldce", NULL);
+}

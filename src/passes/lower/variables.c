@@ -1,0 +1,61 @@
+// Takes off the stack those locals of ordinary functions that another thread may reach, since on a
+// GPU it could not, and those that are too large for it.
+//
+//   void swap_rows(int **slots) {          `row` is published, and the function waits for others:
+//     int row[8];                     ->   %row = call @__kmpc_alloc_shared(i64 32)
+//     slots[me] = row;                     ...
+//     #pragma omp barrier                  call @__kmpc_free_shared(ptr %row, i64 32)
+//
+// The variables of a kernel's own serial code are the matter of team_variables.c.
+#include "passes/analysis/escape.h"
+#include "passes/lower/homes.h"
+#include "passes/lower/kernel.h"
+#include "passes/lower/runtime.h"
+#include "passes/normalize/regions.h"
+#include "passes/normalize/stamp.h"
+#include "passes/pipeline.h"
+
+// The stack that recursion gets is a few KiB in all.
+enum { LARGEST_IN_RECURSION = 1024 };
+
+static bool is_too_large(const CallGraph *graph, LLVMValueRef variable) {
+  if (!ir_is_fixed_variable(variable)) return false;
+  uint64_t size = ir_variable_size(variable);
+  return size > LARGEST_ON_STACK ||
+         (size > LARGEST_IN_RECURSION && graph_is_recursive(graph, ir_function_of(variable)));
+}
+
+// What a nested region captures stays with its one thread, and so does what a task does.
+static bool is_reached_by_others(const CallGraph *graph, LLVMValueRef variable, bool has_workers) {
+  if (!has_workers && !ir_string_attribute(ir_function_of(variable), WAITS_ATTRIBUTE)) return false;
+  Escape escape = escape_of(graph, variable);
+  bool is_reached = escape.is_published || (has_workers && escape.is_captured);
+  escape_free(&escape);
+  return is_reached;
+}
+
+void pass_variables(LLVMModuleRef module) {
+  CallGraph graph = graph_build(module);
+  Table *of_main_threads = state_machine_functions(&graph);
+  Table *leads_to_region = graph_functions_reaching(&graph, is_region, AT_ONE_LEVEL);
+  Values reached = {0}, large = {0};
+  EACH_FUNCTION (function, module) {
+    if (kernel_mode(function) != NOT_LOWERED) continue;
+    bool has_workers = table_get(of_main_threads, function) && table_get(leads_to_region, function);
+    if (!has_workers && !ir_string_attribute(function, STAMP_ATTRIBUTE)) continue;
+    EACH_INSTRUCTION (variable, function) {
+      if (!LLVMIsAAllocaInst(variable)) continue;
+      if (is_too_large(&graph, variable))
+        values_add(&large, variable);
+      else if (is_reached_by_others(&graph, variable, has_workers))
+        values_add(&reached, variable);
+    }
+  }
+  FOR_EACH (variable, &large) move_to_heap(*variable);
+  FOR_EACH (variable, &reached) move_to_reachable_memory(*variable);
+  VECTOR_FREE(&large);
+  VECTOR_FREE(&reached);
+  table_free(of_main_threads);
+  table_free(leads_to_region);
+  graph_free(&graph);
+}

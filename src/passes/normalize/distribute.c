@@ -1,0 +1,87 @@
+// Names the schedule of a `distribute` loop whose chunk the program has left to the compiler.
+//
+// clang then asks for chunks of one iteration for each thread. A combined loop runs its region, and
+// so the team's whole reduction, once for each chunk, and one run for each team does far better.
+//
+//   %threads = call @__kmpc_get_hardware_num_threads_in_block()
+//   call @__kmpc_distribute_static_init_4(_, _, i32 91, ..., i32 %threads)   ->   i32 200
+//
+// For `teams loop` inside a separate `target`, clang asks the same, but has no region, and runs
+// only the first iteration of each chunk. Such a loop may not ask where it runs, so each thread can
+// act as a team of its own:
+//
+//   call @teams(_, _, captures)   ->   call @__ferry_parallel(..., ptr @teams, captures)
+//   with i32 201 for the schedule, and a reduction among the threads before that among the teams
+#include "passes/normalize/distribute.h"
+
+#include "passes/normalize/regions.h"
+#include "passes/pipeline.h"
+#include "passes/repair/reductions.h"
+#include "wire/lowering.h"
+
+#define DISTRIBUTE "__kmpc_distribute_static_init_"
+
+// A region's captures are pointers.
+static bool becomes_pointer(LLVMValueRef value) {
+  EACH_USE (use, value) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAIntToPtrInst(user)) return true;
+    if ((LLVMIsALoadInst(user) || LLVMIsAZExtInst(user)) && becomes_pointer(user)) return true;
+  }
+  return false;
+}
+
+static bool hands_bounds_to_region(LLVMValueRef loop) {
+  return becomes_pointer(LLVMGetOperand(loop, LOOP_LOWER));
+}
+
+bool distributes_to_regions(LLVMValueRef function) {
+  EACH_INSTRUCTION (instruction, function)
+    if (ir_calls(instruction, DISTRIBUTE) && hands_bounds_to_region(instruction)) return true;
+  return false;
+}
+
+// NULL if the loop's own iterations have regions, which then need the team's threads.
+static LLVMValueRef call_to_make_region_of(LLVMValueRef teams) {
+  EACH_INSTRUCTION (instruction, teams)
+    if (is_region(instruction)) return NULL;
+  LLVMUseRef use = LLVMGetFirstUse(teams);
+  bool is_called_once = use && !LLVMGetNextUse(use) && ir_callee(LLVMGetUser(use)) == teams;
+  return is_called_once && LLVMCountParams(teams) >= BODY_FIRST_CAPTURE ? LLVMGetUser(use) : NULL;
+}
+
+static void give_iterations_to_threads(LLVMValueRef loop, LLVMValueRef call) {
+  LLVMValueRef teams = ir_function_of(loop);
+  LLVMSetOperand(loop, LOOP_SCHEDULE, ir_int32(SCHEDULE_DISTRIBUTE_THREADS));
+  EACH_INSTRUCTION (instruction, teams)
+    if (ir_calls(instruction, TEAMS_REDUCTION)) reduce_among_threads_first(instruction);
+  Values captures = {0};
+  for (unsigned place = BODY_FIRST_CAPTURE; place < LLVMGetNumArgOperands(call); place++)
+    values_add(&captures, LLVMGetOperand(call, place));
+  region_build(ir_before(call), REGION_IS_CHUNK, teams, &captures);
+  LLVMInstructionEraseFromParent(call);
+  VECTOR_FREE(&captures);
+}
+
+static bool has_default_chunk(LLVMValueRef loop) {
+  LLVMValueRef chunk = LLVMGetOperand(loop, LOOP_CHUNK);
+  if (LLVMIsACastInst(chunk)) chunk = LLVMGetOperand(chunk, 0);
+  return ir_calls(chunk, "__kmpc_get_hardware_num_threads_in_block");
+}
+
+static void name_schedule(LLVMValueRef loop) {
+  LLVMValueRef call, chunk = LLVMGetOperand(loop, LOOP_CHUNK);
+  if (hands_bounds_to_region(loop))
+    LLVMSetOperand(loop, LOOP_SCHEDULE, ir_int32(SCHEDULE_DISTRIBUTE_RUNS));
+  else if ((call = call_to_make_region_of(ir_function_of(loop))))
+    give_iterations_to_threads(loop, call);
+  else
+    LLVMSetOperand(loop, LOOP_CHUNK, LLVMConstInt(LLVMTypeOf(chunk), 1, false));
+}
+
+void pass_distribute(LLVMModuleRef module) {
+  EACH_FUNCTION (function, module)
+    EACH_INSTRUCTION (instruction, function)
+      if (ir_calls(instruction, DISTRIBUTE) && has_default_chunk(instruction))
+        name_schedule(instruction);
+}

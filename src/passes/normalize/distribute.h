@@ -1,0 +1,10 @@
+// The calls with which clang starts a loop of a static schedule, before it is optimized.
+#pragma once
+
+#include "passes/ir.h"
+
+// Their arguments. LOWER, UPPER and STRIDE point at variables.
+enum { LOOP_SCHEDULE = 2, LOOP_LOWER = 4, LOOP_UPPER, LOOP_STRIDE, LOOP_CHUNK = 8 };
+
+// Whether `function` has a `distribute` loop that hands each chunk's bounds to a parallel region.
+bool distributes_to_regions(LLVMValueRef function);

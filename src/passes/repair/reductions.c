@@ -1,0 +1,142 @@
+// Rewrites the two functions that move a reduction's values between threads. The compilers' own
+// overrun a value whose size is no multiple of four, and copy its tail from its start.
+//
+//   define @shuffle(list, lane, distance, how)   ; for a short[3]
+//     %other = alloca [3 x i16]
+//     ...
+//   ->   call @__ferry_shuffle_value(%other, list[0], 6, distance)
+//        if (how == 0 || lane < distance) combine(list, others); else copy them to the list
+//
+//   define @gather(list, warps)   ->   call @__ferry_gather_value(list[0], 6, warps)
+#include "passes/repair/reductions.h"
+
+#include "passes/pipeline.h"
+
+static bool is_list(LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMArrayTypeKind &&
+         LLVMGetElementType(type) == ir_pointer_type();
+}
+
+// The list of the other lane's values is the first array of pointers, and the values follow it.
+Values reduction_values(LLVMValueRef shuffle) {
+  Values values = {0};
+  LLVMTypeRef list = NULL;
+  EACH_INSTRUCTION (variable, shuffle) {
+    if (!LLVMIsAAllocaInst(variable)) continue;
+    if (list)
+      values_add(&values, variable);
+    else if (is_list(LLVMGetAllocatedType(variable)))
+      list = LLVMGetAllocatedType(variable);
+  }
+  if (!list || values.count != LLVMGetArrayLength2(list)) VECTOR_FREE(&values);
+  return values;
+}
+
+static LLVMValueRef slot_of(LLVMBuilderRef builder, LLVMValueRef list, size_t place) {
+  return LLVMBuildInBoundsGEP2(builder, ir_pointer_type(), list, ARGUMENTS(ir_int64(place)), "");
+}
+
+static LLVMValueRef item_of(LLVMBuilderRef builder, LLVMValueRef list, size_t place) {
+  return LLVMBuildLoad2(builder, ir_pointer_type(), slot_of(builder, list, place), "");
+}
+
+static LLVMValueRef size_of(LLVMValueRef value) { return ir_int64(ir_variable_size(value)); }
+
+// ir_add_variable puts each before the last, so they end up in the order of the compiler's.
+LLVMValueRef reduction_add_list(LLVMBuilderRef builder, LLVMValueRef function,
+                                const Values *values) {
+  Values copies = {0};
+  for (size_t i = values->count; i-- > 0;) {
+    LLVMValueRef copy = ir_add_variable(function, LLVMGetAllocatedType(values->items[i]));
+    LLVMSetAlignment(ir_variable_at(copy), LLVMGetAlignment(values->items[i]));
+    values_add(&copies, copy);
+  }
+  LLVMValueRef list = ir_add_variable(function, LLVMArrayType2(ir_pointer_type(), values->count));
+  for (size_t i = 0; i < copies.count; i++)
+    LLVMBuildStore(builder, copies.items[copies.count - 1 - i], slot_of(builder, list, i));
+  VECTOR_FREE(&copies);
+  return list;
+}
+
+void reduction_copy_list(LLVMBuilderRef builder, LLVMValueRef to, LLVMValueRef from,
+                         const Values *values) {
+  for (size_t i = 0; i < values->count; i++) {
+    LLVMValueRef value = values->items[i], into = item_of(builder, to, i);
+    unsigned alignment = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir_module_of(value)),
+                                                LLVMGetAllocatedType(value));
+    LLVMBuildMemCpy(builder, into, alignment, item_of(builder, from, i), alignment, size_of(value));
+  }
+}
+
+void reduce_among_threads_first(LLVMValueRef reduction) {
+  ir_call(ir_before(reduction), ir_int_type(32), THREADS_REDUCTION,
+          ARGUMENTS(LLVMGetOperand(reduction, 0), LLVMGetOperand(reduction, TEAMS_SIZE),
+                    LLVMGetOperand(reduction, TEAMS_LIST), LLVMGetOperand(reduction, TEAMS_SHUFFLE),
+                    LLVMGetOperand(reduction, TEAMS_GATHER)));
+}
+
+// The program's operator is the one function of its own that a shuffle calls.
+static LLVMValueRef combiner_of(LLVMValueRef shuffle) {
+  EACH_INSTRUCTION (instruction, shuffle)
+    if (ir_callee(instruction) && !LLVMIsDeclaration(ir_callee(instruction)))
+      return ir_callee(instruction);
+  return NULL;
+}
+
+static LLVMValueRef write_shuffle(LLVMValueRef old, const Values *values, LLVMValueRef combiner) {
+  enum { LIST, LANE, DISTANCE, HOW };
+  LLVMValueRef shuffle = ir_add_helper(combiner, "shuffle", LLVMGlobalGetValueType(old));
+  LLVMValueRef list = LLVMGetParam(shuffle, LIST), distance = LLVMGetParam(shuffle, DISTANCE);
+  LLVMBuilderRef builder = ir_at_end(LLVMGetEntryBasicBlock(shuffle));
+  LLVMValueRef others = reduction_add_list(builder, shuffle, values);
+  for (size_t i = 0; i < values->count; i++) {
+    LLVMValueRef other = item_of(builder, others, i), own = item_of(builder, list, i);
+    ir_call(builder, ir_void_type(), "__ferry_shuffle_value",
+            ARGUMENTS(other, own, size_of(values->items[i]), distance));
+  }
+  LLVMValueRef is_for_all = LLVMBuildIsNull(builder, LLVMGetParam(shuffle, HOW), "");
+  LLVMValueRef is_lower =
+      LLVMBuildICmp(builder, LLVMIntULT, LLVMGetParam(shuffle, LANE), distance, "");
+  LLVMBasicBlockRef combine = ir_add_block(shuffle), copy = ir_add_block(shuffle);
+  LLVMBuildCondBr(builder, LLVMBuildOr(builder, is_for_all, is_lower, ""), combine, copy);
+  ir_call_function(ir_at_end(combine), combiner, ARGUMENTS(list, others));
+  LLVMBuildRetVoid(ir_at_end(combine));
+  reduction_copy_list(ir_at_end(copy), list, others, values);
+  LLVMBuildRetVoid(ir_at_end(copy));
+  return shuffle;
+}
+
+static LLVMValueRef write_gather(LLVMValueRef old, const Values *values, LLVMValueRef combiner) {
+  LLVMValueRef gather = ir_add_helper(combiner, "gather", LLVMGlobalGetValueType(old));
+  LLVMBuilderRef builder = ir_at_end(LLVMGetEntryBasicBlock(gather));
+  for (size_t i = 0; i < values->count; i++)
+    ir_call(builder, ir_void_type(), "__ferry_gather_value",
+            ARGUMENTS(item_of(builder, LLVMGetParam(gather, 0), i), size_of(values->items[i]),
+                      LLVMGetParam(gather, 1)));
+  LLVMBuildRetVoid(builder);
+  return gather;
+}
+
+static void replace_function(LLVMValueRef old, LLVMValueRef function) {
+  LLVMReplaceAllUsesWith(old, function);
+  LLVMDeleteFunction(old);
+}
+
+static void repair(LLVMValueRef reduction, unsigned first) {
+  LLVMValueRef shuffle = LLVMGetOperand(reduction, first);
+  LLVMValueRef gather = LLVMGetOperand(reduction, first + 1), combiner = combiner_of(shuffle);
+  Values values = reduction_values(shuffle);
+  if (!values.count || !combiner) return;
+  replace_function(gather, write_gather(gather, &values, combiner));
+  replace_function(shuffle, write_shuffle(shuffle, &values, combiner));
+  VECTOR_FREE(&values);
+}
+
+void pass_reductions(LLVMModuleRef module) {
+  Values threads = ir_calls_of(module, THREADS_REDUCTION);
+  Values teams = ir_calls_of(module, TEAMS_REDUCTION);
+  FOR_EACH (reduction, &threads) repair(*reduction, THREADS_SHUFFLE);
+  FOR_EACH (reduction, &teams) repair(*reduction, TEAMS_SHUFFLE);
+  VECTOR_FREE(&threads);
+  VECTOR_FREE(&teams);
+}

@@ -1,0 +1,31 @@
+// The compilers' calls for reductions on a GPU, before they are optimized: see device/reduce.c.
+#pragma once
+
+#include "passes/ir.h"
+
+#define THREADS_REDUCTION "__kmpc_nvptx_parallel_reduce_nowait_v2"
+#define TEAMS_REDUCTION "__kmpc_nvptx_teams_reduce_nowait_v2"
+
+// The arguments of each.
+enum { THREADS_SHUFFLE = 3, THREADS_GATHER };
+enum {
+  TEAMS_SIZE = 3,
+  TEAMS_LIST,
+  TEAMS_SHUFFLE,
+  TEAMS_GATHER,
+  TEAMS_STORE,
+  TEAMS_LOAD = 9,
+  TEAMS_COMBINE
+};
+
+// The variables of `shuffle`, one for each value of the list, which the caller frees. There are
+// none if flang reduces through descriptors.
+Values reduction_values(LLVMValueRef shuffle);
+// Adds a variable to `function` for each of `values`. Returns the address of a list of them.
+LLVMValueRef reduction_add_list(LLVMBuilderRef builder, LLVMValueRef function,
+                                const Values *values);
+void reduction_copy_list(LLVMBuilderRef builder, LLVMValueRef to, LLVMValueRef from,
+                         const Values *values);
+
+// For a reduction among the teams, in which each thread has values of its own.
+void reduce_among_threads_first(LLVMValueRef reduction);

@@ -1,0 +1,127 @@
+// Keeps the 32-bit counter of a shared loop from wrapping when clang adds the stride to it.
+//
+// Between chunks the sum stops at the type's limit, which is beyond every iteration:
+//
+//   lower += stride   ->   lower = min(lower, MAX - stride) + stride
+//
+// The innermost loop of a combined construct tests before it adds, and stays one that the optimizer
+// can count:
+//
+//   while (i <= last) { ...; i += stride; }
+//
+//   ->   if (i <= last) for (;;) { ...; if (i > last - stride) break; i += stride; }
+#include "base/text.h"
+#include "passes/normalize/distribute.h"
+#include "passes/pipeline.h"
+
+enum { SCHEDULE_STATIC_CHUNKED = 33 };
+
+static void saturate(LLVMValueRef sum, bool is_signed) {
+  LLVMBuilderRef builder = ir_before(sum);
+  LLVMValueRef old = LLVMGetOperand(sum, 0);
+  LLVMValueRef room = LLVMBuildSub(builder, ir_int32(is_signed ? INT32_MAX : UINT32_MAX),
+                                   LLVMGetOperand(sum, 1), "");
+  LLVMValueRef fits = LLVMBuildICmp(builder, is_signed ? LLVMIntSLT : LLVMIntULT, old, room, "");
+  LLVMSetOperand(sum, 0, LLVMBuildSelect(builder, fits, old, room, ""));
+}
+
+static bool is_load_of(LLVMValueRef value, LLVMValueRef variable) {
+  if (LLVMIsACastInst(value)) value = LLVMGetOperand(value, 0);
+  return LLVMIsALoadInst(value) && LLVMGetOperand(value, 0) == variable;
+}
+
+// The branch on `i <= last` that follows the store at once, or NULL.
+static LLVMValueRef test_after(LLVMValueRef store) {
+  LLVMValueRef jump = LLVMGetNextInstruction(store);
+  if (!LLVMIsABranchInst(jump) || LLVMIsConditional(jump)) return NULL;
+  LLVMValueRef test = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(jump, 0));
+  if (!LLVMIsABranchInst(test) || !LLVMIsConditional(test)) return NULL;
+  LLVMValueRef comparison = LLVMIsAICmpInst(LLVMGetCondition(test));
+  if (!comparison || LLVMGetICmpPredicate(comparison) != LLVMIntULE) return NULL;
+  return is_load_of(LLVMGetOperand(comparison, 0), LLVMGetOperand(store, 1)) &&
+                 LLVMIsALoadInst(LLVMGetOperand(comparison, 1))
+             ? test
+             : NULL;
+}
+
+static LLVMValueRef build_has_more(LLVMBuilderRef builder, LLVMValueRef sum, LLVMValueRef last,
+                                   bool is_signed) {
+  LLVMValueRef counter = LLVMGetOperand(sum, 0), stride = LLVMGetOperand(sum, 1);
+  if (is_signed)
+    return LLVMBuildICmp(builder, LLVMIntSLE, counter, LLVMBuildNSWSub(builder, last, stride, ""),
+                         "");
+  LLVMValueRef end = LLVMBuildNUWAdd(builder, last, ir_int32(1), "");
+  LLVMValueRef limit =
+      ir_call(builder, ir_int_type(32), "llvm.usub.sat.i32", ARGUMENTS(end, stride));
+  return LLVMBuildICmp(builder, LLVMIntULT, counter, limit, "");
+}
+
+static void test_before_adding(LLVMValueRef sum, LLVMValueRef store, LLVMValueRef test,
+                               bool is_signed) {
+  LLVMValueRef jump = LLVMGetNextInstruction(store);
+  LLVMBuilderRef builder = ir_before(jump);
+  LLVMValueRef last = LLVMInstructionClone(LLVMGetOperand(LLVMGetCondition(test), 1));
+  LLVMInsertIntoBuilder(builder, last);
+  last = LLVMBuildTruncOrBitCast(builder, last, ir_int_type(32), "");
+  LLVMValueRef latch = LLVMBuildCondBr(builder, build_has_more(builder, sum, last, is_signed),
+                                       LLVMGetSuccessor(test, 0), LLVMGetSuccessor(test, 1));
+  unsigned kind = ir_metadata_kind("llvm.loop");
+  LLVMSetMetadata(latch, kind, LLVMGetMetadata(jump, kind));
+  LLVMInstructionEraseFromParent(jump);
+}
+
+static bool is_constant(LLVMValueRef value, uint64_t number) {
+  return LLVMIsAConstantInt(value) && LLVMConstIntGetZExtValue(value) == number;
+}
+
+// Each store of `variable + stride` to the variable.
+static Values steps_of(LLVMValueRef loop) {
+  Values steps = {0};
+  EACH_USE (use, LLVMGetOperand(loop, LOOP_STRIDE)) {
+    LLVMValueRef load = LLVMIsALoadInst(LLVMGetUser(use));
+    LLVMValueRef sum = load ? LLVMGetNextInstruction(load) : NULL;
+    if (!sum || LLVMGetInstructionOpcode(sum) != LLVMAdd || LLVMGetOperand(sum, 1) != load)
+      continue;
+    LLVMValueRef store = LLVMIsAStoreInst(LLVMGetNextInstruction(sum));
+    if (store && LLVMGetOperand(store, 0) == sum) values_add(&steps, store);
+  }
+  return steps;
+}
+
+// With chunks of one iteration the bounds are the same, and then the loop over a chunk folds away.
+static void join_bounds(LLVMValueRef loop, const Values *steps) {
+  if (!is_constant(LLVMGetOperand(loop, LOOP_SCHEDULE), SCHEDULE_STATIC_CHUNKED) ||
+      !is_constant(LLVMGetOperand(loop, LOOP_CHUNK), 1))
+    return;
+  LLVMValueRef lower = LLVMGetOperand(loop, LOOP_LOWER);
+  FOR_EACH (step, steps) {
+    if (LLVMGetOperand(*step, 1) == LLVMGetOperand(loop, LOOP_UPPER))
+      LLVMSetOperand(
+          *step, 0,
+          LLVMBuildLoad2(ir_before(*step), LLVMTypeOf(LLVMGetOperand(*step, 0)), lower, ""));
+  }
+}
+
+static void repair(LLVMValueRef loop) {
+  bool is_signed = !text_ends_with(ir_name(ir_callee(loop)), "u");
+  Values steps = steps_of(loop);
+  FOR_EACH (step, &steps) {
+    LLVMValueRef sum = LLVMGetOperand(*step, 0), test = test_after(*step);
+    if (LLVMTypeOf(sum) != ir_int_type(32)) continue;
+    test ? test_before_adding(sum, *step, test, is_signed) : saturate(sum, is_signed);
+  }
+  join_bounds(loop, &steps);
+  VECTOR_FREE(&steps);
+}
+
+void pass_strides(LLVMModuleRef module) {
+  EACH_FUNCTION (function, module) {
+    Values loops = {0};
+    EACH_INSTRUCTION (instruction, function)
+      if (ir_calls(instruction, "__kmpc_for_static_init_") ||
+          ir_calls(instruction, "__kmpc_distribute_static_init_"))
+        values_add(&loops, instruction);
+    FOR_EACH (loop, &loops) repair(*loop);
+    VECTOR_FREE(&loops);
+  }
+}

@@ -1,0 +1,38 @@
+// What the passes and the device runtime agree on. Both are linked into a program together, so
+// nothing here has to stay the same between releases.
+#pragma once
+
+// A thread's context says where it stands: its kernel's mode, its level of nesting and the size of
+// its team. Only the outermost parallel region can have more than one thread, and then is active.
+enum {
+  CONTEXT_TEAM_SIZE = 0x3ff,     // of the active region, if it is not the whole block; else 0
+  CONTEXT_WHOLE_BLOCK = 1 << 10, // the active region has all of the block's threads
+  CONTEXT_USUAL_BLOCK = 1 << 11, // and the block is known to have USUAL_TEAM_SIZE of them
+  CONTEXT_CHUNK = 1 << 12,       // the active region is one chunk of a combined loop
+
+  CONTEXT_STATE_MACHINE = 1 << 13, // the block's last warp is kept for the main thread
+  CONTEXT_HAS_CONTROLS = 1 << 14,  // the kernel reads or sets control variables
+
+  CONTEXT_LEVEL_SHIFT = 16,
+  DEEPEST_LEVEL = 0x7fff,
+};
+
+// What is known of a parallel region when it is compiled.
+enum {
+  REGION_IS_CHUNK = 1 << 0,    // of a combined loop, so it need not wait for the chunk before
+  REGION_IS_STRICT = 1 << 1,   // num_threads(strict: ...)
+  REGION_IS_LONG = 1 << 2,     // each thread runs many iterations of a loop
+  REGION_FOLDS_TEAMS = 1 << 3, // it is the last step of a reduction among the teams
+};
+
+// Ferry's own schedules of `distribute`, beside the compiler's.
+enum {
+  SCHEDULE_DISTRIBUTE_RUNS = 200,    // each team gets one run of whole chunks
+  SCHEDULE_DISTRIBUTE_THREADS = 201, // each thread of the grid gets single iterations in turn
+};
+
+// A kernel that reaches this variable reads or sets control variables.
+#define MAIN_CONTROLS_SYMBOL "__ferry_main_controls"
+
+// A kernel that reaches a shared array whose name starts so sets each thread's element to zero.
+#define ZEROED_PREFIX "__ferry_zeroed_"
