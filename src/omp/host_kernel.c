@@ -3,8 +3,8 @@
 #include "base/worker.h"
 #include "omp/cpu/controls.h"
 #include "omp/cpu/league.h"
+#include "omp/helpers.h"
 #include "omp/host_imports.h"
-#include "omp/host_runtime.h"
 #include "omp/tasks.h"
 
 static CpuControls initial_controls;
@@ -16,7 +16,7 @@ static void get_ready(void *unused) {
   initial_controls = cpu_controls_read();
   initial_thread_limit = omp_get_thread_limit();
   // libomp fails if its helpers for nowait start while another thread starts a team.
-  if (host_runtime_expects_nowait()) task_defer(do_nothing, "", 1, (Dependences){0});
+  if (helpers_are_expected()) task_defer(do_nothing, "", 1, (Dependences){0});
 }
 
 // libomp tells what the environment set only to a thread that has changed nothing. That thread has

@@ -13,10 +13,5 @@ void host_runtime_unload(void);
 // OMP_TARGET_OFFLOAD. A thread asks this before it has anything else to do with libomp.
 OffloadPolicy host_runtime_policy(void);
 
-// libomp's helper threads, which run nowait constructs, may have been started.
-void host_runtime_note_nowait(void);
-
 // Call it from the constructor of the executable or library that contains `address`.
 void host_runtime_look_for_nowait(const void *address);
-// Whether any of those has a nowait construct.
-bool host_runtime_expects_nowait(void);

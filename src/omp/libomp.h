@@ -16,13 +16,16 @@ static inline const char *site_of(const Ident *ident) { return ident ? ident->so
 
 static const Ident nowhere = {.source = ";unknown;unknown;0;0;;"};
 
+typedef struct HostTask HostTask;
+typedef int32_t HostTaskEntry(int32_t thread, HostTask *task);
+
 // The start of libomp's kmp_task_t.
-typedef struct HostTask {
+struct HostTask {
   void *shareds;
-  int32_t (*entry)(int32_t thread, struct HostTask *task);
+  HostTaskEntry *entry;
   int32_t part;
   void *compiler_data[2];
-} HostTask;
+};
 
 enum { TASK_TIED = 1 };
 enum { BIND_SPREAD = 4 };
@@ -42,6 +45,7 @@ typedef enum { OFFLOAD_DISABLED, OFFLOAD_DEFAULT, OFFLOAD_MANDATORY } OffloadPol
 
 int omp_get_cancellation(void);
 int omp_get_max_task_priority(void);
+int omp_in_final(void);
 int omp_get_level(void);
 int omp_get_thread_num(void);
 int omp_get_num_threads(void);
@@ -101,13 +105,16 @@ int __kmpc_dispatch_next_8(const Ident *ident, int32_t thread, int32_t *is_last,
                            int64_t *upper, int64_t *stride);
 void __kmpc_dispatch_fini_8(const Ident *ident, int32_t thread);
 
+HostTask *__kmpc_omp_task_alloc(const Ident *ident, int32_t thread, int32_t flags, size_t task_size,
+                                size_t shareds_size, HostTaskEntry *entry);
 HostTask *__kmpc_omp_target_task_alloc(const Ident *ident, int32_t thread, int32_t flags,
-                                       size_t task_size, size_t shareds_size,
-                                       int32_t (*entry)(int32_t, HostTask *), int64_t device);
+                                       size_t task_size, size_t shareds_size, HostTaskEntry *entry,
+                                       int64_t device);
 int32_t __kmpc_omp_task_with_deps(const Ident *ident, int32_t thread, HostTask *task, int32_t count,
                                   Dependence *dependences, int32_t unaliased_count,
                                   Dependence *unaliased);
 
+int32_t __kmpc_omp_taskwait(const Ident *ident, int32_t thread);
 void __kmpc_omp_wait_deps(const Ident *ident, int32_t thread, int32_t count,
                           Dependence *dependences, int32_t unaliased_count, Dependence *unaliased);
 int __kmpc_pause_resource(int kind);

@@ -1,7 +1,7 @@
 #include "omp/nowait.h"
 
 #include "base/clock.h"
-#include "omp/host_runtime.h"
+#include "omp/helpers.h"
 
 #include <dlfcn.h>
 
@@ -21,8 +21,9 @@ void nowait_start(const char *poll_symbol) {
 
 // With no task team nobody would poll. A team of one thread may have one, but libomp takes that
 // team's tasks to be over when they return, so taskwait would not wait. Its helpers are a team too.
+// A final task is to finish in place: see passes/cpu/target_in_reduction.c.
 static void **free_task_handle(void) {
-  if (!libomp_can_poll || omp_get_num_threads() == 1) return NULL;
+  if (!libomp_can_poll || omp_get_num_threads() == 1 || omp_in_final()) return NULL;
   int32_t thread = __kmpc_global_thread_num(NULL);
   if (!__kmpc_omp_has_task_team(thread)) return NULL;
   void **handle = __kmpc_omp_get_target_async_handle_ptr(thread);
@@ -37,7 +38,7 @@ static bool becomes_ready_soon(Construct *construct) {
 }
 
 Error *nowait_finish(Construct *construct) {
-  host_runtime_note_nowait();
+  helpers_note_use();
   void **handle = free_task_handle();
   if (!handle || becomes_ready_soon(construct)) return construct_finish(construct);
   construct_detach(construct);

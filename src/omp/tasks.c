@@ -1,15 +1,13 @@
 #include "omp/tasks.h"
 
-#include "omp/host_runtime.h"
+#include "omp/helpers.h"
 
 #include <string.h>
 
 void task_defer(int32_t (*body)(int32_t thread, HostTask *task), const void *data, size_t size,
                 Dependences dependences) {
   int32_t thread = __kmpc_global_thread_num(&nowhere);
-  host_runtime_note_nowait();
-  HostTask *task =
-      __kmpc_omp_target_task_alloc(&nowhere, thread, TASK_TIED, sizeof *task, size, body, -1);
+  HostTask *task = helpers_make_task(&nowhere, thread, TASK_TIED, sizeof *task, size, body, -1);
   memcpy(task->shareds, data, size);
   __kmpc_omp_task_with_deps(&nowhere, thread, task, dependences.count, dependences.items, 0, NULL);
 }

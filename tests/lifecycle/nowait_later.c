@@ -1,5 +1,6 @@
-// nowait goes on working after a thread that offloaded has ended, and in a child.
+// nowait goes on working while and after a thread that used OpenMP ends, and in a child.
 // RUN: %cc -O2 %s -o %t && %run %t
+// RUN: %run %t pending
 // RUN: %if cpu %{ %run %t fork %}
 #include "check.h"
 
@@ -17,10 +18,42 @@ static void check_nowait(void) {
   CHECK_EQUAL(sum, 123);
 }
 
-static void end_a_thread(void) {
+static void *use_only_libomp(void *unused) { return CHECK(omp_get_max_threads() > 0), NULL; }
+
+static void end_a_thread(void *(*body)(void *)) {
   pthread_t thread;
-  pthread_create(&thread, NULL, offload, NULL);
+  pthread_create(&thread, NULL, body, NULL);
   pthread_join(thread, NULL);
+}
+
+// The constructs cannot start until the thread has ended.
+static void end_a_thread_before_constructs_start(void) {
+  int sum = 0;
+  omp_event_handle_t event;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+  {
+#pragma omp task detach(event) depend(out : sum)
+    sum = 1;
+    for (int i = 2; i <= 3; i++) {
+#pragma omp target nowait map(sum) depend(inout : sum)
+      sum = sum * 10 + i;
+    }
+    end_a_thread(use_only_libomp);
+    omp_fulfill_event(event);
+  }
+  CHECK_EQUAL(sum, 123);
+}
+
+static void end_a_thread_while_constructs_run(void) {
+  int sum = 0;
+  for (int i = 0; i < 50; i++) {
+#pragma omp target nowait map(sum) depend(inout : sum)
+    sum++;
+  }
+  end_a_thread(use_only_libomp);
+#pragma omp taskwait
+  CHECK_EQUAL(sum, 50);
 }
 
 static void use_a_child(void) {
@@ -35,8 +68,11 @@ static void use_a_child(void) {
 
 int main(int argc, char **argv) {
   check_nowait();
+  const char *variant = argc > 1 ? argv[1] : "";
+  if (strcmp(variant, "pending") == 0) end_a_thread_before_constructs_start();
+  if (argc == 1) end_a_thread_while_constructs_run();
   for (int round = 0; round < 2; round++) {
-    argc > 1 ? use_a_child() : end_a_thread();
+    strcmp(variant, "fork") == 0 ? use_a_child() : end_a_thread(offload);
     check_nowait();
   }
   // These threads of libomp's lead teams, and end only when it shuts down.
