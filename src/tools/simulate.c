@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "passes/check/source_line.h"
+#include "passes/pipeline.h"
 #include "wire/simulator.h"
 
 #include <llvm-c/Analysis.h>
@@ -113,6 +114,7 @@ void tool_simulate(char **arguments) {
                                          optimizes ? LLVMCodeGenLevelLess : LLVMCodeGenLevelNone);
   Simulation simulation = {module, is_for_amd(module, arguments[0])};
 
+  pass_linkable(module); // not every link has Ferry's passes
   simulate_constructors(&simulation);
   drop_unused_functions(module);
   pack_variadic_arguments(module);

@@ -2,9 +2,9 @@
 // simulate.c runs them in the order in which they stand here.
 #pragma once
 
+#include "passes/check/footprint.h"
 #include "tools/codegen.h"
 
-enum { SHARED_ADDRESS_SPACE = 3 };
 // The start of the name of each function through which the scheduler calls a kernel.
 #define ENTRY_NAME "__sim_entry"
 #define SHARED_MEMORY_HOOK "__sim_shared_memory"
@@ -37,20 +37,6 @@ void simulate_calls(const Simulation *simulation, LLVMModuleRef stand_ins);
 LLVMValueRef simulate_string(LLVMModuleRef module, const char *text);
 // A string with the instruction's "file:line", which may be empty. Those of one line share it.
 LLVMValueRef simulate_source_line(LLVMValueRef instruction);
-
-static inline bool is_shared_variable(LLVMValueRef value) {
-  return LLVMIsAGlobalVariable(value) &&
-         LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SHARED_ADDRESS_SPACE;
-}
-
-static inline uint64_t size_of_type(LLVMModuleRef module, LLVMTypeRef type) {
-  return LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type);
-}
-
-static inline bool is_kernel(LLVMValueRef function) {
-  unsigned convention = LLVMGetFunctionCallConv(function);
-  return convention == LLVMPTXKernelCallConv || convention == LLVMAMDGPUKERNELCallConv;
-}
 
 // A struct that the scheduler finds by its name.
 static inline void add_constant(LLVMModuleRef module, const char *name, LLVMValueRef *fields,

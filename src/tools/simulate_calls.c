@@ -1,6 +1,7 @@
 // The stand-in for `llvm.nvvm.membar.gl` is `__sim_llvm_nvvm_membar_gl`, and so on. A function that
 // the program defines keeps its code, unless there is a `__sim_instead_of_NAME`.
 #include "base/text.h"
+#include "passes/check/linkable.h"
 #include "tools/simulate.h"
 
 #include <string.h>
@@ -21,32 +22,10 @@ static bool replace(LLVMValueRef function, const char *prefix, LLVMModuleRef sta
   return exists;
 }
 
-static const char *first_user(LLVMValueRef value) {
-  LLVMValueRef user = LLVMGetUser(LLVMGetFirstUse(value));
-  if (LLVMIsAInstruction(user))
-    return ir_name(LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)));
-  return LLVMIsAGlobalValue(user) || !LLVMGetFirstUse(user) ? ir_name(user) : first_user(user);
-}
-
-static _Noreturn void refuse_undefined(LLVMValueRef value) {
-  ir_die(
-      error_advise(error_new(ERROR_INVALID, "undefined reference to '%s' in device code, from %s",
-                             ir_name(value), first_user(value)),
-                   "define it between `declare target` directives, and link that file"));
-}
-
-static _Noreturn void refuse_unknown(const char *what, const char *user) {
-  ir_die(error_advise(
-      error_new(ERROR_UNAVAILABLE, "the simulator lacks %s, which %s uses", what, user),
-      "run this code on a GPU"));
-}
-
-static bool belongs_to_the_gpu(const char *name) {
-  static const char *const prefixes[] = {"llvm.nvvm.", "llvm.amdgcn.", "__nv_", "__ocml_",
-                                         "__ockl_"};
-  for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-    if (text_starts_with(name, prefixes[i])) return true;
-  return false;
+static void refuse_unknown(Refusals *refusals, LLVMValueRef culprit, const char *what) {
+  refusals_add(refusals, culprit,
+               error_advise(error_new(ERROR_UNAVAILABLE, "the simulator lacks %s", what),
+                            "run this code on a GPU"));
 }
 
 static bool is_needed(LLVMValueRef value) {
@@ -54,28 +33,26 @@ static bool is_needed(LLVMValueRef value) {
          !text_starts_with(ir_name(value), PREFIX);
 }
 
-// An undefined weak symbol is null, whatever the host's libraries define.
-static void resolve_missing(LLVMValueRef value) {
-  if (LLVMGetLinkage(value) != LLVMExternalWeakLinkage) refuse_undefined(value);
-  LLVMReplaceAllUsesWith(value, LLVMConstNull(LLVMTypeOf(value)));
+// The host's libraries define nothing for device code. The link has been checked, so what is still
+// missing is the vendor's, or is weak and thus null, or is named only by code that cannot run.
+static void resolve_missing(Refusals *refusals, LLVMValueRef value) {
+  const char *name = ir_name(value);
+  if (is_vendor_function(name) || text_starts_with(name, "__nvvm_") ||
+      text_starts_with(name, "llvm.nvvm.") || text_starts_with(name, "llvm.amdgcn."))
+    refuse_unknown(refusals, value, name);
+  else if (!text_starts_with(name, "llvm."))
+    LLVMReplaceAllUsesWith(value, LLVMConstNull(LLVMTypeOf(value)));
 }
 
-static void resolve(LLVMValueRef function, LLVMModuleRef stand_ins) {
-  if (replace(function, PREFIX, stand_ins)) return;
-  const char *name = ir_name(function);
-  if (belongs_to_the_gpu(name)) refuse_unknown(name, first_user(function));
-  if (!text_starts_with(name, "llvm.")) resolve_missing(function);
-}
-
-static void refuse_assembly(LLVMValueRef function) {
+static void refuse_assembly(Refusals *refusals, LLVMValueRef function) {
   EACH_INSTRUCTION (instruction, function) {
     if (!LLVMIsACallInst(instruction) || !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
       continue;
     size_t length;
     const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &length);
     if (length)
-      refuse_unknown(ir_format("the inline assembly \"%.*s\"", (int)MIN(length, 60), text),
-                     ir_name(function));
+      refuse_unknown(refusals, instruction,
+                     text_format("the inline assembly \"%.*s\"", (int)MIN(length, 60), text).chars);
   }
 }
 
@@ -97,15 +74,17 @@ static void link_as_needed(LLVMModuleRef module, LLVMModuleRef stand_ins) {
 }
 
 void simulate_calls(const Simulation *simulation, LLVMModuleRef stand_ins) {
+  Refusals refusals = {0};
   EACH_GLOBAL (global, simulation->module)
-    if (is_needed(global)) resolve_missing(global);
+    if (is_needed(global)) resolve_missing(&refusals, global);
   EACH_FUNCTION (function, simulation->module) {
-    refuse_assembly(function);
-    if (is_needed(function))
-      resolve(function, stand_ins);
-    else if (!LLVMIsDeclaration(function))
+    refuse_assembly(&refusals, function);
+    if (!LLVMIsDeclaration(function))
       replace(function, PREFIX "instead_of_", stand_ins);
+    else if (is_needed(function) && !replace(function, PREFIX, stand_ins))
+      resolve_missing(&refusals, function);
   }
+  refusals_conclude(&refusals);
   EACH_FUNCTION (function, simulation->module) set_apart(function);
   link_as_needed(simulation->module, stand_ins);
 }

@@ -1,81 +1,7 @@
-#include "base/range_tree.h"
 #include "tools/simulate.h"
 #include "wire/simulator.h"
 
 #include <string.h>
-
-// What a kernel can reach, through calls and through the addresses that it or its data hold.
-typedef struct {
-  LLVMModuleRef module;
-  RangeTree seen;
-  Values pending;
-  uint64_t shared_size, local_size;
-} Footprint;
-
-static void reach(Footprint *footprint, LLVMValueRef value) {
-  if (!value || !LLVMIsAConstant(value) || LLVMIsAConstantInt(value)) return;
-  if (range_tree_get(&footprint->seen, (uintptr_t)value)) return;
-  ir_require(range_tree_put(&footprint->seen, (uintptr_t)value, value));
-  values_add(&footprint->pending, value);
-}
-
-// A variable's operand is its initial value.
-static void reach_operands(Footprint *footprint, LLVMValueRef user) {
-  for (int i = 0, count = LLVMGetNumOperands(user); i < count; i++)
-    reach(footprint, LLVMGetOperand(user, i));
-}
-
-static uint64_t fixed_size_of(LLVMModuleRef module, LLVMValueRef allocation) {
-  LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(allocation, 0));
-  uint64_t each = size_of_type(module, LLVMGetAllocatedType(allocation));
-  return count ? each * LLVMConstIntGetZExtValue(count) : 0;
-}
-
-// A struct that is passed by value is copied to the stack.
-static uint64_t size_of_copies(LLVMModuleRef module, LLVMValueRef function) {
-  uint64_t size = 0;
-  for (unsigned i = 1; !is_kernel(function) && i <= LLVMCountParams(function); i++) {
-    LLVMAttributeRef by_value = ir_enum_attribute(function, i, "byval");
-    if (by_value) size += size_of_type(module, LLVMGetTypeAttributeValue(by_value));
-  }
-  return size;
-}
-
-static void visit(Footprint *footprint, LLVMValueRef value) {
-  if (is_shared_variable(value) && !LLVMIsDeclaration(value))
-    footprint->shared_size += size_of_type(footprint->module, LLVMGlobalGetValueType(value));
-  if (!LLVMIsAFunction(value)) {
-    reach_operands(footprint, value);
-    return;
-  }
-  footprint->local_size += size_of_copies(footprint->module, value);
-  EACH_INSTRUCTION (instruction, value) {
-    if (LLVMIsAAllocaInst(instruction))
-      footprint->local_size += fixed_size_of(footprint->module, instruction);
-    reach_operands(footprint, instruction);
-  }
-}
-
-static Footprint footprint_of(LLVMValueRef kernel) {
-  Footprint footprint = {LLVMGetGlobalParent(kernel)};
-  reach(&footprint, kernel);
-  while (footprint.pending.count)
-    visit(&footprint, footprint.pending.items[--footprint.pending.count]);
-  range_tree_destroy(&footprint.seen);
-  VECTOR_FREE(&footprint.pending);
-  return footprint;
-}
-
-// The GPU's own assembler would refuse it too.
-static void check_shared_size(const Simulation *simulation, LLVMValueRef kernel, uint64_t size) {
-  size_t most = simulation->is_amd ? 64 * KIB : 48 * KIB;
-  if (size <= most) return;
-  ir_die(error_advise(
-      error_new(ERROR_INVALID,
-                "the kernel %s has %zu bytes of shared variables, and the limit is %zu",
-                ir_name(kernel), (size_t)size, most),
-      "make them smaller, or use dynamic shared memory (ompx_dyn_cgroup_mem)"));
-}
 
 // NVIDIA's attribute is "x,y,z", and AMD's is "least,most".
 static uint64_t most_threads_of(LLVMValueRef kernel) {
@@ -148,8 +74,7 @@ static LLVMValueRef add_entry(LLVMValueRef kernel, Packing *packing) {
 }
 
 static void describe_kernel(const Simulation *simulation, LLVMValueRef kernel) {
-  Footprint footprint = footprint_of(kernel);
-  check_shared_size(simulation, kernel, footprint.shared_size);
+  Footprint footprint = footprint_of(simulation->module, &kernel, 1);
   LLVMSetFunctionCallConv(kernel, LLVMCCallConv);
   Packing packing = {0};
   LLVMValueRef entry = add_entry(kernel, &packing);
@@ -166,6 +91,7 @@ static void describe_kernel(const Simulation *simulation, LLVMValueRef kernel) {
   add_constant(simulation->module, ir_format("%s" SIM_KERNEL_SUFFIX, ir_name(kernel)), fields,
                COUNT_OF(fields));
   VECTOR_FREE(&packing.places);
+  footprint_destroy(&footprint);
 }
 
 void simulate_kernels(const Simulation *simulation) {

@@ -2,10 +2,9 @@
 // as it is stored, passed on or merged with another. An access through a pointer that may have a
 // tag, or may be wrong in another way, goes through a check that takes the tag off.
 //
-//   %local = alloca i32                 %local = alloca i32
-//   store i32 1, ptr %local       ->    store i32 1, ptr %local
-//   store ptr %local, ptr %out          store ptr (%local + __sim_stack_tag()), ptr
-//   __sim_reach(%out)
+//   %own = alloca i32              %own = alloca i32
+//   store i32 1, ptr %own     ->   store i32 1, ptr %own
+//   store ptr %own, ptr %out       store ptr (%own + __sim_stack_tag()), ptr __sim_reach(%out)
 #include "base/text.h"
 #include "tools/simulate_origin.h"
 

@@ -16,7 +16,8 @@
 #define READ_THROUGH(number, pointer) (*(volatile int IN_SPACE(number) *)(uintptr_t)(pointer))
 
 #pragma omp begin declare target
-static int per_team[4], *volatile published;
+static int *volatile published;
+static int per_team[4] __attribute__((loader_uninitialized));
 #pragma omp allocate(per_team) allocator(omp_pteam_mem_alloc)
 int in_constant_memory[4] = {1, 2, 3, 4};
 #pragma omp allocate(in_constant_memory) allocator(omp_const_mem_alloc)

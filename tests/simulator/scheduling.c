@@ -22,7 +22,7 @@
 #endif
 
 #pragma omp begin declare target
-static unsigned per_team[4];
+static unsigned per_team[4] __attribute__((loader_uninitialized));
 #pragma omp allocate(per_team) allocator(omp_pteam_mem_alloc)
 
 DEVICE_ONLY unsigned long __kmpc_warp_active_thread_mask(void);

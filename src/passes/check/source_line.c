@@ -12,29 +12,27 @@ static bool is_system_header(const char *path) {
   return false;
 }
 
-static Text file_of(LLVMMetadataRef location) {
-  LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
+static Text text_of(const char *(*get)(LLVMMetadataRef, unsigned *), LLVMMetadataRef file) {
   unsigned length = 0;
-  const char *name = file ? LLVMDIFileGetFilename(file, &length) : NULL;
-  return length ? text_format("%.*s", (int)length, name) : (Text){""};
+  const char *chars = file ? get(file, &length) : NULL;
+  return length ? text_format("%.*s", (int)length, chars) : (Text){""};
 }
 
-// clang moves what a path has in common with the working directory into the file's folder.
-static bool is_in_system_header(LLVMMetadataRef location) {
-  unsigned length = 0;
-  const char *folder =
-      LLVMDIFileGetDirectory(LLVMDIScopeGetFile(LLVMDILocationGetScope(location)), &length);
-  return is_system_header(
-      text_format("%.*s/%s", (int)length, length ? folder : "", file_of(location).chars).chars);
+// clang splits an absolute path where it leaves the working directory's.
+static Text path_of(LLVMMetadataRef location) {
+  LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
+  Text name = text_of(LLVMDIFileGetFilename, file), folder = text_of(LLVMDIFileGetDirectory, file);
+  if (!*name.chars || *name.chars == '/' || *folder.chars != '/') return name;
+  return text_format("%s/%s", folder.chars, name.chars);
 }
 
 static Text innermost_line(LLVMValueRef instruction, bool only_of_user) {
   for (LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction); location;
        location = LLVMDILocationGetInlinedAt(location)) {
-    Text file = file_of(location);
+    Text path = path_of(location);
     unsigned line = LLVMDILocationGetLine(location);
-    if (line && *file.chars && !(only_of_user && is_in_system_header(location)))
-      return text_format("%s:%u", file.chars, line);
+    if (line && *path.chars && !(only_of_user && is_system_header(path.chars)))
+      return text_format("%s:%u", path.chars, line);
   }
   return (Text){""};
 }
