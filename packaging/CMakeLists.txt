@@ -31,6 +31,6 @@ device runtime. It installs beside them, and replaces none of their files.")
   # What `ferry cc` runs, and libraries that are opened on demand, which no scan of the files finds.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, clang-tools-22, lld-22, llvm-22, libomp-22-dev, libffi8")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libdw1")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "flang-22, clang-19, clang-tools-19, lld-19, libhsa-runtime64-1")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "flang-22, clang-19, clang-tools-19, lld-19, llvm-19, libhsa-runtime64-1")
   include(CPack)
 endif()

@@ -95,10 +95,14 @@ foreach(language cc c++ fc)
 endforeach()
 
 add_subdirectory(passes)
+add_library(plugin_loader MODULE ../packaging/plugin_loader.c)
+set_target_properties(plugin_loader PROPERTIES PREFIX "" OUTPUT_NAME passes
+                      LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT})
 add_subdirectory(tools)
 
-# See toolchain/shims/shims.h. Each folder is offered to another step of a link.
-foreach(shim wrapper/clang-linker-wrapper linker/clang-nvlink-wrapper linker/ld.lld
+# See toolchain/shims/shims.h. Each folder is offered to another tool.
+foreach(shim driver/clang-linker-wrapper driver/clang-offload-packager driver/llvm-offload-binary
+             linker/clang-nvlink-wrapper linker/ld.lld
              toolkit/bin/clang-nvlink-wrapper toolkit/bin/nvlink toolkit/bin/ptxas)
   set(shim ${FERRY_SUPPORT}/shims/${shim})
   cmake_path(GET shim PARENT_PATH folder)

@@ -237,7 +237,6 @@ static void add_amd_linking(const Toolchain *toolchain, Words *flags) {
 static void add_linking(const Toolchain *toolchain, Words *flags) {
   const Targets *targets = &toolchain->targets;
   bool wrapper_runs_lto = toolchain->compiler.release->wrapper_runs_lto;
-  ADD(flags, string_format("-B%s", support_path("shims/wrapper")));
   Words settings = link_settings_words(toolchain);
   FOR_EACH (word, &settings) add_for_wrapper(flags, *word);
   ADD(flags, string_format("-L%s", support_folder()),
@@ -257,6 +256,7 @@ static void add_linking(const Toolchain *toolchain, Words *flags) {
 // A step uses only some of the flags, and a build with -Werror must not fail on the others.
 void flags_add_first(const Toolchain *toolchain, unsigned steps, Words *flags) {
   ADD(flags, "--start-no-unused-arguments");
+  ADD(flags, string_format("-B%s", support_path("shims/driver")));
   add_devices(toolchain, flags);
   if (toolchain->counts_branches || toolchain->branch_profile) add_pgo(toolchain, flags);
   if (steps & STEP_COMPILE) add_compiling(toolchain, flags);

@@ -4,6 +4,7 @@
 #include "command/system.h"
 #include "toolchain/flags.h"
 #include "toolchain/fortran_line.h"
+#include "toolchain/shims/packager.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -143,6 +144,7 @@ static void compile(const Build *build, const FortranSource *source, const char 
       package);
   FOR_EACH (device, &build->devices)
     ADD(&pack, compile_for_device(build, source, host_bitcode, device));
+  packager_rename_files(&pack);
   run_step(&pack, true);
   if (build->toolchain->checks) instrument(build, host_bitcode);
 

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { SHT_LLVM_OFFLOADING = 0x6fff4c0b };
 enum { CONTAINER_ALIGNMENT = 8, ENTRY_KIND_OFFSET = 10, ENTRY_OF_OPENMP = 1 };
 
 typedef struct {
@@ -44,7 +45,7 @@ static Bytes as_elf(Bytes bitcode, const LinkSettings *link) {
 
 static bool find_containers(DeviceCode *code) {
   for (code->section = 0; code->section < code->elf.section_count; code->section++)
-    if (text_starts_with(elf_section(&code->elf, code->section).name, ".llvm.offloading"))
+    if (elf_section(&code->elf, code->section).header.sh_type == SHT_LLVM_OFFLOADING)
       return true;
   return false;
 }
@@ -104,18 +105,20 @@ static void sort_container(Object *object, const Container *container, Bytes byt
   const Targets *targets = &object->link->targets;
   bool is_nvidia = text_starts_with(container->triple, "nvptx");
   bool is_amd = text_starts_with(container->triple, "amdgcn");
-  const char *device = is_nvidia || is_amd ? gpu_named(container->arch, targets) : "cpu";
+  bool is_for_gpu = is_nvidia || is_amd;
+  const char *device = is_for_gpu ? gpu_named(container->arch, targets) : "cpu";
   Words wanted = targets_names(targets);
   object->has_nvidia |= is_nvidia;
   object->has_amd |= is_amd;
   words_add_once(&object->built_for, device);
   // A library of functions may serve every architecture of its vendor.
-  bool is_generic = (is_nvidia || is_amd) && strcmp(container->arch, "generic") == 0;
+  bool is_generic = is_for_gpu && strcmp(container->arch, "generic") == 0;
   if (is_generic && (is_nvidia ? targets->nvidia.count : targets->amd.count)) {
     require(VECTOR_PUSH(&object->code->usable, bytes));
-  } else if (words_contain(&wanted, device) && is_usable(object, container, is_nvidia || is_amd)) {
+  } else if (words_contain(&wanted, device) && is_usable(object, container, is_for_gpu)) {
     require(VECTOR_PUSH(&object->code->usable, bytes));
     words_add_once(&object->code->devices, device);
+    object->code->cpu_needs_lto |= !is_for_gpu && bitcode_has_magic(container->image);
   } else {
     object->code->surplus = device;
   }

@@ -1,6 +1,6 @@
 #include "toolchain/shims/link_inputs.h"
 
-#include "command/command.h"
+#include "command/response_file.h"
 #include "command/system.h"
 #include "toolchain/command_line.h"
 
@@ -98,29 +98,41 @@ static void join_values(Words *line) {
   *line = joined;
 }
 
+// The options that hold for the inputs after them. Each is in the lowest bit, below the states that
+// are pushed.
+typedef struct {
+  uint64_t is_static, is_whole;
+} State;
+
+static void note_state(State *state, const char *option) {
+  if (is_one_of(option, "-Bstatic -static -dn -non_shared")) state->is_static |= 1;
+  if (is_one_of(option, "-Bdynamic -dy -call_shared")) state->is_static &= ~(uint64_t)1;
+  if (is_one_of(option, "--whole-archive -whole-archive")) state->is_whole |= 1;
+  if (is_one_of(option, "--no-whole-archive -no-whole-archive")) state->is_whole &= ~(uint64_t)1;
+  if (strcmp(option, "--push-state") == 0)
+    *state = (State){state->is_static << 1 | (state->is_static & 1),
+                     state->is_whole << 1 | (state->is_whole & 1)};
+  if (strcmp(option, "--pop-state") == 0)
+    *state = (State){state->is_static >> 1, state->is_whole >> 1};
+}
+
 LinkInputs link_inputs_find(Words *line) {
   join_values(line);
   Words folders = {0};
   FOR_EACH (word, line) ADD(&folders, word_after(*word, "-L"));
   LinkInputs inputs = {0};
-  uint64_t is_static = 0; // in the lowest bit, below the states that are pushed
+  State state = {0};
   for (size_t i = 0; i < line->count; i++) {
     const char *word = line->items[i], *name = word_after(word, "-l");
-    if (name)
-      add_input(&inputs, (LinkInput){i, find_library(name, &folders, is_static & 1),
-                                     .is_static = is_static & 1});
-    else if (*word != '-')
-      add_input(&inputs, (LinkInput){i, word});
+    bool is_static = name && state.is_static & 1;
+    const char *path = name ? find_library(name, &folders, is_static) : word;
+    if (name || *word != '-')
+      add_input(&inputs,
+                (LinkInput){i, path, .is_static = is_static, .is_whole = state.is_whole & 1});
     else if (is_one_of(word, "-o --output"))
       i++;
-    else if (is_one_of(word, "-Bstatic -static -dn -non_shared"))
-      is_static |= 1;
-    else if (is_one_of(word, "-Bdynamic -dy -call_shared"))
-      is_static &= ~(uint64_t)1;
-    else if (strcmp(word, "--push-state") == 0)
-      is_static = is_static << 1 | (is_static & 1);
-    else if (strcmp(word, "--pop-state") == 0)
-      is_static >>= 1;
+    else
+      note_state(&state, word);
   }
   return inputs;
 }
@@ -139,4 +151,18 @@ const char *link_input_path(const LinkInput *input) {
       string_format("%s/%zu-%s", temporary_folder(), input->place, basename(input->path));
   file_write(path, (Bytes){input->copy, input->file.size});
   return path;
+}
+
+const char *link_input_members(const LinkInput *input) {
+  const char *stem = string_format("%s/%zu", temporary_folder(), input->place);
+  Words paths = {0};
+  FOR_EACH (member, &input->objects) {
+    Bytes bytes = member->bytes;
+    if (input->copy) bytes.data = input->copy + (bytes.data - input->file.data);
+    const char *path = string_format("%s-%zu-%s.o", stem, paths.count, basename(input->path));
+    file_write(path, bytes);
+    ADD(&paths, path);
+  }
+  response_file_write(stem, &paths);
+  return string_format("@%s", stem);
 }

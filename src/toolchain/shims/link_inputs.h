@@ -16,6 +16,7 @@ typedef struct {
   const char *path;
   bool is_archive;
   bool is_static; // -l found it under -Bstatic
+  bool is_whole;  // it comes after --whole-archive
   Bytes file;
   VECTOR(LinkObject) objects;
   uint8_t *copy; // of the file, if it has been changed
@@ -29,3 +30,5 @@ LinkInputs link_inputs_find(Words *line);
 uint8_t *link_input_writable(LinkInput *input, const LinkObject *object);
 // The input's file, or a temporary one that holds the copy.
 const char *link_input_path(const LinkInput *input);
+// A response file, as "@PATH", that names each of an archive's members as a temporary object.
+const char *link_input_members(const LinkInput *input);

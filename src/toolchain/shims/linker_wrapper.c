@@ -14,14 +14,16 @@ typedef struct {
   Words line;
   Words devices_of_objects, devices_of_archives; // those that have code there
   size_t first_archive;                          // with such code: its place in the line
+  bool cpu_needs_lto;
   Error *unfit; // of the first object that has no kernels, and lacks a device
 } Link;
 
 static void note_devices(Link *link, const LinkInput *input, const DeviceCode *code) {
+  bool is_optional = input->is_archive && !input->is_whole;
+  link->cpu_needs_lto |= code->cpu_needs_lto;
   if (!link->devices_of_archives.count) link->first_archive = input->place;
   FOR_EACH (device, &code->devices)
-    words_add_once(input->is_archive ? &link->devices_of_archives : &link->devices_of_objects,
-                   *device);
+    words_add_once(is_optional ? &link->devices_of_archives : &link->devices_of_objects, *device);
 }
 
 // An object with no kernels or device variables may well have nothing that a device needs.
@@ -50,8 +52,11 @@ static void examine(Link *link, LinkInput *input) {
     note_devices(link, input, &code);
     has_code |= code.devices.count != 0;
   }
-  // Where a shared library lies beside an archive, the wrapper would overlook -Bstatic.
-  if (input->copy || (has_code && input->is_static))
+  // The wrapper would link the host's code of a whole archive into the CPU device's image too. And
+  // where a shared library lies beside an archive, it would overlook -Bstatic.
+  if (has_code && input->is_archive && input->is_whole && link->settings.targets.cpu)
+    link->line.items[input->place] = link_input_members(input);
+  else if (input->copy || (has_code && input->is_static))
     link->line.items[input->place] = link_input_path(input);
 }
 
@@ -73,7 +78,7 @@ static const char *compile_anchor(const LinkSettings *settings) {
       string_format("--target=%s", settings->host_triple), "-nogpulib", "-fPIC", "-c",
       support_path("anchor.c"), "-o", anchor);
   if (settings->toolkit) ADD(&command, string_format("--cuda-path=%s", settings->toolkit));
-  if (settings->targets.amd.count) ADD(&command, "-Xclang", "-mcode-object-version=none");
+  if (settings->targets.amd.count) ADD(&command, "-Xclang=-mcode-object-version=none");
   if (!program_succeeds(&command)) exit(EXIT_FAILURE);
   return anchor;
 }
@@ -84,6 +89,9 @@ static Words wrapper_command(const Link *link, const char *anchor) {
       link->settings.release->wrapper_runs_lto && targets_have_simulators(&link->settings.targets);
   Words command = {0};
   ADD(&command, string_format("%s/clang-linker-wrapper", link->settings.tools));
+  // An object that was compiled for a GPU as well has bitcode for every device.
+  if (link->cpu_needs_lto && !link->settings.release->wrapper_runs_lto)
+    ADD(&command, "--device-compiler=-flto=full");
   for (size_t i = 0; i < link->line.count; i++) {
     if (anchor && i == link->first_archive) ADD(&command, anchor);
     if (!must_link || strcmp(link->line.items[i], "--embed-bitcode") != 0)

@@ -3,10 +3,13 @@
 #include "toolchain/shims/assembler.h"
 #include "toolchain/shims/gpu_linker.h"
 #include "toolchain/shims/linker_wrapper.h"
+#include "toolchain/shims/packager.h"
 
 #include <string.h>
 
 void shim_run_if_named(const char *name, char **arguments) {
+  if (strcmp(name, "llvm-offload-binary") == 0 || strcmp(name, "clang-offload-packager") == 0)
+    exit(shim_packager(name, arguments));
   if (strcmp(name, "clang-linker-wrapper") == 0) exit(shim_linker_wrapper(arguments));
   if (strcmp(name, "clang-nvlink-wrapper") == 0 || strcmp(name, "ld.lld") == 0)
     exit(shim_gpu_linker(name, arguments));

@@ -1,4 +1,4 @@
-// A shim is the `ferry` command under the name of a tool that clang runs in a link. The flags lead
+// A shim is the `ferry` command under the name of a tool that clang runs. The flags lead
 // clang to the shim, which does what no flag can and runs the real tool. They lie in
 // lib/ferry/shims.
 #pragma once
