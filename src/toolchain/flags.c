@@ -1,7 +1,6 @@
 #include "toolchain/flags.h"
 
 #include "command/system.h"
-#include "image/optimizer.h"
 #include "toolchain/shims/settings.h"
 
 #include <string.h>
@@ -20,18 +19,12 @@ static const char *const instrumentation_options[] = {
     NULL,
 };
 
-static const char *const optimizer_options[] = {GPU_OPTIMIZER_OPTIONS, NULL};
-
 // A plain -mllvm would reach the linkers too, which may not know the option.
 static void add_llvm_option(Words *flags, const char *option) {
   ADD(flags, "-Xclang", "-mllvm", "-Xclang", option);
 }
 
-static void add_llvm_options(Words *flags, const char *const *options) {
-  for (; *options; options++) add_llvm_option(flags, *options);
-}
-
-static void add_plugin(const Toolchain *toolchain, Words *flags) {
+void flags_add_passes(const Toolchain *toolchain, Words *flags) {
   ADD(flags, string_format("-fpass-plugin=%s", toolchain->compiler.plugin));
 }
 
@@ -131,7 +124,7 @@ static void add_amd_compiling(const Toolchain *toolchain, Words *flags) {
 
 static void add_repairs(const Toolchain *toolchain, Words *flags) {
   if (toolchain->compiler.release->has_passes)
-    add_plugin(toolchain, flags);
+    flags_add_passes(toolchain, flags);
   else // OpenMPOpt takes a volatile variable for a constant, and its loop then never ends.
     add_llvm_option(flags, "-openmp-opt-disable");
 }
@@ -145,7 +138,6 @@ static void add_compiling(const Toolchain *toolchain, Words *flags) {
   ADD(flags, "-Rpass=ferry-source-places");
   if (toolchain->grid_language) add_grid_compiling(toolchain, flags);
   if (toolchain->targets.amd.count) add_amd_compiling(toolchain, flags);
-  if (targets_have_gpus(&toolchain->targets)) add_llvm_options(flags, optimizer_options);
 }
 
 // Linking. A word that holds a path goes by -Xlinker, since -Wl would split it at a comma.
@@ -175,20 +167,16 @@ static void add_lto_in_wrapper(const Toolchain *toolchain, Words *flags) {
   add_for_wrapper(flags,
                   string_format("--offload-opt=-load-pass-plugin=%s", toolchain->compiler.plugin));
   add_for_wrapper(flags, string_format("--offload-opt=-passes=%s", link_pipeline(toolchain)));
-  for (const char *const *option = optimizer_options; *option; option++)
-    add_for_wrapper(flags, string_format("--offload-opt=%s", *option));
   // The wrapper would otherwise go all the way to a GPU's code by itself.
   if (targets_have_simulators(&toolchain->targets)) add_for_wrapper(flags, "--clang-backend");
 }
 
 static void add_lto_in_linker(const Toolchain *toolchain, const char *triple, Words *flags) {
   const char *prefix = strcmp(triple, NVPTX) == 0 ? "--plugin-opt=-" : "--";
-  Words words = {0};
-  ADD(&words, string_format("%sload-pass-plugin=%s", prefix, toolchain->compiler.plugin),
-      string_format("--lto-newpm-passes=%s", link_pipeline(toolchain)));
-  for (const char *const *option = optimizer_options; *option; option++)
-    ADD(&words, string_format("--plugin-opt=%s", *option));
-  FOR_EACH (word, &words) add_for_device_linker(toolchain, triple, *word, flags);
+  const char *load = string_format("%sload-pass-plugin=%s", prefix, toolchain->compiler.plugin);
+  add_for_device_linker(toolchain, triple, load, flags);
+  add_for_device_linker(toolchain, triple,
+                        string_format("--lto-newpm-passes=%s", link_pipeline(toolchain)), flags);
 }
 
 // See shims/gpu_linker.h. Where the wrapper has run LTO, clang hands its result on untouched.
@@ -271,7 +259,8 @@ static void add_instrumentation(Words *flags) {
       "-fno-vectorize", "-fno-slp-vectorize", "-Wno-pass-failed", "-U_FORTIFY_SOURCE",
       "-fsanitize=kernel-address");
   add_llvm_option(flags, "-no-stack-coloring");
-  add_llvm_options(flags, instrumentation_options);
+  for (const char *const *option = instrumentation_options; *option; option++)
+    add_llvm_option(flags, *option);
 }
 
 void flags_add_last(const Toolchain *toolchain, Words *flags) {
@@ -297,12 +286,6 @@ void flags_add_first_for_flang(Words *flags) { ADD(flags, "-fopenmp", "-fopenmp-
 
 void flags_add_last_for_flang(const Toolchain *toolchain, Words *flags) {
   if (toolchain->checks) ADD(flags, "-g", "-fno-vectorize", "-fno-slp-vectorize");
-}
-
-void flags_add_passes_for_flang(const Toolchain *toolchain, bool is_for_gpu, Words *flags) {
-  add_plugin(toolchain, flags);
-  for (const char *const *option = optimizer_options; is_for_gpu && *option; option++)
-    ADD(flags, "-mllvm", *option);
 }
 
 void flags_add_instrumentation_for_opt(Words *flags) {

@@ -103,7 +103,7 @@ static const char *compile_for_host(const Build *build, const FortranSource *sou
   const char *bitcode = string_format("%s/host.bc", build->folder);
   Words command = flang_command(build, false);
   add_triples(build, &command);
-  flags_add_passes_for_flang(build->toolchain, false, &command);
+  flags_add_passes(build->toolchain, &command);
   ADD(&command, "-c", "-emit-llvm", "-o", bitcode);
   add_source(&command, source);
   run_step(&command, true);
@@ -118,7 +118,7 @@ static const char *compile_for_device(const Build *build, const FortranSource *s
   Words command = flang_command(build, device->processor);
   add_for_frontend(&command, "-fopenmp-is-target-device", NULL);
   add_for_frontend(&command, "-fopenmp-host-ir-file-path", host_bitcode);
-  flags_add_passes_for_flang(build->toolchain, device->processor, &command);
+  flags_add_passes(build->toolchain, &command);
   if (device->processor) {
     add_for_frontend(&command, "-triple", device->triple);
     add_for_frontend(&command, "-target-cpu", device->processor);

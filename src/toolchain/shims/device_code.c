@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SHT_LLVM_OFFLOADING = 0x6fff4c0b };
 enum { CONTAINER_ALIGNMENT = 8, ENTRY_KIND_OFFSET = 10, ENTRY_OF_OPENMP = 1 };
 
 typedef struct {
@@ -43,10 +42,10 @@ static Bytes as_elf(Bytes bitcode, const LinkSettings *link) {
   return elf;
 }
 
+// After `-r` the images are linked already, and their section has a longer name.
 static bool find_containers(DeviceCode *code) {
   for (code->section = 0; code->section < code->elf.section_count; code->section++)
-    if (elf_section(&code->elf, code->section).header.sh_type == SHT_LLVM_OFFLOADING)
-      return true;
+    if (strcmp(elf_section(&code->elf, code->section).name, ".llvm.offloading") == 0) return true;
   return false;
 }
 
