@@ -53,6 +53,9 @@ typedef struct {
   size_t heap_size, stack_size; // 0 keeps the driver's
 } DeviceLimits;
 
+// For an image that calls malloc, where the user has not chosen.
+static inline size_t usual_heap_size(size_t memory_size) { return MIN(512 * MIB, memory_size / 16); }
+
 typedef struct {
   unsigned max_team_size;
   unsigned registers;

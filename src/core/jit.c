@@ -115,7 +115,8 @@ static Error *build(const Device *device, const Image *bitcode, Buffer *image) {
 
 // All that the result depends on. A release of Ferry has one release of LLVM.
 static Error *make_key(const Device *device, const Image *bitcode, Buffer *key) {
-  Text context = text_format("ferry " FERRY_VERSION ", %s %s, driver %u, level %u, passes %s\n",
+  Text context = text_format("ferry " FERRY_VERSION " with passes " FERRY_PASSES_DIGEST
+                             ", %s %s, driver %u, level %u, optimized %s\n",
                              device->backend->name, device->info.arch, device->info.driver_version,
                              options.jit_level, options.jit_skips_passes ? "no" : "yes");
   TRY(buffer_append(key, context.chars, strlen(context.chars)));

@@ -76,6 +76,13 @@ bool cubin_has_open_ended_stack(const Image *image) {
   return false;
 }
 
+bool cubin_calls_malloc(const Image *image) {
+  const ElfSymbolTable table = elf_symbol_table(&image->elf, SHT_SYMTAB);
+  for (size_t i = 0; i < table.count; i++)
+    if (strcmp(elf_symbol(&table, i).name, "malloc") == 0) return true;
+  return false;
+}
+
 bool cubin_read_needs(const Image *image, const ElfSymbol *function, KernelNeeds *needs) {
   if (!(function->entry.st_other & SYMBOL_IS_KERNEL)) return false;
   needs->registers = find_for_function(image, function, ATTRIBUTE_REGISTERS);

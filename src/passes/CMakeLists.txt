@@ -2,6 +2,16 @@
 # lib/ferry/clang-N/passes.so. ferry-ir links the objects of the newest.
 ferry_sources(pass_sources .)
 file(GLOB_RECURSE bridges CONFIGURE_DEPENDS *bridge.cpp)
+
+# The JIT's cache must not serve what other passes have made.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pass_sources} ${bridges})
+foreach(source ${pass_sources} ${bridges})
+  file(READ ${source} text)
+  string(SHA1 digest "${digest}${text}")
+endforeach()
+set_source_files_properties(../core/jit.c DIRECTORY .. PROPERTIES
+                            COMPILE_DEFINITIONS FERRY_PASSES_DIGEST="${digest}")
+
 foreach(release 19 22)
   find_program(FERRY_CLANG_${release} clang-${release})
   if(NOT FERRY_CLANG_${release})

@@ -1,5 +1,5 @@
 // A kernel that cannot go on is named, with the reason and the setting that helps.
-// RUN: %cc -O1 %s -o %t && %run %t
+// RUN: %cc -O1 %s -o %t && %run env LIBOMPTARGET_HEAP_SIZE=8M %t
 #include "check.h"
 
 #include <assert.h>

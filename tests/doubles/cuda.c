@@ -203,8 +203,9 @@ CUresult cuCtxSetCurrent(CUcontext context) {
 
 CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
   CALL_IN_CONTEXT();
-  insist(limit == CU_LIMIT_STACK_SIZE, "the limit must be one that the double knows");
-  *value = 1024;
+  insist(limit == CU_LIMIT_STACK_SIZE || limit == CU_LIMIT_MALLOC_HEAP_SIZE,
+         "the limit must be one that the double knows");
+  *value = limit == CU_LIMIT_STACK_SIZE ? KIB : 8 * MIB;
   return CUDA_SUCCESS;
 }
 

@@ -153,10 +153,22 @@ static Error *grow_stack_for(const Image *image) {
   return present < wanted ? CUDA(cuCtxSetLimit, CU_LIMIT_STACK_SIZE, wanted) : NULL;
 }
 
+// The driver's heap of 8 MiB gives each thread of a large grid a few bytes. It cannot grow once a
+// kernel has used it.
+static Error *grow_heap_for(const Image *image) {
+  size_t present, available, total;
+  if (options.heap_size || !cubin_calls_malloc(image)) return NULL;
+  TRY(CUDA(cuCtxGetLimit, &present, CU_LIMIT_MALLOC_HEAP_SIZE));
+  TRY(CUDA(cuMemGetInfo, &available, &total));
+  size_t wanted = usual_heap_size(available);
+  return present < wanted ? CUDA(cuCtxSetLimit, CU_LIMIT_MALLOC_HEAP_SIZE, wanted) : NULL;
+}
+
 static Error *load(BackendDevice *device, const Image *image, BackendModule **module) {
   ENTER(device);
-  // With no room for more, the stack that there is may well do.
+  // With no room for more, the stack and the heap that there are may well do.
   error_free(grow_stack_for(image));
+  error_free(grow_heap_for(image));
   return CUDA(cuModuleLoadData, (CUmodule *)module, image->bytes.data);
 }
 

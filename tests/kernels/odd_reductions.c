@@ -1,0 +1,25 @@
+// Reductions of values whose size or alignment is no multiple of four bytes.
+// RUN: %cc -O2 %s -o %t && %run %t
+// RUN: %cc -O0 %s -o %t.0 && %run %t.0
+#include "check.h"
+
+enum { N = 3000, LETTERS = 11 };
+
+int main(void) {
+  short counts[3] = {0};
+  unsigned char brightest[3] = {0}, letters[LETTERS] = {0};
+  long total = 0;
+#pragma omp target teams distribute parallel for reduction(+ : counts) map(counts)
+  for (int i = 0; i < N; i++) counts[i % 3]++;
+#pragma omp target teams distribute parallel for reduction(max : brightest) reduction(+ : total)   \
+    reduction(| : letters) num_teams(5) thread_limit(45)
+  for (int i = 0; i < N; i++) {
+    if (i / 12 > brightest[i % 3]) brightest[i % 3] = (unsigned char)(i / 12);
+    letters[i % LETTERS] |= 1 << i % LETTERS % 8;
+    total++;
+  }
+  for (int k = 0; k < 3; k++) CHECK(counts[k] == N / 3 && brightest[k] == 249);
+  for (int k = 0; k < LETTERS; k++) CHECK_EQUAL(letters[k], 1 << k % 8);
+  CHECK_EQUAL(total, N);
+  return verdict();
+}
