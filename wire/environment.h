@@ -12,14 +12,17 @@ enum { MODE_BARE = 0, MODE_GENERIC = 1, MODE_SPMD = 2 };
 // What the compiler assumes of a kernel with no thread_limit.
 enum { USUAL_TEAM_SIZE = 128 };
 
+// Of device code that calls malloc, on a device with room for it, unless the user has chosen.
+enum { USUAL_HEAP_SIZE = 512 << 20 };
+
 // What clang 19 and 22 emit for each GPU kernel, as the constant "<kernel>_kernel_environment".
 typedef struct {
   uint8_t use_state_machine; // this and the next are for LLVM's device runtime
   uint8_t may_nest;
   uint8_t mode;
   int32_t min_threads, max_threads; // 0 or less: not known when compiled
-  int32_t min_teams, max_teams;
-  int32_t reduction_record_size; // not 0 if the kernel reduces across teams
+  int32_t min_teams, max_teams;     // the same; Ferry's passes may bound the default grid
+  int32_t reduction_record_size;    // not 0 if the kernel reduces across teams
   int32_t reduction_record_count;
   const void *ident;
   const void *dynamic_environment;

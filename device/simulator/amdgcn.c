@@ -61,11 +61,6 @@ uint32_t AMDGCN(readfirstlane_i32)(uint32_t value) { return read_lane(value, fir
 bool AMDGCN(is_private)(const void *address) { return is_on_stack(address); }
 bool AMDGCN(is_shared)(const void *address) { return is_in_shared_memory(address); }
 
-// The device runtime's own counts on a stack that grows upwards.
-size_t STAND_IN(instead_of___ferry_stack_extent)(const void *object) {
-  return self()->grid->stack_end - ((uintptr_t)object - self()->stack_tag);
-}
-
 float AMDGCN(rcp_f32)(float x) { return 1 / x; }
 float AMDGCN(exp2_f32)(float x) { return __builtin_exp2f(x); }
 float AMDGCN(log_f32)(float x) { return __builtin_log2f(x); }

@@ -10,6 +10,7 @@
 #include "base/library.h"
 #include "base/piece.h"
 #include "image/image.h"
+#include "wire/environment.h"
 
 // Each back end casts these to types of its own.
 typedef struct BackendDevice BackendDevice;
@@ -54,7 +55,9 @@ typedef struct {
 } DeviceLimits;
 
 // For an image that calls malloc, where the user has not chosen.
-static inline size_t usual_heap_size(size_t memory_size) { return MIN(512 * MIB, memory_size / 16); }
+static inline size_t usual_heap_size(size_t memory_size) {
+  return MIN(USUAL_HEAP_SIZE, memory_size / 16);
+}
 
 typedef struct {
   unsigned max_team_size;

@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-enum { USUAL_HEAP_SIZE = 64 * MIB };
-
 static Error *check_version(const Image *image) {
   const uint32_t known = SERVICES_VERSION;
   Bytes version = image_read_symbol(image, SERVICES_VERSION_SYMBOL);
@@ -32,7 +30,7 @@ static Error *create_heap(Device *device, size_t pages_size, size_t bits_size) {
 static Error *provide_heap(Device *device, Services *services) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   HOLD(&lock);
-  uint64_t size = options.heap_size ? options.heap_size : USUAL_HEAP_SIZE;
+  uint64_t size = options.heap_size ? options.heap_size : usual_heap_size(device->info.memory_size);
   uint64_t pages = divide_up(MIN(size, SIZE_MAX / 4), HEAP_PAGE);
   if (!device->heap)
     TRY(error_advise(error_wrap(create_heap(device, pages * HEAP_PAGE, pages * sizeof(uint64_t)),

@@ -78,6 +78,8 @@ static Error *choose_teams(const Device *device, TargetKernel *kernel, const Lau
     // must not overflow.
     teams = MIN(teams,
                 MAX((INT32_MAX - MIN(request->trip_count, INT32_MAX)) / launch->threads[0], wave));
+    if (kernel->environment.max_teams > 0)
+      teams = MIN(teams, (uint64_t)kernel->environment.max_teams);
     if (options.num_teams) teams = MIN(teams, options.num_teams);
   }
   launch->teams[0] = (uint32_t)MIN(teams, device->info.max_teams[0]);

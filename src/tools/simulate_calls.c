@@ -1,5 +1,5 @@
 // The stand-in for `llvm.nvvm.membar.gl` is `__sim_llvm_nvvm_membar_gl`, and so on. A function that
-// the program defines keeps its code, unless there is a `__sim_instead_of_NAME`.
+// the program defines keeps its code.
 #include "base/text.h"
 #include "passes/check/linkable.h"
 #include "tools/simulate.h"
@@ -9,8 +9,8 @@
 #define PREFIX "__sim_"
 
 // Returns whether there is a stand-in.
-static bool replace(LLVMValueRef function, const char *prefix, LLVMModuleRef stand_ins) {
-  char *name = ir_format("%s%s", prefix, ir_name(function));
+static bool replace(LLVMValueRef function, LLVMModuleRef stand_ins) {
+  char *name = ir_format(PREFIX "%s", ir_name(function));
   for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '_';
   bool exists = LLVMGetNamedFunction(stand_ins, name);
   if (exists) {
@@ -79,10 +79,7 @@ void simulate_calls(const Simulation *simulation, LLVMModuleRef stand_ins) {
     if (is_needed(global)) resolve_missing(&refusals, global);
   EACH_FUNCTION (function, simulation->module) {
     refuse_assembly(&refusals, function);
-    if (!LLVMIsDeclaration(function))
-      replace(function, PREFIX "instead_of_", stand_ins);
-    else if (is_needed(function) && !replace(function, PREFIX, stand_ins))
-      resolve_missing(&refusals, function);
+    if (is_needed(function) && !replace(function, stand_ins)) resolve_missing(&refusals, function);
   }
   refusals_conclude(&refusals);
   EACH_FUNCTION (function, simulation->module) set_apart(function);

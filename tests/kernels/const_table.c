@@ -1,5 +1,5 @@
 // A constant table that is declared inside a parallel region and read at a varying index.
-// RUN: %cc -O3 %s -o %t -lm && %run %t
+// RUN: %cc -O3 -fno-unroll-loops %s -o %t -lm && %run %t
 #include "check.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
-// A team has one copy of its private, firstprivate and reduction variables, in every kind of kernel.
+// A team has one copy of its private, firstprivate and reduction variables, in every kind of
+// kernel.
 // RUN: %cc -O2 %s -o %t -lm && %run %t
 // RUN: %cc -O0 %s -o %t.0 -lm && %run %t.0
 #include "check.h"

@@ -1,7 +1,7 @@
 // A kernel that would hang or fault on a GPU gives one message, which names it and the remedy.
-// RUN: %cc -O1 %s -o %t && env FERRY_SIM_PATIENCE=1 %run %t
+// RUN: %cc -O1 %s -o %t && env FERRY_SIM_PATIENCE=1 LIBOMPTARGET_HEAP_SIZE=8M %run %t
 // RUN: env LIBOMPTARGET_STACK_SIZE=256K %run %t recurses_deeply
-// RUN: env LIBOMPTARGET_HEAP_SIZE=256M %run %t fills_the_heap
+// RUN: %run %t fills_the_heap
 #include "Inputs/lanes.h"
 #include "check.h"
 

@@ -18,7 +18,6 @@ enum {
   // The host's frames are larger than a GPU's, and its C library needs room as well.
   LEAST_STACK = 64 * KIB,
   FRAME_GROWTH = 4,
-  USUAL_HEAP = 8 * MIB, // as NVIDIA's driver has it
   MOST_PACKED_SIZE = 32 * KIB,
 };
 
@@ -90,7 +89,7 @@ static Error *accept(const DeviceInfo *info, const Image *image, unsigned *fit) 
 static Error *open_device(int index, const DeviceLimits *limits, BackendDevice **device) {
   if (!(*device = calloc(1, sizeof **device))) return error_out_of_host_memory();
   (*device)->stack_size = MIN(limits->stack_size, FIBER_LARGEST_STACK);
-  (*device)->heap.size = limits->heap_size ? MIN(limits->heap_size, SIZE_MAX / 2) : USUAL_HEAP;
+  (*device)->heap.size = limits->heap_size ? MIN(limits->heap_size, SIZE_MAX / 2) : USUAL_HEAP_SIZE;
   return NULL;
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // The environment's first field is a struct of these.
-enum { MODE_FIELD = 2, MAX_THREADS_FIELD = 4, RECORD_SIZE_FIELD = 7 };
+enum { MODE_FIELD = 2, MAX_THREADS_FIELD = 4, MAX_TEAMS_FIELD = 6, RECORD_SIZE_FIELD = 7 };
 
 static int64_t field_of(LLVMValueRef environment, unsigned place) {
   LLVMValueRef configuration = LLVMGetAggregateElement(LLVMGetInitializer(environment), 0);
@@ -34,6 +34,15 @@ bool environment_says_spmd(LLVMValueRef environment) {
 
 bool environment_says_reduces(LLVMValueRef environment) {
   return field_of(environment, RECORD_SIZE_FIELD) > 0;
+}
+
+uint32_t environment_most_threads(LLVMValueRef environment) {
+  int64_t most = field_of(environment, MAX_THREADS_FIELD);
+  return most > 0 ? (uint32_t)most : MOST_THREADS;
+}
+
+void environment_bound_teams(LLVMValueRef environment, uint32_t most) {
+  if (field_of(environment, MAX_TEAMS_FIELD) <= 0) set_field(environment, MAX_TEAMS_FIELD, most);
 }
 
 static unsigned with_one_more_warp(LLVMValueRef kernel, uint64_t threads) {

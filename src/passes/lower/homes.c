@@ -69,6 +69,16 @@ static void build_return_to_heap(LLVMBuilderRef builder, LLVMValueRef holder) {
           ARGUMENTS(LLVMBuildLoad2(builder, ir_pointer_type(), holder, "")));
 }
 
+// clang 19 cannot compile them for NVIDIA.
+static void drop_needless_stack_marks(LLVMValueRef function) {
+  EACH_INSTRUCTION (instruction, function)
+    if (LLVMIsAAllocaInst(instruction) && !ir_is_fixed_variable(instruction)) return;
+  EACH_INSTRUCTION (instruction, function)
+    if (ir_calls(instruction, "llvm.stacksave") || ir_calls(instruction, "llvm.stackrestore"))
+      ir_replace(instruction,
+                 LLVMGetFirstUse(instruction) ? LLVMGetPoison(LLVMTypeOf(instruction)) : NULL);
+}
+
 // An array of variable length lives until its declaration is reached again, or the function ends.
 void move_to_heap(LLVMValueRef variable) {
   LLVMValueRef function = ir_function_of(variable);
@@ -87,6 +97,7 @@ void move_to_heap(LLVMValueRef variable) {
   FOR_EACH (end, &returns) build_return_to_heap(ir_before(*end), holder);
   VECTOR_FREE(&returns);
   ir_promote_variable(holder);
+  if (!is_fixed) drop_needless_stack_marks(function);
   forget_purity(function);
 }
 

@@ -4,8 +4,8 @@
 
 #include "passes/ir.h"
 
-// A GPU sets this much stack aside for every thread that it can hold.
-enum { LARGEST_ON_STACK = 64 * KIB };
+// A GPU sets this much stack aside for every thread that it can hold. AMD's frames end at 128 KiB.
+enum { LARGEST_ON_STACK = 120 * KIB };
 
 // One copy for the team, so its function must be a kernel.
 void move_to_shared_memory(LLVMValueRef variable);
