@@ -95,6 +95,14 @@ foreach(language cc c++ fc)
 endforeach()
 
 add_subdirectory(passes)
+# The linter checks a file once for each command that compiles it, and one release is enough.
+set(older_releases ${FERRY_RELEASES})
+list(POP_BACK older_releases)
+foreach(release ${older_releases})
+  if(TARGET passes-${release})
+    set_target_properties(passes-${release} plugin-${release} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+endforeach()
 add_library(plugin_loader MODULE ../packaging/plugin_loader.c)
 set_target_properties(plugin_loader PROPERTIES PREFIX "" OUTPUT_NAME passes
                       LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT})
