@@ -1,3 +1,5 @@
-#Valid kernels that the compilers get wrong by themselves.
-add_lit_suite(kernels clang - 22 cpu) add_lit_suite(kernels clang - 22 sim)
-    add_lit_suite(kernels clang - 22 sim64) add_lit_suite(kernels clang - 19 sim)
+# Valid kernels that the compilers get wrong by themselves.
+add_lit_suite(kernels clang-22 cpu)
+add_lit_suite(kernels clang-22 sim)
+add_lit_suite(kernels clang-22 sim64)
+add_lit_suite(kernels clang-19 sim)
