@@ -8,27 +8,6 @@
 
 #include <string.h>
 
-// The compilers' map type.
-enum {
-  TYPE_TO = 0x1,
-  TYPE_FROM = 0x2,
-  TYPE_ALWAYS = 0x4,
-  TYPE_DELETE = 0x8,
-  TYPE_POINTER_AND_OBJECT = 0x10, // `base` is the address of a pointer to the item
-  TYPE_KERNEL_PARAMETER = 0x20,
-  TYPE_RETURN_PARAMETER = 0x40,
-  TYPE_PRIVATE = 0x80,
-  TYPE_LITERAL = 0x100,
-  TYPE_IMPLICIT = 0x200,
-  TYPE_CLOSE = 0x400,
-  TYPE_PRESENT = 0x1000,
-  TYPE_HOLD = 0x2000,
-  TYPE_ATTACH = 0x4000,
-  TYPE_NULL_IF_ABSENT = 0x8000,
-};
-#define TYPE_STRIDED ((uint64_t)1 << 44)
-enum { MEMBER_OF_SHIFT = 48 }; // the bits from here hold the parent's index, plus one
-
 // One list item, or one that a mapper adds.
 typedef struct {
   uintptr_t base, begin;
@@ -186,6 +165,29 @@ static Error *add_strided(const Arguments *arguments, int32_t i, Plan *plan, con
                       "update a strided member apart from the struct's other members");
 }
 
+static bool is_among(uint64_t parameters, const Clause *clause) {
+  return (uint32_t)clause->result < 64 && (parameters >> clause->result & 1);
+}
+
+// A counter that is in no clause may be in use again on the host by the time a nowait region ends.
+static Error *add_lastprivate(const Arguments *arguments, Plan *plan, const Clause *clause) {
+  bool has_address = clause->type & TYPE_HAS_ADDRESS;
+  MapItem item = {ITEM_DATA,
+                  MAP_TO | MAP_FROM,
+                  clause->begin,
+                  clause->begin,
+                  clause->size ?: sizeof(void *),
+                  clause->name,
+                  .result = clause->result};
+  if (is_among(arguments->lastprivates.counters, clause) && (!has_address || arguments->is_nowait))
+    item = (MapItem){ITEM_PRIVATE, .size = item.size, item.name, .result = item.result};
+  else if (!has_address)
+    return error_advise(error_new(ERROR_INVALID, "the last value of %s has no way back to the host",
+                                  source_variable_name(clause->name, clause->base).chars),
+                        "name the variable in a map(tofrom:) clause too");
+  return VECTOR_PUSH(&plan->items, item);
+}
+
 static uint64_t result_type(const Plan *plan) {
   if (plan->kind == CONSTRUCT_TARGET) return TYPE_KERNEL_PARAMETER;
   return plan->kind == CONSTRUCT_ENTER_DATA ? TYPE_RETURN_PARAMETER : 0;
@@ -214,12 +216,19 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
     clause.result = (int32_t)plan->results.count;
     TRY(VECTOR_PUSH(&plan->results, clause.base)); // final for a literal
   }
+  if (UNLIKELY(is_among(arguments->lastprivates.all, &clause)))
+    return add_lastprivate(arguments, plan, &clause);
+  if (clause.type & TYPE_HAS_ADDRESS) clause.begin = clause.base;
   if (clause.type & TYPE_LITERAL) {
     if (UNLIKELY(plan->scope) && clause.result != NO_RESULT)
       EMIT(EVENT_VALUE_PASSED, plan->device, plan->site, plan->scope,
            .data = {clause.name, clause.base, .size = clause.size});
     bool is_capture = (clause.type & TYPE_POINTER_AND_OBJECT) && is_member(clause.type);
     return is_capture ? add_capture(arguments, plan, &clause) : NULL;
+  }
+  if (clause.type & TYPE_SECTION) {
+    const MapItem described = storage_of(&clause);
+    return strided_decode_section(&described, &plan->items);
   }
   if (clause.type & TYPE_STRIDED) return add_strided(arguments, i, plan, &clause);
   if (arguments->mappers && arguments->mappers[i] && !(clause.type & (TYPE_PRIVATE | TYPE_ATTACH)))
@@ -232,6 +241,11 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
 Error *arguments_decode(const Arguments *arguments, Plan *plan) {
   for (int32_t i = 0; i < arguments->count; i++) TRY(add_argument(arguments, i, plan));
   return NULL;
+}
+
+void arguments_release(const Arguments *arguments) {
+  for (int32_t i = 0; i < arguments->count; i++)
+    if ((uint64_t)arguments->types[i] & TYPE_SECTION) free(arguments->begins[i]);
 }
 
 Error *arguments_return_results(const Arguments *arguments, const Plan *plan) {

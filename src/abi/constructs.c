@@ -58,8 +58,9 @@ int constructs_run_kernel(const Ident *ident, int64_t device, int32_t teams, int
   if (error) policy_abort(construct_blame(error, CONSTRUCT_TARGET, site, kernel, target));
 
   is_nowait |= given->version >= 2 && (given->flags & FLAG_NOWAIT);
-  const Arguments arguments = {(int32_t)given->count, given->bases, given->begins, given->sizes,
-                               given->types,          given->names, given->mappers};
+  const Arguments arguments = {(int32_t)given->count, given->bases,         given->begins,
+                               given->sizes,          given->types,         given->names,
+                               given->mappers,        kernel->lastprivates, is_nowait};
   const LaunchRequest request = read_request(given, teams, threads);
   Construct *construct = begin(target, CONSTRUCT_TARGET, site, is_nowait, &arguments);
   policy_require(construct_submit_kernel(construct, kernel, &request));
@@ -84,8 +85,9 @@ EXPORT int __tgt_target_kernel_nowait(const Ident *ident, int64_t device, int32_
 void constructs_run_data(const Ident *ident, int64_t device, ConstructKind kind, bool is_nowait,
                          const Arguments *arguments) {
   Target *target = policy_target_for_data(device, kind, site_of(ident));
-  if (!target) return;
-  Construct *construct = begin(target, kind, site_of(ident), is_nowait, arguments);
+  Construct *construct = target ? begin(target, kind, site_of(ident), is_nowait, arguments) : NULL;
+  if (kind == CONSTRUCT_UPDATE) arguments_release(arguments);
+  if (!construct) return;
   policy_require(construct_submit_data(construct));
   policy_require(arguments_return_results(arguments, &construct->plan));
   end(construct);

@@ -73,6 +73,7 @@ static Entry read_entry(const uint8_t *at, bool is_long) {
 
 static SymbolKind kind_of(const Entry *entry) {
   if (entry->flags & ENTRY_INDIRECT) return SYMBOL_INDIRECT;
+  if (entry->flags & ENTRY_VTABLE) return SYMBOL_VTABLE;
   if (entry->size) return SYMBOL_VARIABLE;
   if (entry->flags & ENTRY_CONSTRUCTOR) return SYMBOL_CONSTRUCTOR;
   return entry->flags & ENTRY_DESTRUCTOR ? SYMBOL_DESTRUCTOR : SYMBOL_KERNEL;
@@ -103,13 +104,13 @@ static Error *read_entries(Bytes table, Binary *binary) {
     Entry entry = read_entry(table.data + at, is_long);
     if (entry.language == LANGUAGE_CUDA || entry.language == LANGUAGE_HIP)
       TRY(add_grid_entry(&entry, binary));
-    // No supported compiler emits code that would look a vtable up.
-    if (entry.language != LANGUAGE_OPENMP || (entry.flags & ENTRY_VTABLE)) continue;
+    if (entry.language != LANGUAGE_OPENMP) continue;
     if (entry.flags & ENTRY_REQUIRES)
       binary->requirements.stated |= (uint32_t)entry.data;
     else
       TRY(VECTOR_PUSH(&binary->symbols,
-                      (OffloadSymbol){kind_of(&entry), entry.address, entry.size, entry.name}));
+                      (OffloadSymbol){kind_of(&entry), entry.address, entry.size, entry.name,
+                                      .is_optional = entry.flags & ENTRY_VTABLE}));
   }
   return NULL;
 }

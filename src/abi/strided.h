@@ -1,12 +1,15 @@
-// Strided sections of target update. What the compiler leaves out is taken from the item's name
-// where that tells, and is otherwise reported.
+// The sections of a target update that have gaps, decoded into items for sets of rows.
 #pragma once
 
 #include "map/item.h"
 
-// `described` has the address of the compiler's descriptor as its `begin`. `first` is the address
-// of the section's first element, or 0 to work that out from the base.
-MUST_USE Error *strided_decode(const MapItem *described, uintptr_t first, MapItems *items);
+// For an item that Ferry's pass has described: its `begin` is from __ferry_strided_section or
+// __ferry_stepped_section, and stays the caller's.
+MUST_USE Error *strided_decode_section(const MapItem *described, MapItems *items);
 
-// Up to clang 19, a section with a single stride comes as if it had none. This puts it back.
+// The rest is for code that was compiled without the pass, where only the item's name tells what
+// the compiler has dropped. The item's `begin` points at its dimensions. `first` is the address of
+// its first element, or 0.
+MUST_USE Error *strided_decode(const MapItem *described, uintptr_t first, MapItems *items);
+// Gives an item that came as contiguous the step that its name has, if any.
 MUST_USE Error *strided_restore(MapItem *item);

@@ -4,6 +4,7 @@
 #include "core/constructors.h"
 #include "core/grid.h"
 #include "event/event.h"
+#include "omp/host_addresses.h"
 #include "omp/setup.h"
 
 #include <stdio.h>
@@ -17,6 +18,7 @@ struct Module {
   Module *next_departed;
   Program program;
   Setup setup;
+  AddressTables address_tables;
   VECTOR(TargetKernel) kernels;
 };
 
@@ -86,6 +88,7 @@ static Error *set_up(Target *target, Module *module) {
 // Its program is not loaded.
 static Error *destroy(Target *target, Module *module) {
   Error *error = setup_undo(target, &module->setup);
+  error = error_first(error, host_addresses_withdraw(target, &module->address_tables));
   registry_release(module->binary);
   error_free(module->failure);
   VECTOR_FREE(&module->kernels);
@@ -170,7 +173,22 @@ Error *modules_load(Target *target) {
   return error;
 }
 
+static Error *provide_address_tables(Target *target) {
+  LoadedBinaries usable = {0};
+  TRY(VECTOR_RESERVE(&usable, target->modules.count));
+  FOR_EACH (slot, &target->modules) {
+    Module *module = *slot;
+    if (!module->failure)
+      VECTOR_PUT(&usable,
+                 (LoadedBinary){module->binary, &module->program, &module->address_tables});
+  }
+  Error *error = host_addresses_provide(target, &usable);
+  VECTOR_FREE(&usable);
+  return error;
+}
+
 Error *modules_set_up(Target *target) {
+  bool some_departed = target->departed_modules;
   for (Module *module; (module = target->departed_modules);) {
     target->departed_modules = module->next_departed;
     TRY(destroy(target, module));
@@ -181,6 +199,7 @@ Error *modules_set_up(Target *target) {
     target->kernels_are_stale = module->is_set_up = true;
     if (!module->failure) module->failure = set_up(target, module);
   }
+  if (some_departed || target->kernels_are_stale) TRY(provide_address_tables(target));
   return target->kernels_are_stale ? index_kernels(target, target->modules.count) : NULL;
 }
 
@@ -216,18 +235,19 @@ Error *modules_finalize(const void *descriptor) {
   return error;
 }
 
-static Error *read_environment(const Image *image, TargetKernel *kernel) {
+// Leaves `value` alone if the image has no constant of the kernel's name and `suffix`.
+static Error *read_constant(const Image *image, const TargetKernel *kernel, const char *suffix,
+                            void *value, size_t size) {
   char *symbol;
-  if (asprintf(&symbol, "%s" KERNEL_ENVIRONMENT_SUFFIX, kernel->name) < 0)
-    return error_out_of_host_memory();
+  if (asprintf(&symbol, "%s%s", kernel->name, suffix) < 0) return error_out_of_host_memory();
   Bytes bytes = image_read_symbol(image, symbol);
   free(symbol);
   if (!bytes.size) return NULL;
-  if (bytes.size != sizeof kernel->environment)
+  if (bytes.size != size)
     return error_advise(
         error_new(ERROR_DAMAGED, "its environment has the unknown size of %zu bytes", bytes.size),
         "rebuild with a compiler that `ferry info` lists");
-  memcpy(&kernel->environment, bytes.data, bytes.size);
+  memcpy(value, bytes.data, bytes.size);
   return NULL;
 }
 
@@ -238,7 +258,11 @@ static Error *resolve(Target *target, TargetKernel *kernel) {
   if (kernel->is_resolved) return NULL;
   TRY(error_reclassify(error_copy(module->failure), ERROR_UNAVAILABLE));
   TRY(program_find_kernel(&module->program, kernel->name, &kernel->kernel));
-  TRY(read_environment(module->program.image, kernel));
+  const Image *image = module->program.image;
+  TRY(read_constant(image, kernel, KERNEL_ENVIRONMENT_SUFFIX, &kernel->environment,
+                    sizeof kernel->environment));
+  TRY(read_constant(image, kernel, LASTPRIVATES_SUFFIX, &kernel->lastprivates,
+                    sizeof kernel->lastprivates));
   if (target->device->info.runs_grids && kernel->environment.mode == MODE_BARE)
     kernel->packed_size = grid_packed_size(&module->program, kernel->name, &kernel->kernel);
   kernel->is_resolved = true;

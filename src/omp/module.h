@@ -3,16 +3,18 @@
 
 #include "omp/target.h"
 #include "wire/environment.h"
+#include "wire/map_type.h"
 
 typedef struct {
   const char *name;
   const void *key;
   Module *module;
 
-  atomic_bool is_resolved; // after which the next three are constant
+  atomic_bool is_resolved; // after which the next four are constant
   Kernel kernel;
   KernelEnvironment environment; // all zero, which means bare, if the image has none
   size_t packed_size;            // see core/grid.h; only of a bare kernel
+  Lastprivates lastprivates;
 
   _Atomic(uint64_t) occupancy; // the last answer from the driver; omp/geometry.c's own
 } TargetKernel;

@@ -9,6 +9,7 @@ typedef enum {
   SYMBOL_KERNEL,   // `address` is only a key
   SYMBOL_VARIABLE, // declare target
   SYMBOL_INDIRECT, // a host function; the device's symbol is a pointer to the device's
+  SYMBOL_VTABLE,   // the same for a vtable
   SYMBOL_CONSTRUCTOR,
   SYMBOL_DESTRUCTOR,
 } SymbolKind;
@@ -18,7 +19,8 @@ typedef struct {
   void *address;
   size_t size;
   const char *name;
-  // Of CUDA or HIP, whose code may be in an image for the vendor's runtime instead.
+  // A vtable that no device may have; or of CUDA or HIP, whose code may be in an image for the
+  // vendor's runtime instead.
   bool is_optional;
 } OffloadSymbol;
 

@@ -28,8 +28,11 @@ static Text describe(const Binary *binary) {
     if (symbol->kind == SYMBOL_KERNEL)
       return text_format("%s (with %s)", path, source_kernel_name(symbol->name, NULL).chars);
   }
-  if (!binary->symbols.count) return text_format("%s", path);
-  return text_format("%s (with the variable '%s')", path, binary->symbols.items[0].name);
+  FOR_EACH (symbol, &binary->symbols) {
+    if (symbol->kind == SYMBOL_VARIABLE)
+      return text_format("%s (with the variable '%s')", path, symbol->name);
+  }
+  return text_format("%s", path);
 }
 
 static Error *refuse(const char *clause, const Binary *with, const Binary *without) {

@@ -4,6 +4,7 @@
 #include "core/pool.h"
 #include "core/transfer.h"
 #include "omp/fault.h"
+#include "omp/host_addresses.h"
 #include "omp/host_imports.h"
 #include "omp/libomp.h"
 #include "wire/environment.h"
@@ -87,6 +88,7 @@ Error *setup_module(Target *target, const Binary *binary, const Program *program
   FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind == SYMBOL_VARIABLE) TRY(bind_variable(target, program, symbol, setup));
   }
+  TRY(host_addresses_fix_vptrs(target, binary));
   TRY(write_environment(target, binary, program, setup));
   TRY(write_extra_environment(target, program));
   return host_imports_redirect(target, program);

@@ -1,6 +1,5 @@
 // Strided target update: 1-D array, 2-D array, pointer with offset, then 1e6 elements.
 // Right: exactly the selected elements reach the device; exit 0.
-// Up to clang 19 a single stride is known only from the text, so its bounds have to be numbers.
 // RUN: %cc -O2 %s -o %t && %run env OMP_TARGET_OFFLOAD=mandatory %t
 #include <omp.h>
 #include <stdio.h>
@@ -35,11 +34,9 @@ int main(int argc, char **argv) {
   prepare(p, 64);
 #pragma omp target update to(p[5 : 4 : 3])
   CHECK("p[5:4:3]", p, 64, i >= 5 && i < 15 && i % 3 == 2);
-#if __clang_major__ >= 22
   prepare(p, 64);
 #pragma omp target update to(p[0 : count : 2])
   CHECK("p[0:count:2]", p, 64, i < 2 * count && i % 2 == 0);
-#endif
   prepare(*grid, 64);
 #pragma omp target update to(grid[2 : 3][1 : 4])
   CHECK("grid[2:3][1:4]", *grid, 64, i / 8 >= 2 && i / 8 < 5 && i % 8 >= 1 && i % 8 < 5);

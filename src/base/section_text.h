@@ -1,5 +1,5 @@
-// An array section as the program wrote it. Compilers lose some steps and subscripts on the way to
-// a target update's arguments, but keep them in the list item's name.
+// An array section as the compiler prints it in a list item's name. clang drops some steps on the
+// way to a target update's arguments, and the name is then the only trace of them.
 #pragma once
 
 #include "base/util.h"
@@ -8,6 +8,7 @@ enum { MOST_DIMENSIONS = 32 };
 
 typedef struct {
   uint64_t count, step; // 0 if not a plain number; a step that is left out is 1
+  bool omits_length;
 } SectionDimension;
 
 typedef struct {
@@ -18,5 +19,7 @@ typedef struct {
 
 // `name` is encoded as base/source.h reads it, or NULL.
 void section_text_read(const char *name, SectionText *section);
+// The outermost dimension whose step may matter, or NULL.
+const SectionDimension *section_text_step(const SectionText *section);
 // Quick, and false for nearly every name with no step.
 bool section_text_may_have_step(const char *name);

@@ -1,4 +1,4 @@
-#include "abi/section_text.h"
+#include "base/section_text.h"
 
 #include "base/source.h"
 
@@ -6,9 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Whether a number ends just before `at`, which is inside brackets.
+static bool follows_number(const char *at) {
+  const char *start = at;
+  while (isalnum((unsigned char)start[-1]) || start[-1] == '_') start--;
+  return isdigit((unsigned char)*start);
+}
+
 // clang prints a conditional's colon between spaces, and a scope's two before a name.
 static bool separates_bounds(const char *at) {
   if (*at != ':' || at[-1] == ' ') return false;
+  if (follows_number(at[-1] == ':' ? at - 1 : at)) return true;
   const char *after_pair = at[1] == ':' ? at + 2 : at[-1] == ':' ? at + 1 : "";
   return !isalpha((unsigned char)*after_pair) && *after_pair != '_';
 }
@@ -21,6 +29,7 @@ static const char *end_of_bound(const char *at) {
 }
 
 static uint64_t number_in(const char *begin, const char *end) {
+  while (*begin == '(' && end[-1] == ')') begin++, end--;
   if (!isdigit((unsigned char)*begin)) return 0;
   char *rest;
   uint64_t number = strtoull(begin, &rest, 10);
@@ -40,6 +49,7 @@ static const char *read_subscript(const char *at, SectionText *section) {
     at = end + 1;
     end = end_of_bound(at);
     if (end > at || !i) *bounds[i] = number_in(at, end);
+    dimension.omits_length |= end == at && !i;
   }
   if (section->rank < MOST_DIMENSIONS) section->dimensions[section->rank++] = dimension;
   return end;
@@ -55,6 +65,13 @@ void section_text_read(const char *name, SectionText *section) {
     else
       section->rank = section->follows_subscript = false;
   }
+}
+
+const SectionDimension *section_text_step(const SectionText *section) {
+  for (size_t d = 0; d < section->rank; d++)
+    if (section->dimensions[d].step != 1 && section->dimensions[d].count != 1)
+      return &section->dimensions[d];
+  return NULL;
 }
 
 bool section_text_may_have_step(const char *name) {

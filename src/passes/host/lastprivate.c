@@ -1,0 +1,141 @@
+// On a combined target construct, lastprivate and linear imply map(tofrom). clang passes such a
+// scalar by value instead, and the loop stores the last value in its own copy. This passes the
+// address.
+//
+//   define @kernel(i64 %x)                 define @kernel(i64 %x)
+//     store i64 %x, ptr %copy                store i32 (load i32, ptr %x), ptr %copy
+//     ...the loop...                  ->     ...the loop...
+//     store i32 %last, ptr %copy             store i32 %last, ptr %x
+//
+// A device's image lists the parameters that have changed, and the host offers their addresses
+// beside their values (wire/map_type.h). So a launch is right or refused, even if the two sides'
+// code differs.
+#include "base/source.h"
+#include "passes/host/last_value.h"
+#include "passes/host/lastprivate_launch.h"
+#include "passes/pipeline.h"
+
+#include <string.h>
+
+static const char key_suffix[] = ".region_id";
+
+static LLVMValueRef as_pointer(LLVMBuilderRef builder, LLVMValueRef parameter) {
+  if (LLVMTypeOf(parameter) == ir_pointer_type()) return parameter;
+  return LLVMBuildIntToPtr(builder, parameter, ir_pointer_type(), "");
+}
+
+static void pass_address_along(const LastValuePath *path) {
+  LLVMTypeRef type;
+  LLVMValueRef copy = last_value_destination(path->stores.items[0], &type);
+  FOR_EACH (parameter, &path->parameters) {
+    LLVMValueRef store = last_value_initial_store(*parameter);
+    LLVMBuilderRef builder = ir_before(store);
+    if (!path->is_counter)
+      LLVMSetOperand(store, 0, LLVMBuildLoad2(builder, type, as_pointer(builder, *parameter), ""));
+  }
+  FOR_EACH (handover, &path->handovers)
+    lastprivate_set_address(handover->user, handover->operand, handover->from);
+  FOR_EACH (store, &path->stores) {
+    LLVMBuilderRef builder = ir_before(LLVMGetNextInstruction(*store));
+    LLVMBuildStore(builder, LLVMBuildLoad2(builder, type, copy, ""),
+                   as_pointer(builder, path->innermost));
+  }
+}
+
+// With -g each function is a wrapper, whose body takes the scalar in its own type.
+static void inline_debug_bodies(const LastValuePath *path) {
+  Values calls = {0};
+  FOR_EACH (handover, &path->handovers) {
+    LLVMValueRef callee = ir_callee(handover->user);
+    if (callee && text_ends_with(ir_name(callee), "_debug__")) values_add(&calls, handover->user);
+  }
+  FOR_EACH (call, &calls) {
+    LLVMValueRef body = ir_callee(*call);
+    if (!ir_inline(*call)) lastprivate_refuse(*call);
+    if (!LLVMGetFirstUse(body)) LLVMDeleteFunction(body);
+  }
+  VECTOR_FREE(&calls);
+}
+
+// A pointer whose first value matters has been given the device's address, as an attached one is,
+// and stays as it is on the host for the same reason.
+static void convert_parameter(LLVMValueRef region, unsigned index, unsigned bit,
+                              Lastprivates *converted) {
+  LLVMValueRef parameter = LLVMGetParam(region, index);
+  unsigned line = source_of_kernel(ir_name(region)).line;
+  LastValuePath path;
+  if (!last_value_follow(parameter, line, &path)) return;
+  bool converts =
+      LLVMTypeOf(parameter) != ir_pointer_type() || !(path.reads_initial_value || path.is_counter);
+  if (converts) inline_debug_bodies(&path);
+  last_value_free(&path);
+  if (!converts || !last_value_follow(parameter, line, &path)) return;
+  if (bit < LASTPRIVATE_BITS) {
+    pass_address_along(&path);
+    converted->all |= (uint64_t)1 << bit;
+    converted->counters |= (uint64_t)path.is_counter << bit;
+  } else if (!path.is_counter) {
+    lastprivate_refuse(path.stores.items[0]);
+  }
+  last_value_free(&path);
+}
+
+static Lastprivates convert_region(LLVMValueRef region, unsigned first_counted) {
+  Lastprivates converted = {0};
+  for (unsigned i = first_counted; i < LLVMCountParams(region); i++)
+    convert_parameter(region, i, i - first_counted, &converted);
+  return converted;
+}
+
+static void convert_kernel(LLVMModuleRef module, LLVMValueRef kernel) {
+  Lastprivates converted = convert_region(kernel, 1);
+  if (!converted.all) return;
+  LLVMValueRef bits = LLVMConstStructInContext(
+      ir_context(), ARGUMENTS(ir_int64(converted.all), ir_int64(converted.counters)), false);
+  LLVMValueRef list = LLVMAddGlobalInAddressSpace(
+      module, LLVMTypeOf(bits), ir_format("%s" LASTPRIVATES_SUFFIX, ir_name(kernel)),
+      ir_is_for_amd(module));
+  LLVMSetInitializer(list, bits);
+  LLVMSetGlobalConstant(list, true);
+  LLVMSetLinkage(list, LLVMWeakODRLinkage);
+  LLVMSetVisibility(list, LLVMProtectedVisibility);
+}
+
+static void convert_host_code(LLVMModuleRef module, const Values *versions) {
+  HostRegions regions = {0};
+  FOR_EACH (version, versions) {
+    const HostRegion region = {
+        LLVMGetNamedGlobal(module, ir_format(".%s%s", ir_name(*version), key_suffix)), *version,
+        convert_region(*version, 0)};
+    if (region.converted.all) ir_require(VECTOR_PUSH(&regions, region));
+  }
+  EACH_GLOBAL (key, module) {
+    const char *name = ir_name(key);
+    if (!text_ends_with(name, key_suffix)) continue;
+    int length = (int)(strlen(name) - strlen(key_suffix)) - 1;
+    if (!LLVMGetNamedFunction(module, ir_format("%.*s", length, name + 1)))
+      ir_require(VECTOR_PUSH(&regions, (HostRegion){key}));
+  }
+  lastprivate_convert_launches(&regions);
+  VECTOR_FREE(&regions);
+}
+
+// A kernel's name ends in its line and perhaps a count. Its outlined functions' names go on from
+// there.
+static bool is_target_region(LLVMValueRef function) {
+  const char *name = ir_name(function);
+  return !LLVMIsDeclaration(function) && text_starts_with(name, "__omp_offloading_") &&
+         !strstr(name, "omp_outlined") && !strstr(name, "_debug__") && source_of_kernel(name).line;
+}
+
+void pass_lastprivate(LLVMModuleRef module) {
+  static const char flag[] = "openmp-device";
+  Values regions = {0};
+  EACH_FUNCTION (function, module)
+    if (is_target_region(function)) values_add(&regions, function);
+  if (LLVMGetModuleFlag(module, flag, strlen(flag)))
+    FOR_EACH (kernel, &regions) convert_kernel(module, *kernel);
+  else
+    convert_host_code(module, &regions);
+  VECTOR_FREE(&regions);
+}

@@ -1,0 +1,132 @@
+#include "passes/indirect/translation.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char function_routine[] = "__ferry_device_function";
+static const char vtable_routine[] = "__ferry_device_vtable";
+
+// The host's compilation of a file and the device's agree on this, and other files' do not.
+static uint64_t hash_of_source_path(LLVMModuleRef module) {
+  size_t length;
+  const char *name = LLVMGetSourceFileName(module, &length);
+  char *folder = getcwd(NULL, 0);
+  uint64_t hash = hash_bytes(folder ? hash_bytes(0, folder, strlen(folder)) : 0, name, length);
+  free(folder);
+  return hash;
+}
+
+// _ZTV is the C++ ABI's prefix for a vtable, and St and NSt stand for the namespace std.
+const char *translation_vtable_symbol(LLVMValueRef global) {
+  const char *name = ir_name(global);
+  LLVMLinkage linkage = LLVMGetLinkage(global);
+  if (!text_starts_with(name, "_ZTV") || text_starts_with(name, "_ZTVSt") ||
+      text_starts_with(name, "_ZTVNSt") || LLVMIsDeclaration(global) ||
+      linkage == LLVMAvailableExternallyLinkage)
+    return NULL;
+  if (linkage != LLVMInternalLinkage) return ir_format(VTABLE_PREFIX "%s", name);
+  return ir_format(VTABLE_PREFIX "%s_%" PRIx64, name,
+                   hash_of_source_path(LLVMGetGlobalParent(global)));
+}
+
+LLVMValueRef translation_export(LLVMModuleRef module, const char *name, LLVMValueRef value) {
+  LLVMValueRef global = LLVMGetNamedGlobal(module, name);
+  if (global) return global;
+  global = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), name, ir_is_for_amd(module));
+  LLVMSetInitializer(global, value);
+  LLVMSetLinkage(global, LLVMWeakAnyLinkage);
+  LLVMSetVisibility(global, LLVMProtectedVisibility);
+  return global;
+}
+
+bool translation_is_indirect_call(LLVMValueRef instruction) {
+  if (!LLVMIsACallInst(instruction) && !LLVMIsAInvokeInst(instruction)) return false;
+  LLVMValueRef callee = LLVMGetCalledValue(instruction);
+  return !LLVMIsAConstant(callee) && !LLVMIsAInlineAsm(callee);
+}
+
+Values translation_marked_calls(LLVMModuleRef module) {
+  Values calls = {0};
+  if (!LLVMGetNamedGlobal(module, ROUTINES_SYMBOL)) return calls;
+  EACH_FUNCTION (function, module)
+    EACH_INSTRUCTION (call, function)
+      if (translation_is_indirect_call(call) &&
+          LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, CALL_MARK,
+                                         strlen(CALL_MARK)))
+        values_add(&calls, call);
+  return calls;
+}
+
+static LLVMValueRef declare_routine(LLVMModuleRef module, const char *name) {
+  LLVMValueRef routine = LLVMGetNamedFunction(module, name);
+  if (routine) return routine;
+  LLVMTypeRef word = ir_int_type(64);
+  routine =
+      LLVMAddFunction(module, name, LLVMFunctionType(word, (LLVMTypeRef[]){word, word}, 2, 0));
+  ir_add_attribute(routine, "nounwind");
+  return routine;
+}
+
+static LLVMValueRef translate(const char *routine, LLVMValueRef user, LLVMValueRef pointer) {
+  LLVMModuleRef module = ir_module_of(user);
+  LLVMValueRef variable = translation_export(module, ADDRESS_TABLE_SYMBOL, ir_int64(0));
+  LLVMSetExternallyInitialized(variable, true);
+  declare_routine(module, routine);
+  LLVMTypeRef word = LLVMGlobalGetValueType(variable);
+  LLVMBuilderRef builder = ir_before(user);
+  LLVMValueRef table = LLVMBuildLoad2(builder, word, variable, "");
+  LLVMValueRef address = LLVMBuildPtrToInt(builder, pointer, word, "");
+  LLVMValueRef translated = ir_call(builder, word, routine, ARGUMENTS(table, address));
+  return LLVMBuildIntToPtr(builder, translated, LLVMTypeOf(pointer), "");
+}
+
+LLVMValueRef translation_of_function(LLVMValueRef user, LLVMValueRef function) {
+  return translate(function_routine, user, function);
+}
+
+LLVMValueRef translation_of_vtable(LLVMValueRef user, LLVMValueRef place) {
+  return translate(vtable_routine, user, place);
+}
+
+static void find_loads(LLVMValueRef value, Table *seen, Values *loads) {
+  if (table_get(seen, value)) return;
+  table_set(seen, value, true);
+  if (LLVMIsALoadInst(value)) values_add(loads, value);
+  if (!LLVMIsAPHINode(value) && !LLVMIsASelectInst(value) && !LLVMIsACastInst(value) &&
+      !LLVMIsAFreezeInst(value))
+    return;
+  for (int i = LLVMIsASelectInst(value) ? 1 : 0; i < LLVMGetNumOperands(value); i++)
+    find_loads(LLVMGetOperand(value, i), seen, loads);
+}
+
+void translation_find_loads(LLVMValueRef call, Values *loads) {
+  Table *seen = table_new();
+  find_loads(LLVMGetCalledValue(call), seen, loads);
+  table_free(seen);
+}
+
+void translation_keep_routines(LLVMModuleRef module) {
+  LLVMValueRef routines[] = {declare_routine(module, function_routine),
+                             declare_routine(module, vtable_routine)};
+  translation_export(module, ROUTINES_SYMBOL,
+                     LLVMConstArray2(ir_pointer_type(), routines, COUNT_OF(routines)));
+}
+
+void translation_release(LLVMModuleRef module) {
+  LLVMValueRef table = LLVMGetNamedGlobal(module, ADDRESS_TABLE_SYMBOL);
+  bool is_unused = !table || !LLVMGetFirstUse(table), has_changed = false;
+  EACH_GLOBAL (global, module) {
+    const char *name = ir_name(global);
+    if (LLVMGetFirstUse(global)) continue;
+    if (strcmp(name, ROUTINES_SYMBOL) != 0 &&
+        !(is_unused && (global == table || text_starts_with(name, VTABLE_PREFIX))))
+      continue;
+    LLVMDeleteGlobal(global);
+    has_changed = true;
+  }
+  if (has_changed) ir_run_passes(module, "globaldce", NULL);
+}
