@@ -1,5 +1,5 @@
-// What C++ expects of its library. clang's own headers supply the plain new and delete, unless the
-// program is compiled with -nogpulib.
+// What C++ expects of its library. The rest is in library/cxx.
+#include "device/context.h"
 #include "device/fault.h"
 
 enum { DEFAULT_ALLOCATOR = 1 };
@@ -35,6 +35,11 @@ static INLINE void *allocate_aligned(size_t size, size_t alignment) {
   }                                                                                                \
   OVERRIDABLE void delete##mSt11align_val_t(void *memory, size_t size, size_t alignment) {         \
     delete##St11align_val_t(memory, alignment);                                                    \
+  }                                                                                                \
+  OVERRIDABLE void delete##RKSt9nothrow_t(void *memory, const void *tag) { delete(memory); }       \
+  OVERRIDABLE void delete##St11align_val_tRKSt9nothrow_t(void *memory, size_t alignment,           \
+                                                         const void *tag) {                        \
+    delete##St11align_val_t(memory, alignment);                                                    \
   }
 
 OPERATORS(_Znwm, _ZdlPv)
@@ -42,4 +47,24 @@ OPERATORS(_Znam, _ZdaPv)
 
 OVERRIDABLE _Noreturn void __cxa_pure_virtual(void) {
   fail("it called a pure virtual function", NULL);
+}
+
+// The guard of a static local: see src/passes/library/static_locals.c.
+enum { UNCLAIMED, CLAIMED, INITIALIZED };
+
+bool __ferry_guard_claim(uint32_t *guard) {
+  return PEEK(guard) == UNCLAIMED && replace_if(guard, UNCLAIMED, CLAIMED) == UNCLAIMED;
+}
+
+void __ferry_guard_release(uint32_t *guard) {
+  gpu_hand_over();
+  PUBLISH(guard, INITIALIZED);
+}
+
+// Lanes in lockstep come here together, so the one that initializes has finished by then. Being
+// convergent keeps the optimizer from giving the others a copy of the loop to spin in.
+OUT_OF_LINE void __ferry_guard_wait(uint32_t *guard) {
+  gpu_sync_lanes(gpu_active_lanes());
+  while (PEEK(guard) != INITIALIZED) gpu_pause();
+  gpu_hand_over();
 }

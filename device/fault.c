@@ -53,6 +53,12 @@ static __attribute__((noinline, cold)) _Noreturn void report(const char *cause, 
 
 _Noreturn void fail(const char *cause, const char *remedy) { report(cause, NULL, NULL, 0, remedy); }
 
+// For the libraries that are linked apart from the runtime, and for the passes.
+_Noreturn void __ferry_fail(const char *cause, const char *detail, const char *file, uint32_t line,
+                            const char *remedy) {
+  report(cause, detail, file, line, remedy);
+}
+
 OVERRIDABLE _Noreturn void __assert_fail(const char *condition, const char *file, unsigned line,
                                          const char *function) {
   report("an assertion failed", condition, file, line, NULL);

@@ -7,6 +7,7 @@
 
 typedef struct {
   _Alignas(16) uint64_t grains;
+  uint64_t padding; // the bytes that alignment has left unused before this header
 } Header;
 
 enum { PAGE_GRAINS = HEAP_PAGE / HEAP_GRAIN };
@@ -100,7 +101,7 @@ __attribute__((noinline)) void *malloc(size_t size) {
   uint64_t first = grains <= PAGE_GRAINS ? claim_small(grains) : claim_large(pages_for(grains));
   if (first == NOWHERE) return NULL;
   Header *header = (Header *)(__ferry_services.heap_pages + first * HEAP_GRAIN);
-  header->grains = grains;
+  *header = (Header){grains};
   return header + 1;
 }
 
@@ -108,9 +109,29 @@ __attribute__((noinline)) void free(void *memory) {
   (void)mark;
   if (!memory) return;
   const Header *header = (Header *)memory - 1;
-  uint64_t first = ((uintptr_t)header - __ferry_services.heap_pages) / HEAP_GRAIN;
+  uint64_t first = ((uintptr_t)header - header->padding - __ferry_services.heap_pages) / HEAP_GRAIN;
   if (header->grains <= PAGE_GRAINS)
     release(first / PAGE_GRAINS, run_of(header->grains) << first % PAGE_GRAINS);
   else
     release_pages(first / PAGE_GRAINS, pages_for(header->grains));
+}
+
+// The optimizer must not see a header being reached from outside the block that it knows of.
+static OUT_OF_LINE void *align_block(char *memory, size_t alignment) {
+  Header *header = (Header *)memory - 1;
+  size_t padding = -(uintptr_t)memory & (alignment - 1);
+  ((Header *)(memory + padding))[-1] = (Header){header->grains, padding};
+  return memory + padding;
+}
+
+OVERRIDABLE OUT_OF_LINE void *aligned_alloc(size_t alignment, size_t size) {
+  if (__builtin_popcountll(alignment) != 1 || (size | alignment) > SIZE_MAX / 2) return NULL;
+  char *memory = malloc(size + alignment);
+  return memory ? align_block(memory, alignment) : NULL;
+}
+
+OVERRIDABLE OUT_OF_LINE size_t malloc_usable_size(void *memory) {
+  if (!memory) return 0;
+  const Header *header = (Header *)memory - 1;
+  return header->grains * HEAP_GRAIN - sizeof(Header) - header->padding;
 }

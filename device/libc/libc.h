@@ -6,7 +6,7 @@
 
 typedef struct File FILE;
 
-enum { EOF = -1, EINVAL = 22, ERANGE = 34 };
+enum { EOF = -1, ENOMEM = 12, EINVAL = 22, ERANGE = 34 };
 
 int *__errno_location(void);
 #define errno (*__errno_location())

@@ -7,11 +7,14 @@ OVERRIDABLE int abs(int n) { return n < 0 ? -n : n; }
 OVERRIDABLE long labs(long n) { return n < 0 ? -n : n; }
 OVERRIDABLE long long llabs(long long n) { return n < 0 ? -n : n; }
 
-OVERRIDABLE void *calloc(size_t count, size_t each) {
-  size_t size;
-  void *memory = __builtin_mul_overflow(count, each, &size) ? NULL : malloc(size);
-  return memory ? __builtin_memset(memory, 0, size) : NULL;
-}
+#define DIVISION(name, Type)                                                                       \
+  typedef struct {                                                                                 \
+    Type quotient, remainder;                                                                      \
+  } name##_t;                                                                                      \
+  OVERRIDABLE name##_t name(Type a, Type b) { return (name##_t){a / b, a % b}; }
+DIVISION(div, int)
+DIVISION(ldiv, long)
+DIVISION(lldiv, long long)
 
 OVERRIDABLE void *bsearch(const void *key, const void *items, size_t count, size_t size,
                           Compare *compare) {
