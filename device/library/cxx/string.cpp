@@ -1,0 +1,8 @@
+// libstdc++'s headers leave std::string to its compiled part, before C++20. So does this library.
+#include <string>
+
+template class std::allocator<char>;
+template class std::basic_string<char>;
+template std::string std::operator+(const char *, const std::string &);
+template std::string std::operator+(char, const std::string &);
+template std::string std::operator+(const std::string &, const std::string &);

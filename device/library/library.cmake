@@ -1,0 +1,48 @@
+# The libraries that src/passes/library links on demand, as lib/ferry/clang-N/ARCH/NAME.bc. Unlike
+# the device runtime they cost a link nothing until code names one of their functions.
+set(here ${CMAKE_CURRENT_LIST_DIR})
+file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${here}/*.h)
+set(library_flags -O2 -nogpulib -fvisibility=hidden -fconvergent-functions -fno-math-errno
+                  -fno-strict-aliasing -emit-llvm -c -I${PROJECT_SOURCE_DIR} ${FERRY_WARNINGS})
+set(nvptx_library_flags --target=nvptx64-nvidia-cuda -march= --cuda-feature=+ptx63)
+set(amdgcn_library_flags --target=amdgcn-amd-amdhsa -Xclang -mcode-object-version=none)
+
+# C++ sources read the host's headers, as a program's device code does.
+set(flags_for.c -std=c23)
+list(TRANSFORM CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES PREPEND -idirafter OUTPUT_VARIABLE flags_for.cpp)
+list(APPEND flags_for.cpp -std=c++17 -fno-exceptions -fno-rtti -D_GNU_SOURCE
+     -D__${CMAKE_SYSTEM_PROCESSOR}__ -Wno-everything)
+
+# Adds the library of the folder NAME to `libraries`.
+function(build_library release tools arch name)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${release}-${arch}-${name})
+  set(library ${FERRY_SUPPORT}/clang-${release}/${arch}/${name}.bc)
+  file(MAKE_DIRECTORY ${folder} ${FERRY_SUPPORT}/clang-${release}/${arch})
+  file(GLOB sources CONFIGURE_DEPENDS ${here}/${name}/*.c ${here}/${name}/*.cpp)
+  foreach(source ${sources})
+    cmake_path(GET source STEM stem)
+    cmake_path(GET source EXTENSION language)
+    list(APPEND parts ${folder}/${stem}.bc)
+    add_custom_command(OUTPUT ${folder}/${stem}.bc DEPENDS ${source} ${library_headers} VERBATIM
+      COMMAND ${tools}/clang ${${arch}_library_flags} ${library_flags} -nostdlibinc
+              ${flags_for${language}} ${source} -o ${folder}/${stem}.bc)
+  endforeach()
+  add_custom_command(OUTPUT ${library} DEPENDS ${parts} VERBATIM
+    COMMAND ${tools}/llvm-link ${parts} -o ${library})
+  set(libraries ${libraries} ${library} PARENT_SCOPE)
+endfunction()
+
+set(libraries)
+foreach(release 19 22)
+  if(NOT FERRY_CLANG_${release})
+    continue()
+  endif()
+  file(REAL_PATH ${FERRY_CLANG_${release}} clang)
+  cmake_path(GET clang PARENT_PATH tools)
+  foreach(arch nvptx amdgcn)
+    build_library(${release} ${tools} ${arch} math)
+    build_library(${release} ${tools} ${arch} cxx)
+  endforeach()
+  build_library(${release} ${tools} nvptx heap)
+endforeach()
+add_custom_target(device-libraries ALL DEPENDS ${libraries})
