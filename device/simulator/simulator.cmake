@@ -1,9 +1,6 @@
-# What `ferry cc --for=sim` needs besides ferry-ir: see src/cli/recipe_sim.c.
+# What `ferry cc --for=sim` needs besides ferry-ir: see src/toolchain/shims/gpu_linker.h.
 set(simulator ${FERRY_SUPPORT}/simulator)
-file(MAKE_DIRECTORY ${simulator}/linker)
-foreach(linker clang-nvlink-wrapper ld.lld)
-  file(CREATE_LINK ../../../../bin/ferry ${simulator}/linker/${linker} SYMBOLIC)
-endforeach()
+file(MAKE_DIRECTORY ${simulator})
 
 # The stand-ins, as one module of bitcode for the host.
 file(GLOB stand_in_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)

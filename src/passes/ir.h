@@ -50,6 +50,14 @@ static inline void values_add(Values *values, LLVMValueRef value) {
 // `passes` are as `opt -passes` takes them. `machine` may be NULL.
 void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 
+// Address spaces, which have the same numbers on both kinds of GPU.
+enum { GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE = 3, CONSTANT_SPACE = 4, STACK_SPACE = 5 };
+
+static inline bool is_shared_variable(LLVMValueRef value) {
+  return LLVMIsAGlobalVariable(value) &&
+         LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SHARED_SPACE;
+}
+
 bool ir_is_for_amd(LLVMModuleRef module);
 bool ir_is_for_nvidia(LLVMModuleRef module);
 

@@ -58,8 +58,17 @@ bool add_named(PassBuilder &builder, ModulePassManager &manager, StringRef name)
   return true;
 }
 
+// clang writes the host's IR to a file before any pipeline has run, and the next step's reader
+// drops debug information that is invalid. Only LLVM's instrumentation gets a turn before that.
+void repair_before_writing(StringRef pass, Any unit) {
+  const Module *const *module = any_cast<const Module *>(&unit);
+  if (module && pass == "BitcodeWriterPass") pipeline_run_pass("debug_scopes", wrap(*module));
+}
+
 // A pipeline that names Ferry's passes may hold LLVM's default one, whose start must then add none.
 void register_passes(PassBuilder &builder) {
+  if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
+    callbacks->registerBeforeNonSkippedPassCallback(repair_before_writing);
   auto is_named = std::make_shared<bool>(false);
   builder.registerPipelineStartEPCallback(
       [is_named](ModulePassManager &manager, OptimizationLevel) {

@@ -50,7 +50,7 @@ static bool is_range_suspect(uintptr_t address, size_t size, bool is_write) {
 
 #define CALLER __builtin_return_address(0)
 
-// The names are the address sanitizer's, under the prefix that cli/recipe_check.c asks for.
+// The names are the address sanitizer's, under the prefix that toolchain/flags.c asks for.
 #define HOOKS(kind, is_write)                                                                      \
   HOOK(kind, 1, is_write)                                                                          \
   HOOK(kind, 2, is_write)                                                                          \

@@ -211,8 +211,6 @@ static void add_amd_linking(const Toolchain *toolchain, Words *flags) {
   const char *folder = string_format("%s/amdgcn", toolchain->compiler.support);
   const char *search = string_format("-L%s", folder);
   add_gpu_linking(toolchain, AMDGCN, flags);
-  add_for_device_linker(toolchain, AMDGCN,
-                        string_format("--error-handling-script=%s/explain-symbol", folder), flags);
   if (toolchain->compiler.release->wrapper_runs_lto) {
     ADD(flags, search, "-lferry-amdgcn");
     return;

@@ -10,7 +10,6 @@
 #include <llvm-c/Comdat.h>
 #include <string.h>
 
-enum { GLOBAL_ADDRESS_SPACE = 1 };
 enum { FIELD_NAME_HASH = 0, FIELD_SHAPE_HASH = 1 };
 
 static const char record_prefix[] = "__profd_", counters_prefix[] = "__profc_";
@@ -18,7 +17,7 @@ static const char record_prefix[] = "__profd_", counters_prefix[] = "__profc_";
 static LLVMValueRef add_kept(LLVMModuleRef module, const char *prefix, const char *suffix,
                              LLVMValueRef value, Values *kept) {
   LLVMValueRef global = LLVMAddGlobalInAddressSpace(
-      module, LLVMTypeOf(value), ir_format("%s%s", prefix, suffix), GLOBAL_ADDRESS_SPACE);
+      module, LLVMTypeOf(value), ir_format("%s%s", prefix, suffix), GLOBAL_SPACE);
   LLVMSetInitializer(global, value);
   LLVMSetVisibility(global, LLVMProtectedVisibility);
   LLVMSetAlignment(global, sizeof(uint64_t));

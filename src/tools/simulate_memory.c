@@ -63,7 +63,7 @@ static uint64_t width_of(uint64_t alignment, uint64_t size) {
 
 static Access typed_access(const Checker *checker, LLVMValueRef instruction, SimUse use,
                            LLVMValueRef value) {
-  uint64_t size = size_of_type(checker->simulation->module, LLVMTypeOf(value));
+  uint64_t size = ir_size_of(checker->simulation->module, LLVMTypeOf(value));
   return (Access){true, use, width_of(LLVMGetAlignment(instruction), size)};
 }
 

@@ -22,7 +22,7 @@ static uint64_t offset_bits(LLVMModuleRef module, LLVMValueRef element) {
       continue;
     }
     if (i > 1) type = LLVMGetElementType(type);
-    bits |= factor * size_of_type(module, type);
+    bits |= factor * ir_size_of(module, type);
   }
   return bits;
 }

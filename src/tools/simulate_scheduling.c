@@ -80,10 +80,6 @@ typedef struct {
 
 static void add_caller(Callers *callers, LLVMValueRef function);
 
-static bool is_indirect_call(LLVMValueRef instruction) {
-  return LLVMIsACallInst(instruction) && !ir_callee(instruction);
-}
-
 static void add_indirect_callers(Callers *callers, LLVMModuleRef module) {
   if (callers->has_indirect_calls) return;
   callers->has_indirect_calls = true;

@@ -95,7 +95,7 @@ static void ask_for_block(Layout *layout, LLVMValueRef function) {
   LLVMValueRef block = ir_call(builder, ir_pointer_type(), SHARED_MEMORY_HOOK, NULL, 0);
   layout->function = function;
   layout->block = LLVMBuildAddrSpaceCast(
-      builder, block, LLVMPointerTypeInContext(ir_context(), SHARED_ADDRESS_SPACE), "");
+      builder, block, LLVMPointerTypeInContext(ir_context(), SHARED_SPACE), "");
 }
 
 // A phi's value has to exist on each edge that brings it, and be the same one on all of them.

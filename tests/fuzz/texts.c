@@ -2,7 +2,7 @@
 #include "base/options.h"
 #include "base/source.h"
 #include "cli/check/suppressions.h"
-#include "cli/response_file.h"
+#include "command/response_file.h"
 #include "fuzz.h"
 #include "image/amd_target.h"
 

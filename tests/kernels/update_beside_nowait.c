@@ -1,6 +1,9 @@
 // A strided update needs the name of its variable, which the runtime gets whatever else the source
-// holds.
-// RUN: %cc -O1 %s -o %t && %run %t
+// holds. For the second function clang 22 writes invalid debug information, which is repaired.
+// RUN: %cc -O1 %s -o %t 2>&1 | count 0
+// RUN: %run %t
+// RUN: %cc -g -c %s -o %t.o 2>&1 | count 0
+// RUN: llvm-dwarfdump --name=end_a_data_region_with_nowait %t.o | grep DW_TAG_subprogram
 #include "check.h"
 
 enum { SIDE = 8 };

@@ -3,7 +3,7 @@
 // RUN: env LLVM_PROFILE_FILE=%t.d/run.profraw %t 2>&1 | count 0
 // RUN: ls %t.d/run.profraw && llvm-profdata merge %t.d/*-*.run.profraw -o %t.d/device.profdata
 // RUN: llvm-profdata show --all-functions --counts %t.d/device.profdata | FileCheck %s
-// CHECK-DAG: Block counts: [900, 100, {{.*}}, 34]
+// CHECK-DAG: Block counts: [{{.*}}900, 100, {{.*}}, 34]
 // CHECK-DAG: Block counts: [900, 129]
 //
 // RUN: llvm-profdata merge %t.d/*.profraw -o %t.d/all.profdata

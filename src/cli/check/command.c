@@ -5,7 +5,7 @@
 #include "cli/check/suppressions.h"
 #include "cli/child.h"
 #include "cli/cli.h"
-#include "cli/system.h"
+#include "command/system.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/json.h"
-#include "cli/words.h"
+#include "command/words.h"
 #include "observe/check/journal.h"
 
 // `notices` say what was not checked. `status` is the program's wait status.

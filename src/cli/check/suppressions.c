@@ -1,7 +1,7 @@
 #include "cli/check/suppressions.h"
 
 #include "cli/cli.h"
-#include "cli/words.h"
+#include "command/words.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "cli/child.h"
 #include "cli/cli.h"
 #include "cli/profile/views.h"
-#include "cli/system.h"
+#include "command/system.h"
 #include "profile/trace.h"
 
 #include <string.h>

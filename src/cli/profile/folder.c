@@ -4,7 +4,7 @@
 #include "base/rank.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "cli/system.h"
+#include "command/system.h"
 #include "profile/store.h"
 
 #include <dirent.h>

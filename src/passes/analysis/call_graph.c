@@ -3,7 +3,7 @@
 #include "passes/normalize/regions.h"
 
 // clang 19 leaves the calling convention of NVIDIA's kernels to an annotation.
-bool is_kernel_function(LLVMValueRef function) {
+bool is_kernel(LLVMValueRef function) {
   unsigned convention = LLVMGetFunctionCallConv(function);
   return convention == LLVMPTXKernelCallConv || convention == LLVMAMDGPUKERNELCallConv ||
          ir_string_attribute(function, "kernel");
@@ -36,7 +36,7 @@ bool is_address_taken(LLVMValueRef function) {
 CallGraph graph_build(LLVMModuleRef module) {
   CallGraph graph = {module};
   EACH_FUNCTION (function, module) {
-    if (!LLVMIsDeclaration(function) && !is_kernel_function(function) && is_address_taken(function))
+    if (!LLVMIsDeclaration(function) && !is_kernel(function) && is_address_taken(function))
       values_add(&graph.address_taken, function);
     EACH_INSTRUCTION (instruction, function)
       if (is_indirect_call(instruction)) values_add(&graph.indirect_calls, instruction);
@@ -127,7 +127,7 @@ Table *graph_functions_reaching(const CallGraph *graph, bool (*passes)(LLVMValue
     EACH_USE (use, function)
       if (is_call_by_name(use) || (depth == INTO_REGIONS && is_body_of_region(use)))
         note(seen, &found, ir_function_of(LLVMGetUser(use)));
-    if (is_kernel_function(function) || !is_address_taken(function)) continue;
+    if (is_kernel(function) || !is_address_taken(function)) continue;
     FOR_EACH (call, &graph->indirect_calls) {
       if (fits(*call, function)) note(seen, &found, ir_function_of(*call));
     }

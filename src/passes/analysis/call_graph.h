@@ -17,7 +17,7 @@ typedef enum { AT_ONE_LEVEL, INTO_REGIONS } Depth;
 CallGraph graph_build(LLVMModuleRef module);
 void graph_free(CallGraph *graph);
 
-bool is_kernel_function(LLVMValueRef function);
+bool is_kernel(LLVMValueRef function);
 bool is_address_taken(LLVMValueRef function);
 // A call of no function by its name and type. Inline assembly is none.
 bool is_indirect_call(LLVMValueRef instruction);

@@ -1,7 +1,5 @@
 #include "passes/check/footprint.h"
 
-#include <string.h>
-
 typedef struct {
   LLVMModuleRef module;
   Footprint footprint;
@@ -23,7 +21,7 @@ static void reach_operands(Walk *walk, LLVMValueRef user) {
 
 uint64_t fixed_size_of(LLVMValueRef allocation) {
   LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(allocation, 0));
-  uint64_t each = size_of_type(LLVMGetGlobalParent(ir_function_of(allocation)),
+  uint64_t each = ir_size_of(LLVMGetGlobalParent(ir_function_of(allocation)),
                                LLVMGetAllocatedType(allocation));
   return count ? each * LLVMConstIntGetZExtValue(count) : 0;
 }
@@ -33,14 +31,14 @@ static uint64_t size_of_copies(LLVMModuleRef module, LLVMValueRef function) {
   uint64_t size = 0;
   for (unsigned i = 1; i <= LLVMCountParams(function); i++) {
     LLVMAttributeRef by_value = ir_enum_attribute(function, i, "byval");
-    if (by_value) size += size_of_type(module, LLVMGetTypeAttributeValue(by_value));
+    if (by_value) size += ir_size_of(module, LLVMGetTypeAttributeValue(by_value));
   }
   return size && !is_kernel(function) ? size : 0;
 }
 
 static void visit(Walk *walk, LLVMValueRef value) {
   if (is_shared_variable(value) && !LLVMIsDeclaration(value))
-    walk->footprint.shared_size += size_of_type(walk->module, LLVMGlobalGetValueType(value));
+    walk->footprint.shared_size += ir_size_of(walk->module, LLVMGlobalGetValueType(value));
   if (!LLVMIsAFunction(value)) {
     reach_operands(walk, value);
     return;
@@ -61,23 +59,3 @@ Footprint footprint_of(LLVMModuleRef module, const LLVMValueRef *roots, size_t c
 }
 
 void footprint_destroy(Footprint *footprint) { table_free(footprint->reached); }
-
-static bool is_annotated_as_kernel(LLVMValueRef function) {
-  LLVMModuleRef module = LLVMGetGlobalParent(function);
-  unsigned count = LLVMGetNamedMetadataNumOperands(module, "nvvm.annotations"), length;
-  LLVMValueRef annotations[count + 1];
-  LLVMGetNamedMetadataOperands(module, "nvvm.annotations", annotations);
-  for (unsigned i = 0; i < count; i++) {
-    if (LLVMGetMDNodeNumOperands(annotations[i]) < 2) continue;
-    if (LLVMGetOperand(annotations[i], 0) != function) continue;
-    const char *key = LLVMGetMDString(LLVMGetOperand(annotations[i], 1), &length);
-    if (key && length == strlen("kernel") && memcmp(key, "kernel", length) == 0) return true;
-  }
-  return false;
-}
-
-bool is_kernel(LLVMValueRef function) {
-  unsigned convention = LLVMGetFunctionCallConv(function);
-  return convention == LLVMPTXKernelCallConv || convention == LLVMAMDGPUKERNELCallConv ||
-         is_annotated_as_kernel(function);
-}

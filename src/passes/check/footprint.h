@@ -1,7 +1,7 @@
 // What code can reach, through calls and through the addresses that it or its data hold.
 #pragma once
 
-#include "passes/ir.h"
+#include "passes/analysis/call_graph.h"
 
 typedef struct {
   Table *reached;       // the functions, variables and other constants
@@ -14,17 +14,3 @@ void footprint_destroy(Footprint *footprint);
 
 // 0 if the size of that alloca is not a constant.
 uint64_t fixed_size_of(LLVMValueRef allocation);
-
-enum { SHARED_ADDRESS_SPACE = 3 };
-
-static inline bool is_shared_variable(LLVMValueRef value) {
-  return LLVMIsAGlobalVariable(value) &&
-         LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SHARED_ADDRESS_SPACE;
-}
-
-static inline uint64_t size_of_type(LLVMModuleRef module, LLVMTypeRef type) {
-  return LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type);
-}
-
-// LLVM 19 marks NVIDIA's kernels with an annotation, and not with their convention.
-bool is_kernel(LLVMValueRef function);

@@ -134,7 +134,7 @@ static Error *check_atomic(const LinkCheck *check, LLVMValueRef instruction) {
   if (!value) return NULL;
   bool has_wide = !IS_OLD_RELEASE && text_starts_with(check->processor, "sm_") &&
                   strtoul(check->processor + strlen("sm_"), NULL, 10) >= 90;
-  size_t size = size_of_type(check->module, LLVMTypeOf(value));
+  size_t size = ir_size_of(check->module, LLVMTypeOf(value));
   if (size > (has_wide ? 16 : 8))
     return error_advise(
         error_new(ERROR_INVALID, "this GPU has no atomic access of %zu bytes", size),

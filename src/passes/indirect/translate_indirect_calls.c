@@ -7,12 +7,10 @@
 #include "passes/indirect/translation.h"
 #include "passes/pipeline.h"
 
-enum { GENERIC_SPACE = 0, GLOBAL_SPACE = 1, AMD_CONSTANT_SPACE = 4 };
-
 static bool may_be_in_host_vtable(LLVMModuleRef module, LLVMValueRef place) {
   unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(place));
   if (space != GENERIC_SPACE && space != GLOBAL_SPACE &&
-      !(space == AMD_CONSTANT_SPACE && ir_is_for_amd(module)))
+      !(space == CONSTANT_SPACE && ir_is_for_amd(module)))
     return false;
   while (LLVMIsAGetElementPtrInst(place) || LLVMIsAAddrSpaceCastInst(place))
     place = LLVMGetOperand(place, 0);

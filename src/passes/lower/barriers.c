@@ -32,7 +32,7 @@ static Memory memory_of_object(Analysis *analysis, LLVMValueRef object) {
   if (LLVMIsAArgument(object)) return GLOBAL_MEMORY;
   if (!LLVMIsAGlobalVariable(object)) return PROGRAM_MEMORY;
   if (LLVMIsGlobalConstant(object)) return 0;
-  if (LLVMGetPointerAddressSpace(LLVMTypeOf(object)) != SHARED_SPACE) return GLOBAL_MEMORY;
+  if (!is_shared_variable(object)) return GLOBAL_MEMORY;
   if (!table_get(analysis->bits, object)) {
     unsigned bit = 1 + analysis->count++ % 31 + (is_broadcast_variable(object) ? 32 : 0);
     table_set(analysis->bits, object, (Memory)1 << bit);

@@ -12,7 +12,6 @@
 #define GET_CONTEXT "__ferry_context"
 #define SET_CONTEXT "__ferry_set_context"
 
-enum { GLOBAL_SPACE = 1, SHARED_SPACE = 3, CONSTANT_SPACE = 4 };
 enum { MOST_THREADS = 1024 };
 
 typedef enum {

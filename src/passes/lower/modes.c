@@ -127,7 +127,7 @@ void pass_modes(LLVMModuleRef module) {
       graph_functions_reaching(&program.graph, is_start_or_region, AT_ONE_LEVEL);
   Table *starting = graph_functions_reaching(&program.graph, is_start, AT_ONE_LEVEL);
   EACH_FUNCTION (function, module)
-    if (is_kernel_function(function) && table_get(starting, function))
+    if (is_kernel(function) && table_get(starting, function))
       choose_mode(&program, function);
   table_free(starting);
   table_free(program.leads_to_region);

@@ -67,7 +67,15 @@ static void forget_unused_inputs(LLVMValueRef function) {
   }
 }
 
+// The host cannot reach them, and with -g ptxas fails on one that is exported but unused.
+static void hide_shared_variables(LLVMModuleRef module) {
+  EACH_GLOBAL (variable, module)
+    if (is_shared_variable(variable) && !LLVMIsDeclaration(variable))
+      LLVMSetLinkage(variable, LLVMInternalLinkage);
+}
+
 void pass_runtime(LLVMModuleRef module) {
+  hide_shared_variables(module);
   set_linkage_of_held(module, LLVMExternalLinkage);
   ir_run_passes(module, "globaldce", NULL);
   refuse_unprepared_calls(module, "__kmpc_target_init");

@@ -10,7 +10,7 @@
 static bool is_off_the_stack(LLVMValueRef object) {
   unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(object));
   if (space == GLOBAL_SPACE || space == SHARED_SPACE || LLVMIsAGlobalVariable(object)) return true;
-  return LLVMIsAArgument(object) && is_kernel_function(LLVMGetParamParent(object));
+  return LLVMIsAArgument(object) && is_kernel(LLVMGetParamParent(object));
 }
 
 static void guard(LLVMValueRef atomic) {

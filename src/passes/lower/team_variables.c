@@ -126,8 +126,7 @@ static uint64_t shared_bytes_left(const CallGraph *graph, LLVMValueRef kernel) {
   uint64_t most = ir_is_for_amd(graph->module) ? 64 * KIB : 48 * KIB;
   uint64_t used = shared_bytes_to_come(kernel, &reached);
   FOR_EACH (value, &reached) {
-    if (LLVMIsAGlobalVariable(*value) &&
-        LLVMGetPointerAddressSpace(LLVMTypeOf(*value)) == SHARED_SPACE)
+    if (is_shared_variable(*value))
       used += ir_size_of(graph->module, LLVMGlobalGetValueType(*value));
   }
   VECTOR_FREE(&reached);

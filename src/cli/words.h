@@ -1,3 +1,0 @@
-#pragma once
-
-#include "command/words.h"
