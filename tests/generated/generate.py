@@ -32,7 +32,7 @@ def parse_options() -> argparse.Namespace:
     add("--debug", action=argparse.BooleanOptionalAction, help="whether to pass -g")
     add("--seed", type=int, default=0, help="the first seed")
     add("--count", type=int, default=KERNELS_PER_SEED, help="kernels in all")
-    add("--kernel", type=int, help="only the kernel with this index, whose source is kept")
+    add("--kernel", help="only the kernels with these indices (3 or 3,4), whose source is kept")
     add("--jobs", type=int, default=1, help="programs to work on at once")
     add("--folder", type=Path, help="where the sources and programs go (BUILD/generated)")
     add("--pack", action="store_true", help="run nothing, but fill the folder for a machine with no compiler")
@@ -55,18 +55,18 @@ def choose_program(options: argparse.Namespace, seed: int) -> Program:
 
 def choose_jobs(options: argparse.Namespace) -> list[Job]:
     if options.kernel is not None:
-        return [(choose_program(options, options.seed), [options.kernel])]
+        return [(choose_program(options, options.seed), sorted(map(int, options.kernel.split(","))))]
     sizes = [min(KERNELS_PER_SEED, left) for left in range(options.count, 0, -KERNELS_PER_SEED)]
     return [(choose_program(options, options.seed + k), list(range(size))) for k, size in enumerate(sizes)]
 
 
-def check(job: Job, folder: Path) -> list[runner.Outcome]:
-    """Leaves the files of a program that failed, or that has only one kernel."""
+def check(job: Job, folder: Path, keeps_all: bool) -> list[runner.Outcome]:
+    """Leaves the files of a program that failed."""
     outcomes = []
     for path in programs.build(*job, folder):
         own = runner.run_program(path)
         outcomes += own
-        if len(job[1]) == 1:
+        if keeps_all:
             print(f"The source is {next(folder.glob(f'{path.name}.c*'))}")
         elif not any(outcome.failure for outcome in own):
             for file in (path, *folder.glob(f"{path.name}.*")):
@@ -96,7 +96,8 @@ def main() -> int:
     options.folder.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(options.jobs) as pool:
         if not options.pack:
-            return runner.report(pool.map(lambda job: check(job, options.folder), choose_jobs(options)))
+            keeps_all = options.kernel is not None
+            return runner.report(pool.map(lambda job: check(job, options.folder, keeps_all), choose_jobs(options)))
         list(pool.map(lambda job: pack(job, options.folder), choose_jobs(options)))
     pack_runtime(options.build, options.folder)
     return 0

@@ -106,19 +106,22 @@ def check_toolchain(program: Program, folder: Path) -> None:
 
 
 def build_parts(program: Program, indices: list[int], expected: dict[str, str], folder: Path) -> list[Path]:
-    """What does not build is halved, until the kernels at fault stand alone."""
+    """What does not build is halved, until the kernels at fault stand alone or both halves build."""
     path = folder / f"{program.name}-{indices[0]}-{indices[-1]}"
     source = program.write(indices, path)
     complaint = compile_source(program.device_compiler(), source, path)
+    parts = []
     if complaint and len(indices) > 1:
-        source.unlink()
         check_toolchain(program, folder)
         halves = indices[: len(indices) // 2], indices[len(indices) // 2 :]
-        return [part for half in halves for part in build_parts(program, half, expected, folder)]
+        parts = [part for half in halves for part in build_parts(program, half, expected, folder)]
+        if not all(part.exists() for part in parts):
+            source.unlink()
+            return parts
     built = {} if complaint else {str(index): expected[str(index)] for index in indices}
-    unbuilt = {str(indices[0]): complaint} if complaint else {}
+    unbuilt = {",".join(map(str, indices)): complaint} if complaint else {}
     Manifest(program.device, f"-O{program.level}", program.command(), built, unbuilt).save(path)
-    return [path]
+    return [*parts, path]
 
 
 def build(program: Program, indices: list[int], folder: Path) -> list[Path]:

@@ -25,7 +25,7 @@ class Manifest:
     level: str
     command: str  # builds and runs one kernel, given its index
     expected: dict[str, str]  # each kernel's line, by index
-    unbuilt: dict[str, str]  # the compiler's complaint, by index
+    unbuilt: dict[str, str]  # the compiler's complaint, by index or list of indices
 
     def save(self, program: Path) -> None:
         program.with_suffix(".json").write_text(json.dumps(asdict(self), indent=1))
@@ -88,7 +88,7 @@ def report(programs: Iterable[list[Outcome]]) -> int:
     failed: Counter[tuple[str, str]] = Counter()
     for outcome in (outcome for outcomes in programs for outcome in outcomes):
         row = outcome.manifest.device, outcome.manifest.level
-        kernels[row] += 1
+        kernels[row] += "," not in outcome.index  # a list's kernels have also run apart
         if outcome.failure:
             failed[row] += 1
             print(f"FAIL {outcome.manifest.command} {outcome.index}\n     {outcome.failure}", flush=True)
