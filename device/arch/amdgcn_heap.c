@@ -120,6 +120,7 @@ __attribute__((noinline)) void free(void *memory) {
 static OUT_OF_LINE void *align_block(char *memory, size_t alignment) {
   Header *header = (Header *)memory - 1;
   size_t padding = -(uintptr_t)memory & (alignment - 1);
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): malloc has put a header before the block
   ((Header *)(memory + padding))[-1] = (Header){header->grains, padding};
   return memory + padding;
 }

@@ -4,6 +4,9 @@
 // RUN: %cxx -O%if nvidia %{2%} %else %{0%} -D_GLIBCXX_ASSERTIONS -std=c++17 -w %s -o %t && %run %t
 #include "check.h"
 
+// Some releases of libstdc++ call a function that they deprecate in stable_sort.
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+
 #include <algorithm>
 #include <array>
 #include <complex>
@@ -83,7 +86,9 @@ double wraps(int seed) {
   std::variant<int, double> either = 0.5 * seed;
   std::optional<int> maybe = seed;
   std::function<double(int)> add = [=](int n) { return std::get<double>(either) + n; };
-  std::shared_ptr<Shape> shape(new Square), copy = shape;
+  std::shared_ptr<Shape> shape(new Square), copy;
+  copy = shape;
+  shape.reset();
   std::unique_ptr<int[]> items(new (std::nothrow) int[3]{1, 2, 3});
   try {
     return add(maybe.value()) + copy->corners() + items[2];
@@ -133,6 +138,7 @@ void make(Error error) {
     std::array<int, 4> items{};
     if (error == RANGE) result = items.at(error + 12);
     if (error == THROWN) throw std::domain_error("the mass is negative");
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
     if (error == EMPTY) result = std::optional<int>().value();
     if (error == FULL) result = reinterpret_cast<uintptr_t>(new char[1L << 50]) % 1000;
     if (error == ASSERTED) result = items[error];

@@ -7,19 +7,22 @@
 enum { THREADS = 64, ITEMS = 300 };
 
 #pragma omp declare target
-const char *omp_get_uid_from_device(int number);
-int omp_get_device_from_uid(const char *uid);
+static void *resized(void *block, size_t size) {
+  void *moved = realloc(block, size);
+  if (!moved) abort();
+  return moved;
+}
 
 static int grows_and_shrinks(int seed) {
   int *items = NULL, wrong = 0;
   for (int i = 0; i < ITEMS; i++) {
-    if (i % 37 == 0) items = realloc(items, (i + 37) * sizeof *items);
+    if (i % 37 == 0) items = resized(items, (i + 37) * sizeof *items);
     items[i] = seed + i;
   }
   for (int i = 0; i < ITEMS; i++) wrong += items[i] != seed + i;
   void *volatile too_large = realloc(items, SIZE_MAX / 4);
   wrong += too_large != NULL;
-  items = realloc(items, 3 * sizeof *items);
+  items = resized(items, 3 * sizeof *items);
   wrong += items[2] != seed + 2;
   free(items);
   return wrong;
@@ -31,9 +34,9 @@ static int aligns(size_t alignment) {
   wrong += (uintptr_t)first % alignment != 0 || (uintptr_t)second % alignment != 0;
   memset(first, 'a', 2 * alignment - 1);
   first[2 * alignment - 1] = '\0';
-  first = realloc(first, 5 * alignment);
+  first = resized(first, 5 * alignment);
   free(second);
-  second = realloc(strdup(first), 3 * alignment);
+  second = resized(strdup(first), 3 * alignment);
   wrong += strlen(second) != 2 * alignment - 1 || memcmp(first, second, 2 * alignment) != 0;
   free(first);
   free(second);
@@ -83,6 +86,6 @@ int main(void) {
   check_wide_integers();
 #pragma omp target map(from : device)
   device = omp_get_device_from_uid(omp_get_uid_from_device(omp_get_device_num()));
-  CHECK_EQUAL(device, -2); // omp_invalid_device
+  CHECK_EQUAL(device, omp_invalid_device);
   return verdict();
 }

@@ -3,7 +3,6 @@
 // packages that tests need.
 // UNSUPPORTED: amd
 // RUN: %cc -O1 %s %S/Inputs/math_by_hand.c -lm -o %t && %run %t
-#define _GNU_SOURCE
 #include "check.h"
 
 #include <complex.h>
@@ -32,7 +31,7 @@ static void real_functions(double x, double *out) {
       __builtin_powi(x, -n), __builtin_ldexp(x, -1070), __builtin_fmod(1e22 * x, 0.7),
       __builtin_atan2(x, -2), __builtin_tanh(x), __builtin_erf(x), (double)__builtin_lround(-x),
       (double)__builtin_llrintf((float)x), fraction, exponent, whole, rest, pair.x, pair.y,
-      scalbln(x - x, 1L << 40), scalbln(x, -(1L << 40)), jn(-3, x), jn(40, x), jn(2, 9 * x),
+      scalbln(0 * x, 1L << 40), scalbln(x, -(1L << 40)), jn(-3, x), jn(40, x), jn(2, 9 * x),
       jnf(12, (float)x), yn(-3, x), fmin(x, NAN), fmax(NAN, x), (float)x * FLT_TRUE_MIN,
       by_hand(0, x), by_hand(1, x), by_hand(2, x), by_hand(3, x)};
   // clang-format on
@@ -82,8 +81,8 @@ static void check_real(double x) {
 
 // Annex G leaves some signs open where a part is NaN or the argument is not finite.
 static int is_same_part(double a, double b, double complex z, double complex wanted, int function) {
-  int is_open = isnan(creal(wanted)) || isnan(cimag(wanted)) ||
-                isnan(creal(z) - creal(z) + cimag(z) - cimag(z));
+  int is_open =
+      isnan(creal(wanted)) || isnan(cimag(wanted)) || !isfinite(creal(z)) || !isfinite(cimag(z));
   if (!is_open && !signbit(a) != !signbit(b)) return 0;
   return is_close(fabs(a), fabs(b), function < FIRST_FLOAT ? 1e-14 : 1e-6) || fabs(a - b) < 1e-322;
 }
@@ -116,7 +115,7 @@ static void check_powers(double complex z) {
 #pragma omp target map(from : power, of_zero)
   {
     power = cpow(z, conj(z));
-    of_zero = cpowf((float complex)(z - z), 2);
+    of_zero = cpowf((float complex)(0 * z), 2);
   }
   CHECK(cabs(power - cpow(z, conj(z))) < 1e-14 * cabs(power));
   CHECK(of_zero == 0);

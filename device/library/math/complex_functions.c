@@ -13,6 +13,7 @@ typedef struct {
 #define IS_INFINITE __builtin_isinf
 #define IS_NAN __builtin_isnan
 #define INFINITY __builtin_inf()
+#define NAN __builtin_nan("")
 
 enum { LAST_FINITE_EXP = 709 };
 
@@ -35,7 +36,7 @@ static Complex times_large_exp(Complex z, double factor, double x) {
 static Complex exp_of(Complex z) {
   if (z.y == 0) return (Complex){__ferry_exp(z.x), z.y};
   if (IS_INFINITE(z.x) && !IS_FINITE(z.y))
-    return z.x < 0 ? (Complex){0, SIGNED(0, z.y)} : (Complex){z.x, z.y - z.y};
+    return z.x < 0 ? (Complex){0, SIGNED(0, z.y)} : (Complex){z.x, NAN};
   Complex unit = on_circle(z.y);
   if (z.x > LAST_FINITE_EXP) return times_large_exp(unit, 1, z.x);
   double size = __ferry_exp(z.x);
@@ -83,7 +84,7 @@ static Complex pow_of(Complex z, Complex w) {
 
 static Complex sinh_of(Complex z) {
   if (z.y == 0) return (Complex){__ferry_sinh(z.x), z.y};
-  if (!IS_FINITE(z.y) && (z.x == 0 || IS_INFINITE(z.x))) return (Complex){z.x, z.y - z.y};
+  if (!IS_FINITE(z.y) && (z.x == 0 || IS_INFINITE(z.x))) return (Complex){z.x, NAN};
   Complex unit = on_circle(z.y);
   if (ABS(z.x) > LAST_FINITE_EXP)
     return times_large_exp((Complex){SIGNED(1, z.x) * unit.x, unit.y}, 0.5, ABS(z.x));
@@ -92,8 +93,8 @@ static Complex sinh_of(Complex z) {
 
 static Complex cosh_of(Complex z) {
   if (z.y == 0) return (Complex){__ferry_cosh(z.x), SIGNED(1, z.x) * z.y};
-  if (!IS_FINITE(z.y) && z.x == 0) return (Complex){z.y - z.y, 0};
-  if (!IS_FINITE(z.y) && IS_INFINITE(z.x)) return (Complex){INFINITY, z.y - z.y};
+  if (!IS_FINITE(z.y) && z.x == 0) return (Complex){NAN, 0};
+  if (!IS_FINITE(z.y) && IS_INFINITE(z.x)) return (Complex){INFINITY, NAN};
   Complex unit = on_circle(z.y);
   if (ABS(z.x) > LAST_FINITE_EXP)
     return times_large_exp((Complex){unit.x, SIGNED(1, z.x) * unit.y}, 0.5, ABS(z.x));
@@ -103,7 +104,7 @@ static Complex cosh_of(Complex z) {
 static Complex tanh_of(Complex z) {
   if (IS_NAN(z.x) && z.y == 0) return z;
   if (!IS_FINITE(z.y) && IS_INFINITE(z.x)) return (Complex){SIGNED(1, z.x), SIGNED(0, z.y)};
-  if (!IS_FINITE(z.y)) return (Complex){z.x == 0 ? z.x : z.y - z.y, z.y - z.y};
+  if (!IS_FINITE(z.y)) return (Complex){z.x == 0 ? z.x : NAN, NAN};
   double tangent = __ferry_tan(z.y), secant_squared = 1 + tangent * tangent;
   if (ABS(z.x) > 22)
     return (Complex){SIGNED(1, z.x), 4 * tangent / secant_squared * __ferry_exp(-2 * ABS(z.x))};

@@ -118,12 +118,14 @@ static LLVMValueRef narrow_operation(LLVMValueRef instruction, LLVMValueRef *in,
 }
 
 static void narrow(LLVMValueRef instruction) {
+  enum { MOST_OPERANDS = 4 }; // those of a call of fma
   unsigned count = (unsigned)LLVMGetNumOperands(instruction);
-  LLVMValueRef operands[count], result, next = instruction;
+  LLVMValueRef operands[MOST_OPERANDS] = {0}, result, next = instruction;
   if (LLVMIsAPHINode(instruction)) {
     result = narrow_phi(instruction);
     while (LLVMIsAPHINode(next)) next = LLVMGetNextInstruction(next);
   } else {
+    if (count > MOST_OPERANDS) return;
     for (unsigned i = 0; i < count; i++)
       operands[i] = narrowed(instruction, LLVMGetOperand(instruction, i));
     if (!(result = narrow_operation(instruction, operands, count))) return;
