@@ -300,3 +300,8 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef value) {
   if (LLVMGetFirstUse(instruction)) LLVMReplaceAllUsesWith(instruction, value);
   LLVMInstructionEraseFromParent(instruction);
 }
+
+void ir_replace_function(LLVMValueRef old, LLVMValueRef function) {
+  LLVMReplaceAllUsesWith(old, function);
+  LLVMDeleteFunction(old);
+}

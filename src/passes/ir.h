@@ -124,5 +124,7 @@ LLVMValueRef ir_call(LLVMBuilderRef builder, LLVMTypeRef result, const char *nam
                      LLVMValueRef *arguments, size_t count);
 LLVMValueRef ir_call_function(LLVMBuilderRef builder, LLVMValueRef function,
                               LLVMValueRef *arguments, size_t count);
+// Gives the uses of `old` to `function`, and deletes it.
+void ir_replace_function(LLVMValueRef old, LLVMValueRef function);
 // Gives the uses of `instruction` to `value`, and deletes it.
 void ir_replace(LLVMValueRef instruction, LLVMValueRef value);

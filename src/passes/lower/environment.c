@@ -28,6 +28,15 @@ static void set_field(LLVMValueRef environment, unsigned place, uint64_t number)
       with_field(whole, 0, with_field(first, place, LLVMConstInt(type, number, false))));
 }
 
+LLVMValueRef environment_around(LLVMValueRef function) {
+  EACH_INSTRUCTION (instruction, function)
+    if (ir_calls(instruction, KERNEL_START))
+      return ir_without_casts(LLVMGetOperand(instruction, 0));
+  LLVMUseRef use = LLVMGetFirstUse(function);
+  if (!use || LLVMGetNextUse(use) || !LLVMIsACallInst(LLVMGetUser(use))) return NULL;
+  return environment_around(ir_function_of(LLVMGetUser(use)));
+}
+
 bool environment_says_spmd(LLVMValueRef environment) {
   return (field_of(environment, MODE_FIELD) & (MODE_SPMD | MODE_GENERIC)) == MODE_SPMD;
 }
@@ -39,6 +48,11 @@ bool environment_says_reduces(LLVMValueRef environment) {
 uint32_t environment_most_threads(LLVMValueRef environment) {
   int64_t most = field_of(environment, MAX_THREADS_FIELD);
   return most > 0 ? (uint32_t)most : MOST_THREADS;
+}
+
+void environment_fit_record(LLVMValueRef environment, uint32_t size) {
+  if (field_of(environment, RECORD_SIZE_FIELD) < size)
+    set_field(environment, RECORD_SIZE_FIELD, size);
 }
 
 void environment_bound_teams(LLVMValueRef environment, uint32_t most) {

@@ -3,11 +3,17 @@
 
 #include "passes/lower/kernel.h"
 
+// That of the kernel whose own constructs `function` was outlined from, before the optimizer has
+// run; else NULL.
+LLVMValueRef environment_around(LLVMValueRef function);
+
 // As the compiler has left it.
 bool environment_says_spmd(LLVMValueRef environment);
 bool environment_says_reduces(LLVMValueRef environment);
 uint32_t environment_most_threads(LLVMValueRef environment);
 
+// Makes the record that each team has for its reductions at least this large.
+void environment_fit_record(LLVMValueRef environment, uint32_t size);
 // For the default grid. A num_teams clause counts for more.
 void environment_bound_teams(LLVMValueRef environment, uint32_t most);
 // Also makes room in the kernel's teams for a state machine's main thread.

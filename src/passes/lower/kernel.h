@@ -9,6 +9,8 @@
 #define MODE_ATTRIBUTE "ferry-mode"
 #define CONTEXT_ATTRIBUTE "ferry-context"
 
+#define KERNEL_START "__kmpc_target_init"
+#define KERNEL_END "__kmpc_target_deinit"
 #define GET_CONTEXT "__ferry_context"
 #define SET_CONTEXT "__ferry_set_context"
 

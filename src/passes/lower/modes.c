@@ -12,9 +12,6 @@
 
 #include <string.h>
 
-#define KERNEL_START "__kmpc_target_init"
-#define KERNEL_END "__kmpc_target_deinit"
-
 // Inlining a tree of calls can take exponential time. The state machine serves what is left.
 enum { MOST_INLINED_CALLS = 1000 };
 
@@ -127,8 +124,7 @@ void pass_modes(LLVMModuleRef module) {
       graph_functions_reaching(&program.graph, is_start_or_region, AT_ONE_LEVEL);
   Table *starting = graph_functions_reaching(&program.graph, is_start, AT_ONE_LEVEL);
   EACH_FUNCTION (function, module)
-    if (is_kernel(function) && table_get(starting, function))
-      choose_mode(&program, function);
+    if (is_kernel(function) && table_get(starting, function)) choose_mode(&program, function);
   table_free(starting);
   table_free(program.leads_to_region);
   graph_free(&program.graph);

@@ -6,8 +6,8 @@
 #include "passes/lower/runtime.h"
 
 #include "base/text.h"
-#include "passes/analysis/call_graph.h"
 #include "passes/analysis/waits.h"
+#include "passes/lower/kernel.h"
 #include "passes/normalize/stamp.h"
 #include "passes/pipeline.h"
 
@@ -78,7 +78,7 @@ void pass_runtime(LLVMModuleRef module) {
   hide_shared_variables(module);
   set_linkage_of_held(module, LLVMExternalLinkage);
   ir_run_passes(module, "globaldce", NULL);
-  refuse_unprepared_calls(module, "__kmpc_target_init");
+  refuse_unprepared_calls(module, KERNEL_START);
   refuse_unprepared_calls(module, "__kmpc_parallel_51");
   refuse_unprepared_calls(module, "__kmpc_parallel_60");
   mark_waiting_functions(module);

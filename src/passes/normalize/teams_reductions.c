@@ -9,6 +9,7 @@
 //        parallel { if (__ferry_fold_teams(own, ...)) result = own; }
 //        list = result;
 //        return 1;
+#include "passes/lower/kernel.h"
 #include "passes/normalize/regions.h"
 #include "passes/pipeline.h"
 #include "passes/repair/reductions.h"
@@ -16,7 +17,7 @@
 
 static bool is_serial(LLVMValueRef function) {
   EACH_INSTRUCTION (instruction, function)
-    if (ir_calls(instruction, "__kmpc_target_init")) return true;
+    if (ir_calls(instruction, KERNEL_START)) return true;
   LLVMUseRef use = LLVMGetFirstUse(function);
   if (!use || LLVMGetNextUse(use) || ir_callee(LLVMGetUser(use)) != function) return false;
   return is_serial(ir_function_of(LLVMGetUser(use)));

@@ -32,12 +32,12 @@ Values reduction_values(LLVMValueRef shuffle) {
   return values;
 }
 
-static LLVMValueRef slot_of(LLVMBuilderRef builder, LLVMValueRef list, size_t place) {
+LLVMValueRef reduction_slot(LLVMBuilderRef builder, LLVMValueRef list, size_t place) {
   return LLVMBuildInBoundsGEP2(builder, ir_pointer_type(), list, ARGUMENTS(ir_int64(place)), "");
 }
 
-static LLVMValueRef item_of(LLVMBuilderRef builder, LLVMValueRef list, size_t place) {
-  return LLVMBuildLoad2(builder, ir_pointer_type(), slot_of(builder, list, place), "");
+LLVMValueRef reduction_item(LLVMBuilderRef builder, LLVMValueRef list, size_t place) {
+  return LLVMBuildLoad2(builder, ir_pointer_type(), reduction_slot(builder, list, place), "");
 }
 
 static LLVMValueRef size_of(LLVMValueRef value) { return ir_int64(ir_variable_size(value)); }
@@ -53,7 +53,7 @@ LLVMValueRef reduction_add_list(LLVMBuilderRef builder, LLVMValueRef function,
   }
   LLVMValueRef list = ir_add_variable(function, LLVMArrayType2(ir_pointer_type(), values->count));
   for (size_t i = 0; i < copies.count; i++)
-    LLVMBuildStore(builder, copies.items[copies.count - 1 - i], slot_of(builder, list, i));
+    LLVMBuildStore(builder, copies.items[copies.count - 1 - i], reduction_slot(builder, list, i));
   VECTOR_FREE(&copies);
   return list;
 }
@@ -61,10 +61,11 @@ LLVMValueRef reduction_add_list(LLVMBuilderRef builder, LLVMValueRef function,
 void reduction_copy_list(LLVMBuilderRef builder, LLVMValueRef to, LLVMValueRef from,
                          const Values *values) {
   for (size_t i = 0; i < values->count; i++) {
-    LLVMValueRef value = values->items[i], into = item_of(builder, to, i);
+    LLVMValueRef value = values->items[i], into = reduction_item(builder, to, i);
     unsigned alignment = LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir_module_of(value)),
                                                 LLVMGetAllocatedType(value));
-    LLVMBuildMemCpy(builder, into, alignment, item_of(builder, from, i), alignment, size_of(value));
+    LLVMBuildMemCpy(builder, into, alignment, reduction_item(builder, from, i), alignment,
+                    size_of(value));
   }
 }
 
@@ -75,8 +76,8 @@ void reduce_among_threads_first(LLVMValueRef reduction) {
                     LLVMGetOperand(reduction, TEAMS_GATHER)));
 }
 
-// The program's operator is the one function of its own that a shuffle calls.
-static LLVMValueRef combiner_of(LLVMValueRef shuffle) {
+// It is the one function with a body that a shuffle calls.
+LLVMValueRef reduction_combiner(LLVMValueRef shuffle) {
   EACH_INSTRUCTION (instruction, shuffle)
     if (ir_callee(instruction) && !LLVMIsDeclaration(ir_callee(instruction)))
       return ir_callee(instruction);
@@ -90,7 +91,7 @@ static LLVMValueRef write_shuffle(LLVMValueRef old, const Values *values, LLVMVa
   LLVMBuilderRef builder = ir_at_end(LLVMGetEntryBasicBlock(shuffle));
   LLVMValueRef others = reduction_add_list(builder, shuffle, values);
   for (size_t i = 0; i < values->count; i++) {
-    LLVMValueRef other = item_of(builder, others, i), own = item_of(builder, list, i);
+    LLVMValueRef other = reduction_item(builder, others, i), own = reduction_item(builder, list, i);
     ir_call(builder, ir_void_type(), "__ferry_shuffle_value",
             ARGUMENTS(other, own, size_of(values->items[i]), distance));
   }
@@ -111,24 +112,20 @@ static LLVMValueRef write_gather(LLVMValueRef old, const Values *values, LLVMVal
   LLVMBuilderRef builder = ir_at_end(LLVMGetEntryBasicBlock(gather));
   for (size_t i = 0; i < values->count; i++)
     ir_call(builder, ir_void_type(), "__ferry_gather_value",
-            ARGUMENTS(item_of(builder, LLVMGetParam(gather, 0), i), size_of(values->items[i]),
-                      LLVMGetParam(gather, 1)));
+            ARGUMENTS(reduction_item(builder, LLVMGetParam(gather, 0), i),
+                      size_of(values->items[i]), LLVMGetParam(gather, 1)));
   LLVMBuildRetVoid(builder);
   return gather;
 }
 
-static void replace_function(LLVMValueRef old, LLVMValueRef function) {
-  LLVMReplaceAllUsesWith(old, function);
-  LLVMDeleteFunction(old);
-}
-
 static void repair(LLVMValueRef reduction, unsigned first) {
   LLVMValueRef shuffle = LLVMGetOperand(reduction, first);
-  LLVMValueRef gather = LLVMGetOperand(reduction, first + 1), combiner = combiner_of(shuffle);
+  LLVMValueRef gather = LLVMGetOperand(reduction, first + 1),
+               combiner = reduction_combiner(shuffle);
   Values values = reduction_values(shuffle);
   if (!values.count || !combiner) return;
-  replace_function(gather, write_gather(gather, &values, combiner));
-  replace_function(shuffle, write_shuffle(shuffle, &values, combiner));
+  ir_replace_function(gather, write_gather(gather, &values, combiner));
+  ir_replace_function(shuffle, write_shuffle(shuffle, &values, combiner));
   VECTOR_FREE(&values);
 }
 

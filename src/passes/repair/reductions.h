@@ -21,6 +21,12 @@ enum {
 // The variables of `shuffle`, one for each value of the list, which the caller frees. There are
 // none if flang reduces through descriptors.
 Values reduction_values(LLVMValueRef shuffle);
+// The program's operator, which combines its second list into its first; NULL if there is none.
+LLVMValueRef reduction_combiner(LLVMValueRef shuffle);
+
+// The address of a list's pointer to a value, and that pointer.
+LLVMValueRef reduction_slot(LLVMBuilderRef builder, LLVMValueRef list, size_t place);
+LLVMValueRef reduction_item(LLVMBuilderRef builder, LLVMValueRef list, size_t place);
 // Adds a variable to `function` for each of `values`. Returns the address of a list of them.
 LLVMValueRef reduction_add_list(LLVMBuilderRef builder, LLVMValueRef function,
                                 const Values *values);
