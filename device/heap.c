@@ -37,7 +37,30 @@ OUT_OF_LINE void *__ferry_heap_borrow(size_t size) {
 }
 
 OUT_OF_LINE void __ferry_heap_return(void *memory) {
-  if (!memory) return;
   free(memory);
   __atomic_fetch_add(&returned, 1, __ATOMIC_RELAXED);
+}
+
+// A stack of borrowed blocks, for a function's arrays of variable length. Each is known by the
+// address after its header, and NULL is the empty stack.
+typedef struct {
+  _Alignas(16) void *below;
+  size_t depth;
+} Header;
+
+INLINE size_t __ferry_heap_depth(void *top) { return top ? ((Header *)top)[-1].depth : 0; }
+
+INLINE void *__ferry_heap_push(void *top, size_t size) {
+  Header *header = __ferry_heap_borrow(sizeof *header + lesser(size, SIZE_MAX / 2));
+  *header = (Header){top, __ferry_heap_depth(top) + 1};
+  return header + 1;
+}
+
+INLINE void *__ferry_heap_pop_to(void *top, size_t depth) {
+  while (__ferry_heap_depth(top) > depth) {
+    Header *header = (Header *)top - 1;
+    top = header->below;
+    __ferry_heap_return(header);
+  }
+  return top;
 }

@@ -6,5 +6,4 @@
 
 // Ends the kernel if waiting cannot help.
 void *__ferry_heap_borrow(size_t size);
-// Takes NULL too.
 void __ferry_heap_return(void *memory);

@@ -1,5 +1,5 @@
 # A plugin fits only the LLVM that it was built for, so each installed release gets its own, as
-# lib/ferry/clang-N/passes.so. ferry-ir links the objects of the newest.
+# lib/ferry/clang-N/passes.so and front_end.so. ferry-ir links the objects of the newest.
 ferry_sources(pass_sources .)
 file(GLOB_RECURSE bridges CONFIGURE_DEPENDS *bridge.cpp)
 
@@ -16,8 +16,8 @@ foreach(release ${FERRY_RELEASES})
   set(tools ${FERRY_TOOLS_${release}})
   find_path(FERRY_LLVM_${release}_INCLUDE llvm-c/Core.h PATHS ${tools}/../include NO_DEFAULT_PATH)
   find_library(FERRY_LLVM_${release}_LIBRARY LLVM PATHS ${tools}/../lib NO_DEFAULT_PATH)
-  if(NOT FERRY_LLVM_${release}_INCLUDE OR NOT FERRY_LLVM_${release}_LIBRARY)
-    message(STATUS "LLVM ${release}'s headers or library are not installed, so it gets no passes")
+  if(NOT FERRY_LLVM_${release}_LIBRARY OR NOT EXISTS ${FERRY_LLVM_${release}_INCLUDE}/clang/Frontend)
+    message(STATUS "LLVM's or clang's headers of ${release} are not installed, so it gets no passes")
     continue()
   endif()
 
@@ -25,12 +25,20 @@ foreach(release ${FERRY_RELEASES})
   target_include_directories(passes-${release} SYSTEM PUBLIC ${FERRY_LLVM_${release}_INCLUDE})
   # LLVM may have been built without type information. Its headers' debug information would
   # double the time of the build.
-  target_compile_options(passes-${release} PUBLIC
-                         "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions;-g1;-O1>")
+  set(cxx_flags -fno-rtti -fno-exceptions -g1 -O1)
+  target_compile_options(passes-${release} PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
   target_link_libraries(passes-${release} PUBLIC ferry_lower ${FERRY_LLVM_${release}_LIBRARY})
 
   add_library(plugin-${release} MODULE plugin.cpp)
   target_link_libraries(plugin-${release} PRIVATE passes-${release})
   set_target_properties(plugin-${release} PROPERTIES PREFIX "" OUTPUT_NAME passes
+                        LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT}/clang-${release})
+
+  # The clang that loads it has all that it calls.
+  add_library(front-end-${release} MODULE front_end.cpp)
+  target_include_directories(front-end-${release} SYSTEM PRIVATE ${FERRY_LLVM_${release}_INCLUDE})
+  target_compile_options(front-end-${release} PRIVATE ${cxx_flags} -Wno-nonnull)
+  set_target_properties(front-end-${release} PROPERTIES PREFIX "" OUTPUT_NAME front_end
+                        CXX_VISIBILITY_PRESET default
                         LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT}/clang-${release})
 endforeach()

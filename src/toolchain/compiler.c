@@ -60,7 +60,8 @@ static Error *check_support(Compiler *compiler) {
   if (file_exists(compiler->plugin)) return NULL;
   return error_advise(
       error_new(ERROR_UNAVAILABLE, "Ferry was built without its passes for clang %u", number),
-      "install llvm-%u-dev (`make deps` does), and build Ferry again", number);
+      "install llvm-%u-dev and libclang-%u-dev (`make deps` does), and build Ferry again", number,
+      number);
 }
 
 static Error *examine(const char *name, Language language, Compiler *compiler) {

@@ -131,6 +131,8 @@ static void add_repairs(const Toolchain *toolchain, Words *flags) {
 
 static void add_compiling(const Toolchain *toolchain, Words *flags) {
   add_repairs(toolchain, flags);
+  if (targets_have_gpus(&toolchain->targets))
+    ADD(flags, string_format("-fplugin=%s/front_end.so", toolchain->compiler.support));
   if (toolchain->omits_host_versions) ADD(flags, "-include", support_path("mandatory.h"));
   add_preprocessing(toolchain, flags);
   // Asking for remarks, from a pass that does not exist, makes the compiler pass file names, lines

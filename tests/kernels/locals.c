@@ -72,6 +72,35 @@ static void on_a_default_grid(void) {
   CHECK_EQUAL(large, 6. * FEW);
 }
 
+__attribute__((noinline)) static void read_through(const int *from, int *to) { *to = *from; }
+
+// The address of each is taken, and the loop's copies are still apart from them.
+static void beside_simd_copies(void) {
+  int sum = 0, kept = 0;
+#pragma omp target map(sum, kept)
+  {
+    int total = 100, scratch = 100;
+#pragma omp simd reduction(+ : total) private(scratch)
+    for (int i = 0; i < 3; i++) scratch = i, total += scratch;
+    read_through(&total, &sum);
+    read_through(&scratch, &kept);
+  }
+  CHECK(sum == 103 && kept == 100);
+}
+
+static void of_variable_length(int length) {
+  int wrong = 0;
+#pragma omp target teams num_teams(2) reduction(+ : wrong)
+  {
+    int *rows[3];
+    for (int k = 0; k < 3; k++) rows[k] = __builtin_alloca(length * sizeof(int));
+#pragma omp parallel for
+    for (int i = 0; i < 3 * length; i++) rows[i / length][i % length] = i;
+    for (int k = 0; k < 3; k++) wrong += rows[k][length - 1] != (k + 1) * length - 1;
+  }
+  CHECK_EQUAL(wrong, 0);
+}
+
 // Neither fits in shared memory beside the other.
 static void of_a_team(void) {
   enum { TEAMS = 40, SMALLER = 5000, LARGER = 30000 };
@@ -91,6 +120,8 @@ static void of_a_team(void) {
 int main(int argc, char **argv) {
   recursion(9 + argc);
   on_a_default_grid();
+  beside_simd_copies();
+  of_variable_length(50 * argc);
   of_a_team();
   return verdict();
 }

@@ -5,6 +5,14 @@
 
 enum { N = 3000, LETTERS = 11 };
 
+static void beside_wide_values(void) {
+  unsigned short shorts[40] = {0};
+  __int128 wide = 5;
+#pragma omp target teams distribute reduction(+ : shorts[11 : 7]) reduction(+ : wide)
+  for (int i = 0; i < 14; i++) shorts[11 + i % 7]++, wide += (__int128)1 << 70;
+  CHECK(shorts[11] == 2 && shorts[17] == 2 && wide == ((__int128)14 << 70) + 5);
+}
+
 int main(void) {
   short counts[3] = {0};
   unsigned char brightest[3] = {0}, letters[LETTERS] = {0};
@@ -21,5 +29,6 @@ int main(void) {
   for (int k = 0; k < 3; k++) CHECK(counts[k] == N / 3 && brightest[k] == 249);
   for (int k = 0; k < LETTERS; k++) CHECK_EQUAL(letters[k], 1 << k % 8);
   CHECK_EQUAL(total, N);
+  beside_wide_values();
   return verdict();
 }

@@ -150,15 +150,7 @@ static Error *needs_newer_release(const LinkCheck *check, const char *what, cons
                       "use --compiler=22, or %s", rewrite);
 }
 
-static bool is_dynamic_allocation(LLVMValueRef instruction) {
-  return LLVMIsAAllocaInst(instruction) &&
-         (!LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)) ||
-          LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(instruction)));
-}
-
 static Error *check_for_old_release(const LinkCheck *check, LLVMValueRef instruction) {
-  if (check->is_amd ? is_dynamic_allocation(instruction) : ir_calls(instruction, "llvm.stacksave"))
-    return needs_newer_release(check, "a local array of variable length", "give it a fixed length");
   bool is_access = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
   bool is_ordered = LLVMIsAFenceInst(instruction) ||
                     (is_access && LLVMGetOrdering(instruction) > LLVMAtomicOrderingMonotonic);

@@ -47,8 +47,7 @@ static LLVMValueRef copied_from(LLVMValueRef store) {
 }
 
 static bool is_local(LLVMValueRef address) {
-  return address &&
-         (LLVMIsAAllocaInst(unconverted(address)) || ir_calls(address, "__kmpc_alloc_shared"));
+  return address && LLVMIsAAllocaInst(unconverted(address));
 }
 
 LLVMValueRef last_value_first_store(LLVMValueRef variable) {

@@ -64,46 +64,60 @@ static void forget_purity(LLVMValueRef function) {
   ir_remove_attribute(function, "speculatable");
 }
 
-static void build_return_to_heap(LLVMBuilderRef builder, LLVMValueRef holder) {
-  ir_call(builder, ir_void_type(), "__ferry_heap_return",
-          ARGUMENTS(LLVMBuildLoad2(builder, ir_pointer_type(), holder, "")));
-}
-
-// clang 19 cannot compile them for NVIDIA.
-static void drop_needless_stack_marks(LLVMValueRef function) {
-  EACH_INSTRUCTION (instruction, function)
-    if (LLVMIsAAllocaInst(instruction) && !ir_is_fixed_variable(instruction)) return;
-  EACH_INSTRUCTION (instruction, function)
-    if (ir_calls(instruction, "llvm.stacksave") || ir_calls(instruction, "llvm.stackrestore"))
-      ir_replace(instruction,
-                 LLVMGetFirstUse(instruction) ? LLVMGetPoison(LLVMTypeOf(instruction)) : NULL);
-}
-
-// An array of variable length lives until its declaration is reached again, or the function ends.
 void move_to_heap(LLVMValueRef variable) {
   LLVMValueRef function = ir_function_of(variable);
-  bool is_fixed = ir_is_fixed_variable(variable);
-  LLVMValueRef holder = ir_add_alloca(function, ir_pointer_type());
-  LLVMValueRef start = ir_after_variables(function);
-  LLVMBuildStore(ir_before(start), LLVMConstNull(ir_pointer_type()), holder);
-  LLVMBuilderRef builder = ir_before(is_fixed ? start : variable);
-  if (!is_fixed) build_return_to_heap(builder, holder);
+  LLVMBuilderRef builder = ir_before(ir_after_variables(function));
   LLVMValueRef block = ir_call(builder, ir_pointer_type(), "__ferry_heap_borrow",
                                ARGUMENTS(build_block_size(builder, variable)));
-  LLVMBuildStore(builder, block, holder);
   replace(variable, build_aligned(builder, block, LLVMGetAlignment(variable)));
-
   Values returns = returns_of(function);
-  FOR_EACH (end, &returns) build_return_to_heap(ir_before(*end), holder);
+  FOR_EACH (end, &returns)
+    ir_call(ir_before(*end), ir_void_type(), "__ferry_heap_return", ARGUMENTS(block));
   VECTOR_FREE(&returns);
-  ir_promote_variable(holder);
-  if (!is_fixed) drop_needless_stack_marks(function);
+  forget_purity(function);
+}
+
+// `top` holds the newest block, which stands for the stack pointer.
+static void use_heap_as_stack(LLVMValueRef instruction, LLVMValueRef top) {
+  bool restores = ir_calls(instruction, "llvm.stackrestore");
+  LLVMTypeRef pointer = ir_pointer_type(), number = ir_int_type(64);
+  LLVMBuilderRef builder = ir_before(instruction);
+  LLVMValueRef newest = LLVMBuildLoad2(builder, pointer, top, "");
+  if (LLVMIsAAllocaInst(instruction)) {
+    newest = ir_call(builder, pointer, "__ferry_heap_push",
+                     ARGUMENTS(newest, build_block_size(builder, instruction)));
+    LLVMBuildStore(builder, newest, top);
+    replace(instruction, build_aligned(builder, newest, LLVMGetAlignment(instruction)));
+  } else if (ir_calls(instruction, "llvm.stacksave")) {
+    LLVMValueRef depth = ir_call(builder, number, "__ferry_heap_depth", ARGUMENTS(newest));
+    ir_replace(instruction, LLVMBuildIntToPtr(builder, depth, LLVMTypeOf(instruction), ""));
+  } else {
+    LLVMValueRef depth =
+        restores ? LLVMBuildPtrToInt(builder, LLVMGetOperand(instruction, 0), number, "")
+                 : ir_int64(0);
+    LLVMBuildStore(builder,
+                   ir_call(builder, pointer, "__ferry_heap_pop_to", ARGUMENTS(newest, depth)), top);
+    if (restores) LLVMInstructionEraseFromParent(instruction);
+  }
+}
+
+void move_arrays_to_heap(LLVMValueRef function) {
+  Values instructions = {0};
+  EACH_INSTRUCTION (instruction, function)
+    if (is_variable_array(instruction) || ir_calls(instruction, "llvm.stacksave") ||
+        ir_calls(instruction, "llvm.stackrestore") || LLVMIsAReturnInst(instruction))
+      values_add(&instructions, instruction);
+  LLVMValueRef top = ir_add_alloca(function, ir_pointer_type());
+  LLVMBuildStore(ir_before(ir_after_variables(function)), LLVMConstNull(ir_pointer_type()), top);
+  FOR_EACH (instruction, &instructions) use_heap_as_stack(*instruction, top);
+  VECTOR_FREE(&instructions);
+  ir_promote_variable(top);
   forget_purity(function);
 }
 
 // Each is pushed before the one that was moved last, and popped after it.
 void move_to_reachable_memory(LLVMValueRef variable) {
-  if (!ir_is_fixed_variable(variable) || ir_variable_size(variable) > LARGEST_ON_SHARED_STACK) {
+  if (ir_variable_size(variable) > LARGEST_ON_SHARED_STACK) {
     move_to_heap(variable);
     return;
   }

@@ -1,8 +1,10 @@
-// The places other than the stack that a local variable can have. Each function here takes an
-// alloca, and deletes it.
+// The places other than the stack that a local variable can have. A variable is a fixed alloca,
+// which the move deletes.
 #pragma once
 
 #include "passes/ir.h"
+
+#include <llvm/Config/llvm-config.h>
 
 // A GPU sets this much stack aside for every thread that it can hold. AMD's frames end at 128 KiB.
 enum { LARGEST_ON_STACK = 120 * KIB };
@@ -13,3 +15,13 @@ void move_to_shared_memory(LLVMValueRef variable);
 // else on the heap.
 void move_to_reachable_memory(LLVMValueRef variable);
 void move_to_heap(LLVMValueRef variable);
+
+static inline bool is_variable_array(LLVMValueRef instruction) {
+  return LLVMIsAAllocaInst(instruction) && !ir_is_fixed_variable(instruction);
+}
+
+// All of the function's arrays of variable length, which live as long there as on its stack.
+void move_arrays_to_heap(LLVMValueRef function);
+
+// Whether this release's code generators can make room for them on the stack.
+enum { STACK_HOLDS_VARIABLE_ARRAYS = LLVM_VERSION_MAJOR >= 22 };

@@ -15,7 +15,8 @@ static const char *const held_functions[] = {
     "__ferry_run_in_block",   "__ferry_run_nested",       "__ferry_run_anywhere",
     "__ferry_start_workers",  "__ferry_dismiss_workers",  "__ferry_start_reducing",
     "__ferry_reset_controls", "__ferry_inherit_controls", "__ferry_restore_controls",
-    "__ferry_heap_borrow",    "__ferry_heap_return",      "__ferry_sync_block",
+    "__ferry_heap_borrow",    "__ferry_heap_return",      "__ferry_heap_push",
+    "__ferry_heap_depth",     "__ferry_heap_pop_to",      "__ferry_sync_block",
     "__kmpc_alloc_shared",    "__kmpc_free_shared",
 };
 

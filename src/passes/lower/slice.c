@@ -26,7 +26,6 @@ static const char *const own_to_each_thread[] = {
 static bool is_uniform(LLVMValueRef instruction) {
   if (has_runner(instruction, BY_MAIN_THREAD)) return false;
   if (has_runner(instruction, BY_EVERY_THREAD) || is_region(instruction)) return true;
-  if (LLVMIsAAllocaInst(instruction)) return ir_is_fixed_variable(instruction);
   if (!LLVMIsACallInst(instruction)) return !ir_may_write(instruction);
   for (size_t i = 0; i < COUNT_OF(own_to_each_thread); i++)
     if (ir_calls(instruction, own_to_each_thread[i])) return false;

@@ -54,8 +54,7 @@ static Write write_of(LLVMValueRef access, LLVMValueRef variable) {
 
 // Every thread has to be able to repeat each write for itself.
 static bool can_be_copied(const Variable *variable) {
-  if (variable->escape.is_written_in_region || ir_variable_size(variable->value) > LARGEST_COPIED ||
-      !ir_is_fixed_variable(variable->value))
+  if (variable->escape.is_written_in_region || ir_variable_size(variable->value) > LARGEST_COPIED)
     return false;
   FOR_EACH (access, &variable->escape.accesses) {
     if (!is_plain(*access) || write_of(*access, variable->value) == DOUBTFUL_WRITE) return false;
@@ -65,8 +64,7 @@ static bool can_be_copied(const Variable *variable) {
 
 static Place first_place(const Variable *variable, Mode mode) {
   const Escape *escape = &variable->escape;
-  if (ir_is_fixed_variable(variable->value) && ir_variable_size(variable->value) > LARGEST_ON_STACK)
-    return IN_TEAM;
+  if (ir_variable_size(variable->value) > LARGEST_ON_STACK) return IN_TEAM;
   if (mode == SERIAL || (!escape->is_captured && !escape->is_published)) return IN_MAIN_THREAD;
   return mode == SPMD && !escape->is_published && can_be_copied(variable) ? IN_EVERY_THREAD
                                                                           : IN_TEAM;
@@ -146,7 +144,7 @@ static void move_team_variables(const CallGraph *graph, LLVMValueRef kernel, Var
   FOR_EACH (variable, variables) {
     if (variable->place != IN_TEAM) continue;
     uint64_t size = ir_variable_size(variable->value), gap = LLVMGetAlignment(variable->value);
-    if (ir_is_fixed_variable(variable->value) && fits_in(gap, size, room)) {
+    if (fits_in(gap, size, room)) {
       room -= gap + size;
       move_to_shared_memory(variable->value);
     } else {
@@ -171,6 +169,9 @@ static void prepare_for_all_threads(LLVMValueRef kernel) {
 
 static void place_variables(const CallGraph *graph, LLVMValueRef kernel, Mode mode) {
   if (mode == SPMD) prepare_for_all_threads(kernel);
+  bool has_arrays = false;
+  EACH_INSTRUCTION (instruction, kernel) has_arrays |= is_variable_array(instruction);
+  if (has_arrays) move_arrays_to_heap(kernel);
   Variables variables = {0};
   EACH_INSTRUCTION (instruction, kernel) {
     if (!LLVMIsAAllocaInst(instruction)) continue;

@@ -19,7 +19,7 @@
 enum { LARGEST_IN_RECURSION = 1024 };
 
 static bool is_too_large(const CallGraph *graph, LLVMValueRef variable) {
-  if (!ir_is_fixed_variable(variable)) return false;
+  if (is_variable_array(variable)) return !STACK_HOLDS_VARIABLE_ARRAYS;
   uint64_t size = ir_variable_size(variable);
   return size > LARGEST_ON_STACK ||
          (size > LARGEST_IN_RECURSION && graph_is_recursive(graph, ir_function_of(variable)));
@@ -34,27 +34,43 @@ static bool is_reached_by_others(const CallGraph *graph, LLVMValueRef variable, 
   return is_reached;
 }
 
+typedef struct {
+  Values large, reached;
+  Values with_arrays; // functions
+} Moves;
+
+static void find_moves(const CallGraph *graph, LLVMValueRef function, bool has_workers,
+                       Moves *moves) {
+  bool moves_arrays = false;
+  EACH_INSTRUCTION (variable, function) {
+    if (!LLVMIsAAllocaInst(variable)) continue;
+    bool is_large = is_too_large(graph, variable);
+    if (!is_large && !is_reached_by_others(graph, variable, has_workers)) continue;
+    if (is_variable_array(variable))
+      moves_arrays = true;
+    else
+      values_add(is_large ? &moves->large : &moves->reached, variable);
+  }
+  if (moves_arrays) values_add(&moves->with_arrays, function);
+}
+
 void pass_variables(LLVMModuleRef module) {
   CallGraph graph = graph_build(module);
   Table *of_main_threads = state_machine_functions(&graph);
   Table *leads_to_region = graph_functions_reaching(&graph, is_region, AT_ONE_LEVEL);
-  Values reached = {0}, large = {0};
+  Moves moves = {0};
   EACH_FUNCTION (function, module) {
-    if (kernel_mode(function) != NOT_LOWERED) continue;
     bool has_workers = table_get(of_main_threads, function) && table_get(leads_to_region, function);
-    if (!has_workers && !ir_string_attribute(function, STAMP_ATTRIBUTE)) continue;
-    EACH_INSTRUCTION (variable, function) {
-      if (!LLVMIsAAllocaInst(variable)) continue;
-      if (is_too_large(&graph, variable))
-        values_add(&large, variable);
-      else if (is_reached_by_others(&graph, variable, has_workers))
-        values_add(&reached, variable);
-    }
+    bool is_programs = has_workers || ir_string_attribute(function, STAMP_ATTRIBUTE);
+    if (is_programs && kernel_mode(function) == NOT_LOWERED)
+      find_moves(&graph, function, has_workers, &moves);
   }
-  FOR_EACH (variable, &large) move_to_heap(*variable);
-  FOR_EACH (variable, &reached) move_to_reachable_memory(*variable);
-  VECTOR_FREE(&large);
-  VECTOR_FREE(&reached);
+  FOR_EACH (variable, &moves.large) move_to_heap(*variable);
+  FOR_EACH (variable, &moves.reached) move_to_reachable_memory(*variable);
+  FOR_EACH (function, &moves.with_arrays) move_arrays_to_heap(*function);
+  VECTOR_FREE(&moves.large);
+  VECTOR_FREE(&moves.reached);
+  VECTOR_FREE(&moves.with_arrays);
   table_free(of_main_threads);
   table_free(leads_to_region);
   graph_free(&graph);

@@ -11,13 +11,13 @@ enum { RECORDS, TEAM, LIST };
 
 typedef enum { STORE, LOAD, COMBINE } Step;
 
-// Each field has the alignment of the compiler's own variable for the value. Returns the size.
+// Returns the size.
 static uint64_t lay_out(const Values *values, uint64_t *offsets) {
   uint64_t size = 0, alignment = 1;
   for (size_t i = 0; i < values->count; i++) {
-    offsets[i] = align_up(size, LLVMGetAlignment(values->items[i]));
+    offsets[i] = align_up(size, reduction_alignment(values->items[i]));
     size = offsets[i] + ir_variable_size(values->items[i]);
-    alignment = MAX(alignment, LLVMGetAlignment(values->items[i]));
+    alignment = MAX(alignment, reduction_alignment(values->items[i]));
   }
   return align_up(MAX(size, 1), alignment);
 }

@@ -40,6 +40,12 @@ LLVMValueRef reduction_item(LLVMBuilderRef builder, LLVMValueRef list, size_t pl
   return LLVMBuildLoad2(builder, ir_pointer_type(), reduction_slot(builder, list, place), "");
 }
 
+// The variable's own can be less than the operator relies on, as for AMD's __int128.
+unsigned reduction_alignment(LLVMValueRef value) {
+  enum { WIDEST_ACCESS = 16 };
+  return MAX(LLVMGetAlignment(value), MIN(lowest_bit(ir_variable_size(value)), WIDEST_ACCESS));
+}
+
 static LLVMValueRef size_of(LLVMValueRef value) { return ir_int64(ir_variable_size(value)); }
 
 // ir_add_variable puts each before the last, so they end up in the order of the compiler's.
@@ -48,7 +54,7 @@ LLVMValueRef reduction_add_list(LLVMBuilderRef builder, LLVMValueRef function,
   Values copies = {0};
   for (size_t i = values->count; i-- > 0;) {
     LLVMValueRef copy = ir_add_variable(function, LLVMGetAllocatedType(values->items[i]));
-    LLVMSetAlignment(ir_variable_at(copy), LLVMGetAlignment(values->items[i]));
+    LLVMSetAlignment(ir_variable_at(copy), reduction_alignment(values->items[i]));
     values_add(&copies, copy);
   }
   LLVMValueRef list = ir_add_variable(function, LLVMArrayType2(ir_pointer_type(), values->count));

@@ -21,6 +21,8 @@ enum {
 // The variables of `shuffle`, one for each value of the list, which the caller frees. There are
 // none if flang reduces through descriptors.
 Values reduction_values(LLVMValueRef shuffle);
+// For a copy of one of those.
+unsigned reduction_alignment(LLVMValueRef value);
 // The program's operator, which combines its second list into its first; NULL if there is none.
 LLVMValueRef reduction_combiner(LLVMValueRef shuffle);
 

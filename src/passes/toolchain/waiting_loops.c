@@ -56,10 +56,6 @@ static LLVMValueRef variable_of(LLVMValueRef address) {
   return LLVMIsALoadInst(object) ? variable_of(LLVMGetOperand(object, 0)) : object;
 }
 
-static bool is_local(LLVMValueRef object) {
-  return LLVMIsAAllocaInst(object) || ir_calls(object, "__kmpc_alloc_shared");
-}
-
 static bool is_passed_to(LLVMValueRef call, LLVMValueRef variable) {
   if ((!LLVMIsACallInst(call) && !LLVMIsAInvokeInst(call)) || ir_calls(call, "llvm.lifetime."))
     return false;
@@ -75,7 +71,7 @@ static bool is_steady(Test *test, LLVMValueRef value);
 // The loop may keep a copy of what it has read in a local variable.
 static bool load_is_steady(Test *test, LLVMValueRef load) {
   LLVMValueRef address = LLVMGetOperand(load, 0), variable = variable_of(address);
-  bool is_shared = !is_local(object_of(address));
+  bool is_shared = !LLVMIsAAllocaInst(object_of(address));
   if (!is_steady(test, address)) return false;
   for (LLVMValueRef at = LLVMGetFirstInstruction(test->loop->header); at;
        at = next_in(test->loop, at)) {
