@@ -150,8 +150,6 @@ bool fit_user(Instruction *user, Type *stack, Type *generic, const SetVector<Val
     user->eraseFromParent();
   } else if (isa<PHINode, SelectInst, ICmpInst>(user)) {
     make_operands_generic(user, stack, generic);
-  } else if (auto *store = dyn_cast<StoreInst>(user)) {
-    return !pointers.contains(store->getValueOperand());
   }
   return true;
 }
@@ -171,10 +169,15 @@ LLVMValueRef ir_replace_alloca(LLVMValueRef variable, LLVMValueRef address) {
       if (isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst>(user)) pointers.insert(user);
     }
   }
+  // This comes first, since a store of a cast of the address is no obstacle until the cast has
+  // gone.
   for (Instruction *user : users) {
+    auto *store = dyn_cast<StoreInst>(user);
+    if (store && pointers.contains(store->getValueOperand())) return wrap(user);
     if (isa<ReturnInst, InsertValueInst, InsertElementInst>(user)) return wrap(user);
-    if (!fit_user(user, stack, generic, pointers)) return wrap(user);
   }
+  for (Instruction *user : users)
+    if (!fit_user(user, stack, generic, pointers)) return wrap(user);
   old->replaceAllUsesWith(unwrap(address));
   old->eraseFromParent();
   return nullptr;

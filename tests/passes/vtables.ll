@@ -1,6 +1,6 @@
 ; RUN: %opt -passes=ferry-weaken_vtables,ferry-export_vtables %s | FileCheck %s --check-prefixes=CHECK,DEVICE --implicit-check-not=__ferry_vtable --implicit-check-not=l9addr
 ; RUN: %opt -passes=ferry-list_vtables %s | FileCheck %s --check-prefix=HOST --implicit-check-not=offload_entries --implicit-check-not=offloading_entries
-; RUN: %opt -passes=ferry-export_vtables,ferry-drop_translation %s | FileCheck %s --check-prefix=UNUSED
+; RUN: %opt -passes=ferry-export_vtables,ferry-drop_translation,globaldce %s | FileCheck %s --check-prefix=UNUSED
 source_filename = "shapes.cpp"
 
 ; CHECK: @_ZTV5Strip = weak_odr constant

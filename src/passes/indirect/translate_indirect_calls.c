@@ -33,5 +33,5 @@ void pass_translate_indirect_calls(LLVMModuleRef module) {
   table_free(is_done);
   VECTOR_FREE(&loads);
   VECTOR_FREE(&calls);
-  translation_release(module);
+  if (translation_release(module)) ir_run_passes(module, "globaldce", NULL);
 }

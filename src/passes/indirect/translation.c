@@ -116,7 +116,7 @@ void translation_keep_routines(LLVMModuleRef module) {
                      LLVMConstArray2(ir_pointer_type(), routines, COUNT_OF(routines)));
 }
 
-void translation_release(LLVMModuleRef module) {
+bool translation_release(LLVMModuleRef module) {
   LLVMValueRef table = LLVMGetNamedGlobal(module, ADDRESS_TABLE_SYMBOL);
   bool is_unused = !table || !LLVMGetFirstUse(table), has_changed = false;
   EACH_GLOBAL (global, module) {
@@ -128,5 +128,5 @@ void translation_release(LLVMModuleRef module) {
     LLVMDeleteGlobal(global);
     has_changed = true;
   }
-  if (has_changed) ir_run_passes(module, "globaldce", NULL);
+  return has_changed;
 }

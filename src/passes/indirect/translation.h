@@ -26,5 +26,6 @@ LLVMValueRef translation_of_vtable(LLVMValueRef user, LLVMValueRef place);
 void translation_find_loads(LLVMValueRef call, Values *loads);
 
 void translation_keep_routines(LLVMModuleRef module);
-// Lets go of the routines and, if nothing has been translated, of the vtables.
-void translation_release(LLVMModuleRef module);
+// Lets go of the routines and, if nothing has been translated, of the vtables. True if anything
+// went. What they kept alive stays, since before lowering the runtime too looks unused.
+bool translation_release(LLVMModuleRef module);
