@@ -62,3 +62,5 @@ foreach(release ${FERRY_RELEASES})
   add_custom_target(device-runtime-${release} ALL DEPENDS ${archive})
   include(arch/amdgcn.cmake)
 endforeach()
+
+include(library/library.cmake)

@@ -117,6 +117,8 @@ static void add_grid_compiling(const Toolchain *toolchain, Words *flags) {
 static void add_amd_compiling(const Toolchain *toolchain, Words *flags) {
   // A task reduction of variable length would use thread-local storage, which stops the link.
   ADD(flags, "-Xopenmp-target=" AMDGCN, "-fnoopenmp-use-tls");
+  // clang makes this an error for AMD, but the device runtime has atomics of every size.
+  ADD(flags, "-Wno-error=atomic-alignment");
   if (!toolchain->debug_kind || toolchain->rocm.bitcode) return;
   ADD(flags, string_format("-DFERRY_DEBUG_KIND=%s", toolchain->debug_kind), "-include",
       support_path("debug_kind.h"));

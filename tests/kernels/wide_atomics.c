@@ -1,5 +1,5 @@
 // Atomic accesses that no instruction can do: complex numbers, 128-bit integers and odd structs.
-// RUN: %cc -O2 -Wno-atomic-alignment %s -o %t && %run %t
+// RUN: %cc -O2 %s -o %t && %run %t
 #include "check.h"
 
 enum { COUNT = 300 };

@@ -3,5 +3,3 @@ add_lit_suite(libc clang-19 sim64)
 # With no GPU these are built and linked, but not run.
 add_lit_suite(libc clang-19 sm_90 -Drunner=true)
 add_lit_suite(libc clang-22 gfx942 -Drunner=true)
-
-include(${PROJECT_SOURCE_DIR}/device/library/library.cmake)
