@@ -59,6 +59,7 @@ class Program:
         flags = [f"-O{self.level}", *["-g"] * self.has_debug_info]
         if self.device == HOST:
             return [self.host_compiler(), "-fopenmp", *flags, "-Wl,--no-as-needed", "-latomic"]
+        flags += ["-DFOR_NVIDIA"] * (self.device == "sim" or self.device.startswith("sm_"))
         return [
             str(self.build / "bin/ferry"), "c++" if self.language == "c++" else "cc", f"--for={self.device}",
             f"--compiler={self.compiler}", *flags, "-fopenmp-offload-mandatory", "-DEXPECTS_DEVICE",
