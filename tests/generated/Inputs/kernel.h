@@ -112,8 +112,8 @@ static inline void start_Mixed(Mixed *x) { *x = (Mixed){255, 0, 0}; }
 #pragma omp declare reduction(merge : Mixed : omp_out = merge_Mixed(omp_out, omp_in)) initializer(start_Mixed(&omp_priv))
 // clang-format on
 
-// clang refuses arrays of variable length in NVIDIA's code. The host's code must lose them too, or the
-// two disagree about a kernel's arguments.
+// clang refuses arrays of variable length in NVIDIA's code. The host's code must lose them too, or
+// the two disagree about a kernel's arguments.
 #ifdef FOR_NVIDIA
 #define AT_RUN_TIME(length) (length)
 #else

@@ -1,0 +1,13 @@
+# A few seeds. tests/long/test-generated runs many.
+function(add_generated_suite seed count compiler device)
+  set(name generated/${compiler}/${device}/${seed})
+  add_test(NAME ${name}
+           COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate.py --build ${PROJECT_BINARY_DIR}
+                   --seed ${seed} --count ${count} --compiler ${compiler} --for ${device} ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS generated)
+endfunction()
+
+add_generated_suite(4 14 clang-22 sim -O2 --no-debug)
+add_generated_suite(5 8 clang-19 sim64 -O2 --debug)
+add_generated_suite(9 9 clang-22 sim64 -O0 --no-debug)
+add_generated_suite(7 10 clang-22 cpu -O1 --no-debug)
