@@ -18,6 +18,7 @@ static LLVMValueRef reducing_launch_in(LLVMValueRef body) {
   bool reduces = false;
   EACH_INSTRUCTION (call, body) {
     reduces |= ir_calls(call, "__kmpc_task_reduction_get_th_data");
+    if (ir_calls(call, "__kmpc_critical")) return NULL; // it has been repaired
     if (reduces && ir_calls(call, "__tgt_target_kernel")) return call;
   }
   return NULL;
