@@ -18,8 +18,8 @@ typedef struct {
 typedef struct {
   uint64_t low, span;          // cover all the ranges
   uint32_t translated_count;   // these ranges come first, sorted by host address
-  uint32_t host_file_count;    // executables and libraries, whose other code must not be called
-  uint64_t host_data_is_legal; // device code may read a table of functions in those
+  uint32_t closed_count;       // then what device code must not use, unless it is translated
+  uint64_t host_data_is_legal; // a GPU may read a table of functions in those
   AddressRange ranges[];
 } AddressTable;
 
@@ -37,7 +37,7 @@ uint64_t __ferry_device_vtable(uint64_t table, uint64_t place);
   "virtual "                                                                                       \
   "functions outside the class"
 
-// Returns 0 for an address in a host file that has no counterpart.
+// Returns 0 for an address in a closed range that has no counterpart.
 static inline uint64_t address_table_translate(const AddressTable *table, uint64_t address) {
   if (!table || address - table->low >= table->span) return address;
   for (uint32_t low = 0, high = table->translated_count; low < high;) {
@@ -49,8 +49,8 @@ static inline uint64_t address_table_translate(const AddressTable *table, uint64
     else
       high = middle;
   }
-  const AddressRange *files = table->ranges + table->translated_count;
-  for (uint32_t i = 0; i < table->host_file_count; i++)
-    if (address - files[i].host < files[i].size) return 0;
+  const AddressRange *closed = table->ranges + table->translated_count;
+  for (uint32_t i = 0; i < table->closed_count; i++)
+    if (address - closed[i].host < closed[i].size) return 0;
   return address;
 }

@@ -3,13 +3,14 @@
 #include "abi/policy.h"
 #include "wire/host_addresses.h"
 
+// A function with no version for the device runs as the host has it.
 EXPORT uint64_t __ferry_device_function(uint64_t table, uint64_t function) {
-  uint64_t translated = address_table_translate((const AddressTable *)table, function);
-  if (translated) return translated;
-  Error *error = error_new(ERROR_DEVICE, "a kernel on the CPU device: " NO_DEVICE_FUNCTION);
-  policy_abort(error_advise(error, NO_DEVICE_VERSION_REMEDY));
+  return address_table_translate((const AddressTable *)table, function) ?: function;
 }
 
 EXPORT uint64_t __ferry_device_vtable(uint64_t table, uint64_t place) {
-  return address_table_translate((const AddressTable *)table, place) ?: place;
+  uint64_t translated = address_table_translate((const AddressTable *)table, place);
+  if (translated || !place) return translated;
+  Error *error = error_new(ERROR_DEVICE, "a kernel on the CPU device: " NO_DEVICE_VTABLE);
+  policy_abort(error_advise(error, NO_DEVICE_VERSION_REMEDY));
 }

@@ -27,17 +27,33 @@ static Error *add_translations(const LoadedBinary *loaded, AddressRanges *ranges
   return NULL;
 }
 
-// The CPU device can run the host's version of a function, and that gives the device's result
-// unless the two have separate variables. A GPU may number its own functions from 0, where an
-// executable that is not position-independent lies too.
-static Error *add_host_files(Target *target, const LoadedBinaries *all, AddressRanges *ranges) {
-  const DeviceInfo *info = &target->device->info;
-  bool is_closed = info->runs_grids;
-  if (!is_closed) TRY(variables_exist(target, &is_closed));
+// A GPU may number its own functions from 0, where an executable that is not position-independent
+// lies too.
+static Error *close_files(const Target *target, const LoadedBinaries *all, AddressRanges *ranges) {
   FOR_EACH (loaded, all) {
     Extent file = segment_extent_of_file((uintptr_t)loaded->binary->descriptor);
-    if (is_closed && (info->host_addressable || file.begin > UINT32_MAX))
+    if (target->device->info.host_addressable || file.begin > UINT32_MAX)
       TRY(VECTOR_PUSH(ranges, (AddressRange){file.begin, file.end - file.begin}));
+  }
+  return NULL;
+}
+
+static Error *add_vtables(const Binary *binary, AddressRanges *ranges) {
+  FOR_EACH (symbol, &binary->symbols) {
+    if (symbol->kind == SYMBOL_VTABLE)
+      TRY(VECTOR_PUSH(ranges, (AddressRange){(uintptr_t)symbol->address, symbol->size}));
+  }
+  return NULL;
+}
+
+// The CPU device can run the host's functions, and a program may mean it to. But a virtual call has
+// to give the device's result, which the host's version does only if the two have no separate
+// variables.
+static Error *close_vtables(Target *target, const LoadedBinaries *all, AddressRanges *ranges) {
+  bool has_variables;
+  TRY(variables_exist(target, &has_variables));
+  FOR_EACH (loaded, all) {
+    if (has_variables) TRY(add_vtables(loaded->binary, ranges));
   }
   return NULL;
 }
@@ -51,9 +67,9 @@ static Error *describe(Target *target, const LoadedBinaries *all, const LoadedBi
   }
   VECTOR_SORT(ranges, by_host_address);
   header->translated_count = (uint32_t)ranges->count;
-  TRY(add_host_files(target, all, ranges));
-  header->host_file_count = (uint32_t)ranges->count - header->translated_count;
-  header->host_data_is_legal = !runs_grids || (registry_requirements() & REQUIRES_UNIFIED_MEMORY);
+  TRY(runs_grids ? close_files(target, all, ranges) : close_vtables(target, all, ranges));
+  header->closed_count = (uint32_t)ranges->count - header->translated_count;
+  header->host_data_is_legal = registry_requirements() & REQUIRES_UNIFIED_MEMORY;
   uint64_t low = UINT64_MAX, high = 0;
   FOR_EACH (range, ranges) low = MIN(low, range->host), high = MAX(high, range->host + range->size);
   header->low = low;
@@ -135,11 +151,7 @@ static Error *fix_vptrs_in(Target *target, const OffloadSymbol *variable,
 
 Error *host_addresses_fix_vptrs(Target *target, const Binary *binary) {
   AddressRanges vtables = {0};
-  Error *error = NULL;
-  FOR_EACH (symbol, &binary->symbols) {
-    if (!error && symbol->kind == SYMBOL_VTABLE)
-      error = VECTOR_PUSH(&vtables, (AddressRange){(uintptr_t)symbol->address, symbol->size});
-  }
+  Error *error = add_vtables(binary, &vtables);
   VECTOR_SORT(&vtables, by_host_address);
   FOR_EACH (symbol, &binary->symbols) {
     if (!error && vtables.count && symbol->kind == SYMBOL_VARIABLE)

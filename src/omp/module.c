@@ -81,8 +81,16 @@ static Error *set_up(Target *target, Module *module) {
     TRY(backend->rebind_imports(module->program.module, find_in_other_image, target));
   TRY(setup_module(target, module->binary, &module->program, &module->setup));
   announce(EVENT_IMAGE_LOADED, target, module, began);
-  TRY(constructors_run(&module->program));
-  return run_listed(module, SYMBOL_CONSTRUCTOR);
+  return NULL;
+}
+
+// A fault in the program's own code is no reason for the host to stand in, so it is returned.
+static Error *construct(Target *target, Module *module) {
+  Error *error = constructors_run(&module->program);
+  module->failure = error ? error : run_listed(module, SYMBOL_CONSTRUCTOR);
+  if (!module->failure || error_kind(module->failure) != ERROR_DEVICE) return NULL;
+  target->was_usable = true;
+  return error_copy(module->failure);
 }
 
 // Its program is not loaded.
@@ -198,6 +206,7 @@ Error *modules_set_up(Target *target) {
     if (module->is_set_up) continue;
     target->kernels_are_stale = module->is_set_up = true;
     if (!module->failure) module->failure = set_up(target, module);
+    if (!module->failure) TRY(construct(target, module));
   }
   if (some_departed || target->kernels_are_stale) TRY(provide_address_tables(target));
   return target->kernels_are_stale ? index_kernels(target, target->modules.count) : NULL;

@@ -28,6 +28,20 @@ static Error *bind_variable(Target *target, const Program *program, const Offloa
   return NULL;
 }
 
+// A pointer to the function that a target construct uses then finds the device's, as one to data
+// does.
+static Error *bind_function(Target *target, const Program *program, const OffloadSymbol *symbol,
+                            Setup *setup) {
+  uintptr_t host = (uintptr_t)symbol->address, device = 0;
+  TRY(map_translate(target->table, host, &device));
+  if (device) return NULL;
+  TRY(program_read_global(program, symbol->name, &device, sizeof device));
+  TRY(VECTOR_RESERVE(&setup->bound_variables, 1));
+  TRY(map_bind_storage(target->table, BINDING_GLOBAL, host, 1, device, symbol->name));
+  VECTOR_PUT(&setup->bound_variables, host);
+  return NULL;
+}
+
 typedef VECTOR(IndirectCall) IndirectCalls;
 
 static int by_host_address(const void *left, const void *right) {
@@ -87,6 +101,7 @@ static Error *write_extra_environment(Target *target, const Program *program) {
 Error *setup_module(Target *target, const Binary *binary, const Program *program, Setup *setup) {
   FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind == SYMBOL_VARIABLE) TRY(bind_variable(target, program, symbol, setup));
+    if (symbol->kind == SYMBOL_INDIRECT) TRY(bind_function(target, program, symbol, setup));
   }
   TRY(host_addresses_fix_vptrs(target, binary));
   TRY(write_environment(target, binary, program, setup));

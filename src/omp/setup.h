@@ -6,7 +6,7 @@
 
 // What has to be taken back when the program goes. All zero is nothing.
 typedef struct {
-  VECTOR(uintptr_t) bound_variables; // host addresses
+  VECTOR(uintptr_t) bound_variables; // host addresses, of `indirect` functions too
   uintptr_t indirect_calls;          // on the device
 } Setup;
 

@@ -1,5 +1,5 @@
 // Calls of `indirect` functions through the host's addresses. The device's versions run.
-// RUN: %cc -O2 -fopenmp-version=52 %s -o %t && %run %t
+// RUN: %cc -O2 -fopenmp-version=52 %if grid %{ -DON_GRID %} %s -o %t && %run %t
 #include "check.h"
 
 typedef int Function(int);
@@ -33,13 +33,26 @@ static void from_a_mapped_table(void) {
   CHECK(got[0] == 84 && got[1] == 44 && got[2] == -2);
 }
 
+static void captured_pointer_is_the_devices(void) {
+  Function *function = scale;
+  int is_same = 0;
+#pragma omp target map(from : is_same)
+  is_same = function == scale;
+  CHECK(is_same);
+}
+
 static void no_device_version(void) { call_on_device(host_only); }
 
 int main(int argc, char **argv) {
+#ifdef ON_GRID
   CHECK_ABORTS(no_device_version, "no version of that function|declare target indirect");
+#else
+  CHECK_EQUAL(call_on_device(host_only), -1);
+#endif
 #pragma omp target
   factor = 42;
   CHECK_EQUAL(call_on_device(scale), 84);
   from_a_mapped_table();
+  captured_pointer_is_the_devices();
   return verdict();
 }

@@ -1,4 +1,4 @@
-; RUN: %opt -mtriple=nvptx64-nvidia-cuda -passes='ferry-find_indirect_calls,function(instcombine),ferry-translate_indirect_calls' %s | FileCheck %s
+; RUN: %opt -mtriple=nvptx64-nvidia-cuda -passes='ferry-find_indirect_calls,function(instcombine),ferry-translate_indirect_calls' %s | FileCheck %s --check-prefixes=CHECK,GPU
 ; RUN: %opt -mtriple=x86_64-pc-linux-gnu -passes='ferry-find_indirect_calls,function(instcombine,lower-constant-intrinsics,instcombine)' %s | FileCheck %s
 
 ; CHECK-NOT: @__ferry_translation_routines
@@ -19,7 +19,7 @@ define void @virtual_call(ptr %object) {
 }
 
 ; CHECK-LABEL: @virtual_base
-; CHECK: call i64 @__ferry_device_vtable
+; GPU: call i64 @__ferry_device_vtable
 define i64 @virtual_base(ptr %object) {
   %vptr = load ptr, ptr %object
   %place = getelementptr i8, ptr %vptr, i64 -24

@@ -35,14 +35,16 @@ static void translate_place(LLVMValueRef load) {
   LLVMSetOperand(load, 0, translation_of_vtable(load, LLVMGetOperand(load, 0)));
 }
 
-// The offsets of virtual bases lie some bytes before the address that a vtable pointer holds.
+// The offsets of virtual bases lie some bytes before the address that a vtable pointer holds. The
+// CPU device finds the same in the host's vtable.
 static bool reads_base_offset(LLVMValueRef load) {
   LLVMValueRef offset = LLVMTypeOf(load) == ir_int_type(64) ? offset_in_vtable(load) : NULL;
   return offset && LLVMIsAConstantInt(offset) && LLVMConstIntGetSExtValue(offset) < 0 &&
          LLVMGetGEPSourceElementType(LLVMGetOperand(load, 0)) == ir_int_type(8);
 }
 
-// So a dynamic_cast to a final class is compiled.
+// So a dynamic_cast to a final class is compiled. The routine for functions serves, since on the
+// CPU device it lets a vtable that only the host has pass.
 static bool compares_vptr(LLVMValueRef comparison) {
   LLVMValueRef vtable = LLVMIsAGlobalVariable(ir_without_casts(LLVMGetOperand(comparison, 1)));
   return vtable && text_starts_with(ir_name(vtable), "_ZTV") &&
@@ -112,10 +114,10 @@ void pass_find_indirect_calls(LLVMModuleRef module) {
     EACH_INSTRUCTION (at, function) {
       if (translation_is_indirect_call(at) && !maps_task_privates(at))
         is_for_gpu ? mark_call(module, at) : translate_call(at);
-      else if (LLVMIsALoadInst(at) && reads_base_offset(at))
+      else if (is_for_gpu && LLVMIsALoadInst(at) && reads_base_offset(at))
         translate_place(at);
       else if (LLVMIsAICmpInst(at) && compares_vptr(at))
-        LLVMSetOperand(at, 0, translation_of_vtable(at, LLVMGetOperand(at, 0)));
+        LLVMSetOperand(at, 0, translation_of_function(at, LLVMGetOperand(at, 0)));
     }
   }
   if (is_for_gpu) return;
