@@ -9,6 +9,7 @@
 // Whether a number ends just before `at`, which is inside brackets.
 static bool follows_number(const char *at) {
   const char *start = at;
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the opening bracket stops it
   while (isalnum((unsigned char)start[-1]) || start[-1] == '_') start--;
   return isdigit((unsigned char)*start);
 }
