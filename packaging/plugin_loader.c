@@ -1,6 +1,6 @@
 // lib/ferry/passes.so, which pkg-config's flags name. Those flags are the same for every compiler,
-// and a plugin fits only one release. So this one loads the plugin of the LLVM that has loaded it,
-// and gives that plugin's entry point as its own.
+// and a plugin fits only one release. So this one loads the plugins of the LLVM that has loaded it,
+// and gives the passes' entry point as its own.
 #include <dlfcn.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -19,11 +19,11 @@ static unsigned llvm_release(void) {
   return release;
 }
 
-static void *open_plugin(void) {
+static void *open_plugin(const char *name) {
   Dl_info self;
   char *file = dladdr((void *)&entry_point, &self) ? strdup(self.dli_fname) : NULL, *path = NULL;
   void *plugin = NULL;
-  if (file && asprintf(&path, "%s/clang-%u/passes.so", dirname(file), llvm_release()) >= 0) {
+  if (file && asprintf(&path, "%s/clang-%u/%s", dirname(file), llvm_release(), name) >= 0) {
     plugin = dlopen(path, RTLD_LAZY);
     free(path);
   }
@@ -32,7 +32,8 @@ static void *open_plugin(void) {
 }
 
 __attribute__((constructor)) static void load(void) {
-  void *plugin = open_plugin();
+  open_plugin("front_end.so"); // it registers itself, and loads only into clang
+  void *plugin = open_plugin("passes.so");
   if (plugin) entry_point = (EntryPoint *)dlsym(plugin, "llvmGetPassPluginInfo");
   if (entry_point) return;
   fputs("ferry: error: pkg-config's flags need Ferry's passes, and there are none for this "

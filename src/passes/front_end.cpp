@@ -1,10 +1,7 @@
-// A plugin of clang's front end, which makes it leave a GPU's locals on the stack. The link places
-// them: see lower/variables.c. clang's own placing misses some that threads share, and gives the
-// private copy in a `simd` or `for` loop the address of the original, with no trace in the IR.
-//
-// -fopenmp-cuda-mode would do that, but also makes the parser refuse valid clauses. The code
-// generator reads it once, before parsing starts, so it is set for that moment alone.
+// A plugin of clang's front end, for the two faults that leave no trace in the IR.
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTMutationListener.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 
@@ -12,24 +9,50 @@ using namespace clang;
 
 namespace {
 
-class RestoreMode : public ASTConsumer {
-  LangOptions &options;
-  const bool was_set;
+// Numbers a function's lambdas as they are written. clang numbers them as its code generator meets
+// them, in one order for the host and in another for a device. The name of a template's kernel
+// holds that number, so the host would launch the kernel of another lambda, or find none.
+class NumberLambdas : public ASTMutationListener {
+  llvm::DenseMap<const DeclContext *, unsigned> counts;
 
 public:
-  explicit RestoreMode(LangOptions &changed) : options(changed), was_set(changed.OpenMPCUDAMode) {}
-
-  void Initialize(ASTContext &) override { options.OpenMPCUDAMode = was_set; }
+  void CompletedTagDefinition(const TagDecl *type) override {
+    const auto *lambda = dyn_cast<CXXRecordDecl>(type);
+    if (!lambda || !lambda->isLambda() || lambda->getLambdaManglingNumber()) return;
+    const DeclContext *function = lambda->getParentFunctionOrMethod();
+    while (isa_and_present<CapturedDecl>(function)) function = function->getParent();
+    CXXRecordDecl::LambdaNumbering numbering = lambda->getLambdaNumbering();
+    numbering.ManglingNumber = ++counts[function];
+    numbering.HasKnownInternalLinkage = true;
+    const_cast<CXXRecordDecl *>(lambda)->setLambdaNumbering(numbering);
+  }
 };
 
-// Its consumer comes after the code generator, and so is initialized after it.
-class KeepLocalsOnStack : public PluginASTAction {
+// Leaves a GPU's locals on the stack, for the link to place: see lower/variables.c. clang's own
+// placing misses some that threads share, and gives the private copy in a `simd` or `for` loop the
+// address of the original.
+//
+// -fopenmp-cuda-mode does that, but also makes the parser refuse valid clauses. The code generator
+// reads it once, as it is initialized just before this consumer, so it is set until then.
+class Consumer : public ASTConsumer {
+  LangOptions &options;
+  const bool was_cuda_mode;
+  NumberLambdas lambdas;
+
+public:
+  explicit Consumer(LangOptions &changed)
+      : options(changed), was_cuda_mode(changed.OpenMPCUDAMode) {
+    if (options.OpenMPIsTargetDevice) options.OpenMPCUDAMode = true;
+  }
+
+  void Initialize(ASTContext &) override { options.OpenMPCUDAMode = was_cuda_mode; }
+  ASTMutationListener *GetASTMutationListener() override { return &lambdas; }
+};
+
+class Action : public PluginASTAction {
 public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
-    LangOptions &options = compiler.getLangOpts();
-    auto consumer = std::make_unique<RestoreMode>(options);
-    if (options.OpenMPIsTargetDevice) options.OpenMPCUDAMode = true;
-    return consumer;
+    return std::make_unique<Consumer>(compiler.getLangOpts());
   }
 
   bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override {
@@ -40,7 +63,6 @@ public:
 };
 
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): clang knows no other way to register
-const FrontendPluginRegistry::Add<KeepLocalsOnStack> registered("ferry",
-                                                                "keep locals on the stack");
+const FrontendPluginRegistry::Add<Action> registered("ferry", "repairs for offloading");
 
 } // namespace

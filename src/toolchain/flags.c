@@ -125,16 +125,16 @@ static void add_amd_compiling(const Toolchain *toolchain, Words *flags) {
 }
 
 static void add_repairs(const Toolchain *toolchain, Words *flags) {
-  if (toolchain->compiler.release->has_passes)
+  if (toolchain->compiler.release->has_passes) {
     flags_add_passes(toolchain, flags);
-  else // OpenMPOpt takes a volatile variable for a constant, and its loop then never ends.
+    ADD(flags, string_format("-fplugin=%s/front_end.so", toolchain->compiler.support));
+  } else { // OpenMPOpt takes a volatile variable for a constant, and its loop then never ends.
     add_llvm_option(flags, "-openmp-opt-disable");
+  }
 }
 
 static void add_compiling(const Toolchain *toolchain, Words *flags) {
   add_repairs(toolchain, flags);
-  if (targets_have_gpus(&toolchain->targets))
-    ADD(flags, string_format("-fplugin=%s/front_end.so", toolchain->compiler.support));
   if (toolchain->omits_host_versions) ADD(flags, "-include", support_path("mandatory.h"));
   add_preprocessing(toolchain, flags);
   // Asking for remarks, from a pass that does not exist, makes the compiler pass file names, lines
