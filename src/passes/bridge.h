@@ -47,6 +47,9 @@ void ir_make_plain(LLVMValueRef atomic);
 // Returns the function that takes the place of `function`, which only direct calls may use. They
 // pass poison for the new, last parameter.
 LLVMValueRef ir_add_parameter(LLVMValueRef function, LLVMTypeRef type);
+// Passes a copy on the stack for the struct argument or result `place` of a call, which is at the
+// generic pointer `address`. Returns false if the argument is no such struct.
+bool ir_pass_through_stack(LLVMValueRef call, unsigned place, LLVMValueRef address);
 // Gives the uses of `variable`, an alloca, to the generic pointer `address`, and deletes it.
 // Returns a use that cannot do without an address of the stack's own space, or else NULL.
 LLVMValueRef ir_replace_alloca(LLVMValueRef variable, LLVMValueRef address);

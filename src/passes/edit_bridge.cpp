@@ -120,7 +120,7 @@ void redeclare(MemIntrinsic *call) {
 }
 
 // A struct is passed and returned through the stack.
-bool pass_through_stack(CallInst *call, unsigned place) {
+bool pass_through_stack(CallInst *call, unsigned place, Value *original) {
   Type *returned = call->getParamStructRetType(place), *type = returned;
   if (!type) type = call->getParamByValType(place);
   if (!type) type = call->getParamByRefType(place);
@@ -129,7 +129,6 @@ bool pass_through_stack(CallInst *call, unsigned place) {
   AllocaInst *copy = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
   copy->setAlignment(std::max(copy->getAlign(), call->getParamAlign(place).valueOrOne()));
   const uint64_t size = call->getModule()->getDataLayout().getTypeAllocSize(type);
-  Value *original = call->getArgOperand(place);
   IRBuilder<>(call).CreateMemCpy(copy, Align(1), original, Align(1), size);
   if (returned)
     IRBuilder<>(call->getNextNode()).CreateMemCpy(original, Align(1), copy, Align(1), size);
@@ -143,7 +142,8 @@ bool fit_user(Instruction *user, Type *stack, Type *generic, const SetVector<Val
     redeclare(bytes);
   } else if (auto *call = dyn_cast<CallInst>(user)) {
     for (unsigned place = 0; place < call->arg_size(); place++)
-      if (pointers.contains(call->getArgOperand(place)) && !pass_through_stack(call, place))
+      if (pointers.contains(call->getArgOperand(place)) &&
+          !pass_through_stack(call, place, call->getArgOperand(place)))
         return false;
   } else if (isa<AddrSpaceCastInst>(user)) {
     user->replaceAllUsesWith(user->getOperand(0));
@@ -155,6 +155,10 @@ bool fit_user(Instruction *user, Type *stack, Type *generic, const SetVector<Val
 }
 
 } // namespace
+
+bool ir_pass_through_stack(LLVMValueRef call, unsigned place, LLVMValueRef address) {
+  return pass_through_stack(unwrap<CallInst>(call), place, unwrap(address));
+}
 
 LLVMValueRef ir_replace_alloca(LLVMValueRef variable, LLVMValueRef address) {
   auto *old = unwrap<AllocaInst>(variable);

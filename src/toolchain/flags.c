@@ -91,8 +91,6 @@ static void add_grid_preprocessing(const Toolchain *toolchain, Words *flags) {
       "-fno-offload-via-llvm", "-nogpuinc",
       string_format("--offload-arch=%s", words_join(gpus, ",")),
       string_format("-isystem%s", support_path("include/cuda")));
-  // With OpenMP, the device's compilation would emit only what is declared target.
-  ADD(flags, "-Xarch_device", "-fno-openmp");
 }
 
 static void add_preprocessing(const Toolchain *toolchain, Words *flags) {
@@ -272,6 +270,8 @@ void flags_add_last(const Toolchain *toolchain, Words *flags) {
     add_instrumentation(flags);
   else // Ferry's passes lower a GPU's kernels when they see the whole program, in one module.
     ADD(flags, "-foffload-lto=full");
+  // With OpenMP, CUDA's compilation for the device would emit only what is declared target.
+  if (toolchain->grid_language) ADD(flags, "-Xarch_device", "-fno-openmp");
   ADD(flags, "--end-no-unused-arguments");
 }
 

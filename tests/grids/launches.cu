@@ -1,5 +1,5 @@
 // RUN: %cxx -O2 %grid-language %s -o %t && %run %t
-// RUN: %cxx -O0 -foffload-via-llvm -c %grid-language %s -o %t.o && %cxx -O0 %t.o -o %t-O0 && %run %t-O0
+// RUN: %cxx -O0 -fopenmp -foffload-via-llvm -c %grid-language %s -o %t.o && %cxx -O0 %t.o -o %t-O0 && %run %t-O0
 #include "grid_check.h"
 #include "reverse_kernel.h"
 

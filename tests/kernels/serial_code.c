@@ -18,6 +18,17 @@ static int count_in_recursion(int depth) {
   return count;
 }
 
+typedef struct {
+  int cells[THREADS];
+} Row;
+
+static Row plus_ones(Row row, int times) {
+  Row result = times > 1 ? plus_ones(row, times - 1) : (Row){0};
+#pragma omp parallel for
+  for (int i = 0; i < THREADS; i++) result.cells[i] += row.cells[i] + 1;
+  return result;
+}
+
 static void (*volatile counter)(int *) = count_threads;
 #pragma omp end declare target
 
@@ -32,6 +43,10 @@ static void whole_teams(int depth) {
     by_pointer = own;
     by_recursion = count_in_recursion(depth);
   }
+  Row row = {.cells[THREADS - 1] = 10};
+#pragma omp target map(row)
+  row = plus_ones(row, depth);
+  CHECK(row.cells[0] == depth && row.cells[THREADS - 1] == 11 * depth);
   CHECK_EQUAL(by_name, THREADS);
   CHECK_EQUAL(by_pointer, THREADS);
   CHECK_EQUAL(by_recursion, (depth + 1) * THREADS);

@@ -131,3 +131,17 @@ void move_to_reachable_memory(LLVMValueRef variable) {
     ir_call(ir_before(*end), ir_void_type(), "__kmpc_free_shared", ARGUMENTS(block, size));
   VECTOR_FREE(&returns);
 }
+
+void copy_to_variable(LLVMValueRef parameter, LLVMTypeRef type, bool is_result) {
+  LLVMValueRef function = LLVMGetParamParent(parameter), variable = ir_add_alloca(function, type);
+  LLVMValueRef size = ir_int64(ir_variable_size(variable));
+  LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), RUNTIME_ALIGNMENT));
+  LLVMReplaceAllUsesWith(parameter, variable);
+  if (!is_result) {
+    LLVMBuildMemCpy(ir_before(ir_after_variables(function)), variable, 1, parameter, 1, size);
+    return;
+  }
+  Values returns = returns_of(function);
+  FOR_EACH (end, &returns) LLVMBuildMemCpy(ir_before(*end), parameter, 1, variable, 1, size);
+  VECTOR_FREE(&returns);
+}

@@ -16,6 +16,9 @@ void move_to_shared_memory(LLVMValueRef variable);
 void move_to_reachable_memory(LLVMValueRef variable);
 void move_to_heap(LLVMValueRef variable);
 
+// Gives the uses of `parameter`, which points at a `type` on the stack, to a new variable.
+void copy_to_variable(LLVMValueRef parameter, LLVMTypeRef type, bool is_result);
+
 static inline bool is_variable_array(LLVMValueRef instruction) {
   return LLVMIsAAllocaInst(instruction) && !ir_is_fixed_variable(instruction);
 }

@@ -36,8 +36,7 @@ static void add_listed_functions(LLVMModuleRef module, const char *name, Values 
 Values entry_points_of(LLVMModuleRef module) {
   Values functions = {0};
   EACH_FUNCTION (function, module)
-    if (is_kernel(function) && !LLVMIsDeclaration(function))
-      values_add(&functions, function);
+    if (is_kernel(function) && !LLVMIsDeclaration(function)) values_add(&functions, function);
   add_listed_functions(module, "llvm.global_ctors", &functions);
   add_listed_functions(module, "llvm.global_dtors", &functions);
   return functions;

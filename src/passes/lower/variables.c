@@ -27,11 +27,26 @@ static bool is_too_large(const CallGraph *graph, LLVMValueRef variable) {
 
 // What a nested region captures stays with its one thread, and so does what a task does.
 static bool is_reached_by_others(const CallGraph *graph, LLVMValueRef variable, bool has_workers) {
-  if (!has_workers && !ir_string_attribute(ir_function_of(variable), WAITS_ATTRIBUTE)) return false;
+  LLVMValueRef function =
+      LLVMIsAArgument(variable) ? LLVMGetParamParent(variable) : ir_function_of(variable);
+  if (!has_workers && !ir_string_attribute(function, WAITS_ATTRIBUTE)) return false;
   Escape escape = escape_of(graph, variable);
   bool is_reached = escape.is_published || (has_workers && escape.is_captured);
   escape_free(&escape);
   return is_reached;
+}
+
+// A struct that is passed by value is on the stack too, and so on AMD is one that is returned.
+static void copy_reached_parameters(const CallGraph *graph, LLVMValueRef function,
+                                    bool has_workers) {
+  for (unsigned place = 0; place < LLVMCountParams(function); place++) {
+    LLVMValueRef parameter = LLVMGetParam(function, place);
+    LLVMAttributeRef passed = ir_enum_attribute(function, place + 1, "byval");
+    LLVMAttributeRef returned = ir_enum_attribute(function, place + 1, "sret");
+    if (returned && LLVMGetPointerAddressSpace(LLVMTypeOf(parameter)) != STACK_SPACE) continue;
+    if ((passed || returned) && is_reached_by_others(graph, parameter, has_workers))
+      copy_to_variable(parameter, LLVMGetTypeAttributeValue(passed ? passed : returned), returned);
+  }
 }
 
 typedef struct {
@@ -41,6 +56,7 @@ typedef struct {
 
 static void find_moves(const CallGraph *graph, LLVMValueRef function, bool has_workers,
                        Moves *moves) {
+  copy_reached_parameters(graph, function, has_workers);
   bool moves_arrays = false;
   EACH_INSTRUCTION (variable, function) {
     if (!LLVMIsAAllocaInst(variable)) continue;
