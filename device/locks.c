@@ -86,9 +86,17 @@ INLINE void omp_unset_nest_lock(Lock *lock) {
   if (--lock->depth == 0) omp_unset_lock(lock);
 }
 
-// clang sends a warp's lanes through a critical section one by one, with the next two functions.
+// clang sends a warp's lanes through a critical section one by one, with the next four functions.
 INLINE LaneMask __kmpc_warp_active_thread_mask(void) { return gpu_active_lanes(); }
 INLINE void __kmpc_syncwarp(LaneMask lanes) { gpu_sync_lanes(lanes); }
+
+INLINE uint32_t __ferry_first_thread_of(LaneMask lanes) {
+  return gpu_thread_id(0) - gpu_lane_id() + (uint32_t)__builtin_ctzll(lanes);
+}
+
+INLINE uint32_t __ferry_thread_after(LaneMask lanes) {
+  return gpu_thread_id(0) - gpu_lane_id() + 64 - (uint32_t)__builtin_clzll(lanes);
+}
 
 // `name` is the compiler's zeroed storage for the section's name.
 INLINE void __kmpc_critical(const void *ident, int32_t id, uint32_t *name) {

@@ -70,6 +70,14 @@ static void reduction_copies(void) {
   CHECK_EQUAL(by_tasks, N);
 }
 
+static void last_of_several_chunks(void) {
+  int last = -1;
+#pragma omp target teams distribute parallel for num_teams(1) dist_schedule(static, 3)             \
+    lastprivate(last) map(last)
+  for (int i = 0; i < 8; i++) last = i;
+  CHECK_EQUAL(last, 7);
+}
+
 #pragma omp declare target
 static int twice(int x) { return 2 * x; }
 #pragma omp end declare target
@@ -87,6 +95,7 @@ int main(int argc, char **argv) {
   scan(N + 1 - argc);
   private_copies();
   reduction_copies();
+  last_of_several_chunks();
   function_pointer_between_kernels();
   return verdict();
 }

@@ -106,6 +106,17 @@ static void settle_copies(Variables *variables) {
   table_free(copied);
 }
 
+// A combined loop's chunks may overlap, unless they write to what the team shares, as lastprivate
+// does.
+static void order_chunks(LLVMValueRef kernel, const Variables *variables) {
+  bool is_needed = false;
+  FOR_EACH (variable, variables)
+    is_needed |= variable->escape.is_written_in_region || variable->escape.is_published;
+  EACH_INSTRUCTION (region, kernel)
+    if (is_needed && is_region(region))
+      LLVMSetOperand(region, REGION_FLAGS, ir_int32(region_flags(region) & ~REGION_IS_CHUNK));
+}
+
 // What later steps may add: values that are broadcast, and the runtime's arrays for each thread.
 static uint64_t shared_bytes_to_come(LLVMValueRef kernel, const Values *reached) {
   bool hands_on_context = false, keeps_controls = kernel_context(kernel) & CONTEXT_HAS_CONTROLS;
@@ -181,6 +192,7 @@ static void place_variables(const CallGraph *graph, LLVMValueRef kernel, Mode mo
     ir_require(VECTOR_PUSH(&variables, variable));
   }
   if (mode == SPMD) settle_copies(&variables);
+  order_chunks(kernel, &variables);
   move_team_variables(graph, kernel, &variables);
   FOR_EACH (variable, &variables) escape_free(&variable->escape);
   VECTOR_FREE(&variables);
