@@ -37,3 +37,26 @@ define internal void @body(ptr %id, ptr %bound, ptr %count, ptr %sum, ptr %tile)
 
 declare void @__ferry_parallel(...)
 declare void @llvm.memset.p5.i64(ptr addrspace(5), i8, i64, i1)
+
+; Every thread changes the one at once, which is a race, and the other only after a lock.
+; CHECK-LABEL: @ported(
+; CHECK-NEXT: %row = alloca
+; CHECK-NOT: alloca
+; CHECK: ret void
+define amdgpu_kernel void @ported() "ferry-mode"="spmd" {
+  %row = alloca i32, addrspace(5)
+  %total = alloca i32, addrspace(5)
+  %row_address = addrspacecast ptr addrspace(5) %row to ptr
+  %total_address = addrspacecast ptr addrspace(5) %total to ptr
+  call void (...) @__ferry_parallel(i32 0, i32 1, i32 -1, ptr @shifts, ptr %row_address, ptr %total_address)
+  ret void
+}
+
+define internal void @shifts(ptr %id, ptr %bound, ptr %row, ptr %total) {
+  store i32 1, ptr %row
+  call void @lock()
+  store i32 1, ptr %total
+  ret void
+}
+
+declare void @lock()

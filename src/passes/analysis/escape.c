@@ -139,7 +139,7 @@ static void note_access(Search *search, Trail trail, LLVMValueRef instruction, b
   if (ir_function_of(instruction) == search->home)
     values_add(&search->escape.accesses, instruction);
   search->escape.is_written |= writes;
-  search->escape.is_written_in_region |= writes && trail.is_in_region;
+  if (writes && trail.is_in_region) values_add(&search->escape.region_writes, instruction);
 }
 
 static void follow_load(Search *search, Trail trail, LLVMValueRef load) {
@@ -278,6 +278,7 @@ Escape escape_of(const CallGraph *graph, LLVMValueRef variable) {
 }
 
 void escape_free(Escape *escape) {
+  VECTOR_FREE(&escape->region_writes);
   VECTOR_FREE(&escape->accesses);
   VECTOR_FREE(&escape->containers);
 }

@@ -7,6 +7,7 @@
 //     ... = n, sum += ..., tile[me] = ...
 #include "passes/analysis/escape.h"
 #include "passes/analysis/origins.h"
+#include "passes/analysis/races.h"
 #include "passes/lower/homes.h"
 #include "passes/lower/kernel.h"
 #include "passes/normalize/regions.h"
@@ -54,10 +55,14 @@ static Write write_of(LLVMValueRef access, LLVMValueRef variable) {
 
 // Every thread has to be able to repeat each write for itself.
 static bool can_be_copied(const Variable *variable) {
-  if (variable->escape.is_written_in_region || ir_variable_size(variable->value) > LARGEST_COPIED)
-    return false;
-  FOR_EACH (access, &variable->escape.accesses) {
-    if (!is_plain(*access) || write_of(*access, variable->value) == DOUBTFUL_WRITE) return false;
+  const Escape *escape = &variable->escape;
+  if (ir_variable_size(variable->value) > LARGEST_COPIED) return false;
+  FOR_EACH (write, &escape->region_writes) {
+    if (!always_races(*write, variable->value)) return false;
+  }
+  FOR_EACH (access, &escape->accesses) {
+    Write write = is_plain(*access) ? write_of(*access, variable->value) : DOUBTFUL_WRITE;
+    if (write == DOUBTFUL_WRITE || (write == NO_WRITE && escape->region_writes.count)) return false;
   }
   return true;
 }
@@ -111,7 +116,8 @@ static void settle_copies(Variables *variables) {
 static void order_chunks(LLVMValueRef kernel, const Variables *variables) {
   bool is_needed = false;
   FOR_EACH (variable, variables)
-    is_needed |= variable->escape.is_written_in_region || variable->escape.is_published;
+    is_needed |= variable->place == IN_TEAM &&
+                 (variable->escape.region_writes.count || variable->escape.is_published);
   EACH_INSTRUCTION (region, kernel)
     if (is_needed && is_region(region))
       LLVMSetOperand(region, REGION_FLAGS, ir_int32(region_flags(region) & ~REGION_IS_CHUNK));
