@@ -23,8 +23,12 @@ static Error *survey_storage(Plan *plan, MapItem *item, Ticket **blocker) {
   if ((*blocker = ticket_of(entry))) return NULL;
   if (entry) {
     bool may_stick_out = (item->flags & MAP_IMPLICIT) && !(item->flags & MAP_PRESENT);
-    if (!entry_contains(entry, item->begin, item->size) && !may_stick_out)
-      return refuse_extension(item, entry);
+    if (!entry_contains(entry, item->begin, item->size)) {
+      if (!may_stick_out) return refuse_extension(item, entry);
+      plan->partial = item;
+      plan->partial_size =
+          MIN(entry->end, item->begin + item->size) - MAX(entry->begin, item->begin);
+    }
     return plan_use(plan, entry, &item->use);
   }
   if (plan->is_unified && !(item->flags & MAP_CLOSE)) return NULL;

@@ -41,6 +41,7 @@ Error *plan_survey(Plan *plan, Survey *survey) {
     plan->uses.count = plan->absent.count = plan->sends.count = plan->returns.count = 0;
     plan->row_uploads.count = plan->row_downloads.count = 0;
     plan->largest_absent = (Absent){0};
+    plan->partial = NULL;
     Ticket *blocker = NULL;
     TRY(survey(plan, &blocker));
     if (!blocker) return NULL;

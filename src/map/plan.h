@@ -103,6 +103,8 @@ struct Plan {
   VECTOR(Use) uses;
   VECTOR(Absent) absent;
   Absent largest_absent;
+  const MapItem *partial; // an implicit one that was present only in part, or NULL
+  size_t partial_size;    // of that part
   Spans sends, returns, ready;
   VECTOR(uintptr_t) pointer_values; // what uploads of attached pointers read
   RangeTree private_attachments;
@@ -125,6 +127,9 @@ MUST_USE Error *map_place(Plan *plan);
 void map_abandon(Plan *plan);
 // The name of the largest item in an allocation, for a message.
 const MapItem *map_item_in_allocation(const Plan *plan, const Allocation *allocation);
+
+// Takes the error of a kernel that has faulted, and names a variable that it had only a part of.
+MUST_USE Error *map_explain_fault(const Plan *plan, Error *error);
 
 // Whether other constructs could use this one's arrivals before its kernel has ended.
 bool map_arrivals_can_be_shared(const Plan *plan);

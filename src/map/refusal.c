@@ -46,3 +46,19 @@ Error *refuse_null(const MapItem *item) {
                            text_of_bytes(item->size).chars);
   return error_advise(error, "allocate it on the host first");
 }
+
+// The usual way there is map(s.p[:n], s.n) round a kernel that names `s`. With clang 22 that maps
+// what s.p points at, and of `s` itself only s.n.
+Error *map_explain_fault(const Plan *plan, Error *error) {
+  const MapItem *item = plan->partial;
+  if (!item || error_kind(error) != ERROR_DEVICE) return error;
+  Text name = source_variable_name(item->name, item->begin);
+  Error *explained = error_new(ERROR_DEVICE, "%s, and only %s of the %s of %s are on the device",
+                               error_cause(error), text_of_bytes(plan->partial_size).chars,
+                               text_of_bytes(item->size).chars, name.chars);
+  error_free(error);
+  return error_advise(explained,
+                      "map %s as a whole where its parts are first mapped: a clause for "
+                      "what a member points at does not map that member",
+                      name.chars);
+}

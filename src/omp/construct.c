@@ -32,6 +32,7 @@ static Error *blame(const Construct *construct, Error *error) {
   if (!error) return NULL;
   const Plan *plan = &construct->plan;
   if (plan->scope) EMIT(EVENT_FAILED, plan->device, plan->site, plan->scope, .failure = error);
+  if (construct->kernel) error = map_explain_fault(plan, error);
   return construct_blame(error, plan->kind, plan->site, construct->kernel, construct->target);
 }
 

@@ -51,6 +51,15 @@ static void too_much_shared_memory(void) {
   ;
 }
 
+static void struct_in_part(void) {
+  struct {
+    int *cells, count;
+  } grid = {NULL, 1};
+#pragma omp target data map(to : grid.count)
+#pragma omp target
+  if (grid.count) __builtin_trap();
+}
+
 int main(int argc, char **argv) {
   CHECK_ABORTS(failed_assertion, "in failed_assertion at|team 2, thread 33|an assertion failed at|"
                                  "faults.c:10: omp_get_team_num() != 2");
@@ -60,5 +69,6 @@ int main(int argc, char **argv) {
   CHECK_ABORTS(trap, "in trap at|trap");
   CHECK_ABORTS(full_heap, "in full_heap at|LIBOMPTARGET_HEAP_SIZE");
   CHECK_ABORTS(too_much_shared_memory, "in too_much_shared_memory at|ompx_dyn_cgroup_mem");
+  CHECK_ABORTS(struct_in_part, "only 4 bytes of the 16 bytes of 'grid'|as a whole");
   return verdict();
 }
