@@ -59,10 +59,13 @@ bool add_named(PassBuilder &builder, ModulePassManager &manager, StringRef name)
 }
 
 // clang writes the host's IR to a file before any pipeline has run, and the next step's reader
-// drops debug information that is invalid. Only LLVM's instrumentation gets a turn before that.
+// refuses code and drops debug information that is invalid. Only LLVM's instrumentation gets a turn
+// before that.
 void repair_before_writing(StringRef pass, Any unit) {
   const Module *const *module = any_cast<const Module *>(&unit);
-  if (module && pass == "BitcodeWriterPass") pipeline_run_pass("debug_scopes", wrap(*module));
+  if (!module || pass != "BitcodeWriterPass") return;
+  for (const char *name : {"debug_scopes", "bool_atomics", "debug_captures", "scan_arrays"})
+    pipeline_run_pass(name, wrap(*module));
 }
 
 // A pipeline that names Ferry's passes may hold LLVM's default one, whose start must then add none.

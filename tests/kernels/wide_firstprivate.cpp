@@ -1,6 +1,6 @@
 // firstprivate of a reference to a scalar that is wider than a pointer.
 // RUN: %cxx -O2 %s -o %t && %run %t
-// RUN: %cxx -O0 %s -o %t.0 && %run %t.0
+// RUN: %cxx -O0 -g %s -o %t.0 && %run %t.0
 #include "check.h"
 
 template <typename T> static int errors_in_regions(T &value, T want, bool is_parallel) {

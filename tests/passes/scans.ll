@@ -1,62 +1,70 @@
 ; RUN: %opt -passes=ferry-scans %s | FileCheck %s
 
-; CHECK-LABEL: define void @kernel
-; CHECK: %buffer = alloca i32, i64 9
-; CHECK: @llvm.memcpy{{.*}} %buffer, {{.*}} %x, i64 4
-; CHECK: %last = getelementptr i32, ptr %buffer, i64 8
-define void @kernel(ptr %x) {
-  %thread = alloca i32
-  %buffer = alloca i32, i64 8
-  call void (ptr, i32, ptr, ...) @__kmpc_fork_call(ptr null, i32 1, ptr @region, ptr %buffer)
-  %last = getelementptr i32, ptr %buffer, i64 7
-  %total = load i32, ptr %last
-  store i32 %total, ptr %x
-  ret void
-}
-
-; CHECK-LABEL: define void @region
-; CHECK: %input = getelementptr i32, ptr %buffer, i64 4
+; CHECK-LABEL: define void @separate
+; CHECK-NOT: alloca i32, i64
+; CHECK: call ptr @aligned_alloc
+; CHECK: call void @__kmpc_copyprivate
+; CHECK: call void @llvm.memcpy{{.*}}, ptr align 1 %x, i64 4
 ; CHECK-NOT: @llvm.log2
-; CHECK: icmp ult i64 %distance, 9
-; CHECK: %index = phi i64 [ 8, %outer ]
-; CHECK: %to = getelementptr i32, ptr %buffer, i64 %index
-; CHECK: icmp ult i64 %double, 9
-define void @region(ptr %thread, ptr %zero, ptr %buffer) {
+; CHECK: %i = phi i64 [ 0,
+; CHECK: %before = sub i64 %i, 1
+; CHECK: call void @__kmpc_barrier
+; CHECK: store i32 %sum, ptr %x
+; CHECK: call void @free
+define void @separate(ptr %ident, i64 %count, ptr %x) {
 entry:
-  %input = getelementptr i32, ptr %buffer, i64 3
-  %log = call double @llvm.log2.f64(double 8.0)
+  %buffer = alloca i32, i64 %count
+  call void @__kmpc_barrier(ptr %ident, i32 0)
+  %real = uitofp i64 %count to double
+  %log = call double @llvm.log2.f64(double %real)
   %ceiling = call double @llvm.ceil.f64(double %log)
   %rounds = fptoui double %ceiling to i32
-  br label %outer
-outer:
-  %round = phi i32 [ 0, %entry ], [ %next_round, %latch ]
-  %distance = phi i64 [ 1, %entry ], [ %double, %latch ]
-  %has_work = icmp uge i64 7, %distance
-  br i1 %has_work, label %inner, label %latch
-inner:
-  %index = phi i64 [ 7, %outer ], [ %next_index, %inner ]
-  %to = getelementptr i32, ptr %buffer, i64 %index
-  %next_index = sub nuw i64 %index, 1
-  %has_more = icmp uge i64 %next_index, %distance
-  br i1 %has_more, label %inner, label %latch
-latch:
-  %next_round = add i32 %round, 1
-  %double = shl i64 %distance, 1
-  %repeats = icmp ne i32 %next_round, %rounds
-  br i1 %repeats, label %outer, label %done
+  %last = sub nuw i64 %count, 1
+  br label %round
+round:
+  %number = phi i32 [ 0, %entry ], [ %next_number, %round_end ]
+  %distance = phi i64 [ 1, %entry ], [ %next_distance, %round_end ]
+  %has_work = icmp uge i64 %last, %distance
+  br i1 %has_work, label %combine, label %round_end
+combine:
+  %i = phi i64 [ %last, %round ], [ %next, %combine ]
+  %left = getelementptr inbounds i32, ptr %buffer, i64 %i
+  %before = sub nuw i64 %i, %distance
+  %right = getelementptr inbounds i32, ptr %buffer, i64 %before
+  %a = load i32, ptr %left
+  %b = load i32, ptr %right
+  %both = add i32 %a, %b
+  store i32 %both, ptr %left
+  %next = sub nuw i64 %i, 1
+  %goes_on = icmp uge i64 %next, %distance
+  br i1 %goes_on, label %combine, label %round_end
+round_end:
+  %next_number = add nuw i32 %number, 1
+  %next_distance = shl nuw i64 %distance, 1
+  %has_rounds = icmp ne i32 %next_number, %rounds
+  br i1 %has_rounds, label %round, label %done
 done:
+  %total = getelementptr inbounds i32, ptr %buffer, i64 %last
+  %sum = load i32, ptr %total
+  store i32 %sum, ptr %x
   ret void
 }
 
-; CHECK-LABEL: define i32 @own_logarithm
-; CHECK-NEXT: @llvm.log2
-define i32 @own_logarithm(double %n) {
-  %log = call double @llvm.log2.f64(double %n)
+; CHECK-LABEL: define i32 @programs_own_logarithm
+; CHECK: call double @llvm.log2.f64
+define i32 @programs_own_logarithm(ptr %ident, double %real) {
+  call void @__kmpc_barrier(ptr %ident, i32 0)
+  %log = call double @llvm.log2.f64(double %real)
   %ceiling = call double @llvm.ceil.f64(double %log)
-  %rounds = fptoui double %ceiling to i32
-  ret i32 %rounds
+  %bits = fptoui double %ceiling to i32
+  %is_other = icmp ne i32 %bits, 3
+  br i1 %is_other, label %other, label %three
+other:
+  ret i32 1
+three:
+  ret i32 0
 }
 
-declare void @__kmpc_fork_call(ptr, i32, ptr, ...)
+declare void @__kmpc_barrier(ptr, i32)
 declare double @llvm.log2.f64(double)
 declare double @llvm.ceil.f64(double)
