@@ -57,11 +57,41 @@ static Text describe_fault(int signal, uintptr_t address, const Target *target) 
                      address, address < 64 * KIB ? "" : describe_neighbour(target, address).chars);
 }
 
+static const MapItem *item_returning_to(const Plan *plan, uintptr_t address) {
+  if (!plan->downloads.count && !plan->row_downloads.count) return NULL;
+  FOR_EACH (item, &plan->items) {
+    if (item->kind != ITEM_DATA || !(item->flags & MAP_FROM)) continue;
+    size_t extent = item->size + (item->row_count ? (item->row_count - 1) * item->pitch : 0);
+    if (address - item->begin < extent) return item;
+  }
+  return NULL;
+}
+
+// Asking the system beforehand whether memory can be written would slow every copy.
+static void explain_protected_download(uintptr_t address) {
+  for (int i = 0; i < target_count_so_far(); i++) {
+    const Target *target = target_numbered(i);
+    for (const Construct *construct = target->constructs; construct; construct = construct->next) {
+      const Plan *plan = &construct->plan;
+      const MapItem *item = item_returning_to(plan, address);
+      if (!item) continue;
+      Error *error = error_new(ERROR_INVALID, "%s cannot be copied back to write-protected memory",
+                               source_variable_name(item->name, item->begin).chars);
+      error = error_advise(error, "name it in a map(to:) clause");
+      log_error("error", construct_blame(error, plan->kind, plan->site, construct->kernel, target),
+                NULL);
+      abort();
+    }
+  }
+}
+
 static void on_fault(int number, siginfo_t *info, void *context) {
   static atomic_flag is_reported = ATOMIC_FLAG_INIT;
   bool is_only_kernel;
   const Construct *construct = info->si_code > 0 ? running_construct(&is_only_kernel) : NULL;
   if (!construct || !is_in_device_code()) {
+    if (number == SIGSEGV && info->si_code == SEGV_ACCERR)
+      explain_protected_download((uintptr_t)info->si_addr);
     signal(number, SIG_DFL);
     raise(number);
     return;
@@ -84,7 +114,7 @@ static void install(void) {
   }
 }
 
-void crash_watch_kernels(void) {
+void crash_watch(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, install);
 }

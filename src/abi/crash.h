@@ -1,7 +1,7 @@
-// Explains a fault in a kernel that runs on the host's processor, which would otherwise be a bare
-// segmentation fault.
+// Explains a fault in a kernel that runs on the host's processor, or in a copy back to memory that
+// is write-protected. Either would otherwise be a bare segmentation fault.
 #pragma once
 
 // Handles the signals that the program has left at their default. Any other fault, and any that the
 // program handles, takes its usual course. Cheap after the first call.
-void crash_watch_kernels(void);
+void crash_watch(void);

@@ -76,7 +76,7 @@ static Error *no_such_device(int64_t number, int count) {
 static Error *prepare(Target *target) {
   kernel_exit_honour();
   TRY(target_prepare(target));
-  if (target->device->info.is_synchronous) crash_watch_kernels();
+  crash_watch();
   return NULL;
 }
 
