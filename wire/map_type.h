@@ -22,9 +22,11 @@ enum {
   TYPE_NULL_IF_ABSENT = 0x8000,
 };
 #define TYPE_STRIDED ((uint64_t)1 << 44) // `begin` is the address of the section's dimensions
-// Ferry's passes set these two.
-#define TYPE_SECTION ((uint64_t)1 << 45)     // `begin` comes from one of the functions below
+// Ferry's passes set these four.
+#define TYPE_BASE_BY_ADDRESS ((uint64_t)1 << 43) // `base` is where the program keeps the base
+#define TYPE_SECTION ((uint64_t)1 << 45)         // `begin` comes from one of the functions below
 #define TYPE_HAS_ADDRESS ((uint64_t)1 << 46) // passed by value: `begin` is the variable's address
+#define TYPE_IS_AWAITED ((uint64_t)1 << 47)  // the host leaves the variable to a nowait region
 enum { MEMBER_OF_SHIFT = 48 };               // the bits from here hold the parent's index, plus one
 
 // Outermost first, and then one more that reads {0, 1, element size}. A stride is in bytes, and
@@ -45,6 +47,12 @@ typedef struct {
   uint64_t all; // lastprivate or linear
   uint64_t
       counters; // of simd loops, which may be in no clause; the host need not want their values
+  uint64_t pointers; // whose first value matters; the address is that of a PointerMove
 } Lastprivates;
+
+// A pointer has different values on the host and the device, so only how far it moved comes back.
+typedef struct {
+  uint64_t first, distance;
+} PointerMove;
 
 #define LASTPRIVATES_SUFFIX "_lastprivates"

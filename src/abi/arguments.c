@@ -169,23 +169,54 @@ static bool is_among(uint64_t parameters, const Clause *clause) {
   return (uint32_t)clause->result < 64 && (parameters >> clause->result & 1);
 }
 
+static Error *refuse_last_value(const Clause *clause) {
+  return error_advise(error_new(ERROR_INVALID, "the last value of %s has no way back to the host",
+                                source_variable_name(clause->name, clause->base).chars),
+                      "name the variable in a map(tofrom:) clause too");
+}
+
 // A counter that is in no clause may be in use again on the host by the time a nowait region ends.
-static Error *add_lastprivate(const Arguments *arguments, Plan *plan, const Clause *clause) {
-  bool has_address = clause->type & TYPE_HAS_ADDRESS;
+static bool may_be_in_use(const Arguments *arguments, const Clause *clause) {
+  return arguments->is_nowait && (clause->type & TYPE_HAS_ADDRESS) &&
+         !(clause->type & TYPE_IS_AWAITED);
+}
+
+// `variable` is 0 if the host has not given its address.
+static Error *add_lastprivate(const Arguments *arguments, Plan *plan, const Clause *clause,
+                              uintptr_t variable) {
   MapItem item = {ITEM_DATA,
                   MAP_TO | MAP_FROM,
-                  clause->begin,
-                  clause->begin,
-                  clause->size ?: sizeof(void *),
+                  variable,
+                  variable,
+                  (clause->type & TYPE_LITERAL) && clause->size ? clause->size : sizeof(void *),
                   clause->name,
                   .result = clause->result};
-  if (is_among(arguments->lastprivates.counters, clause) && (!has_address || arguments->is_nowait))
+  if (is_among(arguments->lastprivates.counters, clause) &&
+      (!variable || may_be_in_use(arguments, clause)))
     item = (MapItem){ITEM_PRIVATE, .size = item.size, item.name, .result = item.result};
-  else if (!has_address)
-    return error_advise(error_new(ERROR_INVALID, "the last value of %s has no way back to the host",
-                                  source_variable_name(clause->name, clause->base).chars),
-                        "name the variable in a map(tofrom:) clause too");
+  else if (!variable)
+    return refuse_last_value(clause);
   return VECTOR_PUSH(&plan->items, item);
+}
+
+// The kernel gets a PointerMove in place of the pointer, whose target is mapped as usual.
+static Error *add_moved_pointer(Plan *plan, Clause *clause, uintptr_t variable) {
+  bool is_by_address = clause->type & TYPE_POINTER_AND_OBJECT;
+  if (!variable && !is_by_address && (clause->type & TYPE_IS_AWAITED))
+    return refuse_last_value(clause);
+  uintptr_t first = is_by_address ? pointer_at(clause->base) : clause->base;
+  // Items point into the vector, so it must not grow.
+  if (!plan->moved_pointers.count) TRY(VECTOR_RESERVE(&plan->moved_pointers, 64));
+  uintptr_t move = (uintptr_t)&plan->moved_pointers.items[plan->moved_pointers.count].move;
+  VECTOR_PUT(&plan->moved_pointers,
+             (MovedPointer){{first}, (uintptr_t *)(is_by_address ? clause->base : variable)});
+  TRY(VECTOR_PUSH(&plan->items,
+                  (MapItem){ITEM_DATA, MAP_TO | MAP_FROM | MAP_CLOSE, move, move,
+                            sizeof(PointerMove), clause->name, .result = clause->result}));
+  clause->result = NO_RESULT;
+  if (clause->type & TYPE_LITERAL) return NULL;
+  const Clause pointer = {move, clause->begin, .name = clause->name};
+  return add_attachment(plan, &pointer, first, sizeof(void *), 0);
 }
 
 static uint64_t result_type(const Plan *plan) {
@@ -212,12 +243,18 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
   };
   if (plan->kind == CONSTRUCT_EXIT_DATA && loses_base(clause.type))
     clause.base = saved_base_take(&arguments->bases[i]);
+  uintptr_t variable = clause.type & TYPE_BASE_BY_ADDRESS ? clause.base : 0;
+  if (variable) clause.base = pointer_at(variable);
   if (clause.type & result_type(plan)) {
     clause.result = (int32_t)plan->results.count;
     TRY(VECTOR_PUSH(&plan->results, clause.base)); // final for a literal
   }
-  if (UNLIKELY(is_among(arguments->lastprivates.all, &clause)))
-    return add_lastprivate(arguments, plan, &clause);
+  if (UNLIKELY(is_among(arguments->lastprivates.all, &clause))) {
+    if (clause.type & TYPE_HAS_ADDRESS) variable = clause.begin;
+    if (!is_among(arguments->lastprivates.pointers, &clause))
+      return add_lastprivate(arguments, plan, &clause, variable);
+    TRY(add_moved_pointer(plan, &clause, may_be_in_use(arguments, &clause) ? 0 : variable));
+  }
   if (clause.type & TYPE_HAS_ADDRESS) clause.begin = clause.base;
   if (clause.type & TYPE_LITERAL) {
     if (UNLIKELY(plan->scope) && clause.result != NO_RESULT)

@@ -15,6 +15,7 @@
 #include "event/event.h"
 #include "map/item.h"
 #include "map/table.h"
+#include "wire/map_type.h"
 
 typedef struct Plan Plan;
 typedef struct MapEntry MapEntry;
@@ -72,6 +73,12 @@ typedef struct {
   uint32_t item;
 } Absent;
 
+// A linear pointer. The plan's items map `move`.
+typedef struct {
+  PointerMove move;
+  uintptr_t *variable; // NULL if the host has no use for the last value
+} MovedPointer;
+
 typedef VECTOR(Span) Spans;
 typedef VECTOR(Piece) Pieces;
 typedef VECTOR(Rows) RowSets;
@@ -87,6 +94,7 @@ struct Plan {
   EventScope *scope; // NULL if nobody watches
   MapItems items;
   VECTOR(uint64_t) results;
+  VECTOR(MovedPointer) moved_pointers;
 
   // For the caller to carry out. Uploads and downloads are in order of device address.
   VECTOR(Allocation) allocations;

@@ -274,6 +274,9 @@ static Error *finish(Construct *construct) {
     if (!plan->downloads.count) break;
     TRY(copy(construct, TO_HOST));
   }
+  FOR_EACH (pointer, &plan->moved_pointers) {
+    if (pointer->variable) *pointer->variable += pointer->move.distance;
+  }
   if (is_watched(construct)) watch_start_step(construct);
   FOR_EACH (address, &plan->frees) TRY(pool_free(construct->target->device->pool, *address));
   if (is_watched(construct)) watch_end_step(construct, EVENT_FREED);

@@ -1,6 +1,6 @@
 ; RUN: %opt -passes=ferry-lastprivate %s | FileCheck %s --implicit-check-not=_lastprivates --implicit-check-not=inttoptr
 
-; CHECK: @__omp_offloading_1_2_f_l10_lastprivates = weak_odr protected constant { i64, i64 } { i64 1, i64 0 }
+; CHECK: @__omp_offloading_1_2_f_l10_lastprivates = weak_odr protected constant { i64, i64, i64 } { i64 1, i64 0, i64 0 }
 
 ; CHECK: [[FROM:%[0-9]+]] = inttoptr i64 %x to ptr
 ; CHECK-NEXT: load i32, ptr [[FROM]]

@@ -22,9 +22,34 @@ static LLVMValueRef unconverted(LLVMValueRef value) {
   return value;
 }
 
+static bool is_local(LLVMValueRef address) {
+  return address && LLVMIsAAllocaInst(unconverted(address));
+}
+
+static LLVMValueRef only_value_stored(LLVMValueRef variable) {
+  LLVMValueRef value = NULL;
+  EACH_USE (use, variable) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsALoadInst(user) || ir_calls(user, "llvm.lifetime.")) continue;
+    if (value || !LLVMIsAStoreInst(user) || LLVMGetOperand(user, 1) != variable) return NULL;
+    value = LLVMGetOperand(user, 0);
+  }
+  return value;
+}
+
+// A C++ reference or member is reached through variables that hold the address of its copy.
+static LLVMValueRef referent(LLVMValueRef address) {
+  LLVMValueRef found = address;
+  for (int depth = 0; found && LLVMIsALoadInst(found) && depth < LONGEST_TRACE; depth++) {
+    LLVMValueRef reference = LLVMGetOperand(found, 0);
+    found = is_local(reference) ? only_value_stored(reference) : NULL;
+  }
+  return is_local(found) ? found : address;
+}
+
 LLVMValueRef last_value_source(LLVMValueRef value) {
   LLVMValueRef load = LLVMIsALoadInst(unconverted(value));
-  return load ? LLVMGetOperand(load, 0) : NULL;
+  return load ? referent(LLVMGetOperand(load, 0)) : NULL;
 }
 
 // A complex number is copied in two parts.
@@ -37,17 +62,13 @@ LLVMValueRef last_value_destination(LLVMValueRef store, LLVMTypeRef *type) {
   if (type)
     *type = whole(address) == address ? LLVMTypeOf(LLVMGetOperand(store, 0))
                                       : LLVMGetGEPSourceElementType(address);
-  return whole(address);
+  return referent(whole(address));
 }
 
 static LLVMValueRef copied_to(LLVMValueRef store) { return last_value_destination(store, NULL); }
 
 static LLVMValueRef copied_from(LLVMValueRef store) {
-  return whole(last_value_source(LLVMGetOperand(store, 0)));
-}
-
-static bool is_local(LLVMValueRef address) {
-  return address && LLVMIsAAllocaInst(unconverted(address));
+  return referent(whole(last_value_source(LLVMGetOperand(store, 0))));
 }
 
 LLVMValueRef last_value_first_store(LLVMValueRef variable) {
@@ -91,6 +112,20 @@ static bool closes_loop_of_construct(LLVMValueRef branch, unsigned line, bool sh
   return shares_work;
 }
 
+static void note_store(Scope *scope, LLVMValueRef at) {
+  if (LLVMIsAStoreInst(at) && is_local(copied_to(at)))
+    values_add(is_local(copied_from(at)) ? &scope->copies : &scope->counts, at);
+}
+
+// Inlining merges what follows a loop into its block of cleanups, which lies before its body.
+static void note_early_exit(Scope *scope, LLVMValueRef closing_branch) {
+  LLVMValueRef test = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(closing_branch, 0));
+  if (test == closing_branch || LLVMGetNumSuccessors(test) != 2) return;
+  LLVMBasicBlockRef exit = LLVMGetSuccessor(test, 1);
+  if (LLVMGetNextBasicBlock(LLVMGetInstructionParent(test)) != exit) return;
+  EACH_IN_BLOCK (at, exit) note_store(scope, at);
+}
+
 static Scope read_scope(LLVMValueRef function, unsigned line) {
   Scope scope = {line};
   bool shares_work = false, is_past_loop = false;
@@ -100,8 +135,9 @@ static Scope read_scope(LLVMValueRef function, unsigned line) {
     if (LLVMIsABranchInst(at) && closes_loop_of_construct(at, line, shares_work)) {
       is_past_loop = true;
       scope.copies.count = scope.counts.count = 0;
-    } else if (is_past_loop && LLVMIsAStoreInst(at) && is_local(copied_to(at))) {
-      values_add(is_local(copied_from(at)) ? &scope.copies : &scope.counts, at);
+      note_early_exit(&scope, at);
+    } else if (is_past_loop) {
+      note_store(&scope, at);
     }
   }
   return scope;
@@ -173,8 +209,8 @@ static bool follow_call(const Scope *scope, LLVMValueRef call, LLVMValueRef para
 }
 
 static bool is_loaded(LLVMValueRef variable) {
-  EACH_USE (use, variable)
-    if (LLVMIsALoadInst(LLVMGetUser(use))) return true;
+  EACH_INSTRUCTION (load, ir_function_of(variable))
+    if (LLVMIsALoadInst(load) && last_value_source(load) == variable) return true;
   return false;
 }
 

@@ -9,7 +9,8 @@
 //
 // A device's image lists the parameters that have changed, and the host offers their addresses
 // beside their values (wire/map_type.h). So a launch is right or refused, even if the two sides'
-// code differs.
+// code differs. A linear pointer starts as a device address, so its kernel reports how far it
+// moved.
 #include "base/source.h"
 #include "passes/host/last_value.h"
 #include "passes/host/lastprivate_launch.h"
@@ -24,7 +25,14 @@ static LLVMValueRef as_pointer(LLVMBuilderRef builder, LLVMValueRef parameter) {
   return LLVMBuildIntToPtr(builder, parameter, ir_pointer_type(), "");
 }
 
-static void pass_address_along(const LastValuePath *path) {
+static void store_distance(LLVMBuilderRef builder, LLVMValueRef last, LLVMValueRef move) {
+  LLVMTypeRef word = ir_int_type(64);
+  LLVMValueRef distance = LLVMBuildSub(builder, LLVMBuildPtrToInt(builder, last, word, ""),
+                                       LLVMBuildLoad2(builder, word, move, ""), "");
+  LLVMBuildStore(builder, distance, lastprivate_distance_field(builder, move));
+}
+
+static void pass_address_along(const LastValuePath *path, bool moves) {
   LLVMTypeRef type;
   LLVMValueRef copy = last_value_destination(path->stores.items[0], &type);
   FOR_EACH (parameter, &path->parameters) {
@@ -37,8 +45,12 @@ static void pass_address_along(const LastValuePath *path) {
     lastprivate_set_address(handover->user, handover->operand, handover->from);
   FOR_EACH (store, &path->stores) {
     LLVMBuilderRef builder = ir_before(LLVMGetNextInstruction(*store));
-    LLVMBuildStore(builder, LLVMBuildLoad2(builder, type, copy, ""),
-                   as_pointer(builder, path->innermost));
+    LLVMValueRef last = LLVMBuildLoad2(builder, type, copy, "");
+    LLVMValueRef address = as_pointer(builder, path->innermost);
+    if (moves)
+      store_distance(builder, last, address);
+    else
+      LLVMBuildStore(builder, last, address);
   }
 }
 
@@ -57,21 +69,26 @@ static void inline_debug_bodies(const LastValuePath *path) {
   VECTOR_FREE(&calls);
 }
 
-// A pointer whose first value matters has been given the device's address, as an attached one is,
-// and stays as it is on the host for the same reason.
 static void convert_parameter(LLVMValueRef region, unsigned index, unsigned bit,
                               Lastprivates *converted) {
   LLVMValueRef parameter = LLVMGetParam(region, index);
   unsigned line = source_of_kernel(ir_name(region)).line;
   LastValuePath path;
   if (!last_value_follow(parameter, line, &path)) return;
-  bool converts =
-      LLVMTypeOf(parameter) != ir_pointer_type() || !(path.reads_initial_value || path.is_counter);
-  if (converts) inline_debug_bodies(&path);
+  inline_debug_bodies(&path);
+  bool is_counter = path.is_counter;
   last_value_free(&path);
-  if (!converts || !last_value_follow(parameter, line, &path)) return;
+  if (!last_value_follow(parameter, line, &path)) {
+    if (!is_counter)
+      lastprivate_refuse(LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(region)));
+    return;
+  }
+  path.is_counter = is_counter; // inlining folds its last value, which then looks like a copy
   if (bit < LASTPRIVATE_BITS) {
-    pass_address_along(&path);
+    bool moves =
+        LLVMTypeOf(parameter) == ir_pointer_type() && path.reads_initial_value && !path.is_counter;
+    pass_address_along(&path, moves);
+    converted->pointers |= (uint64_t)moves << bit;
     converted->all |= (uint64_t)1 << bit;
     converted->counters |= (uint64_t)path.is_counter << bit;
   } else if (!path.is_counter) {
@@ -90,8 +107,11 @@ static Lastprivates convert_region(LLVMValueRef region, unsigned first_counted) 
 static void convert_kernel(LLVMModuleRef module, LLVMValueRef kernel) {
   Lastprivates converted = convert_region(kernel, 1);
   if (!converted.all) return;
-  LLVMValueRef bits = LLVMConstStructInContext(
-      ir_context(), ARGUMENTS(ir_int64(converted.all), ir_int64(converted.counters)), false);
+  LLVMValueRef bits =
+      LLVMConstStructInContext(ir_context(),
+                               ARGUMENTS(ir_int64(converted.all), ir_int64(converted.counters),
+                                         ir_int64(converted.pointers)),
+                               false);
   LLVMValueRef list = LLVMAddGlobalInAddressSpace(
       module, LLVMTypeOf(bits), ir_format("%s" LASTPRIVATES_SUFFIX, ir_name(kernel)),
       ir_is_for_amd(module));

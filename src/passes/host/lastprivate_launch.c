@@ -1,9 +1,10 @@
 #include "passes/host/lastprivate_launch.h"
 
 #include "passes/host/last_value.h"
+#include "passes/host/later_use.h"
 #include "passes/host/map_arrays.h"
 
-enum { RECORD_ARGUMENT = 5, BEGINS_FIELD = 3, TYPES_FIELD = 5, NAMES_FIELD = 6 };
+enum { RECORD_ARGUMENT = 5, BASES_FIELD = 2, BEGINS_FIELD = 3, TYPES_FIELD = 5, NAMES_FIELD = 6 };
 
 void lastprivate_set_address(LLVMValueRef user, unsigned operand, LLVMValueRef address) {
   LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(user, operand));
@@ -11,6 +12,11 @@ void lastprivate_set_address(LLVMValueRef user, unsigned operand, LLVMValueRef a
     address = LLVMBuildCast(ir_before(user), LLVMGetCastOpcode(address, false, type, false),
                             address, type, "");
   LLVMSetOperand(user, operand, address);
+}
+
+LLVMValueRef lastprivate_distance_field(LLVMBuilderRef builder, LLVMValueRef move) {
+  LLVMValueRef offset = ir_int64(offsetof(PointerMove, distance));
+  return LLVMBuildGEP2(builder, ir_int_type(8), move, &offset, 1, "");
 }
 
 _Noreturn void lastprivate_refuse(LLVMValueRef instruction) {
@@ -42,41 +48,6 @@ static void note_counter_loads(const HostRegion *region, Table *idle_loads) {
     }
 }
 
-static bool escapes(LLVMValueRef variable) {
-  EACH_USE (use, variable) {
-    LLVMValueRef user = LLVMGetUser(use);
-    if (LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 0) == variable
-                               : !LLVMIsALoadInst(user) && !ir_calls(user, "llvm.lifetime."))
-      return true;
-  }
-  return false;
-}
-
-// Whether some path from `at` on loads the variable before it stores to it.
-static bool is_loaded_next(LLVMValueRef variable, LLVMValueRef at, const Table *idle_loads,
-                           Table *seen) {
-  for (; !LLVMIsATerminatorInst(at); at = LLVMGetNextInstruction(at)) {
-    if (LLVMIsAStoreInst(at) && LLVMGetOperand(at, 1) == variable) return false;
-    if (LLVMIsALoadInst(at) && LLVMGetOperand(at, 0) == variable && !table_get(idle_loads, at))
-      return true;
-  }
-  for (unsigned i = 0; i < LLVMGetNumSuccessors(at); i++) {
-    LLVMBasicBlockRef block = LLVMGetSuccessor(at, i);
-    if (table_get(seen, block)) continue;
-    table_set(seen, block, true);
-    if (is_loaded_next(variable, LLVMGetFirstInstruction(block), idle_loads, seen)) return true;
-  }
-  return false;
-}
-
-static bool is_dead_after(LLVMValueRef variable, LLVMValueRef launch, const Table *idle_loads) {
-  if (!LLVMIsAAllocaInst(variable) || escapes(variable)) return false;
-  Table *seen = table_new();
-  bool is_dead = !is_loaded_next(variable, launch, idle_loads, seen);
-  table_free(seen);
-  return is_dead;
-}
-
 static LLVMValueRef launch_field(LLVMValueRef launch, unsigned field) {
   LLVMValueRef record;
   for (LLVMValueRef at = launch; at; at = instruction_before(at)) {
@@ -93,12 +64,61 @@ typedef struct {
   MapArrays arrays;
   unsigned item, parameter;
   LLVMValueRef address;
+  uint64_t flags; // for the item's type
+  bool is_read;   // by the host, afterwards
 } Offer;
 
 typedef VECTOR(Offer) Offers;
 
-// Without a host version nothing tells which scalars the kernel wants, so all are offered. A
-// counter that nothing reads is not, which saves its kernel two copies.
+static bool has_bit(uint64_t bits, unsigned parameter) { return bits >> parameter & 1; }
+
+static bool is_in_task(const Offer *offer) { return offer->arrays.filled != offer->launch; }
+
+static LLVMValueRef base_of(const Offer *offer) {
+  return LLVMGetOperand(map_arrays_base_store(&offer->arrays, offer->item), 0);
+}
+
+// A counter that nothing reads is not offered, which saves its kernel two copies.
+static bool plan_scalar(const HostRegion *region, const Table *idle_loads, Offer *offer) {
+  bool is_counter = has_bit(region->converted.counters, offer->parameter);
+  uint64_t type = map_arrays_type(&offer->arrays, offer->item);
+  LLVMValueRef start = offer->arrays.filled;
+  offer->address =
+      type & (TYPE_LITERAL | TYPE_IMPLICIT) ? address_of_captured(base_of(offer)) : NULL;
+  if (!offer->address && region->version && !is_counter) lastprivate_refuse(offer->launch);
+  if (!offer->address || (is_counter && later_use_is_none(offer->address, start, idle_loads)))
+    return false;
+  bool is_awaited = is_in_task(offer) && later_use_awaits(offer->address, start);
+  offer->flags = TYPE_HAS_ADDRESS | (is_awaited ? TYPE_IS_AWAITED : 0);
+  return true;
+}
+
+// A task may outlive a local pointer whose last value nobody wants. Without a host version the
+// pointer may be an ordinary one, which is free to change before the task runs. So the runtime is
+// told only that the host will read it, and refuses the launch if the kernel moves it.
+static bool plan_pointer(const HostRegion *region, Offer *offer) {
+  bool is_by_address = map_arrays_type(&offer->arrays, offer->item) & TYPE_POINTER_AND_OBJECT;
+  if (!is_by_address && !LLVMIsALoadInst(base_of(offer))) return false;
+  LLVMValueRef start = offer->arrays.filled;
+  offer->address = is_by_address ? base_of(offer) : last_value_source(base_of(offer));
+  offer->flags = is_by_address ? 0 : TYPE_BASE_BY_ADDRESS;
+  if (!is_in_task(offer)) return true;
+  if (region->version)
+    return !LLVMIsAAllocaInst(offer->address) || later_use_awaits(offer->address, start);
+  offer->flags = TYPE_IS_AWAITED;
+  return later_use_reads(offer->address, start) && later_use_awaits(offer->address, start);
+}
+
+// Without a host version nothing tells which variables the kernel wants, so all are offered.
+static bool plan_offer(const HostRegion *region, const Table *idle_loads, Offer *offer) {
+  if (!region->version)
+    return map_arrays_type(&offer->arrays, offer->item) & TYPE_LITERAL
+               ? plan_scalar(region, idle_loads, offer)
+               : plan_pointer(region, offer);
+  if (has_bit(region->converted.pointers, offer->parameter)) return plan_pointer(region, offer);
+  return has_bit(region->converted.all, offer->parameter) && plan_scalar(region, idle_loads, offer);
+}
+
 static void plan_offers(const HostRegion *region, LLVMValueRef launch, const Table *idle_loads,
                         Offers *offers) {
   Offer offer = {launch};
@@ -108,51 +128,71 @@ static void plan_offers(const HostRegion *region, LLVMValueRef launch, const Tab
     return;
   for (unsigned next = 0; offer.item < offer.arrays.count && next < LASTPRIVATE_BITS;
        offer.item++) {
-    uint64_t type = map_arrays_type(&offer.arrays, offer.item);
-    if (!(type & TYPE_KERNEL_PARAMETER)) continue;
+    if (!(map_arrays_type(&offer.arrays, offer.item) & TYPE_KERNEL_PARAMETER)) continue;
     offer.parameter = next++;
-    bool is_wanted = region->converted.all >> offer.parameter & 1;
-    if (!is_wanted && (region->version || !(type & TYPE_LITERAL))) continue;
-    LLVMValueRef value = LLVMGetOperand(map_arrays_base_store(&offer.arrays, offer.item), 0);
-    offer.address = type & (TYPE_LITERAL | TYPE_IMPLICIT) ? address_of_captured(value) : NULL;
-    if (!offer.address && is_wanted) lastprivate_refuse(launch);
-    bool is_counter = region->converted.counters >> offer.parameter & 1;
-    if (offer.address &&
-        !(is_counter && is_dead_after(offer.address, offer.arrays.filled, idle_loads)))
-      ir_require(VECTOR_PUSH(offers, offer));
+    if (!plan_offer(region, idle_loads, &offer)) continue;
+    offer.is_read = later_use_reads(offer.address, offer.arrays.filled);
+    ir_require(VECTOR_PUSH(offers, offer));
   }
 }
 
 static void make_offer(const Offer *offer) {
   const MapArrays *arrays = &offer->arrays;
-  LLVMSetOperand(map_arrays_begin_store(arrays, offer->item), 0, offer->address);
-  map_arrays_set_type(arrays, offer->item, map_arrays_type(arrays, offer->item) | TYPE_HAS_ADDRESS);
+  if (offer->flags & TYPE_HAS_ADDRESS)
+    LLVMSetOperand(map_arrays_begin_store(arrays, offer->item), 0, offer->address);
+  if (offer->flags & TYPE_BASE_BY_ADDRESS)
+    LLVMSetOperand(map_arrays_base_store(arrays, offer->item), 0, offer->address);
+  map_arrays_set_type(arrays, offer->item, map_arrays_type(arrays, offer->item) | offer->flags);
+}
+
+static LLVMValueRef load_offered_address(const Offer *offer, LLVMValueRef before) {
+  LLVMBuilderRef builder = ir_before(before);
+  LLVMValueRef index = ir_int64(offer->item);
+  LLVMValueRef array =
+      launch_field(offer->launch, offer->flags & TYPE_HAS_ADDRESS ? BEGINS_FIELD : BASES_FIELD);
+  return LLVMBuildLoad2(builder, ir_pointer_type(),
+                        LLVMBuildGEP2(builder, ir_pointer_type(), array, &index, 1, ""), "");
 }
 
 // A construct with nowait or depend is a task, whose own variables are copies. The host's version
 // follows a launch that fails, and finds the address where that does. If an `if` clause keeps the
 // task on the host, it has no launch.
-static LLVMValueRef offered_address(LLVMValueRef call, unsigned parameter, const Offers *offers) {
-  LLVMValueRef caller = ir_function_of(call);
+static LLVMValueRef variable_for(const HostRegion *region, LLVMValueRef call, unsigned parameter,
+                                 const Offers *offers) {
+  LLVMValueRef caller = ir_function_of(call), task = allocation_of_task(caller);
+  bool is_counter = has_bit(region->converted.counters, parameter);
+  bool is_needed = !is_counter && !has_bit(region->converted.pointers, parameter);
   FOR_EACH (offer, offers) {
-    if (offer->parameter != parameter || ir_function_of(offer->launch) != caller) continue;
-    if (offer->arrays.filled == offer->launch) return offer->address;
-    LLVMBuilderRef builder = ir_before(call);
-    LLVMValueRef begins = launch_field(offer->launch, BEGINS_FIELD), index = ir_int64(offer->item);
-    return LLVMBuildLoad2(builder, ir_pointer_type(),
-                          LLVMBuildGEP2(builder, ir_pointer_type(), begins, &index, 1, ""), "");
+    if (offer->parameter != parameter || !is_in_task(offer)) continue;
+    if (is_counter && !(offer->flags & TYPE_IS_AWAITED)) continue;
+    if (ir_function_of(offer->launch) == caller) return load_offered_address(offer, call);
+    is_needed |= offer->is_read;
   }
-  if (allocation_of_task(caller)) lastprivate_refuse(allocation_of_task(caller));
+  if (task && is_needed) lastprivate_refuse(task);
   return address_of_captured(LLVMGetOperand(call, parameter));
+}
+
+// Gives a PointerMove for the call, after which `variable` moves as far.
+static LLVMValueRef move_pointer(LLVMValueRef call, LLVMValueRef first, LLVMValueRef variable) {
+  LLVMValueRef move = ir_add_variable(ir_function_of(call), LLVMArrayType2(ir_int_type(64), 2));
+  LLVMBuilderRef builder = ir_before(call);
+  LLVMValueRef field = lastprivate_distance_field(builder, move);
+  LLVMBuildStore(builder, first, move);
+  LLVMBuildStore(builder, ir_int64(0), field);
+  builder = ir_before(LLVMGetNextInstruction(call));
+  LLVMValueRef distance = LLVMBuildLoad2(builder, ir_int_type(64), field, "");
+  LLVMBuildStore(builder, LLVMBuildGEP2(builder, ir_int_type(8), first, &distance, 1, ""),
+                 variable);
+  return move;
 }
 
 static void convert_call(const HostRegion *region, LLVMValueRef call, const Offers *offers) {
   for (unsigned i = 0; i < LASTPRIVATE_BITS; i++) {
-    if (!(region->converted.all >> i & 1)) continue;
-    LLVMValueRef address = region->converted.counters >> i & 1
-                               ? address_of_captured(LLVMGetOperand(call, i))
-                               : offered_address(call, i, offers);
+    if (!has_bit(region->converted.all, i)) continue;
+    LLVMValueRef address = variable_for(region, call, i, offers);
     if (!address) lastprivate_refuse(call);
+    if (has_bit(region->converted.pointers, i))
+      address = move_pointer(call, LLVMGetOperand(call, i), address);
     lastprivate_set_address(call, i, address);
   }
 }

@@ -19,4 +19,6 @@ void lastprivate_convert_launches(const HostRegions *regions);
 
 // The operand may be a pointer or a word.
 void lastprivate_set_address(LLVMValueRef user, unsigned operand, LLVMValueRef address);
+// `move` is the address of a PointerMove.
+LLVMValueRef lastprivate_distance_field(LLVMBuilderRef builder, LLVMValueRef move);
 _Noreturn void lastprivate_refuse(LLVMValueRef instruction);
