@@ -1,4 +1,6 @@
-// A plugin of clang's front end, for the two faults that leave no trace in the IR.
+// A plugin of clang's front end, for the faults that leave no trace in the IR.
+#include "passes/front_end/private_globals.h"
+
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/DeclCXX.h>
@@ -46,6 +48,15 @@ public:
   }
 
   void Initialize(ASTContext &) override { options.OpenMPCUDAMode = was_cuda_mode; }
+  void HandleInlineFunctionDefinition(FunctionDecl *method) override {
+    refuse_private_globals(method);
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (const Decl *declaration : group) refuse_private_globals(declaration);
+    return true;
+  }
+
   ASTMutationListener *GetASTMutationListener() override { return &lambdas; }
 };
 
