@@ -41,6 +41,8 @@ void ir_repair_dominance(LLVMValueRef function);
 bool ir_inline(LLVMValueRef call);
 // Puts an alloca that is only loaded and stored into registers, even at -O0.
 void ir_promote_variable(LLVMValueRef variable);
+// Turns the constant expressions that use `global` into instructions.
+void ir_expand_constant_users(LLVMValueRef global);
 // Turns an atomicrmw or cmpxchg into a plain load and store.
 void ir_make_plain(LLVMValueRef atomic);
 

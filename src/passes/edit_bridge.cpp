@@ -6,6 +6,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -56,6 +57,10 @@ void ir_promote_variable(LLVMValueRef variable) {
   auto *slot = unwrap<AllocaInst>(variable);
   DominatorTree tree(*slot->getFunction());
   PromoteMemToReg({slot}, tree);
+}
+
+void ir_expand_constant_users(LLVMValueRef global) {
+  convertUsersOfConstantsToInstructions({unwrap<Constant>(global)});
 }
 
 void ir_make_plain(LLVMValueRef atomic) {
