@@ -7,6 +7,7 @@
 
 // The last depth stands for all greater ones too. A longer search counts as a publication.
 enum { DEEPEST = 3, MOST_STEPS = 20000, RESULT = -1 };
+enum { ADDRESS_SIZE = 8 };
 
 // A value from which `depth` loads lead into the variable.
 typedef struct {
@@ -38,10 +39,15 @@ typedef struct {
   VECTOR(Exit) exits;
 } Search;
 
-static bool can_hold_address(LLVMTypeRef type) {
+// The optimizer cuts addresses into pieces, and so does a copy that goes byte by byte.
+static bool can_hold_piece(LLVMTypeRef type) {
+  return type != ir_void_type() && type != ir_int_type(1);
+}
+
+static bool is_usual_for_addresses(LLVMTypeRef type) {
   switch (LLVMGetTypeKind(type)) {
-  case LLVMIntegerTypeKind: return LLVMGetIntTypeWidth(type) >= 64;
-  case LLVMVectorTypeKind: return can_hold_address(LLVMGetElementType(type));
+  case LLVMIntegerTypeKind: return type == ir_int_type(8) || LLVMGetIntTypeWidth(type) >= 64;
+  case LLVMVectorTypeKind: return is_usual_for_addresses(LLVMGetElementType(type));
   case LLVMPointerTypeKind:
   case LLVMStructTypeKind:
   case LLVMArrayTypeKind: return true;
@@ -54,7 +60,7 @@ static uintptr_t encoded(int64_t offset) {
 }
 
 static void follow(Search *search, Trail trail, LLVMValueRef value) {
-  if (!can_hold_address(LLVMTypeOf(value))) return;
+  if (!can_hold_piece(LLVMTypeOf(value))) return;
   Table **seen = &search->seen[trail.is_in_region][trail.depth];
   if (!*seen) *seen = table_new();
   uintptr_t before = table_get(*seen, value);
@@ -144,7 +150,9 @@ static void note_access(Search *search, Trail trail, LLVMValueRef instruction, b
 
 static void follow_load(Search *search, Trail trail, LLVMValueRef load) {
   int64_t size = (int64_t)ir_size_of(ir_module_of(load), LLVMTypeOf(load));
-  if (trail.offset != UNKNOWN_OFFSET && (trail.offset < 0 || trail.offset >= size)) return;
+  if (trail.offset == UNKNOWN_OFFSET ? !is_usual_for_addresses(LLVMTypeOf(load))
+                                     : trail.offset <= -ADDRESS_SIZE || trail.offset >= size)
+    return;
   if (trail.depth == DEEPEST) follow(search, anywhere(trail), load);
   trail.depth--;
   follow(search, anywhere(trail), load);
@@ -152,7 +160,7 @@ static void follow_load(Search *search, Trail trail, LLVMValueRef load) {
 
 static void follow_access(Search *search, Trail trail, LLVMValueRef access, bool is_address) {
   if (!is_address) {
-    bool is_whole = ir_size_of(ir_module_of(access), LLVMTypeOf(trail.value)) <= sizeof(uint64_t);
+    bool is_whole = ir_size_of(ir_module_of(access), LLVMTypeOf(trail.value)) <= ADDRESS_SIZE;
     trail.depth = MIN(trail.depth + 1, DEEPEST);
     trail.offset = is_whole ? 0 : UNKNOWN_OFFSET;
     follow_memory(search, trail, ir_accessed_address(access));
@@ -242,10 +250,6 @@ static void follow_operand(Search *search, Trail trail, LLVMValueRef user, unsig
     if (place == 0 && !LLVMIsAPtrToIntInst(LLVMGetOperand(user, 1)))
       follow(search, anywhere(trail), user);
     break;
-  case LLVMMul:
-  case LLVMSDiv:
-  case LLVMURem:
-  case LLVMSRem: break;
   default: follow(search, anywhere(trail), user);
   }
 }
