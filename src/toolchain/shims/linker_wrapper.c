@@ -92,6 +92,9 @@ static Words wrapper_command(const Link *link, const char *anchor) {
   // An object that was compiled for a GPU as well has bitcode for every device.
   if (link->cpu_needs_lto && !link->settings.release->wrapper_runs_lto)
     ADD(&command, "--device-compiler=-flto=full");
+  // The simulator lays out shared memory itself, but a real GPU in this link needs LLVM to.
+  if (must_link && !targets_have_real_amd(&link->settings.targets))
+    ADD(&command, "-mllvm", "-amdgpu-enable-lower-module-lds=false");
   for (size_t i = 0; i < link->line.count; i++) {
     if (anchor && i == link->first_archive) ADD(&command, anchor);
     if (!must_link || strcmp(link->line.items[i], "--embed-bitcode") != 0)
