@@ -36,7 +36,7 @@ int shim_ptxas(char **arguments) {
 }
 
 // Returns whether the file is a note. The words are copies, since the assembler overwrites it.
-static bool read_note(const char *path, bool is_whole_program, Words *command) {
+static bool read_note(const char *path, Words *command) {
   Bytes note = {0};
   error_free(file_map(path, &note));
   const char *start = (const char *)note.data;
@@ -44,11 +44,8 @@ static bool read_note(const char *path, bool is_whole_program, Words *command) {
       start[note.size - 1])
     return false;
   ADD(command, real_tool("ptxas"));
-  for (size_t at = sizeof note_magic; at < note.size; at += strlen(start + at) + 1) {
-    bool asks_for_a_part = strcmp(start + at, "-c") == 0;
-    ADD(command, asks_for_a_part && is_whole_program ? "--extensible-whole-program"
-                                                     : string_format("%s", start + at));
-  }
+  for (size_t at = sizeof note_magic; at < note.size; at += strlen(start + at) + 1)
+    ADD(command, string_format("%s", start + at));
   return true;
 }
 
@@ -95,6 +92,15 @@ static void settle_debugging(Words *command) {
   *command = optimized;
 }
 
+// With full debug information, a whole program's kernels get no room for the shared variables of
+// the functions that they call.
+static void assemble_as_whole_program(Words *command) {
+  if (words_contain(command, "-g")) return;
+  FOR_EACH (word, command) {
+    if (strcmp(*word, "-c") == 0) *word = "--extensible-whole-program";
+  }
+}
+
 static bool is_part(const char *word) {
   return text_ends_with(word, ".cubin") || text_ends_with(word, ".o") ||
          text_ends_with(word, ".a") || text_starts_with(word, "-l");
@@ -107,8 +113,9 @@ static void assemble_noted_parts(const Words *link) {
   }
   FOR_EACH (part, &parts) {
     Words assemble = {0};
-    if (!read_note(*part, parts.count == 1, &assemble)) continue;
+    if (!read_note(*part, &assemble)) continue;
     settle_debugging(&assemble);
+    if (parts.count == 1) assemble_as_whole_program(&assemble);
     if (!program_succeeds(&assemble)) exit(EXIT_FAILURE);
   }
 }
