@@ -2,7 +2,7 @@
 // show the difference, so the instructions are checked too.
 // REQUIRES: nvidia
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: %cc -O2 %s -lm -o exact -Wl,--save-temps -Xoffload-linker --save-temps && %run ./exact
+// RUN: %cc -O2 %s -lm -o exact -Wl,--save-temps -Xoffload-linker --save-temps && %run %t/exact
 // RUN: cat exact*.s | FileCheck %s --implicit-check-not=approx --implicit-check-not=ftz
 // RUN: %cc -O2 -ffast-math %s -lm -o fast -Wl,--save-temps -Xoffload-linker --save-temps
 // RUN: cat fast*.s | FileCheck %s --check-prefix=FAST
