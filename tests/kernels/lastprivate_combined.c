@@ -1,9 +1,9 @@
 // On a combined target construct, lastprivate and linear imply map(tofrom).
 // RUN: %cc -O2 -Wno-pass-failed %s -o %t && %run %t
-// RUN: %if !sim64 %{ %cc -O2 -g -Wno-pass-failed %s -o %t && %run %t %}
+// RUN: %if !sim64 %{ %cc -O2 -g -Wno-pass-failed %s -o %t.g && %run %t.g %}
 // RUN: %if cpu %{ env OMP_TARGET_OFFLOAD=disabled %t on-host %}
 // RUN: %if cpu %{ %cc -fopenmp-offload-mandatory -DSCALARS_ONLY %s -o %t && %t %}
-// RUN: %if !sim64 %{ %cc -O0 -g -DSCALARS_ONLY %s -o %t && %run %t %}
+// RUN: %if !sim64 %{ %cc -O0 -g -DSCALARS_ONLY %s -o %t.0 && %run %t.0 %}
 #include "check.h"
 
 static int global = -1;

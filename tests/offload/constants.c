@@ -1,6 +1,6 @@
 // Constants lie in write-protected memory, and are mapped both ways by default.
-// RUN: %cc -O2 -fPIC -shared -DLIBRARY %s -o %t.so
-// RUN: %cc -O2 %s %t.so -o %t && %run %t
+// RUN: %cc -O2 -fPIC -shared -DLIBRARY %s -Wl,-soname,%basename_t.tmp.so -o %t.so
+// RUN: %cc -O2 %s %t.so -Wl,-rpath,'$ORIGIN' -o %t && %run %t
 enum { LARGE = 1 << 17 };
 
 #ifdef LIBRARY
