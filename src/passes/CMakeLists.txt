@@ -35,7 +35,8 @@ foreach(release ${FERRY_RELEASES})
                         LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT}/clang-${release})
 
   # The clang that loads it has all that it calls.
-  add_library(front-end-${release} MODULE front_end/plugin.cpp front_end/private_globals.cpp)
+  add_library(front-end-${release} MODULE front_end/plugin.cpp front_end/final_counters.cpp
+              front_end/private_globals.cpp)
   target_link_libraries(front-end-${release} PRIVATE ferry_lower)
   target_include_directories(front-end-${release} SYSTEM PRIVATE ${FERRY_LLVM_${release}_INCLUDE})
   target_compile_options(front-end-${release} PRIVATE ${cxx_flags} -Wno-nonnull)

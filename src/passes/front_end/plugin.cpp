@@ -1,4 +1,5 @@
 // A plugin of clang's front end, for the faults that leave no trace in the IR.
+#include "passes/front_end/final_counters.h"
 #include "passes/front_end/private_globals.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -60,20 +61,39 @@ public:
   ASTMutationListener *GetASTMutationListener() override { return &lambdas; }
 };
 
-class Action : public PluginASTAction {
+// Changes each declaration before the code generator sees it.
+class Rewriter : public ASTConsumer {
+public:
+  explicit Rewriter(LangOptions &) {}
+
+  void HandleInlineFunctionDefinition(FunctionDecl *method) override {
+    repair_final_counters(method);
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl *declaration : group) repair_final_counters(declaration);
+    return true;
+  }
+};
+
+template <class Part, PluginASTAction::ActionType order> class Action : public PluginASTAction {
 public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
-    return std::make_unique<Consumer>(compiler.getLangOpts());
+    return std::make_unique<Part>(compiler.getLangOpts());
   }
 
   bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override {
     return true;
   }
 
-  ActionType getActionType() override { return AddAfterMainAction; }
+  ActionType getActionType() override { return order; }
 };
 
-// NOLINTNEXTLINE(bugprone-throwing-static-initialization): clang knows no other way to register
-const FrontendPluginRegistry::Add<Action> registered("ferry", "repairs for offloading");
+// NOLINTBEGIN(bugprone-throwing-static-initialization): clang knows no other way to register
+const FrontendPluginRegistry::Add<Action<Rewriter, PluginASTAction::AddBeforeMainAction>>
+    before("ferry-rewrite", "repairs of the syntax tree");
+const FrontendPluginRegistry::Add<Action<Consumer, PluginASTAction::AddAfterMainAction>>
+    after("ferry", "repairs for offloading");
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 } // namespace

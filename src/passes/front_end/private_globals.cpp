@@ -1,15 +1,11 @@
 #include "passes/front_end/private_globals.h"
 
+#include "passes/front_end/refusal.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
-#include <clang/Basic/SourceManager.h>
-#include <llvm/Support/Signals.h>
-
-extern "C" {
-#include "base/log.h"
-}
 
 using namespace clang;
 
@@ -43,15 +39,11 @@ bool may_write_original(const Stmt *statement, const VarDecl *global) {
                       [global](const Stmt *part) { return may_write_original(part, global); });
 }
 
-[[noreturn]] void refuse(const OMPClause *clause, const VarDecl *global) {
-  const PresumedLoc place =
-      global->getASTContext().getSourceManager().getPresumedLoc(clause->getBeginLoc());
-  log_line("error: %s:%u: clang would let all threads write to the global '%s' itself, and not to "
-           "their copies. Give the clause a local variable, or define this function outside the "
-           "`declare target` directives.",
-           place.getFilename(), place.getLine(), global->getNameAsString().c_str());
-  llvm::sys::RunInterruptHandlers();
-  exit(EXIT_FAILURE);
+[[noreturn]] void refuse_global(const OMPClause *clause, const VarDecl *global) {
+  refuse(global->getASTContext(), clause->getBeginLoc(),
+         "clang would let all threads write to the global '" + global->getName() +
+             "' itself, and not to their copies. Give the clause a local variable, or define this "
+             "function outside the `declare target` directives.");
 }
 
 void examine_clauses(const OMPExecutableDirective *directive) {
@@ -61,7 +53,7 @@ void examine_clauses(const OMPExecutableDirective *directive) {
       continue;
     for (const Stmt *item : clause->children()) {
       const VarDecl *global = global_of(item);
-      if (global && may_write_original(body_of(directive), global)) refuse(clause, global);
+      if (global && may_write_original(body_of(directive), global)) refuse_global(clause, global);
     }
   }
 }
