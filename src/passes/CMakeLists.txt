@@ -38,6 +38,7 @@ foreach(release ${FERRY_RELEASES})
   add_library(front-end-${release} MODULE front_end/plugin.cpp front_end/final_counters.cpp
               front_end/private_globals.cpp)
   target_link_libraries(front-end-${release} PRIVATE ferry_lower)
+  target_sources(front-end-${release} PRIVATE front_end/last_values.cpp)
   target_include_directories(front-end-${release} SYSTEM PRIVATE ${FERRY_LLVM_${release}_INCLUDE})
   target_compile_options(front-end-${release} PRIVATE ${cxx_flags} -Wno-nonnull)
   set_target_properties(front-end-${release} PROPERTIES PREFIX "" OUTPUT_NAME front_end

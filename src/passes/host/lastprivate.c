@@ -69,14 +69,21 @@ static void inline_debug_bodies(const LastValuePath *path) {
   VECTOR_FREE(&calls);
 }
 
-static void convert_parameter(LLVMValueRef region, unsigned index, unsigned bit,
+static bool holds_counter(LLVMValueRef region, unsigned index) {
+  LastValuePath path;
+  unsigned line = source_of_kernel(ir_name(region)).line;
+  bool is_counter = last_value_follow(LLVMGetParam(region, index), line, &path) && path.is_counter;
+  last_value_free(&path);
+  return is_counter;
+}
+
+static void convert_parameter(LLVMValueRef region, unsigned index, unsigned bit, bool is_counter,
                               Lastprivates *converted) {
   LLVMValueRef parameter = LLVMGetParam(region, index);
   unsigned line = source_of_kernel(ir_name(region)).line;
   LastValuePath path;
   if (!last_value_follow(parameter, line, &path)) return;
   inline_debug_bodies(&path);
-  bool is_counter = path.is_counter;
   last_value_free(&path);
   if (!last_value_follow(parameter, line, &path)) {
     if (!is_counter)
@@ -99,8 +106,11 @@ static void convert_parameter(LLVMValueRef region, unsigned index, unsigned bit,
 
 static Lastprivates convert_region(LLVMValueRef region, unsigned first_counted) {
   Lastprivates converted = {0};
-  for (unsigned i = first_counted; i < LLVMCountParams(region); i++)
-    convert_parameter(region, i, i - first_counted, &converted);
+  unsigned count = LLVMCountParams(region);
+  bool is_counter[count + 1]; // of all, before converting one inlines the body
+  for (unsigned i = first_counted; i < count; i++) is_counter[i] = holds_counter(region, i);
+  for (unsigned i = first_counted; i < count; i++)
+    convert_parameter(region, i, i - first_counted, is_counter[i], &converted);
   return converted;
 }
 

@@ -32,10 +32,22 @@ static LLVMValueRef capturing_store(LLVMValueRef value) {
   return word && LLVMIsAAllocaInst(word) ? last_value_first_store(word) : NULL;
 }
 
-static LLVMValueRef address_of_captured(LLVMValueRef value) {
-  if (LLVMTypeOf(value) == ir_pointer_type()) return last_value_source(value);
+static LLVMValueRef captured_value(LLVMValueRef value) {
+  if (LLVMTypeOf(value) == ir_pointer_type()) return value;
   LLVMValueRef store = capturing_store(value);
-  return store ? last_value_source(LLVMGetOperand(store, 0)) : NULL;
+  return store ? LLVMGetOperand(store, 0) : NULL;
+}
+
+static LLVMValueRef address_of_captured(LLVMValueRef value) {
+  LLVMValueRef captured = captured_value(value);
+  return captured ? last_value_source(captured) : NULL;
+}
+
+// Whether a nowait construct has the variable in a lastprivate or linear clause. The mark is made
+// by front_end/last_values.cpp.
+static bool is_named(LLVMValueRef value) {
+  LLVMValueRef captured = captured_value(value);
+  return captured && LLVMIsALoadInst(captured) && LLVMGetVolatile(captured);
 }
 
 // A region does not use the first value of its counter. Notes the loads that only fetch one.
@@ -78,6 +90,12 @@ static LLVMValueRef base_of(const Offer *offer) {
   return LLVMGetOperand(map_arrays_base_store(&offer->arrays, offer->item), 0);
 }
 
+// The program has to leave such a variable to the region, wherever it waits.
+static bool is_promised(const Offer *offer) {
+  return is_in_task(offer) && is_named(base_of(offer)) &&
+         later_use_may_see(offer->address, offer->arrays.filled);
+}
+
 // A counter that nothing reads is not offered, which saves its kernel two copies.
 static bool plan_scalar(const HostRegion *region, const Table *idle_loads, Offer *offer) {
   bool is_counter = has_bit(region->converted.counters, offer->parameter);
@@ -88,25 +106,26 @@ static bool plan_scalar(const HostRegion *region, const Table *idle_loads, Offer
   if (!offer->address && region->version && !is_counter) lastprivate_refuse(offer->launch);
   if (!offer->address || (is_counter && later_use_is_none(offer->address, start, idle_loads)))
     return false;
-  bool is_awaited = is_in_task(offer) && later_use_awaits(offer->address, start);
+  bool is_awaited =
+      is_promised(offer) || (is_in_task(offer) && later_use_awaits(offer->address, start));
   offer->flags = TYPE_HAS_ADDRESS | (is_awaited ? TYPE_IS_AWAITED : 0);
   return true;
 }
 
 // A task may outlive a local pointer whose last value nobody wants. Without a host version the
 // pointer may be an ordinary one, which is free to change before the task runs. So the runtime is
-// told only that the host will read it, and refuses the launch if the kernel moves it.
+// told only that the host may read it, and refuses the launch if the kernel moves it.
 static bool plan_pointer(const HostRegion *region, Offer *offer) {
   bool is_by_address = map_arrays_type(&offer->arrays, offer->item) & TYPE_POINTER_AND_OBJECT;
   if (!is_by_address && !LLVMIsALoadInst(base_of(offer))) return false;
   LLVMValueRef start = offer->arrays.filled;
   offer->address = is_by_address ? base_of(offer) : last_value_source(base_of(offer));
   offer->flags = is_by_address ? 0 : TYPE_BASE_BY_ADDRESS;
-  if (!is_in_task(offer)) return true;
+  if (!is_in_task(offer) || is_promised(offer)) return true;
   if (region->version)
-    return !LLVMIsAAllocaInst(offer->address) || later_use_awaits(offer->address, start);
+    return later_use_may_see(offer->address, start) || later_use_awaits(offer->address, start);
   offer->flags = TYPE_IS_AWAITED;
-  return later_use_reads(offer->address, start) && later_use_awaits(offer->address, start);
+  return later_use_may_see(offer->address, start);
 }
 
 // Without a host version nothing tells which variables the kernel wants, so all are offered.
@@ -131,7 +150,7 @@ static void plan_offers(const HostRegion *region, LLVMValueRef launch, const Tab
     if (!(map_arrays_type(&offer.arrays, offer.item) & TYPE_KERNEL_PARAMETER)) continue;
     offer.parameter = next++;
     if (!plan_offer(region, idle_loads, &offer)) continue;
-    offer.is_read = later_use_reads(offer.address, offer.arrays.filled);
+    offer.is_read = is_promised(&offer) || later_use_reads(offer.address, offer.arrays.filled);
     ir_require(VECTOR_PUSH(offers, offer));
   }
 }
@@ -162,6 +181,7 @@ static LLVMValueRef variable_for(const HostRegion *region, LLVMValueRef call, un
   LLVMValueRef caller = ir_function_of(call), task = allocation_of_task(caller);
   bool is_counter = has_bit(region->converted.counters, parameter);
   bool is_needed = !is_counter && !has_bit(region->converted.pointers, parameter);
+  is_needed |= !region->key && is_named(LLVMGetOperand(call, parameter));
   FOR_EACH (offer, offers) {
     if (offer->parameter != parameter || !is_in_task(offer)) continue;
     if (is_counter && !(offer->flags & TYPE_IS_AWAITED)) continue;

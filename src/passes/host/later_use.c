@@ -31,22 +31,33 @@ static bool is_on_some_path(Search search, LLVMValueRef start) {
   return is_found;
 }
 
-static bool escapes(LLVMValueRef variable) {
-  EACH_USE (use, variable) {
-    LLVMValueRef user = LLVMGetUser(use);
-    if (LLVMIsAStoreInst(user) ? LLVMGetOperand(user, 0) == variable
-                               : !LLVMIsALoadInst(user) && !ir_calls(user, "llvm.lifetime."))
-      return true;
-  }
-  return false;
-}
-
 static bool assigns(LLVMValueRef at, LLVMValueRef variable) {
   return LLVMIsAStoreInst(at) && LLVMGetOperand(at, 1) == variable;
 }
 
 static bool is_real_call(LLVMValueRef at) {
   return (LLVMIsACallInst(at) || LLVMIsAInvokeInst(at)) && !ir_calls(at, "llvm.");
+}
+
+// A construct that maps a pointer's target lists the pointer's address, to attach it.
+static bool fills_map_array(LLVMValueRef store) {
+  LLVMValueRef element = LLVMIsAGetElementPtrInst(LLVMGetOperand(store, 1));
+  if (!element || LLVMGetTypeKind(LLVMGetGEPSourceElementType(element)) != LLVMArrayTypeKind)
+    return false;
+  LLVMValueRef at = store;
+  while (at && !is_real_call(at)) at = LLVMGetNextInstruction(at);
+  return at && (ir_calls(at, "__tgt_") || ir_calls(at, "__kmpc_omp_target_task_alloc"));
+}
+
+static bool escapes(LLVMValueRef variable, bool counts_maps) {
+  EACH_USE (use, variable) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAStoreInst(user)
+            ? LLVMGetOperand(user, 0) == variable && (counts_maps || !fills_map_array(user))
+            : !LLVMIsALoadInst(user) && !ir_calls(user, "llvm.lifetime."))
+      return true;
+  }
+  return false;
 }
 
 // A construct's captures are stored, and nothing is called between them and the construct.
@@ -86,12 +97,17 @@ static Step find_reuse_before_wait(const Search *search, LLVMValueRef at) {
 }
 
 bool later_use_is_none(LLVMValueRef variable, LLVMValueRef start, const Table *idle_loads) {
-  return LLVMIsAAllocaInst(variable) && !escapes(variable) &&
+  return LLVMIsAAllocaInst(variable) && !escapes(variable, true) &&
          !is_on_some_path((Search){find_load, variable, idle_loads}, start);
 }
 
 bool later_use_reads(LLVMValueRef variable, LLVMValueRef start) {
   return is_on_some_path((Search){find_load, variable}, start);
+}
+
+bool later_use_may_see(LLVMValueRef variable, LLVMValueRef start) {
+  return !LLVMIsAAllocaInst(variable) || escapes(variable, false) ||
+         later_use_reads(variable, start);
 }
 
 bool later_use_awaits(LLVMValueRef variable, LLVMValueRef start) {

@@ -8,6 +8,8 @@
 bool later_use_is_none(LLVMValueRef variable, LLVMValueRef start, const Table *idle_loads);
 // The function may go on to read that value, other than to hand it to a target construct.
 bool later_use_reads(LLVMValueRef variable, LLVMValueRef start);
+// It may, or other functions can reach the variable.
+bool later_use_may_see(LLVMValueRef variable, LLVMValueRef start);
 // The function waits for the task before it assigns the variable or lets it go out of scope. A
 // function that it calls is taken to wait only if the variable is read.
 bool later_use_awaits(LLVMValueRef variable, LLVMValueRef start);

@@ -1,0 +1,199 @@
+// What host/lastprivate.c cannot read from the IR of a combined target construct.
+//
+// A simd loop's counter has the same code whether or not a clause names it, but only one that is
+// named belongs to a nowait region until that ends. So the construct captures each variable that
+// is named with a volatile load, and any other with a plain one.
+//
+// A pointer that is firstprivate and lastprivate moves on the host as far as it did on the device.
+// If it started as a device address, that means nothing once it has another target, so such code is
+// refused.
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclOpenMP.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtOpenMP.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Basic/Version.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <llvm/Support/Signals.h>
+
+extern "C" {
+#include "base/log.h"
+}
+
+using namespace clang;
+
+namespace {
+
+bool is_name_of(const Stmt *statement, const Decl *variable) {
+  const auto *expression = dyn_cast_or_null<Expr>(statement);
+  const auto *name = expression ? dyn_cast<DeclRefExpr>(expression->IgnoreParens()) : nullptr;
+  return name && name->getDecl()->getCanonicalDecl() == variable->getCanonicalDecl();
+}
+
+template <class Clause> bool is_in(const OMPExecutableDirective *directive, const Decl *variable) {
+  for (const Clause *clause : directive->getClausesOfKind<Clause>())
+    for (const Stmt *item : clause->children())
+      if (is_name_of(item, variable)) return true;
+  return false;
+}
+
+// Gives *(type *)&variable.
+Expr *viewed_as(const ASTContext &context, Expr *variable, QualType type) {
+  Expr *address = UnaryOperator::Create(context, variable, UO_AddrOf, context.getPointerType(type),
+                                        VK_PRValue, OK_Ordinary, variable->getExprLoc(), false, {});
+  return UnaryOperator::Create(context, address, UO_Deref, type, VK_LValue, OK_Ordinary,
+                               variable->getExprLoc(), false, {});
+}
+
+void mark_captures(const ASTContext &context, const OMPExecutableDirective *directive) {
+  auto *region = const_cast<CapturedStmt *>(directive->getCapturedStmt(llvm::omp::OMPD_target));
+  for (auto [capture, value] : llvm::zip(region->captures(), region->capture_inits())) {
+    if (!capture.capturesVariableByCopy() || !isa<DeclRefExpr>(value)) continue;
+    const VarDecl *variable = capture.getCapturedVar();
+    const QualType type = value->getType();
+    const bool is_named = is_in<OMPLastprivateClause>(directive, variable) ||
+                          is_in<OMPLinearClause>(directive, variable);
+    if (is_named != type.isVolatileQualified())
+      value = viewed_as(context, value, is_named ? type.withVolatile() : type.getUnqualifiedType());
+  }
+}
+
+// Whether `value` is the pointer, give or take an offset.
+bool is_based_on(const Expr *value, const Decl *pointer) {
+  value = value->IgnoreParenCasts();
+  if (const auto *choice = dyn_cast<ConditionalOperator>(value))
+    return is_based_on(choice->getTrueExpr(), pointer) &&
+           is_based_on(choice->getFalseExpr(), pointer);
+  if (const auto *sum = dyn_cast<BinaryOperator>(value); sum && sum->isAdditiveOp())
+    return is_based_on(sum->getRHS()->getType()->isPointerType() ? sum->getRHS() : sum->getLHS(),
+                       pointer);
+  if (const auto *address = dyn_cast<UnaryOperator>(value);
+      address && address->getOpcode() == UO_AddrOf) {
+    const auto *element = dyn_cast<ArraySubscriptExpr>(address->getSubExpr()->IgnoreParens());
+    return element && is_based_on(element->getBase(), pointer);
+  }
+  return is_name_of(value, pointer);
+}
+
+// Whether `user` at most reads or moves its first operand, which is the pointer.
+bool keeps_target(const Stmt *user, const Decl *pointer) {
+  if (const auto *conversion = dyn_cast<CastExpr>(user))
+    return !conversion->isGLValue() || conversion->getType().isConstQualified();
+  if (const auto *step = dyn_cast<UnaryOperator>(user)) return step->isIncrementDecrementOp();
+  const auto *assignment = dyn_cast<BinaryOperator>(user);
+  return assignment && assignment->isAssignmentOp() &&
+         (assignment->isCompoundAssignmentOp() || is_based_on(assignment->getRHS(), pointer));
+}
+
+// The first use that may give the pointer another target, or null.
+const Stmt *find_retargeting(const Stmt *statement, const Decl *pointer) {
+  if (!statement || isa<UnaryExprOrTypeTraitExpr>(statement)) return nullptr;
+  if (is_name_of(statement, pointer)) return statement;
+  if (const auto *lambda = dyn_cast<LambdaExpr>(statement))
+    return find_retargeting(lambda->getBody(), pointer);
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(statement))
+    return directive->hasAssociatedStmt() ? find_retargeting(directive->getRawStmt(), pointer)
+                                          : nullptr;
+  for (const Stmt *part : statement->children()) {
+    if (is_name_of(part, pointer) && keeps_target(statement, pointer)) continue;
+    if (const Stmt *use = find_retargeting(part, pointer)) return use;
+  }
+  return nullptr;
+}
+
+[[noreturn]] void refuse(const Stmt *use, const VarDecl *pointer) {
+  const PresumedLoc place =
+      pointer->getASTContext().getSourceManager().getPresumedLoc(use->getBeginLoc());
+  log_line("error: %s:%u: '%s' is firstprivate and lastprivate, and may get another target here, "
+           "for which the host has no address. Keep an index in its place, or name the pointer "
+           "itself in a map(tofrom:) clause to have its value copied untranslated.",
+           place.getFilename(), place.getLine(), pointer->getNameAsString().c_str());
+  llvm::sys::RunInterruptHandlers();
+  exit(EXIT_FAILURE);
+}
+
+// clang 22 hands over a firstprivate pointer as it is, unless the construct maps its target.
+bool may_be_translated(const OMPExecutableDirective *directive, const VarDecl *pointer) {
+  if (is_in<OMPMapClause>(directive, pointer)) return false;
+  for (const OMPMapClause *clause : directive->getClausesOfKind<OMPMapClause>())
+    if (llvm::is_contained(clause->all_decls(), pointer->getCanonicalDecl())) return true;
+  return CLANG_VERSION_MAJOR < 22 || !pointer->hasLocalStorage() ||
+         pointer->getType()->isReferenceType();
+}
+
+void examine_pointers(const OMPExecutableDirective *directive) {
+  for (const auto &capture : directive->getCapturedStmt(llvm::omp::OMPD_target)->captures()) {
+    if (!capture.capturesVariableByCopy() && !capture.capturesVariable()) continue;
+    const VarDecl *variable = capture.getCapturedVar();
+    if (!variable->getType().getNonReferenceType()->isPointerType() ||
+        !is_in<OMPFirstprivateClause>(directive, variable) ||
+        !is_in<OMPLastprivateClause>(directive, variable) ||
+        !may_be_translated(directive, variable))
+      continue;
+    if (const Stmt *use = find_retargeting(directive, variable)) refuse(use, variable);
+  }
+}
+
+class Consumer : public ASTConsumer {
+  bool shares_addresses = false;
+
+  void examine(const ASTContext &context, const Stmt *statement) {
+    if (!statement) return;
+    const auto *directive = dyn_cast<OMPExecutableDirective>(statement);
+    if (!directive) {
+      for (const Stmt *part : statement->children()) examine(context, part);
+    } else if (isOpenMPTargetExecutionDirective(directive->getDirectiveKind())) {
+      if (!shares_addresses) examine_pointers(directive);
+      if (directive->hasClausesOfKind<OMPNowaitClause>()) mark_captures(context, directive);
+    } else if (directive->hasAssociatedStmt()) {
+      examine(context, directive->getRawStmt());
+    }
+  }
+
+  void examine(Decl *declaration) {
+    const ASTContext &context = declaration->getASTContext();
+    if (declaration->isTemplated() || context.getDiagnostics().hasErrorOccurred()) return;
+    if (const auto *requirements = dyn_cast<OMPRequiresDecl>(declaration)) {
+      for (const OMPClause *clause : requirements->clauselists())
+        shares_addresses |= isa<OMPUnifiedSharedMemoryClause>(clause);
+    } else if (auto *variable = dyn_cast<VarDecl>(declaration)) {
+      examine(context, variable->getInit());
+    } else if (const auto *function = dyn_cast<FunctionDecl>(declaration)) {
+      if (function->doesThisDeclarationHaveABody()) examine(context, function->getBody());
+    } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+      for (Decl *member : cast<DeclContext>(declaration)->decls()) examine(member);
+    }
+  }
+
+public:
+  void HandleInlineFunctionDefinition(FunctionDecl *method) override { examine(method); }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl *declaration : group) examine(declaration);
+    return true;
+  }
+};
+
+// An action of its own, since the marks must be there before the code generator sees a function.
+class Action : public PluginASTAction {
+public:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+    if (compiler.getLangOpts().OMPTargetTriples.empty() ||
+        compiler.getLangOpts().OpenMPIsTargetDevice)
+      return std::make_unique<ASTConsumer>();
+    return std::make_unique<Consumer>();
+  }
+
+  bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override {
+    return true;
+  }
+
+  ActionType getActionType() override { return AddBeforeMainAction; }
+};
+
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): clang knows no other way to register
+const FrontendPluginRegistry::Add<Action> registered("ferry-last-values", "notes last values");
+
+} // namespace
