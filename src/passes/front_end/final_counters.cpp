@@ -45,57 +45,57 @@ struct Loop {
   Expr *tested = nullptr, *bound = nullptr; // the sides of `test`
   Expr *step = nullptr;                     // null for ++ and --
   bool subtracts = false, ascends = false;
-
-  bool is_counter(const Expr *value) const {
-    return named_by(value->IgnoreParenImpCasts()) == counter;
-  }
-
-  bool depends_on(const Decl *outer) const {
-    return mentions(start, outer) || mentions(bound, outer);
-  }
-
-  bool read_start(Stmt *init) {
-    if (auto *declaration = dyn_cast<DeclStmt>(init))
-      start = cast<VarDecl>(declaration->getSingleDecl())->getInit();
-    else if (auto *assignment = dyn_cast<BinaryOperator>(cast<Expr>(init)->IgnoreParenImpCasts()))
-      start = assignment->getRHS();
-    return start != nullptr;
-  }
-
-  bool read_step(Expr *increment) {
-    if (const auto *unary = dyn_cast<UnaryOperator>(increment)) {
-      subtracts = unary->isDecrementOp();
-      return true;
-    }
-    const auto *sum = dyn_cast<BinaryOperator>(increment);
-    if (sum && sum->getOpcode() == BO_Assign)
-      sum = dyn_cast<BinaryOperator>(sum->getRHS()->IgnoreParenImpCasts());
-    if (!sum) return false;
-    // Without its conversions, a negative step stays negative beside an unsigned counter.
-    step = is_counter(sum->getLHS()) ? sum->getRHS() : sum->getLHS();
-    for (ImplicitCastExpr *conversion; (conversion = dyn_cast<ImplicitCastExpr>(step)) &&
-                                       conversion->getCastKind() == CK_IntegralCast;)
-      step = conversion->getSubExpr();
-    subtracts = sum->getOpcode() == BO_Sub || sum->getOpcode() == BO_SubAssign;
-    return true;
-  }
-
-  bool read_test(Expr *condition) {
-    test = dyn_cast<BinaryOperator>(condition);
-    if (!test || test->getLHS()->getType()->isFloatingType()) return false;
-    const bool is_left = is_counter(test->getLHS());
-    tested = is_left ? test->getLHS() : test->getRHS();
-    bound = is_left ? test->getRHS() : test->getLHS();
-    if (test->isRelationalOp()) {
-      ascends = is_left == (test->getOpcode() == BO_LT || test->getOpcode() == BO_LE);
-      return true;
-    }
-    Expr::EvalResult constant;
-    if (step && !step->EvaluateAsInt(constant, counter->getASTContext())) return false;
-    ascends = subtracts == (step && constant.Val.getInt().isNegative());
-    return true;
-  }
 };
+
+bool is_counter(const Loop &loop, const Expr *value) {
+  return named_by(value->IgnoreParenImpCasts()) == loop.counter;
+}
+
+bool depends_on(const Loop &loop, const Decl *outer) {
+  return mentions(loop.start, outer) || mentions(loop.bound, outer);
+}
+
+bool read_start(Loop &loop, Stmt *init) {
+  if (auto *declaration = dyn_cast<DeclStmt>(init))
+    loop.start = cast<VarDecl>(declaration->getSingleDecl())->getInit();
+  else if (auto *assignment = dyn_cast<BinaryOperator>(cast<Expr>(init)->IgnoreParenImpCasts()))
+    loop.start = assignment->getRHS();
+  return loop.start != nullptr;
+}
+
+bool read_step(Loop &loop, Expr *increment) {
+  if (const auto *unary = dyn_cast<UnaryOperator>(increment)) {
+    loop.subtracts = unary->isDecrementOp();
+    return true;
+  }
+  const auto *sum = dyn_cast<BinaryOperator>(increment);
+  if (sum && sum->getOpcode() == BO_Assign)
+    sum = dyn_cast<BinaryOperator>(sum->getRHS()->IgnoreParenImpCasts());
+  if (!sum) return false;
+  // Without its conversions, a negative step stays negative beside an unsigned counter.
+  loop.step = is_counter(loop, sum->getLHS()) ? sum->getRHS() : sum->getLHS();
+  for (ImplicitCastExpr *conversion; (conversion = dyn_cast<ImplicitCastExpr>(loop.step)) &&
+                                     conversion->getCastKind() == CK_IntegralCast;)
+    loop.step = conversion->getSubExpr();
+  loop.subtracts = sum->getOpcode() == BO_Sub || sum->getOpcode() == BO_SubAssign;
+  return true;
+}
+
+bool read_test(Loop &loop, Expr *condition) {
+  loop.test = dyn_cast<BinaryOperator>(condition);
+  if (!loop.test || loop.test->getLHS()->getType()->isFloatingType()) return false;
+  const bool is_left = is_counter(loop, loop.test->getLHS());
+  loop.tested = is_left ? loop.test->getLHS() : loop.test->getRHS();
+  loop.bound = is_left ? loop.test->getRHS() : loop.test->getLHS();
+  if (loop.test->isRelationalOp()) {
+    loop.ascends = is_left == (loop.test->getOpcode() == BO_LT || loop.test->getOpcode() == BO_LE);
+    return true;
+  }
+  Expr::EvalResult constant;
+  if (loop.step && !loop.step->EvaluateAsInt(constant, loop.counter->getASTContext())) return false;
+  loop.ascends = loop.subtracts == (loop.step && constant.Val.getInt().isNegative());
+  return true;
+}
 
 bool is_integer_or_pointer(QualType type) {
   return type->isIntegerType() || (type->isPointerType() && !type->isVariablyModifiedType());
@@ -104,9 +104,9 @@ bool is_integer_or_pointer(QualType type) {
 std::optional<Loop> read_loop(Stmt *statement, const Expr *counter) {
   auto *header = dyn_cast<ForStmt>(statement);
   Loop loop{named_by(counter), counter->getType().getUnqualifiedType()};
-  if (header && is_integer_or_pointer(loop.type) && loop.read_start(header->getInit()) &&
-      loop.read_step(header->getInc()->IgnoreParenImpCasts()) &&
-      loop.read_test(header->getCond()->IgnoreParenImpCasts()))
+  if (header && is_integer_or_pointer(loop.type) && read_start(loop, header->getInit()) &&
+      read_step(loop, header->getInc()->IgnoreParenImpCasts()) &&
+      read_test(loop, header->getCond()->IgnoreParenImpCasts()))
     return loop;
   return std::nullopt;
 }
@@ -276,7 +276,7 @@ SmallVector<Loop> deciding_loops(OMPLoopDirective *directive, unsigned depth) {
   for (size_t level = nest.size(); level--;) {
     const Expr *counter = directive->counters()[level];
     const auto uses_it = [counter](const Loop &inner) {
-      return inner.depends_on(named_by(counter));
+      return depends_on(inner, named_by(counter));
     };
     if (!directive->finals_conditions()[level] && llvm::none_of(loops, uses_it)) continue;
     const std::optional<Loop> loop = read_loop(nest[level], counter);
