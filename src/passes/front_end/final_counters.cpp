@@ -316,15 +316,40 @@ void repair_counter(OMPLoopDirective *directive, unsigned depth) {
   assignment->setRHS(value);
 }
 
+// clang pads such a nest to a rectangle, and copies out from the thread that had the last of the
+// padding.
+void refuse_other_last_values(const OMPLoopDirective *directive) {
+  for (const auto *clause : directive->getClausesOfKind<OMPLastprivateClause>())
+    for (const Stmt *item : clause->children()) {
+      const auto *name = dyn_cast_or_null<NamedDecl>(named_by(cast<Expr>(item)->IgnoreParens()));
+      const auto is_it = [name](const Expr *counter) { return named_by(counter) == name; };
+      if (!name || clause->getKind() == OMPC_LASTPRIVATE_conditional ||
+          llvm::any_of(directive->counters(), is_it))
+        continue;
+      refuse(name->getASTContext(), directive->getBeginLoc(),
+             "clang would leave a wrong value in '" + name->getName() +
+                 "', because one collapsed loop depends on another's counter. Collapse fewer "
+                 "loops, or assign a shared variable in the last iteration.");
+    }
+}
+
+void repair_nest(OMPLoopDirective *nest) {
+  const OpenMPDirectiveKind kind = nest->getDirectiveKind();
+  const bool has_one_thread = kind == llvm::omp::OMPD_simd || kind == llvm::omp::OMPD_target_simd;
+  for (unsigned depth = 1; depth < nest->getLoopsNumber(); depth++) {
+    if (!nest->finals_conditions()[depth]) continue;
+    if (!has_one_thread) refuse_other_last_values(nest);
+    repair_counter(nest, depth);
+  }
+}
+
 void repair(Stmt *statement) {
   if (!statement) return;
   if (auto *lambda = dyn_cast<LambdaExpr>(statement)) {
     repair_final_counters(lambda->getCallOperator());
     for (Expr *capture : lambda->capture_inits()) repair(capture);
   } else if (auto *directive = dyn_cast<OMPExecutableDirective>(statement)) {
-    if (auto *nest = dyn_cast<OMPLoopDirective>(directive))
-      for (unsigned depth = 1; depth < nest->getLoopsNumber(); depth++)
-        if (nest->finals_conditions()[depth]) repair_counter(nest, depth);
+    if (auto *nest = dyn_cast<OMPLoopDirective>(directive)) repair_nest(nest);
     if (directive->hasAssociatedStmt()) repair(directive->getRawStmt());
   } else {
     for (Stmt *part : statement->children()) repair(part);

@@ -32,6 +32,36 @@ static void store_distance(LLVMBuilderRef builder, LLVMValueRef last, LLVMValueR
   LLVMBuildStore(builder, distance, lastprivate_distance_field(builder, move));
 }
 
+static LLVMValueRef distribute_before(LLVMValueRef handover) {
+  EACH_INSTRUCTION (at, ir_function_of(handover)) {
+    if (at == handover) break;
+    if (ir_calls(at, "__kmpc_distribute_static_init") || ir_calls(at, "__kmpc_for_static_init"))
+      return at;
+  }
+  return NULL;
+}
+
+// Each chunk of a combined loop stores a last value, in any order. So all but the one that ends the
+// loop get the address of a variable that nobody reads.
+static LLVMValueRef address_for(const Handover *handover) {
+  enum { UPPER = 5, CHUNK = 8, WIDEST_VALUE = 256 };
+  LLVMValueRef distribute = distribute_before(handover->user);
+  if (!distribute) return handover->from;
+  LLVMModuleRef module = ir_module_of(distribute);
+  LLVMValueRef unread = LLVMAddGlobalInAddressSpace(module, ir_int_type(WIDEST_VALUE),
+                                                    "unread_last_value", ir_is_for_amd(module));
+  LLVMSetInitializer(unread, LLVMConstNull(ir_int_type(WIDEST_VALUE)));
+  LLVMSetLinkage(unread, LLVMInternalLinkage);
+  LLVMValueRef upper = LLVMGetOperand(distribute, UPPER);
+  LLVMTypeRef counter = LLVMTypeOf(LLVMGetOperand(distribute, CHUNK));
+  LLVMValueRef end = LLVMBuildLoad2(ir_before(distribute), counter, upper, "");
+  LLVMBuilderRef builder = ir_before(handover->user);
+  LLVMValueRef is_last =
+      LLVMBuildICmp(builder, LLVMIntEQ, LLVMBuildLoad2(builder, counter, upper, ""), end, "");
+  return LLVMBuildSelect(builder, is_last, as_pointer(builder, handover->from),
+                         LLVMConstPointerCast(unread, ir_pointer_type()), "");
+}
+
 static void pass_address_along(const LastValuePath *path, bool moves) {
   LLVMTypeRef type;
   LLVMValueRef copy = last_value_destination(path->stores.items[0], &type);
@@ -42,7 +72,7 @@ static void pass_address_along(const LastValuePath *path, bool moves) {
       LLVMSetOperand(store, 0, LLVMBuildLoad2(builder, type, as_pointer(builder, *parameter), ""));
   }
   FOR_EACH (handover, &path->handovers)
-    lastprivate_set_address(handover->user, handover->operand, handover->from);
+    lastprivate_set_address(handover->user, handover->operand, address_for(handover));
   FOR_EACH (store, &path->stores) {
     LLVMBuilderRef builder = ir_before(LLVMGetNextInstruction(*store));
     LLVMValueRef last = LLVMBuildLoad2(builder, type, copy, "");
