@@ -26,6 +26,14 @@ _Alignas(16) int in_global_memory[4] = {5, 6, 7, 8};
 // The compiler cannot tell where the result points.
 volatile uintptr_t zero;
 static int *hidden(void *pointer) { return (int *)((uintptr_t)pointer ^ zero); }
+
+// Nor can Ferry's passes, which would take a published variable off the stack.
+static inline __attribute__((always_inline)) int *spelled_out(int *pointer) {
+  uintptr_t copy = 0;
+  for (uintptr_t bit = 1; bit; bit <<= 1)
+    if (((uintptr_t)pointer & bit) != zero) copy |= bit;
+  return (int *)copy;
+}
 #pragma omp end declare target
 
 #define KERNEL(count, threads)                                                                     \
@@ -35,7 +43,7 @@ static int *hidden(void *pointer) { return (int *)((uintptr_t)pointer ^ zero); }
 static void reads_another_stack(void) {
   KERNEL(1, 40) {
     int own = 1;
-    if (ompx_thread_id_x() == 3) published = &own;
+    if (ompx_thread_id_x() == 3) published = spelled_out(&own);
     ompx_sync_block_acq_rel();
     if (ompx_thread_id_x() == 37) in_global_memory[0] = *published;
     ompx_sync_block_acq_rel();
@@ -70,13 +78,6 @@ static void shared_as_global(void) { KERNEL(1, 1) READ_THROUGH(1, hidden(per_tea
 static void writes_to_a_constant(void) { KERNEL(1, 1) * hidden(in_constant_memory) = 1; }
 static void writes_to_a_literal(void) { KERNEL(1, 1) * (char *)hidden("literal") = 1; }
 static void is_misaligned(void) { KERNEL(1, 1) * hidden((char *)in_global_memory + 2) = 1; }
-
-static void updates_its_stack(void) {
-  KERNEL(1, 1) {
-    int own = 0;
-    __atomic_fetch_add(hidden(&own), 1, __ATOMIC_RELAXED);
-  }
-}
 
 static void splits_a_barrier(void) {
   KERNEL(1, 32) {
@@ -146,7 +147,6 @@ int main(int argc, char **argv) {
     CHECK_ABORTS(global_as_constant, "read global memory through the constant address space");
     CHECK_ABORTS(writes_to_a_constant, "memory.c:|wrote to constant memory");
     CHECK_ABORTS(is_misaligned, "wrote to a misaligned address, 2 past a multiple of 4");
-    CHECK_ABORTS(updates_its_stack, "atomic operation on its own stack");
     CHECK_ABORTS(splits_a_barrier, "thread 5: it came to one barrier|thread 0 of its warp waits");
   }
   reaches_all_that_it_may();

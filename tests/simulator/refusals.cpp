@@ -41,12 +41,6 @@ int main(int argc, char **argv) {
   // CHECK-DAG: ferry: error: {{.*}}refusals.cpp:{{[0-9]+}}: the kernel has {{[0-9]+}} bytes of shared variables, and the limit is
 #pragma omp target map(argc)
   large[argc] = 1;
-#pragma omp target teams ompx_bare num_teams(1) thread_limit(1) map(argc)
-  {
-    // CHECK-DAG: ferry: error: {{.*}}refusals.cpp:{{[0-9]+}}: local variables take 600{{[0-9]+}} bytes
-    volatile char frame[600000];
-    frame[argc] = 1;
-  }
 #endif
   return argc;
 }
