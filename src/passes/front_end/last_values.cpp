@@ -7,20 +7,16 @@
 // A pointer that is firstprivate and lastprivate moves on the host as far as it did on the device.
 // If it started as a device address, that means nothing once it has another target, so such code is
 // refused.
+#include "passes/front_end/refusal.h"
+
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
-#include <clang/Basic/SourceManager.h>
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
-#include <llvm/Support/Signals.h>
-
-extern "C" {
-#include "base/log.h"
-}
 
 using namespace clang;
 
@@ -103,15 +99,12 @@ const Stmt *find_retargeting(const Stmt *statement, const Decl *pointer) {
   return nullptr;
 }
 
-[[noreturn]] void refuse(const Stmt *use, const VarDecl *pointer) {
-  const PresumedLoc place =
-      pointer->getASTContext().getSourceManager().getPresumedLoc(use->getBeginLoc());
-  log_line("error: %s:%u: '%s' is firstprivate and lastprivate, and may get another target here, "
-           "for which the host has no address. Keep an index in its place, or name the pointer "
-           "itself in a map(tofrom:) clause to have its value copied untranslated.",
-           place.getFilename(), place.getLine(), pointer->getNameAsString().c_str());
-  llvm::sys::RunInterruptHandlers();
-  exit(EXIT_FAILURE);
+[[noreturn]] void refuse_pointer(const Stmt *use, const VarDecl *pointer) {
+  refuse(pointer->getASTContext(), use->getBeginLoc(),
+         "'" + pointer->getName() +
+             "' is firstprivate and lastprivate, and may get another target here, for which the "
+             "host has no address. Keep an index in its place, or name the pointer itself in a "
+             "map(tofrom:) clause to have its value copied untranslated.");
 }
 
 // clang 22 hands over a firstprivate pointer as it is, unless the construct maps its target.
@@ -132,7 +125,7 @@ void examine_pointers(const OMPExecutableDirective *directive) {
         !is_in<OMPLastprivateClause>(directive, variable) ||
         !may_be_translated(directive, variable))
       continue;
-    if (const Stmt *use = find_retargeting(directive, variable)) refuse(use, variable);
+    if (const Stmt *use = find_retargeting(directive, variable)) refuse_pointer(use, variable);
   }
 }
 
