@@ -131,6 +131,8 @@ void tool_simulate(char **arguments) {
   char *reason;
   if (LLVMVerifyModule(module, LLVMReturnStatusAction, &reason))
     ir_die(error_new(ERROR_INVALID, "the simulator cannot run this device code: %s", reason));
-  if (optimizes) ir_run_passes(module, "always-inline,globaldce,function(scalarizer<load-store>,early-cse)", host);
+  if (optimizes)
+    ir_run_passes(module, "always-inline,globaldce,function(scalarizer<load-store>,early-cse)",
+                  host);
   ir_emit(module, host, LLVMObjectFile, arguments[2]);
 }

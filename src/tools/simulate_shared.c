@@ -94,8 +94,8 @@ static void ask_for_block(Layout *layout, LLVMValueRef function) {
   LLVMBuilderRef builder = ir_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
   LLVMValueRef block = ir_call(builder, ir_pointer_type(), SHARED_MEMORY_HOOK, NULL, 0);
   layout->function = function;
-  layout->block = LLVMBuildAddrSpaceCast(
-      builder, block, LLVMPointerTypeInContext(ir_context(), SHARED_SPACE), "");
+  layout->block = LLVMBuildAddrSpaceCast(builder, block,
+                                         LLVMPointerTypeInContext(ir_context(), SHARED_SPACE), "");
 }
 
 // A phi's value has to exist on each edge that brings it, and be the same one on all of them.

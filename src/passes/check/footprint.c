@@ -21,8 +21,8 @@ static void reach_operands(Walk *walk, LLVMValueRef user) {
 
 uint64_t fixed_size_of(LLVMValueRef allocation) {
   LLVMValueRef count = LLVMIsAConstantInt(LLVMGetOperand(allocation, 0));
-  uint64_t each = ir_size_of(LLVMGetGlobalParent(ir_function_of(allocation)),
-                               LLVMGetAllocatedType(allocation));
+  uint64_t each =
+      ir_size_of(LLVMGetGlobalParent(ir_function_of(allocation)), LLVMGetAllocatedType(allocation));
   return count ? each * LLVMConstIntGetZExtValue(count) : 0;
 }
 
