@@ -51,7 +51,7 @@ typedef struct {
 INLINE size_t __ferry_heap_depth(void *top) { return top ? ((Header *)top)[-1].depth : 0; }
 
 INLINE void *__ferry_heap_push(void *top, size_t size) {
-  Header *header = __ferry_heap_borrow(sizeof *header + lesser(size, SIZE_MAX / 2));
+  Header *header = __ferry_heap_borrow(sizeof *header + lesser(size, SIZE_MAX / 4));
   *header = (Header){top, __ferry_heap_depth(top) + 1};
   return header + 1;
 }

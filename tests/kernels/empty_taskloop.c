@@ -13,6 +13,7 @@ static int count_iterations(int first, int end) {
   int count = 0, last = 0;
   COUNT(grainsize(1), for (int i = first; i < end; i++));
   COUNT(grainsize(2), for (unsigned i = end; i > (unsigned)first; i--));
+  // NOLINTNEXTLINE(bugprone-too-small-loop-variable): the narrow counter is the case
   COUNT(num_tasks(2000000000), for (short i = first; i <= end - 1; i++));
   COUNT(grainsize(1), for (long i = 3L * first; i < 3L * end; i += 3));
   COUNT(grainsize(1) if (0), for (int i = 0; i < end - first; i++));

@@ -1,15 +1,15 @@
 // Calls of `indirect` functions through the host's addresses. The device's versions run.
-// RUN: %cc -O2 -fopenmp-version=52 %if grid %{ -DON_GRID %} %s -o %t && %run %t
+// RUN: %cc -O2 %if grid %{ -DON_GRID %} %s -o %t && %run %t
 #include "check.h"
 
 typedef int Function(int);
 
 int factor = 1;
-#pragma omp declare target enter(factor)
+#pragma omp declare target to(factor)
 
 int scale(int x) { return factor * x; }
 int shift(int x) { return factor + x; }
-#pragma omp declare target enter(scale, shift) indirect
+#pragma omp declare target to(scale, shift) indirect
 
 static int negate(int x) { return -x; }
 static int host_only(int x) { return factor - x; }

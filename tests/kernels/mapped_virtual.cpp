@@ -5,6 +5,8 @@
 #include "Inputs/shapes.h"
 #include "check.h"
 
+#pragma clang diagnostic ignored "-Wopenmp-mapping"
+
 #pragma omp begin declare target
 struct Square final : Shape {
   int area() const override;

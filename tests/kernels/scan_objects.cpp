@@ -11,7 +11,10 @@ struct Counted {
   Counted() { __atomic_fetch_add(&alive, 1, __ATOMIC_RELAXED); }
   Counted(const Counted &) = delete;
   ~Counted() { __atomic_fetch_sub(&alive, 1, __ATOMIC_RELAXED); }
-  Counted &operator=(const Counted &other) { return value = other.value, *this; }
+  Counted &operator=(const Counted &other) {
+    value = other.value;
+    return *this;
+  }
 };
 
 struct Pair {

@@ -234,6 +234,7 @@ class FinalValue {
                         block({store(left, iterations(loop)),
                                move(loop, loop.ascends, apply(load(left), BO_Mul, stride(loop)))}));
     if (loops.size() == 1) return block({begin, finish, store(is_found, number(1))});
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the context owns every node
     Stmt *body = block({move(loop, !loop.ascends, stride(loop)), search(loops.drop_front()),
                         when(load(is_found), new (context) BreakStmt(place))});
     Expr *count_down = store(left, apply(load(left), BO_Sub, number(1)));

@@ -16,6 +16,7 @@ const char *const *compiler_arguments(void) {
   StringSaver saver(memory);
   if (auto file = MemoryBuffer::getFileAsStream("/proc/self/cmdline"))
     for (StringRef rest = (*file)->getBuffer(); !rest.empty(); rest = rest.split('\0').second)
+      // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a saver ends it with a zero
       arguments.push_back(saver.save(rest.split('\0').first).data());
   cl::ExpandResponseFiles(saver, cl::TokenizeGNUCommandLine, arguments);
   arguments.push_back(nullptr);

@@ -6,7 +6,7 @@ template <typename Body> int on_device(Body body) {
   return result;
 }
 
-namespace {
+namespace { // NOLINT(misc-anonymous-namespace-in-header): each file is to have its own
 struct Number {
   int operator()() const { return NUMBER; }
 };
