@@ -6,7 +6,12 @@
 
 enum { SECTION_ATTRIBUTES = SHT_LOPROC, FORMAT_SIZED = 4, SYMBOL_IS_KERNEL = 0x10 };
 #define UNKNOWN_STACK_SIZE UINT32_MAX
-enum { ATTRIBUTE_STACK_SIZE = 0x12, ATTRIBUTE_PARAMETER_SIZE = 0x19, ATTRIBUTE_REGISTERS = 0x2f };
+enum {
+  ATTRIBUTE_FRAME_SIZE = 0x11,
+  ATTRIBUTE_STACK_SIZE = 0x12,
+  ATTRIBUTE_PARAMETER_SIZE = 0x19,
+  ATTRIBUTE_REGISTERS = 0x2f,
+};
 
 // In the sized format, `value` bytes of data follow.
 typedef struct {
@@ -74,6 +79,15 @@ bool cubin_has_open_ended_stack(const Image *image) {
   for (size_t at = 0; find_next(list, &at, ATTRIBUTE_STACK_SIZE, &found);)
     if (found.number == UNKNOWN_STACK_SIZE) return true;
   return false;
+}
+
+size_t cubin_largest_frame(const Image *image) {
+  const Bytes list = list_for_image(image);
+  FunctionAttribute found;
+  size_t largest = 0;
+  for (size_t at = 0; find_next(list, &at, ATTRIBUTE_FRAME_SIZE, &found);)
+    largest = MAX(largest, found.number);
+  return largest;
 }
 
 bool cubin_calls_malloc(const Image *image) {

@@ -9,4 +9,6 @@ size_t cubin_parameter_size(const Image *image, const char *kernel);
 bool cubin_read_needs(const Image *image, const ElfSymbol *function, KernelNeeds *needs);
 // Whether recursion or an indirect call leaves the size of some kernel's stack unknown.
 bool cubin_has_open_ended_stack(const Image *image);
+// Of any one function, in bytes.
+size_t cubin_largest_frame(const Image *image);
 bool cubin_calls_malloc(const Image *image);

@@ -4,6 +4,9 @@
 // RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | FileCheck %s
 // RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 LIBOMPTARGET_STACK_SIZE=2K %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=CHOSEN --implicit-check-not=cuCtxSetLimit
+// RUN: %cc -O1 -DLARGE=20500 %s -o %t
+// RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | FileCheck %s --check-prefix=LARGE
+// LARGE: cuCtxSetLimit 0 24576
 // CHECK: cuCtxSetLimit 0 4096
 // CHOSEN: cuCtxSetLimit 0 2048
 static int descend(int depth) {
@@ -14,5 +17,11 @@ static int descend(int depth) {
 
 int main(int argc, char **argv) {
 #pragma omp target map(argc)
-  argc = descend(argc);
+  {
+#ifdef LARGE
+    volatile char own[LARGE];
+    own[argc] = 1;
+#endif
+    argc = descend(argc);
+  }
 }
