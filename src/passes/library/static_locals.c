@@ -8,13 +8,8 @@
 //
 // The same goes for the form with __cxa_guard_acquire and __cxa_guard_release.
 #include "base/text.h"
-#include "passes/ir.h"
+#include "passes/clauses/tracing.h"
 #include "passes/pipeline.h"
-
-static LLVMValueRef only_user(LLVMValueRef value) {
-  LLVMUseRef use = LLVMGetFirstUse(value);
-  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
 
 // The branch that `load` decides, whose first successor initializes.
 static LLVMValueRef branch_on(LLVMValueRef load) {

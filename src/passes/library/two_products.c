@@ -2,9 +2,9 @@
 // clang always takes the first, so that one cannot leave a loop, and a kernel rounds differently
 // from its twin in CUDA. Nothing is fused across statements.
 //
-//   @llvm.fmuladd(%a, %b, fmul %c, %d)   ->   fadd contract (fmul contract %a, %b), (fmul contract
-//   %c, %d)
-#include "passes/ir.h"
+//   @llvm.fmuladd(%a, %b, fmul %c, %d)
+//   ->   fadd contract (fmul contract %a, %b), (fmul contract %c, %d)
+#include "passes/clauses/tracing.h"
 #include "passes/pipeline.h"
 
 static LLVMValueRef contractible(LLVMValueRef operation, LLVMValueRef original) {
@@ -15,9 +15,7 @@ static LLVMValueRef contractible(LLVMValueRef operation, LLVMValueRef original) 
 
 static void split(LLVMValueRef call) {
   LLVMValueRef second = LLVMGetOperand(call, 2);
-  if (!LLVMIsAInstruction(second) || LLVMGetInstructionOpcode(second) != LLVMFMul ||
-      LLVMGetNextUse(LLVMGetFirstUse(second)))
-    return;
+  if (!has_opcode(second, LLVMFMul) || !only_user(second)) return;
   LLVMBuilderRef builder = ir_before(call);
   LLVMValueRef first = LLVMBuildFMul(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), "");
   LLVMValueRef sum =
