@@ -39,7 +39,7 @@ add_subdirectory(packaging)
 
 # For a project that builds Ferry inside itself, and needs all of it before its own first file.
 add_custom_target(ferry_everything)
-foreach(folder src src/passes device device/cpu)
+foreach(folder src src/passes src/flang device device/cpu)
   get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
   add_dependencies(ferry_everything ${targets})
 endforeach()

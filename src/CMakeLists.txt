@@ -106,6 +106,7 @@ endforeach()
 add_library(plugin_loader MODULE ../packaging/plugin_loader.c)
 set_target_properties(plugin_loader PROPERTIES PREFIX "" OUTPUT_NAME passes
                       LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT})
+add_subdirectory(flang)
 add_subdirectory(tools)
 
 # See toolchain/shims/shims.h. Each folder is offered to another tool.

@@ -99,8 +99,14 @@ static Error *find_for_fortran(const char *name, Compiler *compiler) {
                      NEWEST_RELEASE_THAT(has_flang)->number);
   TRY(examine(string_format("%s/clang-%u", tools, release), LANGUAGE_C, compiler));
   compiler->flang = string_format("%s/flang", tools);
-  if (file_exists(compiler->flang)) return NULL;
-  return error_new(ERROR_UNAVAILABLE, "there is no flang beside %s", path);
+  if (!file_exists(compiler->flang))
+    return error_new(ERROR_UNAVAILABLE, "there is no flang beside %s", path);
+  compiler->flang_plugin = string_format("%s/flang.so", compiler->support);
+  if (file_exists(compiler->flang_plugin)) return NULL;
+  return error_advise(
+      error_new(ERROR_UNAVAILABLE, "Ferry was built without its plugin for flang %u", release),
+      "install flang-%u and libmlir-%u-dev (`make deps` does), and build Ferry again", release,
+      release);
 }
 
 Error *compiler_find(const char *name, Language language, Compiler *compiler) {

@@ -9,10 +9,10 @@ typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN } Language;
 typedef struct {
   const char *path;
   const Release *release;
-  const char *tools;   // the folder of its linker wrapper
-  const char *support; // Ferry's folder for this release
-  const char *plugin;  // with Ferry's passes, if the release has them
-  const char *flang;   // of the same release; only for Fortran
+  const char *tools;                // the folder of its linker wrapper
+  const char *support;              // Ferry's folder for this release
+  const char *plugin;               // with Ferry's passes, if the release has them
+  const char *flang, *flang_plugin; // of the same release; only for Fortran
 } Compiler;
 
 // `name` is a command, a path or a release such as "19". NULL means FERRY_COMPILER, else the newest

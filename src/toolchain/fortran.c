@@ -69,6 +69,12 @@ static void add_for_frontend(Words *command, const char *flag, const char *value
   if (value) ADD(command, "-Xflang", value);
 }
 
+// See flang/plugin.cpp, whose action takes the place of the one that -c or -emit-llvm chooses.
+static void add_repairs(const Build *build, bool makes_bitcode, Words *command) {
+  add_for_frontend(command, "-load", build->toolchain->compiler.flang_plugin);
+  add_for_frontend(command, "-plugin", makes_bitcode ? "ferry-bitcode" : "ferry-object");
+}
+
 static void add_triples(const Build *build, Words *command) {
   Words triples = {0};
   FOR_EACH (device, &build->devices) {
@@ -103,6 +109,7 @@ static const char *compile_for_host(const Build *build, const FortranSource *sou
   const char *bitcode = string_format("%s/host.bc", build->folder);
   Words command = flang_command(build, false);
   add_triples(build, &command);
+  add_repairs(build, true, &command);
   flags_add_passes(build->toolchain, &command);
   ADD(&command, "-c", "-emit-llvm", "-o", bitcode);
   add_source(&command, source);
@@ -118,6 +125,7 @@ static const char *compile_for_device(const Build *build, const FortranSource *s
   Words command = flang_command(build, device->processor);
   add_for_frontend(&command, "-fopenmp-is-target-device", NULL);
   add_for_frontend(&command, "-fopenmp-host-ir-file-path", host_bitcode);
+  add_repairs(build, device->processor || build->toolchain->checks, &command);
   flags_add_passes(build->toolchain, &command);
   if (device->processor) {
     add_for_frontend(&command, "-triple", device->triple);

@@ -5,6 +5,7 @@
 #   FERRY_CLANG_N            that clang
 #   FERRY_TOOLS_N            the folder of its tools
 #   FERRY_WRAPPER_RUNS_LTO_N as in release.h
+#   FERRY_HAS_FLANG_N        likewise
 set(table ${CMAKE_CURRENT_LIST_DIR}/releases.def)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
 file(READ ${table} rows)
@@ -28,4 +29,5 @@ foreach(row ${rows})
   file(REAL_PATH ${FERRY_CLANG_${release}} clang)
   cmake_path(GET clang PARENT_PATH FERRY_TOOLS_${release})
   string(REGEX MATCH wrapper_runs_lto FERRY_WRAPPER_RUNS_LTO_${release} "${row}")
+  string(REGEX MATCH has_flang FERRY_HAS_FLANG_${release} "${row}")
 endforeach()

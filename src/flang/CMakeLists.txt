@@ -1,0 +1,23 @@
+# The plugin for flang's front end, lib/ferry/clang-N/flang.so. The flang that loads it has all that
+# it calls, but for MLIR's C API.
+ferry_sources(repair_sources .)
+foreach(release ${FERRY_RELEASES})
+  cmake_path(GET FERRY_TOOLS_${release} PARENT_PATH root)
+  if(NOT FERRY_HAS_FLANG_${release})
+    continue()
+  elseif(NOT EXISTS ${root}/include/flang/Frontend OR NOT EXISTS ${root}/lib/libMLIRCAPIIR.a)
+    message(STATUS "flang's or MLIR's headers of ${release} are not installed, so there is no Fortran")
+    continue()
+  endif()
+
+  add_library(flang-${release} MODULE plugin.cpp ${repair_sources})
+  target_include_directories(flang-${release} SYSTEM PRIVATE ${root}/include)
+  target_compile_definitions(flang-${release} PRIVATE FLANG_LITTLE_ENDIAN)
+  # Optimizing what flang's headers define, or describing it, would only slow the build.
+  set(cxx_flags -fno-rtti -fno-exceptions -g0 -O0)
+  target_compile_options(flang-${release} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
+  target_link_libraries(flang-${release} PRIVATE ferry_lower ${root}/lib/libMLIRCAPIIR.a)
+  set_target_properties(flang-${release} PROPERTIES PREFIX "" OUTPUT_NAME flang
+                        CXX_VISIBILITY_PRESET default
+                        LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT}/clang-${release})
+endforeach()

@@ -1,0 +1,206 @@
+#include "flang/fir.h"
+
+#include "base/log.h"
+
+#include <mlir-c/BuiltinAttributes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_GROUPS = 16 };
+
+static MlirContext context;
+
+void fir_use_module(MlirOperation module) { context = mlirOperationGetContext(module); }
+
+void fir_require(Error *error) {
+  if (!error) return;
+  log_error("error", error, NULL);
+  exit(EXIT_FAILURE);
+}
+
+_Noreturn void fir_refuse(MlirOperation at, Error *error) {
+  FirPlace place = fir_place(at);
+  log_error("error", error_wrap(error, "%s:%u", place.file, place.line), NULL);
+  exit(EXIT_FAILURE);
+}
+
+char *fir_format(const char *format, ...) {
+  char *string;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&string, format, arguments);
+  va_end(arguments);
+  if (length < 0) fir_require(error_out_of_host_memory());
+  return string;
+}
+
+static MlirStringRef reference_to(const char *text) { return mlirStringRefCreateFromCString(text); }
+static const char *copy_of(MlirStringRef text) {
+  return fir_format("%.*s", (int)text.length, text.data);
+}
+
+// Reading
+
+bool fir_is(MlirOperation operation, const char *name) {
+  return !mlirOperationIsNull(operation) &&
+         mlirStringRefEqual(mlirIdentifierStr(mlirOperationGetName(operation)), reference_to(name));
+}
+
+typedef struct {
+  MlirOperation root;
+  const char *name;
+  Operations found;
+} Search;
+
+static MlirWalkResult consider(MlirOperation operation, void *data) {
+  Search *search = data;
+  if (!mlirOperationEqual(operation, search->root) &&
+      (!search->name || fir_is(operation, search->name)))
+    fir_require(VECTOR_PUSH(&search->found, operation));
+  return MlirWalkResultAdvance;
+}
+
+Operations fir_find(MlirOperation root, const char *name) {
+  Search search = {root, name};
+  mlirOperationWalk(root, consider, &search, MlirWalkPreOrder);
+  return search.found;
+}
+
+MlirOperation fir_enclosing(MlirOperation operation, const char *name) {
+  do operation = mlirOperationGetParentOperation(operation);
+  while (!mlirOperationIsNull(operation) && !fir_is(operation, name));
+  return operation;
+}
+
+bool fir_is_inside(MlirOperation operation, MlirOperation outer) {
+  while (!mlirOperationIsNull(operation = mlirOperationGetParentOperation(operation)))
+    if (mlirOperationEqual(operation, outer)) return true;
+  return false;
+}
+
+MlirOperation fir_definition(MlirValue value) {
+  return mlirValueIsAOpResult(value) ? mlirOpResultGetOwner(value) : (MlirOperation){0};
+}
+
+MlirBlock fir_body(MlirOperation operation) {
+  return mlirRegionGetFirstBlock(mlirOperationGetRegion(operation, 0));
+}
+
+static MlirAttribute attribute_of(MlirOperation operation, const char *name) {
+  return mlirOperationGetAttributeByName(operation, reference_to(name));
+}
+
+bool fir_is_constant(MlirValue value, int64_t number) {
+  if (!fir_is(fir_definition(value), "arith.constant")) return false;
+  MlirAttribute constant = attribute_of(fir_definition(value), "value");
+  return mlirAttributeIsAInteger(constant) && mlirIntegerAttrGetValueInt(constant) == number;
+}
+
+typedef VECTOR(char) Characters;
+
+// Keeps the text terminated.
+static void append(MlirStringRef part, void *data) {
+  Characters *text = data;
+  fir_require(VECTOR_RESERVE(text, part.length + 1));
+  for (size_t i = 0; i < part.length; i++) (void)VECTOR_PUT(text, part.data[i]);
+  (void)VECTOR_PUT(text, '\0');
+  text->count--;
+}
+
+const char *fir_type_text(MlirType type) {
+  Characters text = {0};
+  mlirTypePrint(type, append, &text);
+  return text.items;
+}
+
+const char *fir_type_of(MlirValue value) { return fir_type_text(mlirValueGetType(value)); }
+
+const char *fir_attribute(MlirOperation operation, const char *name) {
+  MlirAttribute attribute = attribute_of(operation, name);
+  if (mlirAttributeIsNull(attribute)) return "";
+  if (mlirAttributeIsAString(attribute)) return copy_of(mlirStringAttrGetValue(attribute));
+  Characters text = {0};
+  mlirAttributePrint(attribute, append, &text);
+  return text.items;
+}
+
+bool fir_attribute_has(MlirOperation operation, const char *name, const char *word) {
+  static const char separators[] = " |,<>()";
+  for (const char *at = fir_attribute(operation, name); *(at += strspn(at, separators));) {
+    size_t length = strcspn(at, separators);
+    if (length == strlen(word) && strncmp(at, word, length) == 0) return true;
+    at += length;
+  }
+  return false;
+}
+
+Operands fir_group(MlirOperation operation, unsigned group) {
+  MlirAttribute sizes = attribute_of(operation, "operandSegmentSizes");
+  intptr_t first = 0;
+  for (unsigned before = 0; before < group; before++)
+    first += mlirDenseI32ArrayGetElement(sizes, before);
+  Operands operands = {0};
+  for (int32_t i = 0; i < mlirDenseI32ArrayGetElement(sizes, group); i++)
+    fir_require(VECTOR_PUSH(&operands, mlirOperationGetOperand(operation, first + i)));
+  return operands;
+}
+
+// A line of an included file is fused with the lines that include it, and comes first.
+static FirPlace place_of(MlirLocation location) {
+  if (mlirLocationIsAName(location)) return place_of(mlirLocationNameGetChildLoc(location));
+  if (mlirLocationIsAFused(location)) {
+    MlirLocation parts[mlirLocationFusedGetNumLocations(location) + 1];
+    parts[0] = mlirLocationUnknownGet(context);
+    mlirLocationFusedGetLocations(location, parts);
+    return place_of(parts[0]);
+  }
+  if (!mlirLocationIsAFileLineColRange(location)) return (FirPlace){"unknown"};
+  return (FirPlace){copy_of(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location))),
+                    (unsigned)mlirLocationFileLineColRangeGetStartLine(location),
+                    (unsigned)mlirLocationFileLineColRangeGetStartColumn(location)};
+}
+
+FirPlace fir_place(MlirOperation operation) {
+  return place_of(mlirOperationGetLocation(operation));
+}
+
+// Changing
+
+MlirType fir_type(const char *text) { return mlirTypeParseGet(context, reference_to(text)); }
+
+void fir_set_attribute(MlirOperation operation, const char *name, const char *text) {
+  mlirOperationSetAttributeByName(operation, reference_to(name),
+                                  mlirAttributeParseGet(context, reference_to(text)));
+}
+
+void fir_set_string(MlirOperation operation, const char *name, const char *string) {
+  mlirOperationSetAttributeByName(operation, reference_to(name),
+                                  mlirStringAttrGet(context, reference_to(string)));
+}
+
+void fir_set_group(MlirOperation operation, unsigned group, Operands operands) {
+  intptr_t count = mlirDenseArrayGetNumElements(attribute_of(operation, "operandSegmentSizes"));
+  int32_t sizes[MOST_GROUPS];
+  Operands all = {0};
+  for (unsigned each = 0; each < count; each++) {
+    const Operands part = each == group ? operands : fir_group(operation, each);
+    sizes[each] = (int32_t)part.count;
+    FOR_EACH (value, &part) fir_require(VECTOR_PUSH(&all, *value));
+  }
+  mlirOperationSetOperands(operation, (intptr_t)all.count, all.items);
+  mlirOperationSetAttributeByName(operation, reference_to("operandSegmentSizes"),
+                                  mlirDenseI32ArrayGet(context, count, sizes));
+  VECTOR_FREE(&all);
+}
+
+void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value) {
+  Operands operands = fir_group(operation, group);
+  fir_require(VECTOR_PUSH(&operands, value));
+  fir_set_group(operation, group, operands);
+}
+
+void fir_drop(MlirOperation operation) {
+  if (mlirOpOperandIsNull(mlirValueGetFirstUse(mlirOperationGetResult(operation, 0))))
+    mlirOperationDestroy(operation);
+}

@@ -1,0 +1,72 @@
+// What every repair needs of MLIR's C API. Operations are known by their names, and types and
+// attributes by their text, because flang's dialects have no C API. One thread repairs one module,
+// and the compiler then ends, so strings and lists are never freed.
+#pragma once
+
+#include "base/vector.h"
+
+#include <mlir-c/IR.h>
+
+#define REPAIR(name, sides) void repair_##name(MlirOperation module);
+#include "flang/repairs.def"
+#undef REPAIR
+
+typedef VECTOR(MlirOperation) Operations;
+typedef VECTOR(MlirValue) Operands;
+
+// A list of values that lasts as long as the enclosing block.
+#define OPERANDS(...)                                                                              \
+  ((Operands){(MlirValue[]){__VA_ARGS__}, sizeof(MlirValue[]){__VA_ARGS__} / sizeof(MlirValue)})
+#define NO_OPERANDS ((Operands){0})
+
+#define EACH_USE(use, value)                                                                       \
+  for (MlirOpOperand use = mlirValueGetFirstUse(value); !mlirOpOperandIsNull(use);                 \
+       use = mlirOpOperandGetNextUse(use))
+
+void fir_use_module(MlirOperation module);
+
+PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *fir_format(const char *format, ...);
+void fir_require(Error *error);
+// Ends the compiler with `error`, which is about the source line of `at`.
+_Noreturn void fir_refuse(MlirOperation at, Error *error);
+
+// Reading
+
+// A null operation has no name.
+bool fir_is(MlirOperation operation, const char *name);
+// Those inside `root`, at any depth and in order. A NULL `name` matches all.
+Operations fir_find(MlirOperation root, const char *name);
+// The nearest operation of that name around `operation`; null if there is none.
+MlirOperation fir_enclosing(MlirOperation operation, const char *name);
+bool fir_is_inside(MlirOperation operation, MlirOperation outer);
+// Null for a block's argument.
+MlirOperation fir_definition(MlirValue value);
+// The first block of the first region.
+MlirBlock fir_body(MlirOperation operation);
+bool fir_is_constant(MlirValue value, int64_t number);
+
+const char *fir_type_text(MlirType type);
+const char *fir_type_of(MlirValue value);
+// An attribute's text, or a string's contents. Empty if it is absent.
+const char *fir_attribute(MlirOperation operation, const char *name);
+bool fir_attribute_has(MlirOperation operation, const char *name, const char *word);
+
+// An operation with several lists of operands has them in numbered groups.
+Operands fir_group(MlirOperation operation, unsigned group);
+
+typedef struct {
+  const char *file;
+  unsigned line, column;
+} FirPlace;
+
+FirPlace fir_place(MlirOperation operation);
+
+// Changing
+
+MlirType fir_type(const char *text);
+void fir_set_attribute(MlirOperation operation, const char *name, const char *text);
+void fir_set_string(MlirOperation operation, const char *name, const char *string);
+void fir_set_group(MlirOperation operation, unsigned group, Operands operands);
+void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value);
+// Deletes the operation if nothing uses its result.
+void fir_drop(MlirOperation operation);
