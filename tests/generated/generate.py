@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Generates valid OpenMP kernels, and compares them on a device with the same code on the host.
 
-A seed stands for one program of 25 kernels, which is C if the seed is even and C++ if it is odd. The
-seed also picks the device, compiler, level and -g, from those that the options allow.
+A seed stands for one program of 25 kernels, and picks its device, compiler, level and -g from those that
+the options allow. For flang the program is Fortran. For clang it is C if the seed is even, and else C++.
 """
 
 import argparse
@@ -27,7 +27,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--build", type=Path, default=Path("build"), help="Ferry's build folder")
     add("--for", dest="devices", default="sim,sim64", help=f"devices; '{programs.HOST}' is the compiler without Ferry")
-    add("--compiler", dest="compilers", default="clang-22,clang-22,clang-19", help="compilers")
+    add("--compiler", dest="compilers", default="clang-22,clang-22,clang-19", help="compilers; flang-22 gives Fortran")
     add("-O", dest="level", type=int, choices=range(4), help="the optimization level")
     add("--debug", action=argparse.BooleanOptionalAction, help="whether to pass -g")
     add("--seed", type=int, default=0, help="the first seed")
@@ -67,7 +67,7 @@ def check(job: Job, folder: Path, keeps_all: bool) -> list[runner.Outcome]:
         own = runner.run_program(path)
         outcomes += own
         if keeps_all:
-            print(f"The source is {next(folder.glob(f'{path.name}.c*'))}")
+            print(f"The source is {job[0].source(path)}")
         elif not any(outcome.failure for outcome in own):
             for file in (path, *folder.glob(f"{path.name}.*")):
                 file.unlink()
@@ -76,7 +76,7 @@ def check(job: Job, folder: Path, keeps_all: bool) -> list[runner.Outcome]:
 
 def pack(job: Job, folder: Path) -> None:
     for path in programs.build(*job, folder):
-        next(folder.glob(f"{path.name}.c*")).unlink()
+        job[0].source(path).unlink()
         if path.exists():
             subprocess.run(["strip", path], check=True)
 

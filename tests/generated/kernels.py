@@ -7,10 +7,11 @@ import loops
 import regions
 import serial
 import values
+from languages import Feature, Language
 from scope import Dice, Scope
 from tree import (
-    ZERO, Alias, Binary, Block, Clause, Construct, Declare, Group, Kernel, Place, Privatized, Report, Storage,
-    Variable,
+    ZERO, Alias, Binary, Block, Call, Clause, Construct, Declare, Function, Group, Kernel, Privatized, Report,
+    Storage, Variable,
 )
 
 Choices = dict[Callable[[Scope], Block], float]
@@ -57,7 +58,8 @@ def threads_phases() -> Choices:
 
 
 def parallel_constructs(scope: Scope) -> Choices:
-    choices: Choices = {lambda scope: loops.loop(scope, leaves(scope, THREADS_LOOPS, "parallel")): 9}
+    weights = THREADS_LOOPS if scope.dice.language.has(Feature.PARALLEL_LOOP) else THREADS_LOOPS | {"loop": 0}
+    choices: Choices = {lambda scope: loops.loop(scope, leaves(scope, weights, "parallel")): 9}
     if not scope.is_concurrent:
         choices |= {
             lambda scope: regions.group(scope, ("parallel",)): 11,
@@ -91,7 +93,7 @@ def statement(scope: Scope) -> Block:
     dice.fuel -= 1
     return dice.weighted({
         serial.branch: 2, serial.loop: 2, serial.alias: 2.5, serial.call: 2.5, serial.recursion: 1,
-        serial.closure: 2 * dice.has_references, **constructs(scope),
+        serial.closure: 2 * dice.language.has(Feature.CLOSURE), **constructs(scope),
     })(scope)
 
 
@@ -108,9 +110,18 @@ def outermost(scope: Scope) -> Block:
     if dice.chance(0.1):
         return (Construct(("target",), (), serial.block(scope, outputs=5)),)
     inner = dice.weighted(choices)(scope)
-    if dice.chance(0.3):
+    if dice.chance(0.3) and stands_alone(dice, inner):
         return (Construct(("target",), (), inner),)
     return change_construct(inner, lambda construct: replace(construct, leaves=("target", *construct.leaves)))
+
+
+def stands_alone(dice: Dice, block: Block) -> bool:
+    """Whether the compiler accepts the block's construct when `target` is not a part of it."""
+    (only,) = block
+    if isinstance(only, Privatized):
+        return stands_alone(dice, only.body)
+    assert isinstance(only, Construct)
+    return only.leaves != ("parallel", "loop") or dice.language.has(Feature.PARALLEL_LOOP)
 
 
 def change_construct(block: Block, change: Callable[[Construct], Construct]) -> Block:
@@ -129,15 +140,36 @@ def with_maps(target: Construct, variables: list[Variable]) -> Construct:
     return replace(target, clauses=(Clause("map", "tofrom", places=mapped),) * bool(mapped) + target.clauses)
 
 
-def generate(seed: int, index: int, has_references: bool) -> Kernel:
-    dice = Dice(seed, index, has_references, statement)
+def new_original(dice: Dice, lengths: tuple[int, ...]) -> Variable:
+    """A variable of the host's."""
+    variable = values.new_variable(dice, lengths)
+    if variable.length and dice.language.allocated and dice.chance(0.4):
+        return replace(variable, storage=dice.choice((*dice.language.allocated, Storage.MEMBER)))
+    return variable
+
+
+def target_over(dice: Dice, variables: list[Variable]) -> Block:
+    return change_construct(outermost(Scope(dice, writable=(*variables,))), lambda each: with_maps(each, variables))
+
+
+def target_in_procedure(dice: Dice, variables: list[Variable]) -> Block:
+    """Calls a function of the host's, whose parameters the target construct maps."""
+    scope = Scope(dice)
+    name, parameters = serial.function_name(scope), [serial.parameter_for(scope, each) for each in variables]
+    body = target_over(dice, parameters)
+    dice.functions.append(Function(name, (ZERO, *parameters), body, is_inlined=True, is_on_device=False))
+    return (Call((name,), (ZERO, *parameters), (ZERO, *variables)),)
+
+
+def generate(seed: int, index: int, language: Language) -> Kernel:
+    dice = Dice(seed, index, language, statement)
     shapes = [(40, 130, 333, 700), (0,), *[(0, 0, 0, 3, 5, 64)] * dice.randint(1, 4)]
-    originals = [values.new_variable(dice, lengths) for lengths in shapes]
+    originals = [new_original(dice, lengths) for lengths in shapes]
     setup: Block = tuple(Declare(each, Binary("+", ZERO, dice.randrange(1000))) for each in originals)
     variables = list(originals)
     if dice.chance(0.6):
         variables[0] = replace(originals[0], name=dice.name("p"), storage=Storage.POINTER)
         setup += (Alias(variables[0], (originals[0],)),)
-    places: tuple[Place, ...] = tuple(variables)
-    target = change_construct(outermost(Scope(dice, writable=places)), lambda each: with_maps(each, variables))
+    is_in_procedure = language.passes_to_kernel and dice.chance(0.35)
+    target = target_in_procedure(dice, variables) if is_in_procedure else target_over(dice, variables)
     return Kernel(index, tuple(dice.functions), setup + target + tuple(map(Report, originals)))

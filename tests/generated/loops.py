@@ -5,6 +5,7 @@ from dataclasses import replace
 import clauses
 import ranges
 import values
+from languages import Feature
 from scope import Scope
 from sharing import Sharing, share
 from tree import (
@@ -52,7 +53,7 @@ def reuse_counter(sharing: Sharing, places: tuple[Place, ...], count: int) -> Ra
         if isinstance(place, Variable) and place.type.is_integer and place.storage == Storage.PLAIN
         and not place.length and 0 < count < ranges.longest_span(place.type) and sharing.takes("private", place)
     ]
-    if not fitting or not sharing.outer.dice.chance(0.15):
+    if not fitting or sharing.is_refused("lastprivate") or not sharing.outer.dice.chance(0.15):
         return None
     sharing.add("lastprivate", fitting[0])
     return replace(ranges.plain_range(sharing.outer, fitting[0], count), declares_counter=False)
@@ -74,7 +75,8 @@ def loop(scope: Scope, leaves: tuple[str, ...], is_phase: bool = False, extra: t
     sharing = Sharing(scope, leaves, is_phase, is_loop=True)
     count = choose_count(scope, places)
     reused = reuse_counter(sharing, places, count)
-    nest = (reused,) if reused else ranges.new_nest(scope, count)
+    can_collapse = "taskloop" not in leaves or scope.dice.language.has(Feature.TASKLOOP_COLLAPSE)
+    nest = (reused,) if reused else ranges.new_nest(scope, count, can_collapse)
     count, counters = ranges.most_iterations(nest), tuple(each.counter for each in nest)
     can_order = leaves[-1] == "for" and "distribute" not in leaves and not scope.is_concurrent
     is_ordered = can_order and scope.dice.chance(0.15)
@@ -98,7 +100,7 @@ def scan(scope: Scope, leaves: tuple[str, ...], is_phase: bool = False) -> Block
     sharing = Sharing(scope, leaves, is_phase)
     totals = [place for place in places if not place.length and sharing.takes("reduction", place)]
     arrays = [place for place in places if place.length]
-    if not totals or not arrays:
+    if not totals or not arrays or not dice.language.has(Feature.SCAN):
         return loop(scope, leaves, is_phase)
     total, array = dice.choice(totals), dice.choice(arrays)
     operator = dice.choice(total.type.operators)

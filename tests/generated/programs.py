@@ -5,17 +5,23 @@ import os
 import shlex
 import signal
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import c_writer
+import fortran_writer
 import kernels
+from languages import C, CXX, FORTRAN, Language
 from runner import Manifest, read_lines
 
 HERE = Path(__file__).resolve().parent
 KERNELS_PER_SEED = 25
 SECONDS_TO_BUILD = 600
 HOST = "host"  # in place of a device: clang's or gcc's own OpenMP with no offloading, to check the generator
+SUFFIXES = {C: ".c", CXX: ".cpp", FORTRAN: ".F90"}
+FERRY_COMMANDS = {C: "cc", CXX: "c++", FORTRAN: "fc"}
+GFORTRAN = ["gfortran", "-ffree-line-length-none"]
 
 
 class BuildError(Exception):
@@ -32,8 +38,10 @@ class Program:
     has_debug_info: bool
 
     @property
-    def language(self) -> str:
-        return "c++" if self.seed % 2 else "c"
+    def language(self) -> Language:
+        if "flang" in self.compiler or "gfortran" in self.compiler:
+            return FORTRAN
+        return CXX if self.seed % 2 else C
 
     @property
     def name(self) -> str:
@@ -46,31 +54,42 @@ class Program:
             "--debug" if self.has_debug_info else "--no-debug", "--seed", str(self.seed), "--kernel",
         ])
 
-    def write(self, indices: list[int], path: Path) -> Path:
-        is_cxx = self.language == "c++"
-        source = path.with_suffix(".cpp" if is_cxx else ".c")
-        source.write_text(c_writer.write([kernels.generate(self.seed, index, is_cxx) for index in indices]))
-        return source
+    def source(self, path: Path) -> Path:
+        return path.with_suffix(SUFFIXES[self.language])
 
-    def host_compiler(self) -> str:
-        return self.compiler.replace("clang", "clang++").replace("gcc", "g++") if self.language == "c++" else self.compiler
+    def write(self, indices: list[int], path: Path) -> Path:
+        write = fortran_writer.write if self.language == FORTRAN else c_writer.write
+        self.source(path).write_text(write([kernels.generate(self.seed, index, self.language) for index in indices]))
+        return self.source(path)
+
+    def host_compiler(self) -> list[str]:
+        if self.language == CXX:
+            return [self.compiler.replace("clang", "clang++").replace("gcc", "g++")]
+        return GFORTRAN if self.compiler == "gfortran" else [self.compiler]
+
+    def checking_compiler(self) -> list[str]:
+        """Makes undefined behaviour the generator's failure, and not the device's. flang has no such checks."""
+        compiler = [*GFORTRAN, "-fcheck=bounds,do,pointer"] if self.language == FORTRAN else self.host_compiler()
+        return [*compiler, "-fsanitize=undefined,float-cast-overflow", "-fsanitize-undefined-trap-on-error"]
 
     def device_compiler(self) -> list[str]:
         flags = [f"-O{self.level}", *["-g"] * self.has_debug_info]
         if self.device == HOST:
-            return [self.host_compiler(), "-fopenmp", *flags, "-Wl,--no-as-needed", "-latomic"]
+            return [*self.host_compiler(), "-fopenmp", *flags, "-Wl,--no-as-needed", "-latomic"]
         flags += ["-DFOR_NVIDIA"] * (self.device == "sim" or self.device.startswith("sm_"))
+        flags += ["-fopenmp-offload-mandatory"] * (self.language != FORTRAN)
         return [
-            str(self.build / "bin/ferry"), "c++" if self.language == "c++" else "cc", f"--for={self.device}",
-            f"--compiler={self.compiler}", *flags, "-fopenmp-offload-mandatory", "-DEXPECTS_DEVICE",
+            str(self.build / "bin/ferry"), FERRY_COMMANDS[self.language], f"--for={self.device}",
+            f"--compiler={self.compiler}", *flags, "-DEXPECTS_DEVICE",
         ]
 
 
 def compile_source(compiler: list[str], source: Path, output: Path) -> str:
     """Gives the compiler's complaint, if it fails."""
     command = [*compiler, "-w", f"-I{HERE / 'Inputs'}", str(source), "-lm", "-o", str(output)]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace", start_new_session=True
+    with tempfile.TemporaryDirectory() as for_module_files, subprocess.Popen(
+        command, cwd=for_module_files, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace",
+        start_new_session=True,
     ) as process:
         try:
             lines = process.communicate(timeout=SECONDS_TO_BUILD)[0].splitlines()
@@ -82,10 +101,8 @@ def compile_source(compiler: list[str], source: Path, output: Path) -> str:
 
 
 def expected_lines(program: Program, source: Path) -> dict[str, str]:
-    """The sanitizer makes undefined behaviour the generator's failure, and not the device's."""
     oracle = source.with_suffix(".oracle")
-    checks = ["-fsanitize=undefined,float-cast-overflow", "-fsanitize-undefined-trap-on-error"]
-    complaint = compile_source([program.host_compiler(), *checks], source, oracle)
+    complaint = compile_source(program.checking_compiler(), source, oracle)
     if complaint:
         raise BuildError(f"{source} does not build without OpenMP: {complaint}")
     ended = subprocess.run([oracle], stdout=subprocess.PIPE, text=True, check=False)

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from languages import Feature
 from scope import Scope
-from tree import I32, INTEGERS, ZERO, Binary, Bound, Expression, Ordinal, Range, Type, Variable
+from tree import I32, ZERO, Binary, Bound, Expression, Ordinal, Range, Type, Variable
 from values import invariant
 
 MARGIN = 3  # steps on either side of the iterations, where a bound may lie
@@ -47,7 +48,7 @@ def new_range(scope: Scope, count: int) -> Range:
     dice = scope.dice
     if dice.chance(0.35):
         return plain_range(scope, Variable(dice.name("j"), I32), count)
-    kind = dice.choice([kind for kind in INTEGERS if longest_span(kind) >= count + 2 * MARGIN])
+    kind = dice.choice([kind for kind in dice.language.counter_types if longest_span(kind) >= count + 2 * MARGIN])
     step = choose_step(scope, kind, count)
     stride, sign = abs(step), 1 if step > 0 else -1
     first = choose_lowest(scope, kind, count, stride) + (0 if step > 0 else (count - 1) * stride)
@@ -72,10 +73,10 @@ def triangle(scope: Scope, side: int) -> tuple[Range, ...]:
     return outer, replace(inner, bound=Bound(scope.dice.randint(0, 1), 1, outer.counter))
 
 
-def new_nest(scope: Scope, count: int) -> tuple[Range, ...]:
+def new_nest(scope: Scope, count: int, can_collapse: bool) -> tuple[Range, ...]:
     """Loops to be collapsed, with at most `count` iterations in all."""
-    depth = scope.dice.weighted({1: 7, 2: 2, 3: 0.7})
-    if depth == 2 and count >= 4 and scope.dice.chance(0.2):
+    depth = scope.dice.weighted({1: 7, 2: 2, 3: 0.7}) if can_collapse else 1
+    if depth == 2 and count >= 4 and scope.dice.language.has(Feature.TRIANGLE) and scope.dice.chance(0.2):
         return triangle(scope, int(count**0.5))
     counts = []
     for _ in range(depth - 1):

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TypeVar
 
+from languages import Language
 from tree import IDEMPOTENT, ZERO, Block, Function, Group, Place, Variable
 
 T = TypeVar("T")
@@ -23,10 +24,10 @@ MOST_REPEATS = 1500
 class Dice(random.Random):
     """The state of one kernel's making."""
 
-    def __init__(self, seed: int, index: int, has_references: bool, statement: Callable[[Scope], Block]):
+    def __init__(self, seed: int, index: int, language: Language, statement: Callable[[Scope], Block]):
         super().__init__(f"{seed}/{index}")
         self.index = index
-        self.has_references = has_references  # and closures
+        self.language = language
         self.statement = statement
         self.functions: list[Function] = []
         self.fuel = self.choice((2, 3, 4, 6, 8))  # compound statements still to come

@@ -36,7 +36,7 @@ def assignment(scope: Scope) -> Block:
 
 def capture(scope: Scope) -> Block:
     """An atomic operation with no rival, so that the code after it can use the value."""
-    places = [place for place in scope.writable if place.type.is_integer]
+    places = [place for place in scope.writable if place.type.can_count]
     if not places:
         return assignment(scope)
     place = values.scalar_of(scope, scope.dice.choice(places))
@@ -57,9 +57,13 @@ def loop(scope: Scope) -> Block:
 def indirect(scope: Scope, place: Place, *others: Storage) -> Variable:
     """A new variable that can stand for the place."""
     choices = [Storage.POINTER, *others]
-    if scope.dice.has_references and not place.length:
+    if scope.dice.language.can_refer_to(place):
         choices += [Storage.REFERENCE] * 2
     return Variable(scope.dice.name("p"), place.type, place.length, scope.dice.choice(choices))
+
+
+def parameter_for(scope: Scope, place: Place) -> Variable:
+    return replace(indirect(scope, place), is_parameter=True)
 
 
 def alias(scope: Scope) -> Block:
@@ -86,7 +90,7 @@ def pass_arguments(scope: Scope) -> tuple[Scope, dict[Variable, Expression]]:
     arguments: dict[Variable, Expression] = {ZERO: ZERO}
 
     def passed(place: Place) -> Variable:
-        parameter = replace(indirect(scope, place), is_parameter=True)
+        parameter = parameter_for(scope, place)
         arguments[parameter] = place
         return parameter
 

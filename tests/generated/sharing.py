@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import serial
 import values
+from languages import Feature
 from scope import ANYTHING, IN_DISTRIBUTE, IN_LOOP, IN_SIMD, IN_TEAMS, Guard, Scope, Sink
 from tree import (
-    Advance, Assign, Block, Branch, Clause, Construct, Place, Privatized, Range, Slice, Storage, Update,
-    Variable,
+    Advance, Assign, Block, Branch, Clause, Construct, Place, Privatized, Range, Slice, Update, Variable,
 )
 
 LONGEST_COPY = 8  # elements of an array that each thread gets a copy of
@@ -54,13 +54,20 @@ class Sharing:
             return False
         return not self.is_phase or base in self.outer.shared
 
+    def is_refused(self, clause: str) -> bool:
+        """Whether the compiler refuses a clause that OpenMP allows on this construct."""
+        needs = {
+            "lastprivate": (self.has("distribute", "loop") and not self.has("simd"), Feature.ANY_LASTPRIVATE),
+            "linear": (not self.has("simd"), Feature.WORKSHARING_LINEAR),
+            "reduction": (self.has("taskloop"), Feature.TASKLOOP_REDUCTION),
+        }
+        return clause in needs and needs[clause][0] and not self.outer.dice.language.has(needs[clause][1])
+
     def takes(self, clause: str, place: Place) -> bool:
         if not isinstance(place, Variable) or not self.has(*TAKEN_BY[clause]) or not self.can_name(place):
             return False
-        if place.storage == Storage.REFERENCE:
-            # clang refuses to reduce a reference if it sees that it was bound to a thread's own variable.
-            return clause != "reduction" or place.is_parameter
-        return place.storage == Storage.PLAIN and place.length <= LONGEST_COPY
+        can_copy = self.outer.dice.language.can_copy(clause, place) and place.length <= LONGEST_COPY
+        return can_copy and not self.is_refused(clause)
 
     def add(self, name: str, place: Place, modifier: str = "", value: int | None = None) -> None:
         self.clauses.append(Clause(name, modifier, places=(place,), value=value))
@@ -103,12 +110,12 @@ def reducible_part(sharing: Sharing, place: Place) -> Place | None:
     """What a reduction clause could name of a place that the construct may write."""
     if not sharing.has(*TAKEN_BY["reduction"]) or not sharing.can_name(place):
         return None
-    if sharing.is_phase and sharing.spans_teams():
+    if sharing.is_phase and sharing.spans_teams() or sharing.is_refused("reduction"):
         return None
     dice = sharing.outer.dice
     if sharing.takes("reduction", place) and (not place.length or dice.chance(0.6)):
         return place
-    if not isinstance(place, Variable) or not place.length or place.storage not in (Storage.PLAIN, Storage.POINTER):
+    if not isinstance(place, Variable) or not place.length or not dice.language.can_reduce_section(place):
         return None
     length = dice.randint(1, min(place.length, 5))
     return Slice(place, dice.randint(0, place.length - length), place.type, length)
@@ -116,8 +123,9 @@ def reducible_part(sharing: Sharing, place: Place) -> Place | None:
 
 def possible_guards(sharing: Sharing, place: Place, operator: str) -> list[Guard]:
     guards = []
-    # OpenMP's atomic comparison is left to integers, whose equal values have equal bits.
-    if "atomic" in sharing.permits() and place.type.is_atomic and (place.type.is_integer or operator in "+*"):
+    # C's atomic comparison is left to integers, whose equal values have equal bits.
+    has_any_operator = place.type.is_integer or sharing.outer.dice.language.has(Feature.ATOMIC_ANY_OPERATOR)
+    if "atomic" in sharing.permits() and place.type.is_atomic and (has_any_operator or operator in "+*"):
         guards += [Guard.ATOMIC] * 2
     if "critical" in sharing.permits() and not sharing.spans_teams():
         guards.append(Guard.CRITICAL)
@@ -167,9 +175,9 @@ def privatizing_roles(sharing: Sharing, place: Place) -> dict[str, float]:
     roles: dict[str, float] = {role: 1 for role in ("private", "firstprivate") if sharing.takes(role, place)}
     if sharing.has_last_iteration and sharing.takes("lastprivate", place):
         roles["lastprivate"] = 2
-        is_counter = place.type.is_integer and not place.length and not sharing.has("distribute", "taskloop")
+        is_counter = place.type.can_count and not place.length and not sharing.has("distribute", "taskloop")
         if is_counter and sharing.takes("linear", place):
-            roles |= {"linear": 3, "conditional": 0.4}
+            roles |= {"linear": 3, "conditional": 0.4 * sharing.outer.dice.language.has(Feature.CONDITIONAL_LASTPRIVATE)}
     return roles
 
 
@@ -190,7 +198,7 @@ def assign_role(sharing: Sharing, place: Place, ownership: float) -> None:
         sharing.sinks.append(Sink(part, operator, Guard.NONE, dice.randrange(1000), is_reduction=True))
     elif role == "guarded":
         guard = dice.choice(guards)
-        if guard == Guard.ATOMIC and place.type.is_integer and dice.chance(0.25):
+        if guard == Guard.ATOMIC and place.type.can_count and dice.chance(0.25):
             operator = "ticket"
         sharing.sinks.append(Sink(place, operator, guard, dice.randrange(1000)))
     else:

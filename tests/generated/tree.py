@@ -19,6 +19,10 @@ class Type:
     is_signed: bool = False
     is_atomic: bool = False
 
+    @property
+    def can_count(self) -> bool:
+        return self.is_integer and "+" in self.operators
+
 
 def integer(bits: int, is_signed: bool) -> Type:
     operators: tuple[str, ...] = ("+", "+", "+", "^", "min", "max", "&", "|")
@@ -50,6 +54,8 @@ class Storage(Enum):
     POINTER = auto()
     POINTER_MEMBER = auto()  # a pointer that is a field of a record
     REFERENCE = auto()
+    ALLOCATABLE = auto()  # an array on the heap, which its name owns
+    ALLOCATABLE_MEMBER = auto()  # such an array as a field of a record
 
 
 @dataclass(frozen=True)
@@ -287,10 +293,11 @@ class Function:
     parameters: tuple[Variable, ...]
     body: Block
     is_inlined: bool
+    is_on_device: bool = True
 
 
 @dataclass(frozen=True)
 class Kernel:
     index: int
     functions: tuple[Function, ...]  # each after those that it calls
-    body: Block  # host code with one target construct
+    body: Block  # host code that reaches one target construct

@@ -2,8 +2,8 @@
 
 from scope import Dice, Guard, Scope, Sink
 from tree import (
-    I32, TYPES, U32, ZERO, Assign, Binary, Block, Capture, Clause, Construct, Expression, Extreme,
-    Observe, Place, Slice, Storage, Update, Variable,
+    ZERO, Assign, Binary, Block, Capture, Clause, Construct, Expression, Extreme, Observe, Place, Slice, Storage,
+    Update, Variable,
 )
 
 SHARED_MEMORY = 64 << 10  # the larger of the two vendors' limits
@@ -11,7 +11,7 @@ SHARED_MEMORY = 64 << 10  # the larger of the two vendors' limits
 
 def new_variable(dice: Dice, lengths: tuple[int, ...], storage: Storage = Storage.PLAIN) -> Variable:
     length = dice.choice(lengths)
-    kind = dice.choice((U32, I32)) if dice.chance(0.25) else dice.choice(TYPES)
+    kind = dice.choice(dice.language.common_types if dice.chance(0.25) else dice.language.types)
     return Variable(dice.name("a" if length else "x"), kind, length, storage)
 
 
@@ -19,11 +19,14 @@ def new_local(scope: Scope) -> Variable:
     dice = scope.dice
     is_teams_own = not scope.is_per_thread and not scope.is_concurrent and "parallel" in scope.permits
     if is_teams_own and scope.repeats <= 16 and dice.chance(0.08):
-        kind = dice.choice([kind for kind in TYPES if kind.size >= 8])
+        kind = dice.choice([kind for kind in dice.language.types if kind.size >= 8])
         return Variable(dice.name("a"), kind, SHARED_MEMORY // kind.size + dice.randint(1, 99))
     lengths = (3, 5, 37, 70, 150) if is_teams_own and scope.repeats <= 100 else (2, 3, 7)
-    storage = dice.weighted({Storage.PLAIN: 16, Storage.MEMBER: 3, Storage.RUNTIME_LENGTH: is_teams_own})
-    if storage != Storage.RUNTIME_LENGTH and dice.chance(0.6):
+    storage = dice.weighted({
+        Storage.PLAIN: 16, Storage.MEMBER: 3, Storage.RUNTIME_LENGTH: is_teams_own,
+        **dict.fromkeys(dice.language.allocated, 0.6),
+    })
+    if storage in (Storage.PLAIN, Storage.MEMBER) and dice.chance(0.6):
         lengths = (0,)
     return new_variable(dice, lengths, storage)
 
