@@ -27,7 +27,10 @@ enum {
 #define TYPE_SECTION ((uint64_t)1 << 45)         // `begin` comes from one of the functions below
 #define TYPE_HAS_ADDRESS ((uint64_t)1 << 46) // passed by value: `begin` is the variable's address
 #define TYPE_IS_AWAITED ((uint64_t)1 << 47)  // the host leaves the variable to a nowait region
-enum { MEMBER_OF_SHIFT = 48 };               // the bits from here hold the parent's index, plus one
+// flang cannot be made to write TYPE_SECTION, so in an update this stands for it. There a NULL
+// `begin` is no item at all.
+#define TYPE_FLANG_SECTION TYPE_PRIVATE
+enum { MEMBER_OF_SHIFT = 48 }; // the bits from here hold the parent's index, plus one
 
 // Outermost first, and then one more that reads {0, 1, element size}. A stride is in bytes, and
 // includes the section's step. So for int a[8][8], a[2:3][1:4:2] is {2,3,32} {1,4,8} {0,1,4}.

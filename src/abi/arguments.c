@@ -263,7 +263,9 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
     bool is_capture = (clause.type & TYPE_POINTER_AND_OBJECT) && is_member(clause.type);
     return is_capture ? add_capture(arguments, plan, &clause) : NULL;
   }
-  if (clause.type & TYPE_SECTION) {
+  if (plan->kind == CONSTRUCT_UPDATE && (clause.type & (TYPE_SECTION | TYPE_FLANG_SECTION))) {
+    if (!clause.begin) return NULL;
+    clause.type &= ~(uint64_t)TYPE_FLANG_SECTION;
     const MapItem described = storage_of(&clause);
     return strided_decode_section(&described, &plan->items);
   }
@@ -282,7 +284,8 @@ Error *arguments_decode(const Arguments *arguments, Plan *plan) {
 
 void arguments_release(const Arguments *arguments) {
   for (int32_t i = 0; i < arguments->count; i++)
-    if ((uint64_t)arguments->types[i] & TYPE_SECTION) free(arguments->begins[i]);
+    if ((uint64_t)arguments->types[i] & (TYPE_SECTION | TYPE_FLANG_SECTION))
+      free(arguments->begins[i]);
 }
 
 Error *arguments_return_results(const Arguments *arguments, const Plan *plan) {

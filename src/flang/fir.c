@@ -1,6 +1,7 @@
 #include "flang/fir.h"
 
 #include "base/log.h"
+#include "base/text.h"
 
 #include <mlir-c/BuiltinAttributes.h>
 #include <stdarg.h>
@@ -91,11 +92,7 @@ static MlirAttribute attribute_of(MlirOperation operation, const char *name) {
   return mlirOperationGetAttributeByName(operation, reference_to(name));
 }
 
-bool fir_is_constant(MlirValue value, int64_t number) {
-  if (!fir_is(fir_definition(value), "arith.constant")) return false;
-  MlirAttribute constant = attribute_of(fir_definition(value), "value");
-  return mlirAttributeIsAInteger(constant) && mlirIntegerAttrGetValueInt(constant) == number;
-}
+bool fir_is_used(MlirValue value) { return !mlirOpOperandIsNull(mlirValueGetFirstUse(value)); }
 
 typedef VECTOR(char) Characters;
 
@@ -108,13 +105,26 @@ static void append(MlirStringRef part, void *data) {
   text->count--;
 }
 
-const char *fir_type_text(MlirType type) {
+const char *fir_type_of(MlirValue value) {
   Characters text = {0};
-  mlirTypePrint(type, append, &text);
+  mlirTypePrint(mlirValueGetType(value), append, &text);
   return text.items;
 }
 
-const char *fir_type_of(MlirValue value) { return fir_type_text(mlirValueGetType(value)); }
+bool fir_type_is(const char *type, const char *kind) {
+  return text_starts_with(type, text_format("!fir.%s<", kind).chars);
+}
+
+bool fir_type_is_descriptor(const char *type) {
+  return fir_type_is(type, "box") || fir_type_is(type, "class");
+}
+
+const char *fir_type_inside(const char *type) {
+  const char *start = strchr(type, '<');
+  if (!start) return "";
+  const char *end = text_ends_with(type, ", volatile>") ? strrchr(type, ',') : strrchr(type, '>');
+  return fir_format("%.*s", (int)(end - start - 1), start + 1);
+}
 
 const char *fir_attribute(MlirOperation operation, const char *name) {
   MlirAttribute attribute = attribute_of(operation, name);
@@ -198,9 +208,4 @@ void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value) 
   Operands operands = fir_group(operation, group);
   fir_require(VECTOR_PUSH(&operands, value));
   fir_set_group(operation, group, operands);
-}
-
-void fir_drop(MlirOperation operation) {
-  if (mlirOpOperandIsNull(mlirValueGetFirstUse(mlirOperationGetResult(operation, 0))))
-    mlirOperationDestroy(operation);
 }

@@ -43,10 +43,14 @@ bool fir_is_inside(MlirOperation operation, MlirOperation outer);
 MlirOperation fir_definition(MlirValue value);
 // The first block of the first region.
 MlirBlock fir_body(MlirOperation operation);
-bool fir_is_constant(MlirValue value, int64_t number);
+bool fir_is_used(MlirValue value);
 
-const char *fir_type_text(MlirType type);
 const char *fir_type_of(MlirValue value);
+// `kind` is a word such as "ref", for "!fir.ref<f32>".
+bool fir_type_is(const char *type, const char *kind);
+bool fir_type_is_descriptor(const char *type);
+// "f32" of "!fir.ref<f32>". Empty if it has no such part.
+const char *fir_type_inside(const char *type);
 // An attribute's text, or a string's contents. Empty if it is absent.
 const char *fir_attribute(MlirOperation operation, const char *name);
 bool fir_attribute_has(MlirOperation operation, const char *name, const char *word);
@@ -68,5 +72,3 @@ void fir_set_attribute(MlirOperation operation, const char *name, const char *te
 void fir_set_string(MlirOperation operation, const char *name, const char *string);
 void fir_set_group(MlirOperation operation, unsigned group, Operands operands);
 void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value);
-// Deletes the operation if nothing uses its result.
-void fir_drop(MlirOperation operation);

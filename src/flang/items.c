@@ -1,10 +1,18 @@
 #include "flang/items.h"
 
+#include "base/text.h"
+#include "flang/build.h"
+#include "wire/fortran_section.h"
+
+#include <string.h>
+
+MlirValue item_variable(MlirOperation item) { return mlirOperationGetOperand(item, 0); }
+
 bool item_is_described(MlirOperation item) { return fir_group(item, ITEM_POINTER).count; }
 
 static bool is_descriptor_of(MlirOperation other, MlirOperation data) {
   return fir_is(other, "omp.map.info") && !item_is_described(other) &&
-         mlirValueEqual(mlirOperationGetOperand(other, 0), mlirOperationGetOperand(data, 0));
+         mlirValueEqual(item_variable(other), item_variable(data));
 }
 
 // The two have the same variable, and flang writes the descriptor's item after the data's.
@@ -12,4 +20,126 @@ MlirOperation item_descriptor(MlirOperation item) {
   for (MlirOperation at = item; !mlirOperationIsNull(at); at = mlirOperationGetNextInBlock(at))
     if (is_descriptor_of(at, item)) return at;
   return item;
+}
+
+bool item_is_section(MlirOperation item) {
+  return text_ends_with(fir_attribute(item, "name"), ")");
+}
+
+bool item_has(MlirOperation item, const char *word) {
+  return fir_attribute_has(item, "map_type", word);
+}
+
+void item_set_map_type(MlirOperation item, const char *words) {
+  fir_set_attribute(item, "map_type", fir_format("#omp<clause_map_flags %s>", words));
+}
+
+MlirValue item_build(MlirValue address, const char *words) {
+  return build("omp.map.info", POINTER, OPERANDS(address),
+               fir_format("var_type = i8, map_type = #omp<clause_map_flags %s>, "
+                          "map_capture_type = #omp<variable_capture_kind(ByRef)>, "
+                          "operandSegmentSizes = array<i32: 1, 0, 0, 0>",
+                          words));
+}
+
+// The type is !fir.ref<!fir.array<4x5xf32>>. Null if an extent or a length is not a constant.
+static MlirValue describe_by_type(MlirValue array, size_t rank) {
+  const char *type = fir_type_inside(fir_type_of(array));
+  char *rest = (char *)fir_type_inside(type);
+  Operands extents = {0};
+  while (extents.count < rank) {
+    if (*rest == '?') return (MlirValue){0};
+    fir_require(VECTOR_PUSH(&extents, build_constant(strtoll(rest, &rest, 10), "index")));
+    rest++;
+  }
+  if (fir_type_is(rest, "char") && strchr(rest, '?')) return (MlirValue){0};
+  MlirValue shape = build("fir.shape", fir_format("!fir.shape<%zu>", rank), extents, "");
+  return build("fir.embox", fir_format("!fir.box<%s>", type), OPERANDS(array, shape),
+               "operandSegmentSizes = array<i32: 1, 1, 0, 0, 0>");
+}
+
+// flang copies the descriptor of an assumed-shape or optional argument to a variable, to have an
+// address to map.
+static MlirValue original_of(MlirValue descriptor) {
+  if (!fir_is(fir_definition(descriptor), "fir.alloca")) return descriptor;
+  EACH_USE (use, descriptor) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    if (!fir_is(user, "fir.store")) continue;
+    MlirValue stored = mlirOperationGetOperand(user, 0);
+    MlirOperation origin = fir_definition(stored);
+    return fir_is(origin, "fir.load") ? mlirOperationGetOperand(origin, 0) : stored;
+  }
+  return descriptor;
+}
+
+MlirValue item_own_descriptor(MlirOperation item) {
+  MlirValue variable = item_variable(item);
+  if (fir_type_is_descriptor(fir_type_inside(fir_type_of(variable)))) return original_of(variable);
+  MlirOperation origin = fir_definition(variable);
+  if (fir_is(origin, "fir.load")) origin = fir_definition(mlirOperationGetOperand(origin, 0));
+  if (!fir_is(origin, "fir.box_addr") && !fir_is(origin, "fir.box_offset")) return (MlirValue){0};
+  return original_of(mlirOperationGetOperand(origin, 0));
+}
+
+// A descriptor or its address, or else null. flang's own bounds will not do: they give an extent of
+// 1 for a subscript, and take a whole array to be contiguous.
+static MlirValue find_descriptor(MlirOperation item, size_t rank) {
+  MlirValue own = item_own_descriptor(item), variable = item_variable(item);
+  if (!mlirValueIsNull(own)) return own;
+  MlirOperation origin = fir_definition(variable);
+  if (fir_is(origin, "hlfir.declare") &&
+      fir_type_is_descriptor(fir_type_of(mlirOperationGetResult(origin, 0))))
+    return mlirOperationGetResult(origin, 0);
+  if (!fir_type_is(fir_type_inside(fir_type_of(variable)), "array")) return (MlirValue){0};
+  return describe_by_type(variable, rank);
+}
+
+// A descriptor's rank tells how many of its bytes a load or a store moves, so it must be set.
+MlirValue item_build_descriptor_copy(MlirValue descriptor) {
+  const char *type = fir_type_of(descriptor);
+  bool is_address = !fir_type_is_descriptor(type);
+  MlirValue copy = build_variable(is_address ? fir_type_inside(type) : type);
+  build("llvm.store", NULL, OPERANDS(build_constant(0, "i192"), build_convert(copy, "!llvm.ptr")),
+        "alignment = 8");
+  MlirValue is_present = build_is_present(descriptor);
+  build_store(is_address ? build_load(build_select(is_present, descriptor, copy))
+                         : build_select(is_present, descriptor, build_load(copy)),
+              copy);
+  return copy;
+}
+
+static MlirValue field_at(MlirValue section, size_t offset) {
+  MlirValue words = build_convert(section, "!fir.ref<!fir.array<?xindex>>");
+  MlirValue index = build_constant((int64_t)(offset / sizeof(int64_t)), "index");
+  return build("fir.coordinate_of", "!fir.ref<index>", OPERANDS(words, index),
+               "baseType = !fir.ref<!fir.array<?xindex>>");
+}
+
+static void store_ranges(const Operands *bounds, MlirValue section) {
+  size_t at = offsetof(FortranSection, ranges);
+  FOR_EACH (range, bounds) {
+    for (unsigned end = BOUNDS_LOWER; end <= BOUNDS_UPPER; end++, at += sizeof(int64_t))
+      build_store(build_convert(fir_group(fir_definition(*range), end).items[0], "index"),
+                  field_at(section, at));
+  }
+}
+
+bool item_build_section(MlirOperation item, ItemSection *section) {
+  const Operands bounds = fir_group(item, ITEM_BOUNDS);
+  if (!bounds.count || strstr(fir_type_of(item_variable(item)), "boxchar")) return false;
+  MlirValue descriptor = find_descriptor(item, bounds.count);
+  if (mlirValueIsNull(descriptor)) return false;
+
+  size_t size = sizeof(FortranSection) + bounds.count * sizeof(FortranRange);
+  MlirValue storage = build_variable(fir_format("!fir.array<%zuxindex>", size / sizeof(int64_t)));
+  if (item_is_section(item)) store_ranges(&bounds, storage);
+  section->descriptor = build_convert(item_build_descriptor_copy(descriptor), POINTER);
+  section->section = build_convert(storage, POINTER);
+  build_call(item_is_section(item) ? "__ferry_fortran_measure" : "__ferry_fortran_measure_whole",
+             NULL, OPERANDS(section->descriptor, section->section));
+  return true;
+}
+
+MlirValue item_build_field(const ItemSection *section, size_t offset) {
+  return build_load(field_at(section->section, offset));
 }

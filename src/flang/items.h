@@ -1,17 +1,43 @@
-// The list items of OpenMP's constructs, as FIR has them. An item is an omp.map.info. That of a
-// variable with a descriptor has the item of its data as a member.
+// The list items of OpenMP's constructs, as FIR has them. An item is an omp.map.info. A variable
+// with a descriptor has two: one for the descriptor, and one for the data.
 #pragma once
 
 #include "flang/fir.h"
 
 // The groups of operands of omp.map.info, omp.map.bounds, and the constructs.
 enum { ITEM_VARIABLE, ITEM_POINTER, ITEM_MEMBERS, ITEM_BOUNDS };
-enum { BOUNDS_LOWER, BOUNDS_UPPER, BOUNDS_EXTENT };
+enum { BOUNDS_LOWER, BOUNDS_UPPER };
 enum { DATA_DEVICE, DATA_IF, DATA_MAPS, DATA_USE_ADDRESSES, DATA_USE_POINTERS };
-enum { UPDATE_MAPS = 3 };
-enum { TARGET_HAS_ADDRESSES = 4, TARGET_HOST_VALUES, TARGET_MAPS = 9 };
+enum { STANDALONE_IF = 2, STANDALONE_MAPS }; // target update, enter data and exit data
+enum { TARGET_HAS_ADDRESSES = 4, TARGET_HOST_VALUES, TARGET_IS_POINTERS = 8, TARGET_MAPS };
 
+MlirValue item_variable(MlirOperation item);
 // Whether the item is the data that a descriptor points at.
 bool item_is_described(MlirOperation item);
 // The item of such data's descriptor, or else `item` itself.
 MlirOperation item_descriptor(MlirOperation item);
+// The descriptor that the program has for the item's variable, or its address. Null if there is
+// none.
+MlirValue item_own_descriptor(MlirOperation item);
+// Whether its clause gives subscripts.
+bool item_is_section(MlirOperation item);
+// `word` is a map type or a modifier, such as "from".
+bool item_has(MlirOperation item, const char *word);
+void item_set_map_type(MlirOperation item, const char *words);
+
+// Builds an item for the byte at `address`, which is a POINTER. `words` are joined by '|'.
+MlirValue item_build(MlirValue address, const char *words);
+
+// Builds a variable with a copy of a descriptor, or of the one at an address. The copy of an absent
+// one is empty.
+MlirValue item_build_descriptor_copy(MlirValue descriptor);
+
+// The values from which an item's storage is computed: see wire/fortran_section.h.
+typedef struct {
+  MlirValue descriptor, section;
+} ItemSection;
+
+// Builds those. Returns false if the item is no array, or its shape cannot be found.
+bool item_build_section(MlirOperation item, ItemSection *section);
+// Builds a load of one of FortranSection's leading fields, as an index.
+MlirValue item_build_field(const ItemSection *section, size_t offset);

@@ -120,6 +120,15 @@ Error *map_translate(MapTable *table, uintptr_t host, uintptr_t *device) {
   return NULL;
 }
 
+Error *map_translate_part(MapTable *table, uintptr_t host, size_t size, uintptr_t *device) {
+  HOLD(&table->lock);
+  MapEntry *entry;
+  TRY(find_settled(table, host, 1, &entry));
+  if (!entry && size) TRY(find_settled(table, host, size, &entry));
+  *device = entry ? entry_device_address(entry, host) : 0;
+  return NULL;
+}
+
 bool map_holds_data(MapTable *table) {
   HOLD(&table->lock);
   return table->entries.count > table->global_count;

@@ -30,6 +30,8 @@ MUST_USE Error *map_fix_pointer(MapTable *table, uintptr_t host);
 
 // The device address of the byte at `host`, or 0 if that is not mapped.
 MUST_USE Error *map_translate(MapTable *table, uintptr_t host, uintptr_t *device);
+// The same, or else the address that it would have beside a mapped part of the `size` bytes there.
+MUST_USE Error *map_translate_part(MapTable *table, uintptr_t host, size_t size, uintptr_t *device);
 
 // Whether anything but declare-target variables is mapped.
 bool map_holds_data(MapTable *table);

@@ -1,0 +1,79 @@
+// See wire/fortran_section.h.
+#include "abi/export.h"
+#include "abi/policy.h"
+#include "base/source.h"
+#include "wire/fortran_section.h"
+#include "wire/map_type.h"
+
+enum { MOST_RANK = 15 };
+
+// As flang lays it out. A stride is in bytes, and may be negative.
+struct FortranDescriptor {
+  char *base;
+  int64_t element_size;
+  int32_t version;
+  uint8_t rank, type, attribute, extra;
+  struct {
+    int64_t lower_bound, extent, stride;
+  } dimensions[];
+};
+
+static int64_t count_of(const FortranRange *range) { return range->upper - range->lower + 1; }
+
+static bool is_empty(const FortranDescriptor *array, const FortranSection *section) {
+  for (size_t d = 0; d < array->rank; d++)
+    if (count_of(&section->ranges[d]) <= 0) return true;
+  return !array->base;
+}
+
+EXPORT void __ferry_fortran_measure(const FortranDescriptor *array, FortranSection *section) {
+  *section = (FortranSection){0};
+  if (is_empty(array, section)) return;
+  int64_t bytes = section->size = array->element_size;
+  for (size_t d = 0; d < array->rank; d++) {
+    const FortranRange *range = &section->ranges[d];
+    int64_t stride = array->dimensions[d].stride;
+    section->offset += stride * (stride < 0 ? range->upper : range->lower);
+    section->size += labs(stride) * (count_of(range) - 1);
+    bytes *= count_of(range);
+  }
+  if (bytes == section->size) section->solid_size = bytes;
+}
+
+EXPORT void __ferry_fortran_measure_whole(const FortranDescriptor *array, FortranSection *section) {
+  for (size_t d = 0; d < array->rank; d++)
+    section->ranges[d] = (FortranRange){0, array->dimensions[d].extent - 1};
+  __ferry_fortran_measure(array, section);
+}
+
+static bool has_gaps(const FortranSection *section) { return section->size != section->solid_size; }
+
+EXPORT void __ferry_fortran_refuse_gaps(const FortranSection *section, const char *name) {
+  if (!has_gaps(section)) return;
+  SourcePlace item = source_of_variable(name);
+  policy_abort(error_advise(
+      error_new(ERROR_INVALID, "the clause at %s:%u cannot map '%s', which is not contiguous",
+                item.file.chars, item.line, item.name.chars),
+      "map the whole array, and move a part of it with `!$omp target update`"));
+}
+
+EXPORT void *__ferry_fortran_rows(const FortranDescriptor *array, const FortranSection *section,
+                                  int runs) {
+  if (!runs || !has_gaps(section)) return NULL;
+  Dimension outermost_first[MOST_RANK + 1];
+  for (size_t d = 0; d < array->rank; d++)
+    outermost_first[array->rank - 1 - d] = (Dimension){0, (uint64_t)count_of(&section->ranges[d]),
+                                                       (uint64_t)labs(array->dimensions[d].stride)};
+  outermost_first[array->rank] = (Dimension){0, 1, (uint64_t)array->element_size};
+  return __ferry_strided_section(array->base + section->offset, array->rank, outermost_first);
+}
+
+EXPORT void *__ferry_fortran_device_address(void *base, int64_t offset, int64_t size, int device) {
+  Target *target;
+  if (!base || !policy_target_for_routine(device, "use_device_addr", &target) || !target)
+    return base;
+  uintptr_t there = 0;
+  policy_require(
+      map_translate_part(target->table, (uintptr_t)base + (uintptr_t)offset, (size_t)size, &there));
+  return there ? (void *)(there - (uintptr_t)offset) : base;
+}

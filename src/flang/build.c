@@ -1,0 +1,114 @@
+#include "flang/build.h"
+
+#include <inttypes.h>
+#include <mlir-c/BuiltinAttributes.h>
+#include <string.h>
+
+static MlirOperation place;
+
+void build_before(MlirOperation operation) { place = operation; }
+
+static void add_attributes(MlirOperationState *state, const char *text) {
+  MlirAttribute all = mlirAttributeParseGet(
+      mlirOperationGetContext(place), mlirStringRefCreateFromCString(fir_format("{%s}", text)));
+  for (intptr_t i = 0; i < mlirDictionaryAttrGetNumElements(all); i++) {
+    MlirNamedAttribute attribute = mlirDictionaryAttrGetElement(all, i);
+    mlirOperationStateAddAttributes(state, 1, &attribute);
+  }
+}
+
+static MlirOperationState describe(const char *name, const char *attributes) {
+  MlirOperationState state =
+      mlirOperationStateGet(mlirStringRefCreateFromCString(name), mlirOperationGetLocation(place));
+  add_attributes(&state, attributes);
+  return state;
+}
+
+MlirValue build(const char *name, const char *result, Operands operands, const char *attributes) {
+  MlirOperationState state = describe(name, attributes);
+  mlirOperationStateAddOperands(&state, (intptr_t)operands.count, operands.items);
+  if (result) mlirOperationStateAddResults(&state, 1, (MlirType[]){fir_type(result)});
+  MlirOperation operation = mlirOperationCreate(&state);
+  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(place), place, operation);
+  return result ? mlirOperationGetResult(operation, 0) : (MlirValue){0};
+}
+
+MlirValue build_constant(int64_t number, const char *type) {
+  return build("arith.constant", type, NO_OPERANDS,
+               fir_format("value = %" PRId64 " : %s", number, type));
+}
+
+MlirValue build_convert(MlirValue value, const char *type) {
+  return build("fir.convert", type, OPERANDS(value), "");
+}
+
+MlirValue build_select(MlirValue condition, MlirValue if_so, MlirValue if_not) {
+  return build("arith.select", fir_type_of(if_so), OPERANDS(condition, if_so, if_not), "");
+}
+
+MlirValue build_binary(const char *name, MlirValue left, MlirValue right) {
+  return build(name, fir_type_of(left), OPERANDS(left, right), "");
+}
+
+MlirValue build_is_present(MlirValue variable) {
+  return build("fir.is_present", "i1", OPERANDS(variable), "");
+}
+
+MlirValue build_variable(const char *type) {
+  return build("fir.alloca", fir_format("!fir.ref<%s>", type), NO_OPERANDS,
+               fir_format("in_type = %s, operandSegmentSizes = array<i32: 0, 0>", type));
+}
+
+MlirValue build_load(MlirValue address) {
+  return build("fir.load", fir_type_inside(fir_type_of(address)), OPERANDS(address), "");
+}
+
+void build_store(MlirValue value, MlirValue address) {
+  build("fir.store", NULL, OPERANDS(value, address), "");
+}
+
+// A function or a global, with an empty body.
+static MlirOperation add_symbol(const char *kind, const char *name, const char *attributes) {
+  MlirOperationState state = describe(kind, fir_format("sym_name = \"%s\", %s", name, attributes));
+  mlirOperationStateAddOwnedRegions(&state, 1, (MlirRegion[]){mlirRegionCreate()});
+  MlirOperation symbol = mlirOperationCreate(&state);
+  mlirBlockAppendOwnedOperation(fir_body(fir_enclosing(place, "builtin.module")), symbol);
+  return symbol;
+}
+
+MlirValue build_string(const char *text) {
+  static unsigned count;
+  const char *name = fir_format("ferry.text.%u", count++);
+  size_t size = strlen(text) + 1;
+  MlirOperation global = add_symbol("llvm.mlir.global", name,
+                                    fir_format("global_type = !llvm.array<%zu x i8>, constant, "
+                                               "linkage = #llvm.linkage<private>",
+                                               size));
+  mlirOperationSetAttributeByName(
+      global, mlirStringRefCreateFromCString("value"),
+      mlirStringAttrGet(mlirOperationGetContext(place), mlirStringRefCreate(text, size)));
+  MlirValue address = build("llvm.mlir.addressof", "!llvm.ptr", NO_OPERANDS,
+                            fir_format("global_name = @\"%s\"", name));
+  return build_convert(address, POINTER);
+}
+
+static bool is_declared(const char *function) {
+  MlirSymbolTable table = mlirSymbolTableCreate(fir_enclosing(place, "builtin.module"));
+  MlirOperation found = mlirSymbolTableLookup(table, mlirStringRefCreateFromCString(function));
+  mlirSymbolTableDestroy(table);
+  return !mlirOperationIsNull(found);
+}
+
+static void declare(const char *function, const char *result, Operands arguments) {
+  const char *types = "";
+  FOR_EACH (argument, &arguments)
+    types = fir_format("%s%s%s", types, *types ? ", " : "", fir_type_of(*argument));
+  add_symbol("func.func", function,
+             fir_format("sym_visibility = \"private\", function_type = (%s) -> (%s)", types,
+                        result ? result : ""));
+}
+
+MlirValue build_call(const char *function, const char *result, Operands arguments) {
+  if (!is_declared(function)) declare(function, result, arguments);
+  return build("fir.call", result, arguments, fir_format("callee = @%s", function));
+}

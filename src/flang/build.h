@@ -1,0 +1,31 @@
+// Adds operations to FIR. There is one place of insertion, and what is built has its source line.
+#pragma once
+
+#include "flang/fir.h"
+
+void build_before(MlirOperation operation);
+
+// `result` is a type, or NULL for none. `attributes` is the inside of a dictionary.
+MlirValue build(const char *name, const char *result, Operands operands, const char *attributes);
+
+MlirValue build_constant(int64_t number, const char *type);
+MlirValue build_convert(MlirValue value, const char *type);
+MlirValue build_select(MlirValue condition, MlirValue if_so, MlirValue if_not);
+// `name` is an operation on two values whose result has their type, such as "arith.addi".
+MlirValue build_binary(const char *name, MlirValue left, MlirValue right);
+// Whether an optional argument is there. Any other variable is.
+MlirValue build_is_present(MlirValue variable);
+
+// The address of a new variable on the stack.
+MlirValue build_variable(const char *type);
+// `address` is a !fir.ref.
+MlirValue build_load(MlirValue address);
+void build_store(MlirValue value, MlirValue address);
+
+// The address of a terminated copy of `text`.
+MlirValue build_string(const char *text);
+// Calls a C function, and declares it if need be. `result` may be NULL.
+MlirValue build_call(const char *function, const char *result, Operands arguments);
+
+// The type that C's pointers have.
+#define POINTER "!fir.ref<i8>"

@@ -1,0 +1,111 @@
+// Gives an array's item the storage that the program names. flang multiplies the lengths of the
+// dimensions, as though the elements had no gaps between them, and gets the offset of a section
+// wrong when it has a subscript or three dimensions. So the runtime measures the section from the
+// array's descriptor, and the item becomes a range of bytes.
+//
+//   omp.map.info var_ptr(%a, f32) bounds(%rows, %columns)
+// becomes
+//   fir.call @__ferry_fortran_measure(%descriptor, %section)
+//   omp.map.info var_ptr(%a, i8) bounds(offset of %section, its size)
+//
+// An update of a section with gaps gets a second item, which the runtime copies row by row. Any
+// other construct maps the gaps too. Where that could overwrite them, the program stops.
+#include "flang/build.h"
+#include "flang/items.h"
+#include "wire/fortran_section.h"
+
+#include <string.h>
+
+static bool may_be_strided(MlirOperation item) {
+  MlirValue descriptor = item_own_descriptor(item);
+  if (mlirValueIsNull(descriptor)) return false;
+  return !fir_type_is(fir_type_inside(fir_type_inside(fir_type_of(descriptor))), "heap");
+}
+
+static bool has_unknown_length(MlirOperation item) {
+  const char *type = fir_type_of(item_variable(item));
+  return strstr(type, ",?>") && !strstr(type, "!fir.type<");
+}
+
+static bool may_be_wrong(MlirOperation item) {
+  return may_be_strided(item) || has_unknown_length(item) ||
+         (item_is_section(item) && fir_group(item, ITEM_BOUNDS).count > 1);
+}
+
+// flang finds the end of a derived type's mapped part from the type of its last such component.
+static bool lies_in_parent(MlirOperation item) {
+  if (item_is_described(item)) return false;
+  EACH_USE (use, mlirOperationGetResult(item, 0))
+    if (fir_is(mlirOpOperandGetOwner(use), "omp.map.info")) return true;
+  return false;
+}
+
+static bool has_mapper(MlirOperation item) { return *fir_attribute(item, "mapper_id"); }
+
+// A kernel's own `tofrom` brings the gaps back as they were.
+static bool may_span_gaps(MlirOperation construct, MlirOperation item) {
+  if (has_mapper(item) || lies_in_parent(item)) return false;
+  return !item_has(item, "from") || (item_has(item, "to") && fir_is(construct, "omp.target"));
+}
+
+static void refuse_gaps(MlirOperation construct, MlirOperation item, const ItemSection *section) {
+  FirPlace place = fir_place(construct);
+  MlirValue name = build_string(fir_format(";%s;%s;%u;%u;;", place.file,
+                                           fir_attribute(item, "name"), place.line, place.column));
+  build_call("__ferry_fortran_refuse_gaps", NULL, OPERANDS(section->section, name));
+}
+
+static void set_bytes(MlirOperation item, const ItemSection *section, MlirValue size) {
+  MlirValue lower = item_build_field(section, offsetof(FortranSection, offset));
+  MlirValue upper = build_binary("arith.subi", build_binary("arith.addi", lower, size),
+                                 build_constant(1, "index"));
+  MlirValue bounds = build("omp.map.bounds", "!omp.map_bounds_ty", OPERANDS(lower, upper, size),
+                           "operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>");
+  fir_set_group(item, ITEM_BOUNDS, OPERANDS(bounds));
+  fir_set_attribute(item, "var_type", "i8");
+}
+
+// See TYPE_FLANG_SECTION in wire/map_type.h.
+static void add_rows(MlirOperation update, MlirOperation item, const ItemSection *section) {
+  const Operands condition = fir_group(update, STANDALONE_IF);
+  MlirValue runs =
+      condition.count ? build_convert(condition.items[0], "i32") : build_constant(1, "i32");
+  MlirValue rows = build_call("__ferry_fortran_rows", POINTER,
+                              OPERANDS(section->descriptor, section->section, runs));
+  const char *words = fir_format("priv|%s%s", item_has(item, "to") ? "to" : "from",
+                                 item_has(item, "present") ? "|present" : "");
+  MlirValue added = item_build(rows, words);
+  mlirOperationSetLocation(fir_definition(added), mlirOperationGetLocation(item));
+  fir_add_to_group(update, STANDALONE_MAPS, added);
+}
+
+static void repair_item(MlirOperation construct, MlirOperation item) {
+  ItemSection section;
+  build_before(item);
+  if (!may_be_wrong(item) || !item_build_section(item, &section)) return;
+  if (fir_is(construct, "omp.target_update") && !has_mapper(item)) {
+    set_bytes(item, &section, item_build_field(&section, offsetof(FortranSection, solid_size)));
+    build_before(construct);
+    add_rows(construct, item, &section);
+    return;
+  }
+  if (!may_span_gaps(construct, item)) refuse_gaps(construct, item, &section);
+  if (!lies_in_parent(item))
+    set_bytes(item, &section, item_build_field(&section, offsetof(FortranSection, size)));
+}
+
+static void repair_constructs(MlirOperation module, const char *name, unsigned maps) {
+  const Operations constructs = fir_find(module, name);
+  FOR_EACH (construct, &constructs) {
+    const Operands items = fir_group(*construct, maps);
+    FOR_EACH (item, &items) repair_item(*construct, fir_definition(*item));
+  }
+}
+
+void repair_sections(MlirOperation module) {
+  repair_constructs(module, "omp.target", TARGET_MAPS);
+  repair_constructs(module, "omp.target_data", DATA_MAPS);
+  repair_constructs(module, "omp.target_enter_data", STANDALONE_MAPS);
+  repair_constructs(module, "omp.target_exit_data", STANDALONE_MAPS);
+  repair_constructs(module, "omp.target_update", STANDALONE_MAPS);
+}

@@ -1,0 +1,31 @@
+// What Ferry's repairs of flang's host code ask of the runtime about an array in a clause.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct FortranDescriptor FortranDescriptor; // C's CFI_cdesc_t
+
+// Both count from 0, and both are in the section.
+typedef struct {
+  int64_t lower, upper;
+} FortranRange;
+
+typedef struct {
+  int64_t offset, size;  // of the bytes from the section's lowest to its highest, from the base
+  int64_t solid_size;    // the size, or 0 if there are gaps between the elements
+  FortranRange ranges[]; // which the caller gives, for each dimension
+} FortranSection;
+
+// Fills in the section.
+void __ferry_fortran_measure(const FortranDescriptor *array, FortranSection *section);
+// The same, and its ranges too.
+void __ferry_fortran_measure_whole(const FortranDescriptor *array, FortranSection *section);
+
+// These take a section that has been measured.
+// Ends the program if it has gaps. `name` is encoded as base/source.h reads it.
+void __ferry_fortran_refuse_gaps(const FortranSection *section, const char *name);
+// As __ferry_strided_section, but NULL if there are no gaps or the update does not run.
+void *__ferry_fortran_rows(const FortranDescriptor *array, const FortranSection *section, int runs);
+
+// The device's `base`, by a mapping of some of the bytes at `offset`. With none, `base` itself.
+void *__ferry_fortran_device_address(void *base, int64_t offset, int64_t size, int device);
