@@ -3,20 +3,6 @@
 
 #include "device/context.h"
 
-// The compiler's numbers for schedules.
-enum {
-  SCHEDULE_STATIC_CHUNKED = 33,
-  SCHEDULE_STATIC = 34,
-  SCHEDULE_DYNAMIC = 35,
-  SCHEDULE_GUIDED = 36,
-  SCHEDULE_RUNTIME = 37,
-  SCHEDULE_GUIDED_SIMD = 46,
-  SCHEDULE_RUNTIME_SIMD = 47,
-  SCHEDULE_FIRST_ORDERED = 65, // and so on, in the same order
-  SCHEDULE_DISTRIBUTE_CHUNKED = 91,
-  SCHEDULE_MODIFIERS = 3 << 29,
-};
-
 // A member's first chunk, and the distance to its next.
 typedef struct {
   uint64_t first, length, stride;

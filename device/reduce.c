@@ -1,13 +1,11 @@
 // Reductions. The compiler knows the types and the operator, and gives functions that do each step
 // on a `list` of pointers to a thread's private values: see src/passes/repair/reductions.c. The one
 // thread that gets 1 back folds its values into the original.
-#include "device/debug.h"
+#include "device/reduce.h"
 
-// Fetches the values of the lane `distance` above, and uses them as `how` says.
-typedef void Shuffle(void *list, int16_t lane, int16_t distance, int16_t how);
-enum { ALL_COMBINE = 0, LOWER_COMBINE_AND_OTHERS_COPY = 1 };
-// Moves the values of each warp's first lane to the thread with the warp's number. It has barriers.
-typedef void Gather(void *list, int32_t warps);
+#include "device/debug.h"
+#include "device/locks.h"
+
 typedef void RecordStep(void *records, int32_t index, void *list);
 
 // The lanes of this warp that are in the team. The others are waiting somewhere else.
@@ -46,7 +44,6 @@ static INLINE void write_piece(void *value, size_t at, size_t size, uint64_t pie
     __builtin_memcpy((char *)value + at, &piece, size % sizeof piece);
 }
 
-// One value's part of a Shuffle.
 INLINE void __ferry_shuffle_value(void *other, const void *own, size_t size, int16_t distance) {
   int16_t width = (int16_t)gpu_warp_size();
   for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
@@ -58,7 +55,6 @@ INLINE void __ferry_shuffle_value(void *other, const void *own, size_t size, int
   }
 }
 
-// One value's part of a Gather.
 INLINE void __ferry_gather_value(void *value, size_t size, int32_t warps) {
   static uint64_t SHARED piece_of_warp[MOST_THREADS / 32];
   uint32_t thread = gpu_thread_id(0);
@@ -88,8 +84,7 @@ static INLINE void fold_lanes(void *list, Shuffle *shuffle, uint32_t count) {
     shuffle(list, 0, (int16_t)distance, ALL_COMBINE);
 }
 
-// Folds the values of the team's first `count` threads into thread 0. The whole team calls it.
-static INLINE void fold_threads(void *list, Shuffle *shuffle, Gather *gather, uint32_t count) {
+INLINE void fold_threads(void *list, Shuffle *shuffle, Gather *gather, uint32_t count) {
   uint32_t warp = gpu_warp_size(), start = gpu_thread_id(0) & ~(warp - 1);
   fold_lanes(list, shuffle, count - smaller(count, start));
   if (count <= warp) return;
@@ -169,4 +164,18 @@ INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(const void *ident, void *buff
   }
   team_barrier(context);
   return is_last_team && __ferry_fold_teams(list, shuffle, gather, load, combine);
+}
+
+static uint32_t turn_of_teams;
+
+// In place of the above, where a kernel may reduce more than once: the records serve only once.
+// Each team folds its own values into the original.
+INLINE int32_t __ferry_begin_team_turn(void) {
+  if (thread_number_of(current_context()) != 0) return false;
+  lock_take(&turn_of_teams);
+  return true;
+}
+
+INLINE void __ferry_end_team_turn(int32_t has_turn) {
+  if (has_turn) lock_release(&turn_of_teams);
 }

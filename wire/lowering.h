@@ -25,6 +25,21 @@ enum {
   REGION_FOLDS_TEAMS = 1 << 3, // it is the last step of a reduction among the teams
 };
 
+// The compiler's numbers for schedules.
+enum {
+  SCHEDULE_STATIC_CHUNKED = 33,
+  SCHEDULE_STATIC = 34,
+  SCHEDULE_DYNAMIC = 35,
+  SCHEDULE_GUIDED = 36,
+  SCHEDULE_RUNTIME = 37,
+  SCHEDULE_GUIDED_SIMD = 46,
+  SCHEDULE_RUNTIME_SIMD = 47,
+  SCHEDULE_FIRST_ORDERED = 65, // and so on, in the same order
+  SCHEDULE_DISTRIBUTE_CHUNKED = 91,
+  SCHEDULE_DISTRIBUTE = 92,
+  SCHEDULE_MODIFIERS = 3 << 29,
+};
+
 // Ferry's own schedules of `distribute`, beside the compiler's.
 enum {
   SCHEDULE_DISTRIBUTE_RUNS = 200,    // each team gets one run of whole chunks

@@ -10,13 +10,13 @@ foreach(release ${FERRY_RELEASES})
     continue()
   endif()
 
-  add_library(flang-${release} MODULE plugin.cpp ${repair_sources})
+  add_library(flang-${release} MODULE plugin.cpp builder/replacements.cpp ${repair_sources})
   target_include_directories(flang-${release} SYSTEM PRIVATE ${root}/include)
   target_compile_definitions(flang-${release} PRIVATE FLANG_LITTLE_ENDIAN)
   # Optimizing what flang's headers define, or describing it, would only slow the build.
   set(cxx_flags -fno-rtti -fno-exceptions -g0 -O0)
   target_compile_options(flang-${release} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
-  target_link_libraries(flang-${release} PRIVATE ferry_lower ${root}/lib/libMLIRCAPIIR.a)
+  target_link_libraries(flang-${release} PRIVATE passes-${release} ${root}/lib/libMLIRCAPIIR.a)
   set_target_properties(flang-${release} PROPERTIES PREFIX "" OUTPUT_NAME flang
                         CXX_VISIBILITY_PRESET default
                         LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT}/clang-${release})

@@ -1,7 +1,9 @@
 // Takes the place of flang's own action for a source file: `-plugin ferry-bitcode` or
 // `-plugin ferry-object`. flang still does the compiling. Between its lowering to FIR and its
 // translation of that to LLVM's IR come Ferry's repairs, which need what the translation drops.
+#include "flang/builder/replacements.h"
 #include "flang/repairs.h"
+#include "passes/bridge.h"
 
 #include <flang/Frontend/CompilerInstance.h>
 #include <flang/Frontend/FrontendPluginRegistry.h>
@@ -34,6 +36,9 @@ public:
 
   // Failures are in the compiler's diagnostics.
   void run(CompilerInstance &compiler, const FrontendInputFile &input) {
+    // Without it flang refuses private and firstprivate on a target construct.
+    ir_set_option("enable-delayed-privatization-staging", "true");
+    if (compiler.getInvocation().getLangOpts().OpenMPIsTargetDevice) replace_openmp_builder();
     if (!lower(compiler, input)) return;
     const std::string &triple = compiler.getTargetMachine().getTargetTriple().str();
     (*mlirModule)->setAttr("llvm.target_triple", mlir::StringAttr::get(mlirCtx.get(), triple));

@@ -59,6 +59,14 @@ bool ir_is_for_nvidia(LLVMModuleRef module) {
   return text_starts_with(LLVMGetTarget(module), "nvptx");
 }
 
+bool ir_is_from(LLVMModuleRef module, const char *compiler) {
+  unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.ident"), length;
+  LLVMValueRef idents[count + 1];
+  LLVMGetNamedMetadataOperands(module, "llvm.ident", idents);
+  return count && strstr(LLVMGetMDString(LLVMGetOperand(*idents, 0), &length),
+                         text_format("%s version", compiler).chars);
+}
+
 const char *ir_name(LLVMValueRef value) {
   size_t length;
   return LLVMGetValueName2(value, &length);

@@ -60,6 +60,8 @@ static inline bool is_shared_variable(LLVMValueRef value) {
 
 bool ir_is_for_amd(LLVMModuleRef module);
 bool ir_is_for_nvidia(LLVMModuleRef module);
+// Of one source file's code. `compiler` is "clang" or "flang".
+bool ir_is_from(LLVMModuleRef module, const char *compiler);
 
 const char *ir_name(LLVMValueRef value);
 void ir_rename(LLVMValueRef value, const char *name);

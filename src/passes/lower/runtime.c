@@ -1,8 +1,8 @@
 // Inlines the device runtime into the program, so that the later steps see plain code, and the
 // functions that the compiler hands to the runtime are called by name.
 //
-//   call @__kmpc_for_static_loop_4(_, ptr @body, ptr %captures, i32 %count, ...)
-//   ->   a loop round `call @body(i32 %i, ptr %captures)`
+//   call @__kmpc_nvptx_parallel_reduce_nowait_v2(..., ptr %list, ptr @shuffle, ptr @gather)
+//   ->   loops round `call @shuffle(ptr %list, ...)`, and `call @gather(ptr %list, ...)`
 #include "passes/lower/runtime.h"
 
 #include "base/text.h"

@@ -31,13 +31,6 @@ static uint64_t identity_of(LLVMModuleRef host) {
   return hash;
 }
 
-static bool is_from_clang(LLVMModuleRef module) {
-  unsigned count = LLVMGetNamedMetadataNumOperands(module, "llvm.ident"), length;
-  LLVMValueRef idents[count + 1];
-  LLVMGetNamedMetadataOperands(module, "llvm.ident", idents);
-  return count && strstr(LLVMGetMDString(LLVMGetOperand(*idents, 0), &length), "clang version");
-}
-
 static unsigned number_in(LLVMValueRef record, unsigned field) {
   return LLVMConstIntGetZExtValue(LLVMGetOperand(record, field));
 }
@@ -106,7 +99,7 @@ static void rename_kernels(LLVMModuleRef module, LLVMModuleRef host) {
 }
 
 void pass_kernel_names(LLVMModuleRef module) {
-  if (!LLVMGetNamedMetadataNumOperands(module, "omp_offload.info") || !is_from_clang(module))
+  if (!LLVMGetNamedMetadataNumOperands(module, "omp_offload.info") || !ir_is_from(module, "clang"))
     return;
   LLVMModuleRef host = host_code_read(ir_context(), false);
   rename_kernels(module, host ? host : module);

@@ -18,8 +18,7 @@ enum {
   TEAMS_COMBINE
 };
 
-// The variables of `shuffle`, one for each value of the list, which the caller frees. There are
-// none if flang reduces through descriptors.
+// The variables of `shuffle`, one for each value of the list, which the caller frees.
 Values reduction_values(LLVMValueRef shuffle);
 // For a copy of one of those.
 unsigned reduction_alignment(LLVMValueRef value);

@@ -1,0 +1,208 @@
+#include "flang/builder/replacements.h"
+
+#include "flang/builder/array_reductions.h"
+#include "flang/builder/imports.h"
+#include "flang/builder/loops.h"
+#include "passes/flang_constructs/team_turns.h"
+
+#include <dlfcn.h>
+#include <llvm/Frontend/OpenMP/OMPIRBuilder.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace {
+
+using Builder = OpenMPIRBuilder;
+using Place = Builder::InsertPointTy;
+using Result = Builder::InsertPointOrErrorTy;
+using Item = Builder::ReductionInfo;
+
+// Loops
+
+// flang hands on a loop with no schedule clause as a static one, though a GPU has a better way. So
+// `static` and `auto` change places as the clause is read, and static is then what is left open.
+#define SCHEDULE_ATTRIBUTE                                                                         \
+  "_ZN4mlir3omp22ClauseScheduleKindAttr3getEPNS_11MLIRContextENS0_18ClauseScheduleKindE"
+
+const void *schedule_attribute(void *context, uint32_t kind) {
+  enum : uint32_t { STATIC = 0, AUTO = 3 };
+  auto *original =
+      reinterpret_cast<decltype(&schedule_attribute)>(dlsym(RTLD_DEFAULT, SCHEDULE_ATTRIBUTE));
+  return original(context, kind == STATIC ? AUTO : kind == AUTO ? STATIC : kind);
+}
+
+LoopKind kind_of(omp::ScheduleKind kind) {
+  switch (kind) {
+  case omp::OMP_SCHEDULE_Auto: return LOOP_STATIC;
+  case omp::OMP_SCHEDULE_Dynamic: return LOOP_DYNAMIC;
+  case omp::OMP_SCHEDULE_Guided: return LOOP_GUIDED;
+  case omp::OMP_SCHEDULE_Runtime: return LOOP_RUNTIME;
+  default: return LOOP_ANY;
+  }
+}
+
+FlangLoop describe(Builder &builder, const DebugLoc &line, CanonicalLoopInfo *loop) {
+  builder.updateToLocation({loop->getPreheaderIP(), line});
+  uint32_t length;
+  Constant *source = builder.getOrCreateSrcLocStr(line, length);
+  Value *place = builder.getOrCreateIdent(source, length);
+  return {wrap(loop->getPreheader()),
+          wrap(loop->getLatch()),
+          wrap(loop->getExit()),
+          wrap(loop->getIndVar()),
+          wrap(&loop->getCond()->front()),
+          wrap(place),
+          wrap(builder.getOrCreateThreadID(place))};
+}
+
+// A combined loop is the last thing in its region, and so needs no barrier.
+Result share_loop(Builder &builder, DebugLoc line, CanonicalLoopInfo *loop, Place variables,
+                  bool needs_barrier, omp::ScheduleKind kind, Value *chunk, bool /*simd*/,
+                  bool /*monotonic*/, bool /*nonmonotonic*/, bool is_ordered,
+                  omp::WorksharingLoopType sharers, bool /*has_threads_enough*/,
+                  bool has_dist_schedule, Value *team_chunk) {
+  FlangLoop shared = describe(builder, line, loop);
+  shared.variables = wrap(&*variables.getBlock()->getFirstInsertionPt());
+  shared.among_teams = sharers != omp::WorksharingLoopType::ForStaticLoop;
+  shared.among_threads = sharers != omp::WorksharingLoopType::DistributeStaticLoop;
+  shared.has_dist_schedule = has_dist_schedule;
+  shared.is_ordered = is_ordered;
+  shared.kind = kind_of(kind);
+  shared.team_chunk = wrap(team_chunk);
+  shared.thread_chunk = wrap(chunk);
+
+  const Place after = loop->getAfterIP();
+  const Place end(loop->getExit(), loop->getExit()->getTerminator()->getIterator());
+  loop->setLastIter(unwrap(flang_loop_share(&shared)));
+  loop->invalidate();
+  if (needs_barrier && !shared.among_teams) {
+    Result waited = builder.createBarrier({end, line}, omp::OMPD_for, /*ForceSimpleCall=*/false,
+                                          /*CheckCancelFlag=*/false);
+    if (!waited) return waited;
+  }
+  return after;
+}
+
+// Reductions
+
+// flang refuses an array whose size is known only at run time, if it finds that it is on a GPU.
+// Only the code that then keeps private copies off the heap is told so.
+#define IS_FOR_GPU "_ZN4mlir3omp22OffloadModuleInterface8getIsGPUEv"
+
+bool is_for_gpu(void *module) {
+  Dl_info caller;
+  if (!dladdr(__builtin_return_address(0), &caller) || !caller.dli_sname ||
+      !StringRef(caller.dli_sname).contains("populateByRefInitAndCleanupRegions"))
+    return false;
+  return reinterpret_cast<decltype(&is_for_gpu)>(dlsym(RTLD_DEFAULT, IS_FOR_GPU))(module);
+}
+
+// In a combined loop each thread has a copy of what should be its team's variable. Once the threads
+// have reduced into theirs, thread 0's has it all, and the variable gets this mark.
+constexpr const char *FOLDED = "ferry.folded";
+
+void mark(Value *value, const char *name) {
+  if (auto *instruction = dyn_cast<Instruction>(value))
+    instruction->setMetadata(name, MDNode::get(value->getContext(), {}));
+}
+
+bool is_folded(Value *variable) {
+  auto *own = dyn_cast<AllocaInst>(variable->stripPointerCasts());
+  return own && own->hasMetadata(FOLDED);
+}
+
+// The item's own variable is set once, to the address of a descriptor.
+Value *own_descriptor(const Item &item) {
+  for (User *user : item.PrivateVariable->users())
+    if (auto *store = dyn_cast<StoreInst>(user)) return store->getValueOperand();
+  llvm_unreachable("a private copy has no descriptor");
+}
+
+Expected<Function *> write_combiner(Function *parent, const Item &item) {
+  auto *combiner = unwrap<Function>(array_reduction_add_combiner(wrap(parent)));
+  BasicBlock *entry = &combiner->getEntryBlock();
+  Value *unused;
+  Result end =
+      item.ReductionGen({entry, entry->end()}, combiner->getArg(0), combiner->getArg(1), unused);
+  if (!end) return end.takeError();
+  ReturnInst::Create(parent->getContext(), end->getBlock());
+  stripDebugInfo(*combiner); // its lines are in the scope of the parent
+  return combiner;
+}
+
+llvm::Error reduce_array(const Item &item, Instruction *before, bool among_teams) {
+  Expected<Function *> combiner = write_combiner(before->getFunction(), item);
+  if (!combiner) return combiner.takeError();
+  Value *own = own_descriptor(item);
+  const ArrayReduction reduction = {
+      wrap(item.Variable), wrap(own),   wrap(item.ByRefAllocatedType),
+      wrap(*combiner),     among_teams, among_teams && is_folded(own)};
+  array_reduction_build(&reduction, wrap(before));
+  return llvm::Error::success();
+}
+
+// LLVM's code for these is what clang gets, and the passes mend both.
+Result reduce_values(Builder &builder, const Builder::LocationDescription &where, Place variables,
+                     ArrayRef<Item> values, bool nowait, bool among_teams) {
+  if (values.empty()) return Place(where.IP.getBlock(), where.IP.getBlock()->end());
+  const SmallVector<bool> in_descriptor(values.size(), false);
+  Result end =
+      builder.createReductions(where, variables, values, in_descriptor, nowait, among_teams);
+  if (end && among_teams &&
+      !all_of(values, [](const Item &item) { return is_folded(item.PrivateVariable); }))
+    mark(builder.M.getFunction("__kmpc_nvptx_teams_reduce_nowait_v2")->user_back(), UNFOLDED_MARK);
+  return end;
+}
+
+Result reduce(Builder &builder, const Builder::LocationDescription &where, Place variables,
+              ArrayRef<Item> items, ArrayRef<bool> in_descriptor, bool nowait, bool among_teams) {
+  if (!builder.Config.isGPU())
+    return builder.createReductions(where, variables, items, in_descriptor, nowait, among_teams);
+  SmallVector<Item> values;
+  for (auto [item, is_array] : zip(items, in_descriptor)) {
+    if (!among_teams) mark(item.Variable->stripPointerCasts(), FOLDED);
+    if (!is_array)
+      values.push_back(item);
+    else if (llvm::Error error = reduce_array(item, &*where.IP.getPoint(), among_teams))
+      return error;
+  }
+  return reduce_values(builder, where, variables, values, nowait, among_teams);
+}
+
+// Finishing
+
+void cast_pointer_arguments(CallInst &call) {
+  for (auto [argument, type] : zip(call.args(), call.getFunctionType()->params()))
+    if (argument->getType() != type && argument->getType()->isPointerTy() && type->isPointerTy())
+      argument.set(IRBuilder<>(&call).CreateAddrSpaceCast(argument, type));
+}
+
+// For AMD, the builder hands the runtime addresses in the stack's own space, as in `sections`.
+void finish(Builder &builder, Function *only) {
+  builder.finalize(only);
+  for (Function &function : builder.M)
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallInst>(&instruction)) cast_pointer_arguments(*call);
+}
+
+// Binding
+
+// The whole of each name has the parameters' types, so another release's function is left alone.
+const Import replacements[] = {
+    {SCHEDULE_ATTRIBUTE, reinterpret_cast<void *>(schedule_attribute)},
+    {IS_FOR_GPU, reinterpret_cast<void *>(is_for_gpu)},
+    {"_ZN4llvm15OpenMPIRBuilder18applyWorkshareLoopENS_8DebugLocEPNS_17CanonicalLoopInfoENS_"
+     "13IRBuilderBase11InsertPointEbNS_3omp12ScheduleKindEPNS_5ValueEbbbbNS6_"
+     "19WorksharingLoopTypeEbbS9_",
+     reinterpret_cast<void *>(share_loop)},
+    {"_ZN4llvm15OpenMPIRBuilder16createReductionsERKNS0_19LocationDescriptionENS_"
+     "13IRBuilderBase11InsertPointENS_8ArrayRefINS0_13ReductionInfoEEENS6_IbEEbb",
+     reinterpret_cast<void *>(reduce)},
+    {"_ZN4llvm15OpenMPIRBuilder8finalizeEPNS_8FunctionE", reinterpret_cast<void *>(finish)},
+};
+
+} // namespace
+
+void replace_openmp_builder() { imports_replace(replacements, std::size(replacements)); }
