@@ -55,10 +55,10 @@ def element(array: Place, offset: int | str) -> str:
 def place(it: Place) -> str:
     if isinstance(it, Variable):
         return it.name + "%value" * (it.storage in MEMBERS)
+    start: int | str = it.start if isinstance(it.start, int) else expression(it.start)
     if not it.length:
-        return element(it.array, it.start if isinstance(it.start, int) else expression(it.start))
+        return element(it.array, start)
     assert isinstance(it.array, Variable)
-    start = it.start if isinstance(it.start, int) else expression(it.start)
     first = lower_bound(it.array)
     return f"{place(it.array)}({plus(start, first)}:{plus(start, first + it.length - 1)})"
 

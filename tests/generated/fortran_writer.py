@@ -23,6 +23,7 @@ ALLOCATED = (Storage.ALLOCATABLE, Storage.ALLOCATABLE_MEMBER)
 POINTERS = (Storage.POINTER, Storage.POINTER_MEMBER)
 WITHOUT_PRIVATE = (("masked",), ("critical",), ("ordered",), ("section",), ("taskgroup",))
 AT_THE_END = ("nowait", "copyprivate")
+AS_A_WHOLE = (3, 7)  # the lengths of the arrays that get array expressions in place of loops
 
 
 def indented(lines: Iterable[str]) -> Lines:
@@ -56,7 +57,7 @@ def update(it: Update) -> Lines:
     }.get(it.operator, number_to(kind, number))
     operator = OPERATORS.get(it.operator, it.operator)
     yield from ["!$omp atomic"] * it.is_atomic
-    yield f"{target} = {operator}({target}, {value})" if operator.isalpha() else f"{target} = {target} {operator} {value}"
+    yield f"{target} = " + (f"{operator}({target}, {value})" if operator.isalpha() else f"{target} {operator} {value}")
 
 
 def argument(receiver: Variable, value: Expression) -> str:
@@ -138,20 +139,27 @@ class Writer:
         if variable.type == U32:
             return f"integer(8), value :: {variable.name}"
         shape = bounds(variable) if variable.storage == Storage.REFERENCE else f"({lower_bound(variable)}:)"
-        return f"{type_name(variable.type)}{self.attributes(variable)} :: {variable.name}{shape * bool(variable.length)}"
+        name = variable.name + shape * bool(variable.length)
+        return f"{type_name(variable.type)}{self.attributes(variable)} :: {name}"
 
     def assign(self, target: Place, value: Expression) -> Lines:
         if not target.length:
             yield f"{place(target)} = {number_to(target.type, expression(value))}"
             return
-        base, k = self.temporary("base"), self.temporary("k")
-        yield from (f"{base} = {expression(value)}", f"do {k} = 0, {target.length - 1}")
+        base = self.temporary("base")
+        yield f"{base} = {expression(value)}"
+        if target.length in AS_A_WHOLE:
+            yield f"{place(target)} = {number_to(target.type, wrapped(f'{base} * primes(:{target.length})'))}"
+            return
+        k = self.temporary("k")
+        yield f"do {k} = 0, {target.length - 1}"
         yield from (f"  {element(target, k)} = {number_to(target.type, wrapped(f'{base} + {k} * 40503'))}", "end do")
 
     def digest(self, name: str, places: tuple[Place, ...]) -> Lines:
         for each in places:
-            if not each.length:
-                yield f"{name} = {wrapped(f'{name} * 31 + {expression(each)}')}"
+            if each.length in (0, *AS_A_WHOLE):
+                term = f"sum({expression(each)} * primes(:{each.length}))" if each.length else expression(each)
+                yield f"{name} = {wrapped(f'{name} * 31 + {term}')}"
                 continue
             k = self.temporary("k")
             yield f"do {k} = 0, {each.length - 1}"

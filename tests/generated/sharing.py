@@ -177,7 +177,8 @@ def privatizing_roles(sharing: Sharing, place: Place) -> dict[str, float]:
         roles["lastprivate"] = 2
         is_counter = place.type.can_count and not place.length and not sharing.has("distribute", "taskloop")
         if is_counter and sharing.takes("linear", place):
-            roles |= {"linear": 3, "conditional": 0.4 * sharing.outer.dice.language.has(Feature.CONDITIONAL_LASTPRIVATE)}
+            has_conditional = sharing.outer.dice.language.has(Feature.CONDITIONAL_LASTPRIVATE)
+            roles |= {"linear": 3, "conditional": 0.4 * has_conditional}
     return roles
 
 

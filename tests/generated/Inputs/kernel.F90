@@ -6,7 +6,7 @@ module kernel_support
   !$ use omp_lib, only: omp_is_initial_device
   implicit none
 
-  integer(8), parameter :: wrap = 2_8**32 - 1
+  integer(8), parameter :: wrap = 2_8**32 - 1, primes(7) = [3, 5, 31, 257, 1021, 4099, 65537]
   integer, parameter :: observed_words = 4096, seconds_per_kernel = 20
 
   ! The set of observed values, with a bit for each one's hash.
@@ -55,7 +55,7 @@ module kernel_support
 
 contains
 
-#define TO(T, name, value) pure T function name(n); integer(8), intent(in) :: n; name = value; end function
+#define TO(T, name, value) elemental T function name(n); integer(8), intent(in) :: n; name = value; end function
 #define FROM(T, name, value) elemental integer(8) function name(x); T, intent(in) :: x; name = value; end function
 
   TO(integer(1), to_i8, int(mod(n, 256_8) - 128, 1))
@@ -85,7 +85,7 @@ contains
   FROM(type(Octets3), from_Octets3, iand(x%a + 257_8 * x%b + 65599_8 * x%c, wrap))
   FROM(type(Mixed), from_Mixed, iand(x%tag + 31 * from_f64(x%sum) + x%most, wrap))
 
-  pure type(Shorts7) function to_Shorts7(n)
+  elemental type(Shorts7) function to_Shorts7(n)
     integer(8), intent(in) :: n
     to_Shorts7 = Shorts7(to_i16(n), to_i16(n * 3), to_i16(n * 5), to_i16(n * 7), to_i16(n * 9), &
                          to_i16(n * 11), to_i16(n / 13))
