@@ -12,7 +12,7 @@ from fortran_terms import (
     number_to, place, type_name, wrapped,
 )
 from tree import (
-    U32, ZERO, Advance, Alias, Assign, Binary, Block, Branch, Call, Capture, Clause, Construct, Declare, Digest,
+    U32, ZERO, Advance, Alias, Assign, Block, Branch, Call, Capture, Clause, Construct, Declare, Digest,
     Expression, Function, Kernel, Loop, Observe, Place, Privatized, Report, Slice, Statement, Storage, StridedLoop,
     Update, Variable,
 )
@@ -82,17 +82,6 @@ def privatized(variables: tuple[Variable, ...], body: Iterable[str]) -> Lines:
     yield from ("#endif", *body, "#ifndef _OPENMP")
     yield from (f"{each.name} = {name}" for name, each in copies.items())
     yield from ("end block", "#endif")
-
-
-def hide_only_loop(body: Block) -> Block:
-    """flang crashes on `teams` with one construct and other statements in it, unless the loop is in an IF."""
-    def is_shared_out(each: Statement) -> bool:
-        inner = each.body[0] if isinstance(each, Privatized) else each
-        return isinstance(inner, Construct) and inner.leaves[0] in ("distribute", "loop")
-
-    if sum(map(is_shared_out, body)) != 1:
-        return body
-    return tuple(Branch(Binary("+", ZERO, 1), (each,)) if is_shared_out(each) else each for each in body)
 
 
 @dataclass
@@ -201,8 +190,6 @@ class Writer:
         """Gives also the locals that the construct must make private."""
         if it.leaves in WITHOUT_PRIVATE:
             return list(self.block(body)), []
-        if it.leaves[-1] == "teams":
-            body = hide_only_loop(body)
         lines, private = self.with_locals(lambda: self.block(body))
         self.at_top += private
         return lines, private
