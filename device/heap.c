@@ -9,7 +9,7 @@ enum { PATIENCE_SECONDS = 2 };
 static uint32_t returned; // blocks ever, on the whole device
 
 static _Noreturn void fail_for_room(void) {
-  fail("the heap has no room for a task, or for a variable that threads share",
+  fail("the heap has no room for a task, a variable or a temporary array",
        "raise LIBOMPTARGET_HEAP_SIZE");
 }
 
@@ -42,17 +42,28 @@ OUT_OF_LINE void __ferry_heap_return(void *memory) {
 }
 
 // A stack of borrowed blocks, for a function's arrays of variable length. Each is known by the
-// address after its header, and NULL is the empty stack.
+// address after its header, and NULL is the empty stack. One that starts with room in the
+// function's frame borrows only what does not fit there.
 typedef struct {
   _Alignas(16) void *below;
   size_t depth;
+  char *room; // what is left of that
+  size_t room_size;
 } Header;
+
+INLINE void *__ferry_heap_start_in(Header *frame, size_t size) {
+  *frame = (Header){.room = (char *)(frame + 1), size - sizeof *frame};
+  return frame + 1;
+}
 
 INLINE size_t __ferry_heap_depth(void *top) { return top ? ((Header *)top)[-1].depth : 0; }
 
 INLINE void *__ferry_heap_push(void *top, size_t size) {
-  Header *header = __ferry_heap_borrow(sizeof *header + lesser(size, SIZE_MAX / 4));
-  *header = (Header){top, __ferry_heap_depth(top) + 1};
+  Header last = top ? ((Header *)top)[-1] : (Header){};
+  size = __builtin_align_up(sizeof last + lesser(size, SIZE_MAX / 4), _Alignof(Header));
+  size_t taken = size <= last.room_size ? size : 0;
+  Header *header = taken ? (Header *)last.room : __ferry_heap_borrow(size);
+  *header = (Header){top, last.depth + 1, last.room + taken, last.room_size - taken};
   return header + 1;
 }
 
@@ -60,7 +71,7 @@ INLINE void *__ferry_heap_pop_to(void *top, size_t depth) {
   while (__ferry_heap_depth(top) > depth) {
     Header *header = (Header *)top - 1;
     top = header->below;
-    __ferry_heap_return(header);
+    if (!top || header->room_size == ((Header *)top)[-1].room_size) __ferry_heap_return(header);
   }
   return top;
 }

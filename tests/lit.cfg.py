@@ -18,7 +18,7 @@ ferry = f"{config.build_folder}/bin/ferry"
 
 config.name = f"{compiler} {device}"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".c", ".cpp", ".f90", ".cu", ".ll", ".test"]
+config.suffixes = [".c", ".cpp", ".f90", ".F90", ".cu", ".ll", ".test"]
 config.excludes = ["unit", "doubles", "fuzz", "long", "support", "Inputs"]
 config.test_source_root = f"{config.source_folder}/tests"
 config.test_exec_root = f"{config.build_folder}/tests/output/{compiler}-{device}"

@@ -9,6 +9,8 @@
 #define ADDRESS_TABLE_SYMBOL "__ferry_address_table"
 // Starts the name of a constant with the address of one of the device's vtables.
 #define VTABLE_PREFIX "__ferry_vtable_"
+// The same for the table of one of flang's derived types, which is translated as a vtable is.
+#define FORTRAN_TYPE_PREFIX VTABLE_PREFIX "_Q"
 
 typedef struct {
   uint64_t host, size, device;

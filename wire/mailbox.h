@@ -58,5 +58,7 @@ typedef enum {
   MAIL_EXIT,           // status, whether to skip the exit handlers
   MAIL_CALL,           // function, size to return; data; data
   MAIL_DESCRIBE_ERROR, // errno, size; ; text
+  MAIL_FORTRAN,        // size to return; steps (fortran.h); steps
+  MAIL_FORTRAN_STOP,   // code, traits; text
   MAIL_OPERATION_END,
 } MailOperation;

@@ -3,6 +3,7 @@
 #include "abi/policy.h"
 #include "core/kernel_exit.h"
 #include "omp/host_runtime.h"
+#include "wire/fortran.h"
 
 #include <string.h>
 
@@ -107,6 +108,8 @@ static Error *read_entries(Bytes table, Binary *binary) {
     if (entry.language != LANGUAGE_OPENMP) continue;
     if (entry.flags & ENTRY_REQUIRES)
       binary->requirements.stated |= (uint32_t)entry.data;
+    else if (entry.flags & ENTRY_FORTRAN_LIBRARY)
+      binary->fortran_library = entry.address;
     else
       TRY(VECTOR_PUSH(&binary->symbols,
                       (OffloadSymbol){kind_of(&entry), entry.address, entry.size, entry.name,

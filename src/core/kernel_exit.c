@@ -8,10 +8,15 @@ atomic_bool kernel_is_exiting;
 static _Thread_local bool is_in_charge;
 static int exit_status;
 
-_Noreturn void kernel_exit(int status, bool runs_handlers) {
+void kernel_exit_begin(int status) {
   is_in_charge = !atomic_exchange(&kernel_is_exiting, true);
-  if (is_in_charge) exit_status = status;
-  if (is_in_charge && runs_handlers) exit(status);
+  if (!is_in_charge) kernel_exit_finish();
+  exit_status = status;
+}
+
+_Noreturn void kernel_exit(int status, bool runs_handlers) {
+  kernel_exit_begin(status);
+  if (runs_handlers) exit(status);
   kernel_exit_finish();
 }
 

@@ -8,6 +8,8 @@
 extern atomic_bool kernel_is_exiting;
 
 _Noreturn void kernel_exit(int status, bool runs_handlers);
+// For a caller that will call exit itself. It returns only on the first thread to come.
+void kernel_exit_begin(int status);
 // Ends the process if this is the thread that runs the handlers. Any other thread waits for that.
 _Noreturn void kernel_exit_finish(void);
 

@@ -17,6 +17,7 @@ void _IO_list_unlock(void);
 FILE *_IO_iter_begin(void);
 
 typedef struct {
+  const FortranLibrary *fortran;
   uint64_t operation, numbers[MAIL_NUMBERS];
   char *blobs[MAIL_BLOBS]; // copies, each with a zero after it
   size_t sizes[MAIL_BLOBS];
@@ -190,15 +191,31 @@ static Error *encode(const Call *call, int64_t result, int error_number, MailWor
   return NULL;
 }
 
+static Error *serve_fortran(Call *call, MailWords *reply) {
+  if (!call->fortran)
+    return error_advise(error_new(ERROR_UNAVAILABLE, "the host's code has no Fortran library"),
+                        "compile the file with ferry fc again");
+  if (call->operation == MAIL_FORTRAN_STOP)
+    mail_fortran_stop(call->fortran, (int)call->numbers[0], (unsigned)call->numbers[1],
+                      call->blobs[0], call->sizes[0]);
+  int64_t status;
+  TRY(mail_fortran_statement(call->fortran, call->blobs[0], call->sizes[0], &status));
+  call->answer = (Bytes){(uint8_t *)call->blobs[0], MIN(call->numbers[0], call->sizes[0])};
+  return encode(call, status, 0, reply);
+}
+
 static Error *serve(Call *call, MailWords *reply) {
   TRY(decode(call));
+  if (call->operation == MAIL_FORTRAN || call->operation == MAIL_FORTRAN_STOP)
+    return serve_fortran(call, reply);
   errno = 0;
   int64_t result = perform(call);
   return call->values.is_damaged ? cut_short() : encode(call, result, errno, reply);
 }
 
-Error *mail_request_serve(const uint64_t *request, size_t count, MailWords *reply) {
-  Call call = {.values = {request, request + count}};
+Error *mail_request_serve(const uint64_t *request, size_t count, const FortranLibrary *fortran,
+                          MailWords *reply) {
+  Call call = {fortran, .values = {request, request + count}};
   VECTOR_CLEAR(reply);
   Error *error = serve(&call, reply);
   for (int i = 0; i < MAIL_BLOBS; i++) free(call.blobs[i]);

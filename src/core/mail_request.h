@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "core/mail_fortran.h"
 #include "image/elf.h"
 
 typedef VECTOR(uint64_t) MailWords;
@@ -26,5 +27,6 @@ static inline Bytes mail_take_blob(MailReader *reader) {
 }
 
 // Replaces the contents of `reply`. A call that fails as it would in C is no error; a request that
-// no sound device runtime would make is.
-MUST_USE Error *mail_request_serve(const uint64_t *request, size_t count, MailWords *reply);
+// no sound device runtime would make is. `fortran` may be NULL.
+MUST_USE Error *mail_request_serve(const uint64_t *request, size_t count,
+                                   const FortranLibrary *fortran, MailWords *reply);

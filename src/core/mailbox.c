@@ -52,22 +52,23 @@ static Error *send_part(Exchange *exchange, MailSlot *slot) {
   return NULL;
 }
 
-static Error *answer(Exchange *exchange, MailSlot *slot) {
+static Error *answer(const Mailbox *mailbox, Exchange *exchange, MailSlot *slot) {
   TRY(receive(exchange, slot));
   if (exchange->is_too_large)
     return error_advise(
         error_new(ERROR_INVALID, "one call has more than %d MiB of data", LARGEST_MAIL >> 20),
         "split it, or use fwrite");
   exchange->replied = 0;
-  TRY(mail_request_serve(exchange->request.items, exchange->request.count, &exchange->reply));
+  TRY(mail_request_serve(exchange->request.items, exchange->request.count, mailbox->fortran,
+                         &exchange->reply));
   return send_part(exchange, slot);
 }
 
-static Error *take_turn(Exchange *exchange, MailSlot *slot, uint32_t turn) {
+static Error *take_turn(const Mailbox *mailbox, Exchange *exchange, MailSlot *slot, uint32_t turn) {
   if (turn == MAIL_REQUEST_PART) return receive(exchange, slot);
   if (turn == MAIL_REPLY_PART) return send_part(exchange, slot);
   Error *error = turn == MAIL_REQUEST_END
-                     ? answer(exchange, slot)
+                     ? answer(mailbox, exchange, slot)
                      : error_new(ERROR_DAMAGED, "a slot has the state %u", turn);
   VECTOR_CLEAR(&exchange->request);
   exchange->is_too_large = false;
@@ -92,7 +93,7 @@ bool mailbox_sweep(Mailbox *mailbox) {
     uint32_t turn = __atomic_load_n(&slot->turn, __ATOMIC_ACQUIRE);
     if (turn == MAIL_DEVICES_TURN) continue;
     mailbox->device->has_unflushed_mail = has_served = true;
-    Error *error = take_turn(&mailbox->exchanges[i], slot, turn);
+    Error *error = take_turn(mailbox, &mailbox->exchanges[i], slot, turn);
     if (error) refuse(mailbox->device, slot, error);
     __atomic_store_n(&slot->turn, MAIL_DEVICES_TURN, __ATOMIC_RELEASE);
   }

@@ -14,7 +14,8 @@ typedef struct {
 
 typedef struct Mailbox {
   Device *device;
-  MailSlot *slots; // page-locked
+  MailSlot *slots;               // page-locked
+  const FortranLibrary *fortran; // of the image's executable or library, or NULL
   Exchange exchanges[MAIL_SLOTS];
   struct Mailbox *next; // belongs to core/postman.c
 } Mailbox;

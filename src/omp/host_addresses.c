@@ -1,6 +1,7 @@
 #include "omp/host_addresses.h"
 
 #include "base/segment.h"
+#include "base/text.h"
 #include "core/pool.h"
 #include "core/transfer.h"
 #include "omp/variables.h"
@@ -38,9 +39,10 @@ static Error *close_files(const Target *target, const LoadedBinaries *all, Addre
   return NULL;
 }
 
+// A Fortran variable may change its type, so the tables of those are left out.
 static Error *add_vtables(const Binary *binary, AddressRanges *ranges) {
   FOR_EACH (symbol, &binary->symbols) {
-    if (symbol->kind == SYMBOL_VTABLE)
+    if (symbol->kind == SYMBOL_VTABLE && !text_starts_with(symbol->name, FORTRAN_TYPE_PREFIX))
       TRY(VECTOR_PUSH(ranges, (AddressRange){(uintptr_t)symbol->address, symbol->size}));
   }
   return NULL;

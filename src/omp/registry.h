@@ -46,7 +46,8 @@ typedef struct {
   VECTOR(Image) images;
   VECTOR(OffloadSymbol) symbols;
   Requirements requirements;
-  Error *damage; // why some image could not be read
+  const struct FortranLibrary *fortran_library; // for its kernels' statements, or NULL
+  Error *damage;                                // why some image could not be read
 } Binary;
 
 typedef VECTOR(Binary *) Binaries;

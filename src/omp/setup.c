@@ -1,6 +1,7 @@
 #include "omp/setup.h"
 
 #include "base/options.h"
+#include "core/mailbox.h"
 #include "core/pool.h"
 #include "core/transfer.h"
 #include "omp/fault.h"
@@ -103,6 +104,7 @@ Error *setup_module(Target *target, const Binary *binary, const Program *program
     if (symbol->kind == SYMBOL_VARIABLE) TRY(bind_variable(target, program, symbol, setup));
     if (symbol->kind == SYMBOL_INDIRECT) TRY(bind_function(target, program, symbol, setup));
   }
+  if (program->mailbox) program->mailbox->fortran = binary->fortran_library;
   TRY(host_addresses_fix_vptrs(target, binary));
   TRY(write_environment(target, binary, program, setup));
   TRY(write_extra_environment(target, program));

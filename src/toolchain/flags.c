@@ -131,13 +131,15 @@ static void add_repairs(const Toolchain *toolchain, Words *flags) {
   }
 }
 
+// Asking for remarks, from a pass that does not exist, makes the compiler pass file names, lines
+// and variable names to the runtime as -g would, with no debug information in the output.
+void flags_add_source_places(Words *flags) { ADD(flags, "-Rpass=ferry-source-places"); }
+
 static void add_compiling(const Toolchain *toolchain, Words *flags) {
   add_repairs(toolchain, flags);
   if (toolchain->omits_host_versions) ADD(flags, "-include", support_path("mandatory.h"));
   add_preprocessing(toolchain, flags);
-  // Asking for remarks, from a pass that does not exist, makes the compiler pass file names, lines
-  // and variable names to the runtime as -g would, with no debug information in the output.
-  ADD(flags, "-Rpass=ferry-source-places");
+  flags_add_source_places(flags);
   if (toolchain->grid_language) add_grid_compiling(toolchain, flags);
   if (toolchain->targets.amd.count) add_amd_compiling(toolchain, flags);
 }

@@ -18,5 +18,7 @@ void flags_add_first_for_flang(Words *flags);
 void flags_add_last_for_flang(const Toolchain *toolchain, Words *flags);
 // For a run of flang's front end, on the host's side or a device's.
 void flags_add_passes(const Toolchain *toolchain, Words *flags);
+// Makes the IR hold source lines, even without -g.
+void flags_add_source_places(Words *flags);
 // For `opt`, which instruments flang's bitcode for --check.
 void flags_add_instrumentation_for_opt(Words *flags);

@@ -117,6 +117,26 @@ static const char *compile_for_host(const Build *build, const FortranSource *sou
   return bitcode;
 }
 
+// The passes link what a file needs of these.
+static Words math_libraries(const Toolchain *toolchain, const Device *device) {
+  Words libraries = {0};
+  if (targets_simulate(&toolchain->targets, device->processor)) return libraries;
+  if (strcmp(device->triple, AMDGCN) == 0)
+    return rocm_libraries(&toolchain->rocm, device->processor);
+  ADD(&libraries, string_format("%s/nvvm/libdevice/libdevice.10.bc", toolchain->toolkit.folder));
+  return libraries;
+}
+
+// passes/fortran_library/c_conventions.c takes the place of flang's rewriting for the target.
+static void add_for_gpu(const Build *build, const Device *device, Words *command) {
+  add_for_frontend(command, "-triple", device->triple);
+  add_for_frontend(command, "-target-cpu", device->processor);
+  ADD(command, "-emit-llvm", "-mmlir", "--disable-target-rewrite");
+  flags_add_source_places(command);
+  Words libraries = math_libraries(build->toolchain, device);
+  FOR_EACH (library, &libraries) add_for_frontend(command, "-mlink-builtin-bitcode", *library);
+}
+
 // Returns the packager's argument for the code.
 static const char *compile_for_device(const Build *build, const FortranSource *source,
                                       const char *host_bitcode, const Device *device) {
@@ -128,9 +148,7 @@ static const char *compile_for_device(const Build *build, const FortranSource *s
   add_repairs(build, device->processor || build->toolchain->checks, &command);
   flags_add_passes(build->toolchain, &command);
   if (device->processor) {
-    add_for_frontend(&command, "-triple", device->triple);
-    add_for_frontend(&command, "-target-cpu", device->processor);
-    ADD(&command, "-emit-llvm");
+    add_for_gpu(build, device, &command);
   } else {
     add_for_frontend(&command, "-mlink-builtin-bitcode",
                      string_format("%s/flang-cpu.bc", build->toolchain->compiler.support));

@@ -62,3 +62,22 @@ bool rocm_serves(const Rocm *rocm, const char *target_id, unsigned code_object_v
          file_exists(
              string_format("%s/oclc_abi_version_%u00.bc", rocm->bitcode, code_object_version));
 }
+
+// Later releases do without some of the files that only hold a setting.
+Words rocm_libraries(const Rocm *rocm, const char *target_id) {
+  const char *number = word_after(target_id, "gfx");
+  const char *names[] = {"ocml",
+                         "ockl",
+                         "oclc_daz_opt_off",
+                         "oclc_unsafe_math_off",
+                         "oclc_finite_only_off",
+                         "oclc_correctly_rounded_sqrt_on",
+                         *number == '9' ? "oclc_wavefrontsize64_on" : "oclc_wavefrontsize64_off",
+                         string_format("oclc_isa_version_%.*s", (int)strcspn(number, ":"), number)};
+  Words libraries = {0};
+  for (size_t i = 0; rocm->bitcode && i < COUNT_OF(names); i++) {
+    const char *path = string_format("%s/%s.bc", rocm->bitcode, names[i]);
+    if (file_exists(path)) ADD(&libraries, path);
+  }
+  return libraries;
+}

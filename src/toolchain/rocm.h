@@ -12,3 +12,5 @@ typedef struct {
 MUST_USE Error *rocm_find(const Words *arguments, Rocm *rocm);
 // Whether they have all that clang will look for. `target_id` is such as "gfx90a:xnack+".
 bool rocm_serves(const Rocm *rocm, const char *target_id, unsigned code_object_version);
+// The files that libm needs, each before those that it uses; none if `rocm` is not used.
+Words rocm_libraries(const Rocm *rocm, const char *target_id);

@@ -1,6 +1,7 @@
 // Functions and variables that device code uses, and that nothing in the link defines.
 #include "base/demangle.h"
 #include "passes/check/footprint.h"
+#include "passes/check/fortran_names.h"
 #include "passes/check/linkable.h"
 
 #include <dlfcn.h>
@@ -52,7 +53,6 @@ static bool is_in_host_library(const char *soname, const char *name) {
 // NULL if `name` seems to be the program's own.
 static const char *library_of(const char *name) {
   if (STARTS_WITH_ANY(name, "__kmpc_", "omp_", "ompx_")) return "OpenMP's runtime";
-  if (text_starts_with(name, "_Fortran")) return "Fortran's runtime";
   if (text_starts_with(name, "__atomic_")) return "libatomic";
   if (is_in_host_library("libm.so.6", name)) return "the C library"; // which libm depends on
   if (is_in_host_library("libstdc++.so.6", name) ||
@@ -115,10 +115,13 @@ static Footprint what_is_linked(const LinkCheck *check) {
 static void check_symbol(LinkCheck *check, const Footprint *linked, LLVMValueRef symbol) {
   if (!LLVMIsDeclaration(symbol) || !table_get(linked->reached, symbol)) return;
   if (is_provided_later(check, symbol)) return;
-  if (is_vendor_function(ir_name(symbol)))
+  const char *name = ir_name(symbol);
+  if (is_vendor_function(name)) {
     refusals_add(&check->refusals, NULL, missing_from_vendor(check, symbol));
-  else
-    refusals_add(&check->refusals, symbol, undefined(symbol));
+    return;
+  }
+  Error *error = text_starts_with(name, "_Fortran") ? fortran_refusal(name) : undefined(symbol);
+  if (error) refusals_add(&check->refusals, symbol, error);
 }
 
 void check_symbols(LinkCheck *check) {

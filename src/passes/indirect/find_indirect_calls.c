@@ -51,26 +51,6 @@ static bool compares_vptr(LLVMValueRef comparison) {
          may_be_vptr(LLVMGetOperand(comparison, 0));
 }
 
-// A function that the optimizer comes to know is the device's, and may be inlined. Only then can it
-// decide a comparison with an unrelated symbol.
-static LLVMValueRef unless_known(LLVMValueRef call, LLVMValueRef callee, LLVMValueRef translated) {
-  LLVMModuleRef module = ir_module_of(call);
-  LLVMValueRef unrelated = LLVMGetNamedFunction(module, "__ferry_device_function");
-  LLVMBuilderRef builder = ir_before(call);
-  LLVMValueRef comparison = LLVMBuildICmp(builder, LLVMIntEQ, callee, unrelated, "");
-  LLVMValueRef is_known =
-      ir_call(builder, LLVMTypeOf(comparison), "llvm.is.constant.i1", ARGUMENTS(comparison));
-  return LLVMBuildSelect(builder, is_known, callee, translated, "");
-}
-
-// With these the optimizer may drop a translation that is not used, or move it out of a loop.
-static void declare_pure(LLVMModuleRef module, const char *name) {
-  LLVMValueRef routine = LLVMGetNamedFunction(module, name);
-  if (!routine) return;
-  ir_add_attribute(routine, "willreturn");
-  ir_add_attribute(routine, "memory"); // whose value 0 means none
-}
-
 static void translate_call(LLVMValueRef call) {
   Values loads = {0};
   translation_find_loads(call, &loads);
@@ -79,7 +59,8 @@ static void translate_call(LLVMValueRef call) {
   }
   VECTOR_FREE(&loads);
   LLVMValueRef callee = LLVMGetCalledValue(call);
-  LLVMValueRef translated = unless_known(call, callee, translation_of_function(call, callee));
+  LLVMValueRef translated =
+      translation_unless_known(call, callee, translation_of_function(call, callee));
   LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1, translated);
 }
 
@@ -120,7 +101,5 @@ void pass_find_indirect_calls(LLVMModuleRef module) {
         LLVMSetOperand(at, 0, translation_of_function(at, LLVMGetOperand(at, 0)));
     }
   }
-  if (is_for_gpu) return;
-  declare_pure(module, "__ferry_device_function");
-  declare_pure(module, "__ferry_device_vtable");
+  if (!is_for_gpu) translation_declare_pure(module);
 }

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "passes/fortran_library/type_tables.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,11 +22,15 @@ static uint64_t hash_of_source_path(LLVMModuleRef module) {
 }
 
 // _ZTV is the C++ ABI's prefix for a vtable, and St and NSt stand for the namespace std.
+static bool is_programs_vtable(const char *name) {
+  return text_starts_with(name, "_ZTV") && !text_starts_with(name, "_ZTVSt") &&
+         !text_starts_with(name, "_ZTVNSt");
+}
+
 const char *translation_vtable_symbol(LLVMValueRef global) {
   const char *name = ir_name(global);
   LLVMLinkage linkage = LLVMGetLinkage(global);
-  if (!text_starts_with(name, "_ZTV") || text_starts_with(name, "_ZTVSt") ||
-      text_starts_with(name, "_ZTVNSt") || LLVMIsDeclaration(global) ||
+  if (!(is_programs_vtable(name) || is_type_table(global)) || LLVMIsDeclaration(global) ||
       linkage == LLVMAvailableExternallyLinkage)
     return NULL;
   if (linkage != LLVMInternalLinkage) return ir_format(VTABLE_PREFIX "%s", name);
@@ -90,6 +95,27 @@ LLVMValueRef translation_of_function(LLVMValueRef user, LLVMValueRef function) {
 
 LLVMValueRef translation_of_vtable(LLVMValueRef user, LLVMValueRef place) {
   return translate(vtable_routine, user, place);
+}
+
+// Only for a known address can the optimizer decide a comparison with an unrelated symbol.
+LLVMValueRef translation_unless_known(LLVMValueRef user, LLVMValueRef address,
+                                      LLVMValueRef translated) {
+  LLVMValueRef unrelated = declare_routine(ir_module_of(user), function_routine);
+  LLVMBuilderRef builder = ir_before(user);
+  LLVMValueRef comparison = LLVMBuildICmp(builder, LLVMIntEQ, address, unrelated, "");
+  LLVMValueRef is_known =
+      ir_call(builder, LLVMTypeOf(comparison), "llvm.is.constant.i1", ARGUMENTS(comparison));
+  return LLVMBuildSelect(builder, is_known, address, translated, "");
+}
+
+void translation_declare_pure(LLVMModuleRef module) {
+  const char *const names[] = {function_routine, vtable_routine};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    LLVMValueRef routine = LLVMGetNamedFunction(module, names[i]);
+    if (!routine) continue;
+    ir_add_attribute(routine, "willreturn");
+    ir_add_attribute(routine, "memory"); // whose value 0 means none
+  }
 }
 
 static void find_loads(LLVMValueRef value, Table *seen, Values *loads) {

@@ -2,7 +2,7 @@
 
 #include "passes/lower/kernel.h"
 
-enum { RUNTIME_ALIGNMENT = 16, LARGEST_ON_SHARED_STACK = 1024 };
+enum { RUNTIME_ALIGNMENT = 16, LARGEST_ON_SHARED_STACK = 1024, ROOM_FOR_ARRAYS = 4 * KIB };
 
 static void drop_lifetimes(LLVMValueRef address) {
   EACH_USE (use, address) {
@@ -101,19 +101,35 @@ static void use_heap_as_stack(LLVMValueRef instruction, LLVMValueRef top) {
   }
 }
 
-void move_arrays_to_heap(LLVMValueRef function) {
+static LLVMValueRef build_empty_stack(LLVMValueRef function, uint64_t frame_room) {
+  if (!frame_room) return LLVMConstNull(ir_pointer_type());
+  LLVMValueRef room = ir_add_variable(function, LLVMArrayType2(ir_int_type(8), frame_room));
+  LLVMSetAlignment(ir_variable_at(room), RUNTIME_ALIGNMENT);
+  LLVMValueRef place =
+      LLVMIsAAllocaInst(room) ? ir_after_variables(function) : LLVMGetNextInstruction(room);
+  return ir_call(ir_before(place), ir_pointer_type(), "__ferry_heap_start_in",
+                 ARGUMENTS(room, ir_int64(frame_room)));
+}
+
+static void move_arrays(LLVMValueRef function, uint64_t frame_room) {
   Values instructions = {0};
   EACH_INSTRUCTION (instruction, function)
     if (is_variable_array(instruction) || ir_calls(instruction, "llvm.stacksave") ||
         ir_calls(instruction, "llvm.stackrestore") || LLVMIsAReturnInst(instruction))
       values_add(&instructions, instruction);
   LLVMValueRef top = ir_add_alloca(function, ir_pointer_type());
-  LLVMBuildStore(ir_before(ir_after_variables(function)), LLVMConstNull(ir_pointer_type()), top);
+  LLVMValueRef empty = build_empty_stack(function, frame_room);
+  LLVMBuildStore(
+      ir_before(frame_room ? LLVMGetNextInstruction(empty) : ir_after_variables(function)), empty,
+      top);
   FOR_EACH (instruction, &instructions) use_heap_as_stack(*instruction, top);
   VECTOR_FREE(&instructions);
   ir_promote_variable(top);
   forget_purity(function);
 }
+
+void move_arrays_to_heap(LLVMValueRef function) { move_arrays(function, 0); }
+void move_large_arrays_to_heap(LLVMValueRef function) { move_arrays(function, ROOM_FOR_ARRAYS); }
 
 // Each is pushed before the one that was moved last, and popped after it.
 void move_to_reachable_memory(LLVMValueRef variable) {

@@ -25,6 +25,10 @@ static inline bool is_variable_array(LLVMValueRef instruction) {
 
 // All of the function's arrays of variable length, which live as long there as on its stack.
 void move_arrays_to_heap(LLVMValueRef function);
+// The same for those that do not fit in a few KiB of its frame.
+void move_large_arrays_to_heap(LLVMValueRef function);
+// Marks a function that needs that. Fortran's programs count on large automatic arrays.
+#define LARGE_ARRAYS_ATTRIBUTE "ferry-large-arrays"
 
 // Whether this release's code generators can make room for them on the stack.
 enum { STACK_HOLDS_VARIABLE_ARRAYS = LLVM_VERSION_MAJOR >= 22 };

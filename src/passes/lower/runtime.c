@@ -16,8 +16,8 @@ static const char *const held_functions[] = {
     "__ferry_start_workers",  "__ferry_dismiss_workers",  "__ferry_start_reducing",
     "__ferry_reset_controls", "__ferry_inherit_controls", "__ferry_restore_controls",
     "__ferry_heap_borrow",    "__ferry_heap_return",      "__ferry_heap_push",
-    "__ferry_heap_depth",     "__ferry_heap_pop_to",      "__ferry_sync_block",
-    "__kmpc_alloc_shared",    "__kmpc_free_shared",
+    "__ferry_heap_start_in",  "__ferry_heap_depth",       "__ferry_heap_pop_to",
+    "__ferry_sync_block",     "__kmpc_alloc_shared",      "__kmpc_free_shared",
 };
 
 static void set_linkage_of_held(LLVMModuleRef module, LLVMLinkage linkage) {

@@ -19,10 +19,13 @@
 enum { LARGEST_IN_RECURSION = 1024 };
 
 static bool is_too_large(const CallGraph *graph, LLVMValueRef variable) {
-  if (is_variable_array(variable)) return !STACK_HOLDS_VARIABLE_ARRAYS;
+  LLVMValueRef function = ir_function_of(variable);
+  if (is_variable_array(variable))
+    return !STACK_HOLDS_VARIABLE_ARRAYS || (ir_string_attribute(function, LARGE_ARRAYS_ATTRIBUTE) &&
+                                            graph_is_recursive(graph, function));
   uint64_t size = ir_variable_size(variable);
   return size > LARGEST_ON_STACK ||
-         (size > LARGEST_IN_RECURSION && graph_is_recursive(graph, ir_function_of(variable)));
+         (size > LARGEST_IN_RECURSION && graph_is_recursive(graph, function));
 }
 
 // What a nested region captures stays with its one thread, and so does what a task does.
@@ -51,15 +54,16 @@ static void copy_reached_parameters(const CallGraph *graph, LLVMValueRef functio
 
 typedef struct {
   Values large, reached;
-  Values with_arrays; // functions
+  Values with_arrays, with_large_arrays; // functions
 } Moves;
 
 static void find_moves(const CallGraph *graph, LLVMValueRef function, bool has_workers,
                        Moves *moves) {
   copy_reached_parameters(graph, function, has_workers);
-  bool moves_arrays = false;
+  bool has_arrays = false, moves_arrays = false;
   EACH_INSTRUCTION (variable, function) {
     if (!LLVMIsAAllocaInst(variable)) continue;
+    has_arrays |= is_variable_array(variable);
     bool is_large = is_too_large(graph, variable);
     if (!is_large && !is_reached_by_others(graph, variable, has_workers)) continue;
     if (is_variable_array(variable))
@@ -67,7 +71,10 @@ static void find_moves(const CallGraph *graph, LLVMValueRef function, bool has_w
     else
       values_add(is_large ? &moves->large : &moves->reached, variable);
   }
-  if (moves_arrays) values_add(&moves->with_arrays, function);
+  if (moves_arrays)
+    values_add(&moves->with_arrays, function);
+  else if (has_arrays && ir_string_attribute(function, LARGE_ARRAYS_ATTRIBUTE))
+    values_add(&moves->with_large_arrays, function);
 }
 
 void pass_variables(LLVMModuleRef module) {
@@ -84,6 +91,8 @@ void pass_variables(LLVMModuleRef module) {
   FOR_EACH (variable, &moves.large) move_to_heap(*variable);
   FOR_EACH (variable, &moves.reached) move_to_reachable_memory(*variable);
   FOR_EACH (function, &moves.with_arrays) move_arrays_to_heap(*function);
+  FOR_EACH (function, &moves.with_large_arrays) move_large_arrays_to_heap(*function);
+  VECTOR_FREE(&moves.with_large_arrays);
   VECTOR_FREE(&moves.large);
   VECTOR_FREE(&moves.reached);
   VECTOR_FREE(&moves.with_arrays);
