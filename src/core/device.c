@@ -25,9 +25,20 @@ const Backend *backend_for_image(const Image *image) {
   return backends[i];
 }
 
+static _Thread_local bool is_starting_driver;
+
+bool thread_is_starting_driver(void) { return is_starting_driver; }
+
+static Error *start_driver(const Backend *backend, int *device_count) {
+  is_starting_driver = true;
+  Error *error = backend->probe(device_count);
+  is_starting_driver = false;
+  return error;
+}
+
 static Error *find_devices(const Backend *backend, DeviceList *found) {
   int count;
-  TRY(backend->probe(&count));
+  TRY(start_driver(backend, &count));
   Device *devices = calloc((size_t)count, sizeof *devices);
   if (!devices) return error_out_of_host_memory();
   for (int i = 0; i < count; i++) {

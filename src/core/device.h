@@ -51,3 +51,5 @@ void backend_open_libraries(const Backend *backend);
 // These two are thread-safe, and give the same answer each time.
 MUST_USE Error *devices_of_backend(const Backend *backend, DeviceList *devices);
 MUST_USE Error *device_open(Device *device);
+// Whether the caller is inside a driver that devices_of_backend is starting.
+bool thread_is_starting_driver(void);

@@ -13,11 +13,15 @@ static Target *target_after(const Target *target) {
 
 static _Thread_local unsigned freezes; // by this fork's handlers, of which the outermost acts
 
+// Under cuda-gdb the driver forks while it starts, to run the debugger's agent. This thread then
+// holds the list's lock already, and the child never comes back to Ferry.
+static bool needs_no_freeze(void) { return thread_is_starting_driver(); }
+
 // Locks are taken in the order in which they nest. Holding a target's own keeps new constructs from
 // starting, so the copies under way come to an end. A GPU's are not waited for: they may stand
 // behind a long kernel, and the child cannot use that device.
 static void freeze(void) {
-  if (freezes++) return;
+  if (needs_no_freeze() || freezes++) return;
   pthread_mutex_lock(target_list_lock());
   EACH_TARGET (target) pthread_mutex_lock(&target->load_lock);
   EACH_TARGET (target) pthread_mutex_lock(&target->lock);
@@ -30,7 +34,7 @@ static void freeze(void) {
 }
 
 static void thaw(bool is_child) {
-  if (--freezes) return;
+  if (needs_no_freeze() || --freezes) return;
   pthread_mutex_unlock(registry_lock());
   EACH_TARGET (target) {
     if (target->device->is_open) pthread_mutex_unlock(pool_lock(target->device->pool));

@@ -8,6 +8,7 @@
 //   CUDA_DOUBLE_QUERY_TIME (0)       the microseconds that it takes to find a stream busy
 //   CUDA_DOUBLE_FAIL=function:code   the call fails; "kernel:code" is a fault, found at the wait
 //   CUDA_DOUBLE_FAIL_CALL=N          the Nth call fails, with CUDA_DOUBLE_FAIL_CODE (999)
+//   CUDA_DOUBLE_DEBUGGER=1           cuInit forks, as it does under cuda-gdb
 //   CUDA_DOUBLE_LOG=1                prints the calls that allocate, queue work or wait
 #include "backend/cuda/api.h"
 #include "base/file.h"
@@ -105,7 +106,14 @@ static CUresult planned_failure(const char *name) {
 // An exit handler, and a destructor of both kinds. The real driver's is its DT_FINI.
 __attribute__((destructor)) void shut_down(void) { sticky_fault = CUDA_ERROR_DEINITIALIZED; }
 
+static void fork_agent(void) {
+  pid_t child = fork();
+  if (!child) _exit(0);
+  insist(waitpid(child, NULL, 0) == child, "the debugger's agent must start");
+}
+
 CUresult cuInit(unsigned flags) {
+  if (setting("CUDA_DOUBLE_DEBUGGER", 0)) fork_agent();
   if (!is_initialized) atexit(shut_down);
   is_initialized = true;
   return setting("CUDA_DOUBLE_DEVICES", 1) ? planned_failure(__func__) : CUDA_ERROR_NO_DEVICE;
