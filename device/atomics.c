@@ -4,6 +4,7 @@
 // odd during a write. Reading and failing to exchange take no lock, so a crowd of threads that
 // retry does not hold up the one that can succeed.
 #include "device/context.h"
+#include "device/lockstep.h"
 
 enum { VERSIONS = 1024 };
 static uint32_t versions[VERSIONS];
@@ -87,9 +88,9 @@ static OUT_OF_LINE Outcome attempt(const Access *access, void *spare) {
 // The lanes leave the loop together. So where they run in lockstep, none can be left waiting with
 // the lock while the others spin.
 static bool access_with_lock(const Access *access, void *spare) {
-  LaneMask lanes = gpu_active_lanes();
+  LaneMask lanes = lockstep_lanes();
   Outcome outcome = attempt(access, spare);
-  while (gpu_ballot(lanes, outcome == BUSY)) {
+  while (lockstep_any(lanes, outcome == BUSY)) {
     gpu_pause();
     if (outcome == BUSY) outcome = attempt(access, spare);
   }

@@ -2,6 +2,7 @@
 
 #include "device/fault.h"
 #include "device/locks.h"
+#include "device/lockstep.h"
 
 // It comes before its task in one allocation, and its address is the task's event.
 typedef struct Entry {
@@ -19,13 +20,13 @@ static uint32_t backlogs_lock;
 
 // Runs the statement under the lock. Lanes go one by one, in case they run in lockstep.
 #define LOCKED(statement)                                                                          \
-  for (LaneMask all = gpu_active_lanes(), left = all; left; left &= left - 1) {                    \
+  for (LaneMask all = lockstep_lanes(), left = all; left; left &= left - 1) {                      \
     if (gpu_lane_id() == (uint32_t)__builtin_ctzll(left)) {                                        \
       lock_take(&backlogs_lock);                                                                   \
       statement;                                                                                   \
       lock_release(&backlogs_lock);                                                                \
     }                                                                                              \
-    gpu_sync_lanes(all);                                                                           \
+    lockstep_sync(all);                                                                            \
   }
 
 static INLINE Task *task_in(Entry *entry) { return (Task *)(entry + 1); }

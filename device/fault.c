@@ -2,6 +2,7 @@
 
 #include "device/context.h"
 #include "device/libc/print.h"
+#include "device/lockstep.h"
 #include "wire/fault.h"
 
 // The compiler's record of where a directive stands.
@@ -30,7 +31,7 @@ static __attribute__((noinline, cold)) _Noreturn void report(const char *cause, 
                                                              const char *place, uint32_t line,
                                                              const char *remedy) {
   FaultRecord *record = (FaultRecord *)__ferry_device_environment.fault_record;
-  LaneMask lanes = gpu_active_lanes();
+  LaneMask lanes = lockstep_lanes();
   if (record && is_first_active_lane(lanes)) {
     if (replace_if(&record_state, UNCLAIMED, BEING_WRITTEN) == UNCLAIMED) {
       record->team = flat_block_id();
@@ -47,7 +48,7 @@ static __attribute__((noinline, cold)) _Noreturn void report(const char *cause, 
     }
     while (PEEK(&record_state) != WRITTEN) gpu_pause();
   }
-  gpu_sync_lanes(lanes);
+  lockstep_sync(lanes);
   gpu_trap();
 }
 

@@ -1,6 +1,7 @@
 #include "device/locks.h"
 
 #include "device/debug.h"
+#include "device/lockstep.h"
 
 // omp_lock_t and omp_nest_lock_t, which are as large as a pointer.
 typedef struct {
@@ -32,10 +33,14 @@ static INLINE void detect_lockstep_deadlock(uint32_t holder, uint32_t *rounds) {
          "use atomic, or do the work inside a loop over omp_test_lock");
 }
 
+// Independent lanes all wait at once, so they back off, or their attempts would crowd out the
+// holder.
 void lock_take(uint32_t *lock) {
-  for (uint32_t holder, rounds = 0; (holder = try_to_take(lock));) {
+  uint32_t most_pauses = gpu_lanes_are_independent() ? 32 : 1;
+  for (uint32_t holder, rounds = 0, pauses = 1; (holder = try_to_take(lock));) {
     detect_lockstep_deadlock(holder, &rounds);
-    gpu_pause();
+    for (uint32_t i = 0; i < pauses; i++) gpu_pause();
+    if (pauses < most_pauses) pauses *= 2;
   }
 }
 
@@ -86,15 +91,17 @@ INLINE void omp_unset_nest_lock(Lock *lock) {
   if (--lock->depth == 0) omp_unset_lock(lock);
 }
 
-// clang sends a warp's lanes through a critical section one by one, with the next four functions.
-INLINE LaneMask __kmpc_warp_active_thread_mask(void) { return gpu_active_lanes(); }
-INLINE void __kmpc_syncwarp(LaneMask lanes) { gpu_sync_lanes(lanes); }
+// clang sends lanes through a critical section one by one, with the next four functions.
+INLINE LaneMask __kmpc_warp_active_thread_mask(void) { return lockstep_lanes(); }
+INLINE void __kmpc_syncwarp(LaneMask lanes) { lockstep_sync(lanes); }
 
 INLINE uint32_t __ferry_first_thread_of(LaneMask lanes) {
+  if (gpu_lanes_are_independent()) return gpu_thread_id(0);
   return gpu_thread_id(0) - gpu_lane_id() + (uint32_t)__builtin_ctzll(lanes);
 }
 
 INLINE uint32_t __ferry_thread_after(LaneMask lanes) {
+  if (gpu_lanes_are_independent()) return gpu_thread_id(0) + 1;
   return gpu_thread_id(0) - gpu_lane_id() + 64 - (uint32_t)__builtin_clzll(lanes);
 }
 

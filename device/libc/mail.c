@@ -4,6 +4,7 @@
 
 #include "device/context.h"
 #include "device/libc/letter.h"
+#include "device/lockstep.h"
 #include "device/services.h"
 
 static volatile char mark __asm__(MAILBOX_MARK);
@@ -27,10 +28,10 @@ __attribute__((noinline)) int64_t mail_call_if_served(Mail *mail) {
   int64_t result = -1;
   if (!__ferry_services.mailbox) return result;
   uint32_t slot = flat_block_id() * gpu_block_size(0) + flat_thread_id();
-  LaneMask lanes = gpu_lanes_are_independent() ? 0 : gpu_active_lanes();
+  LaneMask lanes = lockstep_lanes();
   for (bool is_done = false;; gpu_pause()) {
     if (!is_done) is_done = try_slot(slot++ % MAIL_SLOTS, mail, &result);
-    if (lanes ? !gpu_ballot(lanes, !is_done) : is_done) return result;
+    if (!lockstep_any(lanes, !is_done)) return result;
   }
 }
 
