@@ -5,13 +5,11 @@
 
 enum { OPERANDS = 1 << 16, RESULTS = 12 };
 
-typedef short Pair __attribute__((vector_size(4)));
-typedef unsigned char Bytes __attribute__((vector_size(2)));
+typedef unsigned short Pair __attribute__((vector_size(4)));
 
 static void compute(short x, short y, int *results) {
   short negated = (short)-x, magnitude = x < 0 ? negated : x, least = x < y ? x : y;
-  Pair pair = (Pair){y, x} + (Pair){0, 55};
-  Bytes bytes = (Bytes){(unsigned char)x, (unsigned char)x} + (Bytes){0, 55};
+  Pair pair = (Pair){y, x} + (Pair){0, 55}, other = (Pair){least, y} + (Pair){0, 55};
   int saturated = 0 - x > 32767 ? 32767 : 0 - x;
   results[0] = negated;
   results[1] = negated > 0;
@@ -19,8 +17,8 @@ static void compute(short x, short y, int *results) {
   results[3] = (unsigned short)magnitude / 3;
   results[4] = negated >> 3;
   results[5] = least < negated ? least : negated;
-  results[6] = pair[1];
-  results[7] = bytes[1];
+  results[6] = pair[0] - pair[1];
+  results[7] = other[0] - other[1];
   results[8] = (short)saturated;
   results[9] = (signed char)-x * 3;
   results[10] = (int)(float)negated;
