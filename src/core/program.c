@@ -60,7 +60,8 @@ Error *program_unload(Program *program) {
 static Error *missing(const Program *program, const char *name) {
   return error_advise(
       error_new(ERROR_INVALID, "the %s image does not define %s", program->image->arch, name),
-      "compile every source file for the same devices");
+      "compile every source file for the same devices, and let no #if or metadirective hide a "
+      "region from them");
 }
 
 Error *program_find_kernel(const Program *program, const char *name, Kernel *kernel) {

@@ -2,6 +2,7 @@
 # lib/ferry/clang-N/passes.so and front_end.so. ferry-ir links the objects of the newest.
 ferry_sources(pass_sources .)
 file(GLOB_RECURSE bridges CONFIGURE_DEPENDS *bridge.cpp)
+file(GLOB front_end_sources CONFIGURE_DEPENDS front_end/*.cpp)
 
 # The JIT's cache must not serve what other passes have made.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pass_sources} ${bridges})
@@ -35,10 +36,8 @@ foreach(release ${FERRY_RELEASES})
                         LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT}/clang-${release})
 
   # The clang that loads it has all that it calls.
-  add_library(front-end-${release} MODULE front_end/plugin.cpp front_end/final_counters.cpp
-              front_end/private_globals.cpp)
+  add_library(front-end-${release} MODULE ${front_end_sources})
   target_link_libraries(front-end-${release} PRIVATE ferry_lower)
-  target_sources(front-end-${release} PRIVATE front_end/last_values.cpp)
   target_include_directories(front-end-${release} SYSTEM PRIVATE ${FERRY_LLVM_${release}_INCLUDE})
   target_compile_options(front-end-${release} PRIVATE ${cxx_flags} -Wno-nonnull)
   set_target_properties(front-end-${release} PROPERTIES PREFIX "" OUTPUT_NAME front_end

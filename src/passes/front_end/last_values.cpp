@@ -1,22 +1,9 @@
-// What host/lastprivate.c cannot read from the IR of a combined target construct.
-//
-// A simd loop's counter has the same code whether or not a clause names it, but only one that is
-// named belongs to a nowait region until that ends. So the construct captures each variable that
-// is named with a volatile load, and any other with a plain one.
-//
-// A pointer that is firstprivate and lastprivate moves on the host as far as it did on the device.
-// If it started as a device address, that means nothing once it has another target, so such code is
-// refused.
+#include "passes/front_end/last_values.h"
+
 #include "passes/front_end/refusal.h"
 
-#include <clang/AST/ASTConsumer.h>
-#include <clang/AST/ASTContext.h>
-#include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/ExprCXX.h>
-#include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/Version.h>
-#include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendPluginRegistry.h>
 
 using namespace clang;
 
@@ -41,19 +28,6 @@ Expr *viewed_as(const ASTContext &context, Expr *variable, QualType type) {
                                         VK_PRValue, OK_Ordinary, variable->getExprLoc(), false, {});
   return UnaryOperator::Create(context, address, UO_Deref, type, VK_LValue, OK_Ordinary,
                                variable->getExprLoc(), false, {});
-}
-
-void mark_captures(const ASTContext &context, const OMPExecutableDirective *directive) {
-  auto *region = const_cast<CapturedStmt *>(directive->getCapturedStmt(llvm::omp::OMPD_target));
-  for (auto [capture, value] : llvm::zip(region->captures(), region->capture_inits())) {
-    if (!capture.capturesVariableByCopy() || !isa<DeclRefExpr>(value)) continue;
-    const VarDecl *variable = capture.getCapturedVar();
-    const QualType type = value->getType();
-    const bool is_named = is_in<OMPLastprivateClause>(directive, variable) ||
-                          is_in<OMPLinearClause>(directive, variable);
-    if (is_named != type.isVolatileQualified())
-      value = viewed_as(context, value, is_named ? type.withVolatile() : type.getUnqualifiedType());
-  }
 }
 
 // Whether `value` is the pointer, give or take an offset.
@@ -116,7 +90,23 @@ bool may_be_translated(const OMPExecutableDirective *directive, const VarDecl *p
          pointer->getType()->isReferenceType();
 }
 
-void examine_pointers(const OMPExecutableDirective *directive) {
+} // namespace
+
+void mark_last_values(const ASTContext &context, const OMPExecutableDirective *directive) {
+  if (!directive->hasClausesOfKind<OMPNowaitClause>()) return;
+  auto *region = const_cast<CapturedStmt *>(directive->getCapturedStmt(llvm::omp::OMPD_target));
+  for (auto [capture, value] : llvm::zip(region->captures(), region->capture_inits())) {
+    if (!capture.capturesVariableByCopy() || !isa<DeclRefExpr>(value)) continue;
+    const VarDecl *variable = capture.getCapturedVar();
+    const QualType type = value->getType();
+    const bool is_named = is_in<OMPLastprivateClause>(directive, variable) ||
+                          is_in<OMPLinearClause>(directive, variable);
+    if (is_named != type.isVolatileQualified())
+      value = viewed_as(context, value, is_named ? type.withVolatile() : type.getUnqualifiedType());
+  }
+}
+
+void refuse_retargeted_pointers(const OMPExecutableDirective *directive) {
   for (const auto &capture : directive->getCapturedStmt(llvm::omp::OMPD_target)->captures()) {
     if (!capture.capturesVariableByCopy() && !capture.capturesVariable()) continue;
     const VarDecl *variable = capture.getCapturedVar();
@@ -128,65 +118,3 @@ void examine_pointers(const OMPExecutableDirective *directive) {
     if (const Stmt *use = find_retargeting(directive, variable)) refuse_pointer(use, variable);
   }
 }
-
-class Consumer : public ASTConsumer {
-  bool shares_addresses = false;
-
-  void examine(const ASTContext &context, const Stmt *statement) {
-    if (!statement) return;
-    const auto *directive = dyn_cast<OMPExecutableDirective>(statement);
-    if (!directive) {
-      for (const Stmt *part : statement->children()) examine(context, part);
-    } else if (isOpenMPTargetExecutionDirective(directive->getDirectiveKind())) {
-      if (!shares_addresses) examine_pointers(directive);
-      if (directive->hasClausesOfKind<OMPNowaitClause>()) mark_captures(context, directive);
-    } else if (directive->hasAssociatedStmt()) {
-      examine(context, directive->getRawStmt());
-    }
-  }
-
-  void examine(Decl *declaration) {
-    const ASTContext &context = declaration->getASTContext();
-    if (declaration->isTemplated() || context.getDiagnostics().hasErrorOccurred()) return;
-    if (const auto *requirements = dyn_cast<OMPRequiresDecl>(declaration)) {
-      for (const OMPClause *clause : requirements->clauselists())
-        shares_addresses |= isa<OMPUnifiedSharedMemoryClause>(clause);
-    } else if (auto *variable = dyn_cast<VarDecl>(declaration)) {
-      examine(context, variable->getInit());
-    } else if (const auto *function = dyn_cast<FunctionDecl>(declaration)) {
-      if (function->doesThisDeclarationHaveABody()) examine(context, function->getBody());
-    } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
-      for (Decl *member : cast<DeclContext>(declaration)->decls()) examine(member);
-    }
-  }
-
-public:
-  void HandleInlineFunctionDefinition(FunctionDecl *method) override { examine(method); }
-
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group) examine(declaration);
-    return true;
-  }
-};
-
-// An action of its own, since the marks must be there before the code generator sees a function.
-class Action : public PluginASTAction {
-public:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
-    if (compiler.getLangOpts().OMPTargetTriples.empty() ||
-        compiler.getLangOpts().OpenMPIsTargetDevice)
-      return std::make_unique<ASTConsumer>();
-    return std::make_unique<Consumer>();
-  }
-
-  bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override {
-    return true;
-  }
-
-  ActionType getActionType() override { return AddBeforeMainAction; }
-};
-
-// NOLINTNEXTLINE(bugprone-throwing-static-initialization): clang knows no other way to register
-const FrontendPluginRegistry::Add<Action> registered("ferry-last-values", "notes last values");
-
-} // namespace

@@ -1,10 +1,15 @@
 // A plugin of clang's front end, for the faults that leave no trace in the IR.
+#include "passes/front_end/agreement.h"
+#include "passes/front_end/choices.h"
+#include "passes/front_end/directives.h"
 #include "passes/front_end/final_counters.h"
+#include "passes/front_end/last_values.h"
 #include "passes/front_end/private_globals.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclOpenMP.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 
@@ -43,8 +48,8 @@ class Consumer : public ASTConsumer {
   NumberLambdas lambdas;
 
 public:
-  explicit Consumer(LangOptions &changed)
-      : options(changed), was_cuda_mode(changed.OpenMPCUDAMode) {
+  explicit Consumer(CompilerInstance &compiler)
+      : options(compiler.getLangOpts()), was_cuda_mode(options.OpenMPCUDAMode) {
     if (options.OpenMPIsTargetDevice) options.OpenMPCUDAMode = true;
   }
 
@@ -61,25 +66,56 @@ public:
   ASTMutationListener *GetASTMutationListener() override { return &lambdas; }
 };
 
-// Changes each declaration before the code generator sees it.
+// Examines and changes each declaration before the code generator sees it.
 class Rewriter : public ASTConsumer {
-public:
-  explicit Rewriter(LangOptions &) {}
+  const bool launches_kernels;
+  bool shares_addresses = false;
+  Metadirectives metadirectives;
+  Agreement agreement;
 
-  void HandleInlineFunctionDefinition(FunctionDecl *method) override {
-    repair_final_counters(method);
+  void examine(const ASTContext &context, const OMPExecutableDirective *directive) {
+    refuse_conditional_nowait(context, directive);
+    if (!is_target_region(directive)) return;
+    agreement.note(directive);
+    if (!launches_kernels) return;
+    if (!shares_addresses) refuse_retargeted_pointers(directive);
+    mark_last_values(context, directive);
   }
 
+  void rewrite(Decl *declaration) {
+    if (const auto *requirements = dyn_cast<OMPRequiresDecl>(declaration))
+      for (const OMPClause *clause : requirements->clauselists())
+        shares_addresses |= isa<OMPUnifiedSharedMemoryClause>(clause);
+    repair_final_counters(declaration);
+    each_directive(declaration, [&](const OMPExecutableDirective *directive) {
+      examine(declaration->getASTContext(), directive);
+    });
+  }
+
+public:
+  explicit Rewriter(CompilerInstance &compiler)
+      : launches_kernels(!compiler.getLangOpts().OMPTargetTriples.empty() &&
+                         !compiler.getLangOpts().OpenMPIsTargetDevice),
+        metadirectives(compiler), agreement(compiler) {}
+
+  void HandleInlineFunctionDefinition(FunctionDecl *method) override { rewrite(method); }
+
   bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group) repair_final_counters(declaration);
+    for (Decl *declaration : group) rewrite(declaration);
     return true;
+  }
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    if (context.getDiagnostics().hasErrorOccurred()) return;
+    metadirectives.refuse_run_time_conditions();
+    if (launches_kernels) agreement.publish();
   }
 };
 
 template <class Part, PluginASTAction::ActionType order> class Action : public PluginASTAction {
 public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
-    return std::make_unique<Part>(compiler.getLangOpts());
+    return std::make_unique<Part>(compiler);
   }
 
   bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override {

@@ -1,0 +1,26 @@
+// Refuses the choices that OpenMP makes at run time and clang makes while it parses, wrongly.
+#pragma once
+
+#include <clang/AST/StmtOpenMP.h>
+#include <clang/Frontend/CompilerInstance.h>
+
+// A metadirective leaves only its chosen variant in the syntax tree, so this watches the tokens.
+// It refuses a `target_device` selector on sight. The compiler keeps its address.
+class Metadirectives {
+  clang::CompilerInstance &compiler;
+  llvm::DenseSet<clang::SourceLocation> token_places;
+  enum class Place : char { outside, at_name, inside } place = Place::outside;
+  bool follows_target_device = false;
+
+  void watch(const clang::Token &token);
+
+public:
+  explicit Metadirectives(clang::CompilerInstance &current);
+
+  // clang takes a condition for false unless it is a constant.
+  void refuse_run_time_conditions() const;
+};
+
+// clang takes the argument of `nowait` for true.
+void refuse_conditional_nowait(const clang::ASTContext &context,
+                               const clang::OMPExecutableDirective *directive);
