@@ -3,6 +3,9 @@
 
 #include <stdint.h>
 
+// In a name that `ferry fc` makes for a list item, this and a number follow the program's own name.
+#define MADE_NAME_MARK "_ferry"
+
 typedef struct FortranDescriptor FortranDescriptor; // C's CFI_cdesc_t
 
 // Both count from 0, and both are in the section.

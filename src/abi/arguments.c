@@ -230,6 +230,13 @@ static bool loses_base(uint64_t type) {
   return (type & TYPE_RETURN_PARAMETER) && (type & TYPE_POINTER_AND_OBJECT);
 }
 
+// flang lists the address in a descriptor before the data, with the data's name and modifiers.
+static bool is_descriptors_address(const Arguments *arguments, int32_t i) {
+  return i + 1 < arguments->count && (arguments->types[i + 1] & TYPE_POINTER_AND_OBJECT) &&
+         arguments->bases[i + 1] == arguments->begins[i] && arguments->names &&
+         arguments->names[i + 1] == arguments->names[i];
+}
+
 static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
   Clause clause = {
       .base = (uintptr_t)arguments->bases[i],
@@ -241,6 +248,8 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
                      (uint64_t)arguments->types[i + 1] >> MEMBER_OF_SHIFT == (uint64_t)i + 1,
       .result = NO_RESULT,
   };
+  if (UNLIKELY(clause.type & TYPE_PRESENT) && is_descriptors_address(arguments, i))
+    clause.type &= ~(uint64_t)TYPE_PRESENT;
   if (plan->kind == CONSTRUCT_EXIT_DATA && loses_base(clause.type))
     clause.base = saved_base_take(&arguments->bases[i]);
   uintptr_t variable = clause.type & TYPE_BASE_BY_ADDRESS ? clause.base : 0;

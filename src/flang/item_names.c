@@ -9,13 +9,18 @@
 //   omp.map.info members(%data) {name = "a"} loc("a"("f.f90":7:3))
 #include "base/text.h"
 #include "flang/items.h"
+#include "wire/fortran_section.h"
 
 #include <string.h>
 
 // A variable's own name is the last part of its symbol: _QMsolverFstepEa.
 static const char *plain_name(MlirOperation item) {
   const char *name = fir_attribute(item, "name"), *last = strrchr(name, 'E');
-  return text_starts_with(name, "_Q") && last ? last + 1 : name;
+  if (text_starts_with(name, "_Q") && last) name = last + 1;
+  const char *mark = strstr(name, MADE_NAME_MARK);
+  size_t digits = mark ? strspn(mark + strlen(MADE_NAME_MARK), "0123456789") : 0;
+  if (!digits) return name;
+  return fir_format("%.*s%s", (int)(mark - name), name, mark + strlen(MADE_NAME_MARK) + digits);
 }
 
 static void give_name(MlirOperation item, const char *name) {

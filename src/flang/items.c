@@ -34,6 +34,16 @@ void item_set_map_type(MlirOperation item, const char *words) {
   fir_set_attribute(item, "map_type", fir_format("#omp<clause_map_flags %s>", words));
 }
 
+// The text is "#omp<clause_map_flags to|present>".
+void item_remove_word(MlirOperation item, const char *word) {
+  if (!item_has(item, word)) return;
+  char *rest = fir_format("%s", strchr(fir_attribute(item, "map_type"), ' ') + 1);
+  const char *kept = "storage";
+  for (const char *each; (each = strsep(&rest, "|>"));)
+    if (*each && strcmp(each, word) != 0) kept = fir_format("%s|%s", kept, each);
+  item_set_map_type(item, kept);
+}
+
 MlirValue item_build(MlirValue address, const char *words) {
   return build("omp.map.info", POINTER, OPERANDS(address),
                fir_format("var_type = i8, map_type = #omp<clause_map_flags %s>, "

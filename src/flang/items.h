@@ -24,6 +24,7 @@ bool item_is_section(MlirOperation item);
 // `word` is a map type or a modifier, such as "from".
 bool item_has(MlirOperation item, const char *word);
 void item_set_map_type(MlirOperation item, const char *words);
+void item_remove_word(MlirOperation item, const char *word);
 
 // Builds an item for the byte at `address`, which is a POINTER. `words` are joined by '|'.
 MlirValue item_build(MlirValue address, const char *words);

@@ -1,8 +1,11 @@
 #include "toolchain/fortran.h"
 
+#include "base/log.h"
 #include "command/response_file.h"
 #include "command/system.h"
 #include "toolchain/flags.h"
+#include "toolchain/flang/culprit.h"
+#include "toolchain/flang/rewrites.h"
 #include "toolchain/fortran_line.h"
 #include "toolchain/shims/packager.h"
 
@@ -36,20 +39,20 @@ static Devices devices_of(const Toolchain *toolchain) {
   return devices;
 }
 
-// flang says this of every version after 3.1, which has no target construct. No option stops it.
-static void show_messages(char *messages) {
-  for (char *line; (line = strsep(&messages, "\n")) && (*line || messages);)
-    if (!strstr(line, "in flang is still incomplete")) fprintf(stderr, "%s\n", line);
+static FlangOutcome try_step(Words *command, char **messages) {
+  response_file_shorten(command);
+  bool exited_well = program_succeeds_quietly(command, messages);
+  return messages_judge(*messages, exited_well);
 }
 
 // Every step would repeat the first one's warnings.
 static void run_step(Words *command, bool shows_warnings) {
   char *messages;
-  response_file_shorten(command);
-  bool succeeded = program_succeeds_quietly(command, &messages);
-  if (shows_warnings || !succeeded) show_messages(messages);
-  if (succeeded) return;
-  if (!messages) die(error_new(ERROR_UNAVAILABLE, "%s failed", command->items[0]));
+  FlangOutcome outcome = try_step(command, &messages);
+  if (shows_warnings || outcome != FLANG_SUCCEEDED) messages_show(messages);
+  if (outcome == FLANG_SUCCEEDED) return;
+  if (!messages || outcome == FLANG_CRASHED)
+    die(error_new(ERROR_UNAVAILABLE, "%s %s", command->items[0], messages ? "crashed" : "failed"));
   exit(EXIT_FAILURE);
 }
 
@@ -85,6 +88,7 @@ static void add_triples(const Build *build, Words *command) {
 
 static void add_source(Words *command, const FortranSource *source) {
   if (source->language) ADD(command, "-x", source->language);
+  if (source->is_listing) ADD(command, "-ffree-form");
   ADD(command, source->path);
 }
 
@@ -105,16 +109,23 @@ static const char *compile_instrumented(const Build *build, const char *bitcode)
   return object;
 }
 
-static const char *compile_for_host(const Build *build, const FortranSource *source) {
-  const char *bitcode = string_format("%s/host.bc", build->folder);
+static const char *host_bitcode(const Build *build) {
+  return string_format("%s/host.bc", build->folder);
+}
+
+static const char *device_code(const Build *build, const Device *device) {
+  return string_format("%s/device-%td.bc", build->folder, device - build->devices.items);
+}
+
+static Words host_command(const Build *build, const FortranSource *source) {
   Words command = flang_command(build, false);
   add_triples(build, &command);
   add_repairs(build, true, &command);
   flags_add_passes(build->toolchain, &command);
-  ADD(&command, "-c", "-emit-llvm", "-o", bitcode);
+  flags_add_source_places(&command);
+  ADD(&command, "-c", "-emit-llvm", "-o", host_bitcode(build));
   add_source(&command, source);
-  run_step(&command, true);
-  return bitcode;
+  return command;
 }
 
 // The passes link what a file needs of these.
@@ -137,14 +148,10 @@ static void add_for_gpu(const Build *build, const Device *device, Words *command
   FOR_EACH (library, &libraries) add_for_frontend(command, "-mlink-builtin-bitcode", *library);
 }
 
-// Returns the packager's argument for the code.
-static const char *compile_for_device(const Build *build, const FortranSource *source,
-                                      const char *host_bitcode, const Device *device) {
-  const char *code =
-      string_format("%s/device-%td.bc", build->folder, device - build->devices.items);
+static Words device_command(const Build *build, const FortranSource *source, const Device *device) {
   Words command = flang_command(build, device->processor);
   add_for_frontend(&command, "-fopenmp-is-target-device", NULL);
-  add_for_frontend(&command, "-fopenmp-host-ir-file-path", host_bitcode);
+  add_for_frontend(&command, "-fopenmp-host-ir-file-path", host_bitcode(build));
   add_repairs(build, device->processor || build->toolchain->checks, &command);
   flags_add_passes(build->toolchain, &command);
   if (device->processor) {
@@ -153,30 +160,107 @@ static const char *compile_for_device(const Build *build, const FortranSource *s
     add_for_frontend(&command, "-mlink-builtin-bitcode",
                      string_format("%s/flang-cpu.bc", build->toolchain->compiler.support));
   }
-  ADD(&command, "-fno-lto", "-fPIC", "-c", "-o", code,
+  ADD(&command, "-fno-lto", "-fPIC", "-c", "-o", device_code(build, device),
       build->toolchain->checks ? "-emit-llvm" : NULL);
   add_source(&command, source);
-  run_step(&command, false);
+  return command;
+}
+
+// *messages are those of the step that failed, or else the host's, which the devices' only repeat.
+static FlangOutcome translate(const Build *build, const FortranSource *source, char **messages) {
+  Words command = host_command(build, source);
+  FlangOutcome outcome = try_step(&command, messages);
+  FOR_EACH (device, &build->devices) {
+    if (outcome != FLANG_SUCCEEDED) break;
+    char *repeated;
+    command = device_command(build, source, device);
+    if ((outcome = try_step(&command, &repeated)) != FLANG_SUCCEEDED) *messages = repeated;
+  }
+  return outcome;
+}
+
+// Empty if the source has a mistake, which its compilation will report. The options keep OpenACC's
+// directives, but not the code that is meant for a compiler that has it.
+static Listing listing_of(const Build *build, const FortranSource *source) {
+  const char *path = string_format("%s/preprocessed", build->folder);
+  Words command = flang_command(build, false);
+  ADD(&command, "-E", "-fopenacc", "-U_OPENACC", "-o", path);
+  add_source(&command, source);
+  char *messages;
+  Bytes text = {0};
+  if (try_step(&command, &messages) != FLANG_SUCCEEDED) return (Listing){0};
+  require(file_map(path, &text));
+  return listing_parse(string_format("%.*s", (int)text.size, (const char *)text.data));
+}
+
+static FortranSource source_of(const Build *build, const Listing *listing) {
+  FortranSource source = {string_format("%s/listing.f90", build->folder), .is_listing = true};
+  listing_write(listing, source.path);
+  return source;
+}
+
+static FlangOutcome translate_listing(const Listing *listing, const void *build) {
+  char *messages;
+  FortranSource source = source_of(build, listing);
+  return translate(build, &source, &messages);
+}
+
+static void warn_of_openacc(const Listing *listing) {
+  FOR_EACH (line, listing) {
+    if (!listing_directive(line, "!$acc")) continue;
+    log_line("warning: %s:%u: this file's `!$acc` directives are ignored, and their code runs on "
+             "the host. Write them as `!$omp target` directives.",
+             line->file, line->line);
+    return;
+  }
+}
+
+// Most files need no listing, which costs a run of flang.
+static bool may_need_listing(const FortranSource *source) {
+  Bytes bytes = {0};
+  error_free(file_map(source->path, &bytes));
+  const char *text =
+      string_format("%.*s", (int)bytes.size, bytes.size ? (const char *)bytes.data : "");
+  return strcasestr(text, "$acc") || strcasestr(text, "include") || strcasestr(text, "update") ||
+         strcasestr(text, "_device_");
+}
+
+static void translate_or_exit(const Build *build, const FortranSource *given) {
+  Listing listing = may_need_listing(given) ? listing_of(build, given) : (Listing){0};
+  if (!words_contain(&build->line.flags, "-w")) warn_of_openacc(&listing);
+  FortranSource source = rewrites_apply(&listing) ? source_of(build, &listing) : *given;
+  char *messages;
+  FlangOutcome outcome = translate(build, &source, &messages);
+  messages_show(messages);
+  if (outcome == FLANG_SUCCEEDED) return;
+  if (!messages) die(error_new(ERROR_UNAVAILABLE, "%s failed", build->toolchain->compiler.flang));
+  if (outcome == FLANG_FAILED) exit(EXIT_FAILURE);
+  if (!listing.count) listing = listing_of(build, given);
+  die(culprit_explain(&listing, given->path, translate_listing, build));
+}
+
+// The packager's argument for a device's code.
+static const char *image_for(const Build *build, const Device *device) {
+  const char *code = device_code(build, device);
   if (build->toolchain->checks) code = compile_instrumented(build, code);
   return string_format("--image=file=%s,triple=%s,arch=%s,kind=openmp", code, device->triple,
                        device->processor ? device->processor : "generic");
 }
 
 static void compile(const Build *build, const FortranSource *source, const char *output) {
-  const char *host_bitcode = compile_for_host(build, source);
+  translate_or_exit(build, source);
   const char *package = string_format("%s/package", build->folder);
   Words pack = {0};
   ADD(&pack, string_format("%s/llvm-offload-binary", build->toolchain->compiler.tools), "-o",
       package);
-  FOR_EACH (device, &build->devices)
-    ADD(&pack, compile_for_device(build, source, host_bitcode, device));
+  FOR_EACH (device, &build->devices) ADD(&pack, image_for(build, device));
   packager_rename_files(&pack);
   run_step(&pack, true);
-  if (build->toolchain->checks) instrument(build, host_bitcode);
+  if (build->toolchain->checks) instrument(build, host_bitcode(build));
 
   Words command = flang_command(build, false);
   add_for_frontend(&command, string_format("-fembed-offload-object=%s", package), NULL);
-  ADD(&command, build->line.stops_at_assembly ? "-S" : "-c", "-o", output, host_bitcode);
+  ADD(&command, build->line.stops_at_assembly ? "-S" : "-c", "-o", output, host_bitcode(build));
   run_step(&command, false);
 }
 
@@ -210,6 +294,8 @@ void fortran_compile(const Toolchain *toolchain, CommandLine *line) {
   Build build = {toolchain, fortran_line_parse(&line->rest), devices_of(toolchain)};
   if (!line->has_input || line->only_scans || (!line->links && !build.line.sources.count))
     leave_to_flang(toolchain, line);
+  // A crash is not shown, and naming the functions on its stack takes seconds.
+  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", false);
   if (build.line.sources.count) build.folder = temporary_folder();
   if (!line->links) compile_each(&build);
 

@@ -14,8 +14,9 @@ static const char for_the_link_alone[] =
 static const char for_the_link_too[] =
     "-O* -g -g[0-3] -v -pthread -flto* -fno-lto -fPI[CE] -fpi[ce] -I* -D* -U* -B* --sysroot* "
     "--gcc-toolchain=* --gcc-install-dir=* -fprofile-generate* -ffast-math";
-// flang's own runtime is linked statically whatever these say, and clang does not know them.
-static const char for_nobody[] = "-c -static-libflangrt -shared-libflangrt";
+// flang's own runtime is linked statically whatever these say, and clang does not know them. flang
+// can check OpenACC, but not compile it.
+static const char for_nobody[] = "-c -static-libflangrt -shared-libflangrt -fopenacc";
 
 static void add_input(FortranLine *line, const char *path, const char *language) {
   if (language || is_one_of(path, source_files))

@@ -7,6 +7,7 @@ typedef struct {
   const char *path;
   const char *language; // of the -x before it, or NULL
   size_t place_in_link;
+  bool is_listing; // which Ferry has written: see flang/listing.h
 } FortranSource;
 
 typedef struct {

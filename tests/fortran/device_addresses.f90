@@ -1,5 +1,5 @@
 ! Device addresses of each kind of variable, as cuBLAS and a GPU-aware MPI need them.
-! RUN: mkdir -p %t.modules && %fc -O2 %s -J %t.modules -o %t && %run %t
+! RUN: mkdir -p %t.modules && %fc -w -O2 %s -J %t.modules -o %t && %run %t
 module address_checks
   use iso_c_binding
   use omp_lib
@@ -7,6 +7,8 @@ module address_checks
   type field
     integer :: count
     real(8), allocatable :: v(:, :)
+    real(8) :: fixed(2)
+    type(c_ptr) :: p
   end type
   real(8), allocatable, target :: of_module(:)
 contains
@@ -163,7 +165,8 @@ contains
   end subroutine
 
   subroutine components()
-    type(field), target :: f
+    type(field), target :: f, many(3)
+    integer :: i, j
     type(c_ptr) :: host
     allocate(f%v(3, 2), source=1d0)
     host = c_loc(f%v)
@@ -175,8 +178,26 @@ contains
       call add_one(v)
       !$omp end target data
     end associate
+    f%p = host
+    !$omp target data use_device_addr(F % v) use_device_ptr(f%p)
+    call expect_start(f%&
+                      v, there(host), 'f%v')
+    call expect(f%p, there(host), 'f%p')
+    !$omp target teams distribute parallel do has_device_addr(f%v)
+    columns: do j = 1, 2
+      do i = 1, 3
+        f%v(i, j) = f%v(i, j) + 1
+      end do
+    end do columns
     !$omp end target data
-    if (any(f%v /= 3)) stop 9
+    call expect(c_loc(f%v), f%p, 'components after the region')
+    !$omp end target data
+    if (any(f%v /= 4)) stop 9
+
+    host = c_loc(many(2)%fixed)
+    !$omp target data map(many) use_device_addr(many(2)%fixed(1:2))
+    call expect_start(many(2)%fixed, there(host), 'component of an element')
+    !$omp end target data
   end subroutine
 
   subroutine c_pointers()

@@ -14,6 +14,7 @@ program sections
   if (command_argument_count() > 0) call map_with_gaps()
   call planes()
   call faces(4, 5)
+  call steps(2)
   call components()
   call strided_arguments()
   call characters(3)
@@ -69,6 +70,24 @@ contains
     if (any(a /= wanted)) stop 4
   end subroutine
 
+  subroutine steps(step)
+    integer :: step, fixed(10), wanted(4, 5, 6)
+    integer, allocatable :: a(:, :, :)
+    a = numbers
+    wanted = numbers
+    fixed = 1
+    !$omp target data map(to: a, fixed)
+    call negate_on_device(a, size(a))
+    call negate_on_device(fixed, 10)
+    !$OMP TARGET UPDATE FROM(fixed(2:9:3), A(::step, min(3, 4), &
+    !$omp& 2:6:step + 1)) if(step > 0)
+    !$omp target update from(present: a(2, 5:1:-4, 1))
+    !$omp end target data
+    wanted(::2, 3, 2:6:3) = -wanted(::2, 3, 2:6:3)
+    wanted(2, 5:1:-4, 1) = -wanted(2, 5:1:-4, 1)
+    if (any(a /= wanted) .or. any(fixed /= [1, -1, 1, 1, -1, 1, 1, -1, 1, 1])) stop 9
+  end subroutine
+
   subroutine components()
     type(grid) :: g
     integer :: wanted(4, 4)
@@ -98,6 +117,8 @@ contains
     integer :: x(:, :)
     integer, optional :: maybe(:)
     !$omp target update from(x, maybe)
+    !$omp target map(present, alloc: x)
+    !$omp end target
   end subroutine
 
   subroutine strided_arguments()

@@ -1,0 +1,91 @@
+#include "toolchain/flang/messages.h"
+
+#include "base/log.h"
+#include "base/text.h"
+#include "command/command.h"
+#include "toolchain/command_line.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+  const char *cause, *remedy;
+} remedies[] = {
+#define REMEDY(cause, remedy) {cause, remedy},
+#include "toolchain/flang/remedies.def"
+};
+
+// flang says the first of every version after 3.1, which has no target construct. No option stops
+// either.
+static bool is_noise(const char *line) {
+  return strstr(line, "in flang is still incomplete") || strstr(line, "is still experimental");
+}
+
+// `error: loc("FILE":LINE:COLUMN): TEXT`, or the same with the first two parts changed round.
+static bool is_internal_error(const char *line) {
+  return text_starts_with(line, "error: loc(") ||
+         (text_starts_with(line, "loc(") && strstr(line, "): error: "));
+}
+
+static bool starts_dump(const char *line) {
+  return is_one_of(line, "PLEASE?submit* Stack?dump* LLVM?ERROR:?aborting*") ||
+         strstr(line, "failed due to signal");
+}
+
+static Words lines_of(const char *messages) {
+  Words lines = {0};
+  if (messages) words_add_split(&lines, messages, "\n");
+  return lines;
+}
+
+FlangOutcome messages_judge(const char *messages, bool exited_well) {
+  const Words lines = lines_of(messages);
+  FOR_EACH (line, &lines) {
+    if (is_internal_error(*line)) return FLANG_FAILED;
+    if (starts_dump(*line)) return FLANG_CRASHED;
+  }
+  return exited_well ? FLANG_SUCCEEDED : FLANG_FAILED;
+}
+
+// The first "FILE":LINE, since a location may be made of several. Empty if there is none.
+static const char *place_in(const char *line) {
+  const char *close = strstr(line, "\":");
+  const char *open = close ? memrchr(line, '"', (size_t)(close - line)) : NULL;
+  if (!open) return "";
+  return string_format("%.*s:%lu: ", (int)(close - open - 1), open + 1,
+                       strtoul(close + 2, NULL, 10));
+}
+
+static const char *cause_in(const char *line) {
+  static const char unfinished[] = "not yet implemented: ";
+  const char *feature = strstr(line, unfinished);
+  if (feature)
+    return string_format("flang has not implemented this: %s", feature + strlen(unfinished));
+  const char *text = strstr(line, "): ");
+  text = text ? text + strlen("): ") : line;
+  if (text_starts_with(text, "error: ")) text += strlen("error: ");
+  return string_format("flang cannot compile this: %s", text);
+}
+
+static const char *remedy_for(const char *cause) {
+  for (size_t i = 0; i < COUNT_OF(remedies); i++)
+    if (strcasestr(cause, remedies[i].cause)) return remedies[i].remedy;
+  return "write the statement in another way";
+}
+
+static void show_internal_error(const char *line) {
+  Error *error = error_new(ERROR_INVALID, "%s%s", place_in(line), cause_in(line));
+  error = error_advise(error, "%s", remedy_for(cause_in(line)));
+  log_error("error", error, NULL);
+  error_free(error);
+}
+
+// What follows an internal error is its consequence.
+void messages_show(const char *messages) {
+  const Words lines = lines_of(messages);
+  FOR_EACH (line, &lines) {
+    if (is_internal_error(*line)) show_internal_error(*line);
+    if (is_internal_error(*line) || starts_dump(*line)) return;
+    if (!is_noise(*line)) fprintf(stderr, "%s\n", *line);
+  }
+}
