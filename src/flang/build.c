@@ -33,6 +33,13 @@ MlirValue build(const char *name, const char *result, Operands operands, const c
   return result ? mlirOperationGetResult(operation, 0) : (MlirValue){0};
 }
 
+MlirOperation build_clone(MlirOperation operation, MlirValue first_operand) {
+  MlirOperation copy = mlirOperationClone(operation);
+  mlirOperationSetOperand(copy, 0, first_operand);
+  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(place), place, copy);
+  return copy;
+}
+
 MlirValue build_constant(int64_t number, const char *type) {
   return build("arith.constant", type, NO_OPERANDS,
                fir_format("value = %" PRId64 " : %s", number, type));
@@ -97,6 +104,14 @@ static bool is_declared(const char *function) {
   MlirOperation found = mlirSymbolTableLookup(table, mlirStringRefCreateFromCString(function));
   mlirSymbolTableDestroy(table);
   return !mlirOperationIsNull(found);
+}
+
+void build_define(const char *name, const char *text) {
+  if (is_declared(name)) return;
+  MlirOperation function =
+      mlirOperationCreateParse(mlirOperationGetContext(place), mlirStringRefCreateFromCString(text),
+                               mlirStringRefCreateFromCString(name));
+  mlirBlockAppendOwnedOperation(fir_body(fir_enclosing(place, "builtin.module")), function);
 }
 
 static void declare(const char *function, const char *result, Operands arguments) {

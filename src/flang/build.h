@@ -8,6 +8,8 @@ void build_before(MlirOperation operation);
 // `result` is a type, or NULL for none. `attributes` is the inside of a dictionary.
 MlirValue build(const char *name, const char *result, Operands operands, const char *attributes);
 
+// A copy of `operation` with another first operand.
+MlirOperation build_clone(MlirOperation operation, MlirValue first_operand);
 MlirValue build_constant(int64_t number, const char *type);
 MlirValue build_convert(MlirValue value, const char *type);
 MlirValue build_select(MlirValue condition, MlirValue if_so, MlirValue if_not);
@@ -24,6 +26,8 @@ void build_store(MlirValue value, MlirValue address);
 
 // The address of a terminated copy of `text`.
 MlirValue build_string(const char *text);
+// Adds the function `name`, whose source in FIR is `text`, unless it is there.
+void build_define(const char *name, const char *text);
 // Calls a C function, and declares it if need be. `result` may be NULL.
 MlirValue build_call(const char *function, const char *result, Operands arguments);
 

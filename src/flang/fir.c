@@ -209,3 +209,14 @@ void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value) 
   fir_require(VECTOR_PUSH(&operands, value));
   fir_set_group(operation, group, operands);
 }
+
+void fir_redirect_inside(MlirOperation old, MlirOperation new, MlirOperation scope) {
+  const Operations users = fir_find(scope, NULL);
+  FOR_EACH (user, &users) {
+    for (intptr_t i = 0; i < mlirOperationGetNumOperands(*user); i++) {
+      MlirValue operand = mlirOperationGetOperand(*user, i);
+      if (mlirOperationEqual(fir_definition(operand), old))
+        mlirOperationSetOperand(*user, i, mlirOperationGetResult(new, mlirOpResultGetResultNumber(operand)));
+    }
+  }
+}

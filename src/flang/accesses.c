@@ -1,0 +1,104 @@
+#include "flang/accesses.h"
+
+#include <string.h>
+
+static MlirValue *find(const Operands *values, MlirValue value) {
+  FOR_EACH (each, values) {
+    if (mlirValueEqual(*each, value)) return each;
+  }
+  return NULL;
+}
+
+static bool has_varying_operand(MlirOperation operation, const Operands *varying) {
+  for (intptr_t i = 0; i < mlirOperationGetNumOperands(operation); i++)
+    if (find(varying, mlirOperationGetOperand(operation, i))) return true;
+  return false;
+}
+
+static void set_varying(Operands *varying, MlirValue value, bool varies) {
+  MlirValue *found = find(varying, value);
+  if (found && !varies) *found = varying->items[--varying->count];
+  if (!found && varies) fir_require(VECTOR_PUSH(varying, value));
+}
+
+static void set_arguments_varying(Operands *varying, MlirBlock block) {
+  for (intptr_t i = 0; i < mlirBlockGetNumArguments(block); i++)
+    set_varying(varying, mlirBlockGetArgument(block, i), true);
+}
+
+static bool is_assignment(MlirOperation operation) {
+  return fir_is(operation, "fir.store") || fir_is(operation, "hlfir.assign");
+}
+
+static bool is_scalar_variable(MlirValue value) {
+  return fir_is(fir_definition(value), "hlfir.declare") && !strstr(fir_type_of(value), "array<");
+}
+
+// While a scalar holds a varying value its address counts as one, and so do the loads from it.
+static void follow(MlirOperation operation, Operands *varying) {
+  if (is_assignment(operation)) {
+    MlirValue place = mlirOperationGetOperand(operation, 1);
+    if (is_scalar_variable(place))
+      set_varying(varying, place, find(varying, mlirOperationGetOperand(operation, 0)));
+    return;
+  }
+  if (!has_varying_operand(operation, varying)) return;
+  for (intptr_t i = 0; i < mlirOperationGetNumResults(operation); i++)
+    set_varying(varying, mlirOperationGetResult(operation, i), true);
+  if (fir_is(operation, "fir.do_loop") && find(varying, mlirOperationGetOperand(operation, 0)))
+    set_arguments_varying(varying, fir_body(operation));
+  for (intptr_t i = 0; fir_is(operation, "fir.call") && i < mlirOperationGetNumOperands(operation); i++) {
+    MlirValue argument = mlirOperationGetOperand(operation, i);
+    if (is_scalar_variable(argument)) set_varying(varying, argument, true);
+  }
+}
+
+Operands accesses_varying_values(MlirOperation loop) {
+  Operands varying = {0};
+  set_arguments_varying(&varying, fir_body(loop));
+  const Operations operations = fir_find(loop, NULL);
+  FOR_EACH (operation, &operations) follow(*operation, &varying);
+  return varying;
+}
+
+static bool gives_part(MlirOperation user) {
+  static const char *const names[] = {"hlfir.designate", "hlfir.declare", "hlfir.copy_in",
+                                      "fir.convert",     "fir.embox",     "fir.emboxchar",
+                                      "fir.rebox",       "fir.box_addr"};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (fir_is(user, names[i])) return true;
+  return fir_is(user, "fir.load") &&
+         fir_type_is_descriptor(fir_type_of(mlirOperationGetResult(user, 0)));
+}
+
+static bool has_varying_subscript(MlirOperation user, const Operands *varying) {
+  for (intptr_t i = 1; fir_is(user, "hlfir.designate") && i < mlirOperationGetNumOperands(user); i++)
+    if (find(varying, mlirOperationGetOperand(user, i))) return true;
+  return false;
+}
+
+static void add_accesses(MlirOperation origin, MlirOperation loop, const Operands *varying,
+                         Accesses *accesses) {
+  for (intptr_t i = 0; i < mlirOperationGetNumResults(origin); i++) {
+    EACH_USE (use, mlirOperationGetResult(origin, i)) {
+      MlirOperation user = mlirOpOperandGetOwner(use);
+      if (has_varying_subscript(user, varying)) continue;
+      if (gives_part(user))
+        add_accesses(user, loop, varying, accesses);
+      else if (!fir_is_inside(user, loop) || fir_is(user, "fir.box_dims"))
+        continue;
+      else if (fir_is(user, "fir.call"))
+        accesses->is_passed = true;
+      else if (is_assignment(user) && mlirOpOperandGetOperandNumber(use) == 1)
+        accesses->writes = true;
+      else
+        accesses->reads = true;
+    }
+  }
+}
+
+Accesses accesses_of(MlirOperation declaration, MlirOperation loop, const Operands *varying) {
+  Accesses accesses = {0};
+  add_accesses(declaration, loop, varying, &accesses);
+  return accesses;
+}

@@ -1,0 +1,40 @@
+#include "flang/concurrent.h"
+
+#include "base/text.h"
+
+static bool is_from_concurrent(MlirOperation target) {
+  const Operands items = fir_group(target, TARGET_MAPS);
+  FOR_EACH (item, &items) {
+    if (text_starts_with(fir_attribute(fir_definition(*item), "name"), "_Q")) return true;
+  }
+  return false;
+}
+
+Operations concurrent_loops(MlirOperation module) {
+  const Operations targets = fir_find(module, "omp.target");
+  Operations loops = {0};
+  FOR_EACH (target, &targets) {
+    if (is_from_concurrent(*target)) fir_require(VECTOR_PUSH(&loops, *target));
+  }
+  return loops;
+}
+
+// The kernel's arguments are the loop's bounds, and then the items.
+Captures concurrent_captures(MlirOperation target) {
+  const Operands items = fir_group(target, TARGET_MAPS);
+  intptr_t argument = (intptr_t)fir_group(target, TARGET_HOST_VALUES).count;
+  Captures captures = {0};
+  FOR_EACH (item, &items) {
+    EACH_USE (use, mlirBlockGetArgument(fir_body(target), argument++)) {
+      MlirOperation user = mlirOpOperandGetOwner(use);
+      if (fir_is(user, "hlfir.declare"))
+        fir_require(VECTOR_PUSH(&captures, (Captured){fir_definition(*item), user}));
+    }
+  }
+  return captures;
+}
+
+void concurrent_map(MlirOperation item, const char *words) {
+  item_set_map_type(item, fir_format("implicit|%s", words));
+  fir_set_attribute(item, "map_capture_type", "#omp<variable_capture_kind(ByRef)>");
+}

@@ -1,0 +1,19 @@
+// The kernels that -fdo-concurrent-to-openmp=device makes of DO CONCURRENT loops.
+#pragma once
+
+#include "flang/items.h"
+
+// Their omp.target operations. They are known by the names of their items, which are symbols.
+Operations concurrent_loops(MlirOperation module);
+
+// A variable from outside such a loop.
+typedef struct {
+  MlirOperation item;
+  MlirOperation declaration; // the kernel's hlfir.declare
+} Captured;
+
+typedef VECTOR(Captured) Captures;
+
+Captures concurrent_captures(MlirOperation target);
+// Has the kernel get the variable's address and not its value. `words` are the map type.
+void concurrent_map(MlirOperation item, const char *words);

@@ -1,0 +1,115 @@
+// Gives each thread of a DO CONCURRENT loop its own copy of a variable that the iterations set, and
+// that has no LOCAL or REDUCE. Fortran lets every iteration use such a variable for itself, or one
+// iteration set it for what follows the loop. flang shares it, and never copies a scalar back.
+// A thread's copy starts with the variable's value, and the bytes that it has changed go back at
+// the end, which serves both uses.
+//
+//   omp.parallel { omp.distribute { ... hlfir.assign %x to %t ... } }
+// becomes
+//   omp.parallel {
+//     %own = %first = %t
+//     omp.distribute { ... hlfir.assign %x to %own ... }
+//     the bytes of %t = those of %own, where they differ from %first
+//   }
+//
+// A variable that is too large for that, or has no constant size, is refused.
+#include "flang/accesses.h"
+#include "flang/build.h"
+#include "flang/concurrent.h"
+
+#include <string.h>
+
+#define BYTES "!fir.ref<!fir.array<?xi8>>"
+
+enum { MOST_ELEMENTS = 512 };
+
+static const char merge_bytes[] =
+    "func.func private @ferry.merge_bytes(%to: " BYTES ", %now: " BYTES ", %first: " BYTES
+    ", %size: index) attributes {llvm.linkage = #llvm.linkage<internal>} {\n"
+    "  %zero = arith.constant 0 : index\n"
+    "  %one = arith.constant 1 : index\n"
+    "  %last = arith.subi %size, %one : index\n"
+    "  fir.do_loop %i = %zero to %last step %one {\n"
+    "    %now_at = fir.coordinate_of %now, %i : (" BYTES ", index) -> !fir.ref<i8>\n"
+    "    %first_at = fir.coordinate_of %first, %i : (" BYTES ", index) -> !fir.ref<i8>\n"
+    "    %new = fir.load %now_at : !fir.ref<i8>\n"
+    "    %old = fir.load %first_at : !fir.ref<i8>\n"
+    "    %differs = arith.cmpi ne, %new, %old : i8\n"
+    "    fir.if %differs {\n"
+    "      %to_at = fir.coordinate_of %to, %i : (" BYTES ", index) -> !fir.ref<i8>\n"
+    "      fir.store %new to %to_at : !fir.ref<i8>\n"
+    "    }\n"
+    "  }\n"
+    "  return\n"
+    "}";
+
+// The type is one such as !fir.array<3x4xf32>.
+static bool can_be_copied(const char *type) {
+  if (strchr(type, '?') || strstr(type, "!fir.box<") || strstr(type, "!fir.class<")) return false;
+  uint64_t count = 1, extent;
+  char *rest = (char *)fir_type_inside(type);
+  while (fir_type_is(type, "array") && count <= MOST_ELEMENTS &&
+         (extent = strtoull(rest, &rest, 10)) && *rest++ == 'x')
+    count *= extent;
+  return count <= MOST_ELEMENTS;
+}
+
+// The offset of what follows the variable in a tuple.
+static MlirValue build_size_of(const char *type) {
+  const char *tuple = fir_format("!fir.ref<tuple<%s, i8>>", type);
+  MlirValue start = build("fir.zero_bits", tuple, NO_OPERANDS, "");
+  MlirValue end = build("fir.coordinate_of", POINTER, OPERANDS(start, build_constant(1, "i32")),
+                        fir_format("baseType = %s", tuple));
+  return build_convert(end, "index");
+}
+
+static void build_copy(MlirValue from, MlirValue to) {
+  build("fir.copy", NULL, OPERANDS(from, to), "no_overlap");
+}
+
+static void give_own_copy(const Captured *captured, MlirOperation loop) {
+  MlirValue shared = mlirOperationGetOperand(captured->declaration, 0);
+  const char *type = fir_type_inside(fir_type_of(shared));
+  MlirOperation distribute = fir_enclosing(loop, "omp.distribute");
+  build_before(distribute);
+  MlirValue first = build_variable(type), own = build_variable(type);
+  build_copy(shared, first);
+  build_copy(first, own);
+  fir_redirect_inside(captured->declaration, build_clone(captured->declaration, own), loop);
+
+  build_before(mlirOperationGetNextInBlock(distribute));
+  build_define("ferry.merge_bytes", merge_bytes);
+  build_call("ferry.merge_bytes", NULL,
+             OPERANDS(build_convert(shared, BYTES), build_convert(own, BYTES),
+                      build_convert(first, BYTES), build_size_of(type)));
+  concurrent_map(captured->item, "to|from");
+}
+
+static _Noreturn void refuse(const Captured *captured, MlirOperation loop) {
+  const char *name = strrchr(fir_attribute(captured->item, "name"), 'E') + 1;
+  fir_refuse(loop, error_advise(error_new(ERROR_INVALID,
+                                          "the iterations of this DO CONCURRENT would all set and "
+                                          "read the same elements of '%s'",
+                                          name),
+                                "add `local(%s)`, or else set them outside the loop", name));
+}
+
+static void repair_loop(MlirOperation target) {
+  MlirOperation loop = fir_find(target, "omp.loop_nest").items[0];
+  const Operands varying = accesses_varying_values(loop);
+  const Captures captures = concurrent_captures(target);
+  FOR_EACH (captured, &captures) {
+    Accesses accesses = accesses_of(captured->declaration, loop, &varying);
+    if (!accesses.writes && !accesses.is_passed) continue;
+    const char *address = fir_type_of(mlirOperationGetOperand(captured->declaration, 0));
+    if (fir_type_is(address, "ref") && can_be_copied(fir_type_inside(address)))
+      give_own_copy(captured, loop);
+    else if (accesses.writes && (accesses.reads || accesses.is_passed))
+      refuse(captured, loop);
+  }
+}
+
+void repair_concurrent_locals(MlirOperation module) {
+  const Operations targets = concurrent_loops(module);
+  FOR_EACH (target, &targets) repair_loop(*target);
+}
