@@ -6,7 +6,26 @@
 // In a name that `ferry fc` makes for a list item, this and a number follow the program's own name.
 #define MADE_NAME_MARK "_ferry"
 
+// `ferry fc --check` sets this for flang's plugin.
+#define FORTRAN_CHECKS_VARIABLE "ferry_fortran_checks"
+
+enum { FORTRAN_MOST_RANK = 15 };
+
 typedef struct FortranDescriptor FortranDescriptor; // C's CFI_cdesc_t
+
+// A stride is in bytes, and may be negative.
+typedef struct {
+  int64_t lower_bound, extent, stride;
+} FortranDimension;
+
+typedef struct {
+  uint64_t rank;
+  FortranDimension dimensions[FORTRAN_MOST_RANK];
+} FortranShape;
+
+// For the checker. A descriptor need not have the lower bounds that the procedure has declared.
+void __ferry_fortran_note_shape(const FortranDescriptor *array, const int64_t *lower_bounds,
+                                const char *name);
 
 // Both count from 0, and both are in the section.
 typedef struct {

@@ -2,21 +2,30 @@
 #include "abi/export.h"
 #include "abi/policy.h"
 #include "base/source.h"
+#include "observe/check/checker.h"
+#include "observe/check/shapes.h"
 #include "wire/fortran_section.h"
 #include "wire/map_type.h"
 
-enum { MOST_RANK = 15 };
-
-// As flang lays it out. A stride is in bytes, and may be negative.
+// As flang lays it out.
 struct FortranDescriptor {
   char *base;
   int64_t element_size;
   int32_t version;
   uint8_t rank, type, attribute, extra;
-  struct {
-    int64_t lower_bound, extent, stride;
-  } dimensions[];
+  FortranDimension dimensions[];
 };
+
+EXPORT void __ferry_fortran_note_shape(const FortranDescriptor *array, const int64_t *lower_bounds,
+                                       const char *name) {
+  if (!checker_link() || !array->base) return;
+  FortranShape shape = {array->rank};
+  for (size_t d = 0; d < array->rank; d++) {
+    shape.dimensions[d] = array->dimensions[d];
+    shape.dimensions[d].lower_bound = lower_bounds[d];
+  }
+  shapes_note((uintptr_t)array->base, name, &shape);
+}
 
 static int64_t count_of(const FortranRange *range) { return range->upper - range->lower + 1; }
 
@@ -60,7 +69,7 @@ EXPORT void __ferry_fortran_refuse_gaps(const FortranSection *section, const cha
 EXPORT void *__ferry_fortran_rows(const FortranDescriptor *array, const FortranSection *section,
                                   int runs) {
   if (!runs || !has_gaps(section)) return NULL;
-  Dimension outermost_first[MOST_RANK + 1];
+  Dimension outermost_first[FORTRAN_MOST_RANK + 1];
   for (size_t d = 0; d < array->rank; d++)
     outermost_first[array->rank - 1 - d] = (Dimension){0, (uint64_t)count_of(&section->ranges[d]),
                                                        (uint64_t)labs(array->dimensions[d].stride)};

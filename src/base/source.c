@@ -35,26 +35,26 @@ static SourcePlace split(const char *encoded, bool file_is_first) {
   return place;
 }
 
-SourcePlace source_of_construct(const char *encoded) { return split(encoded, true); }
-
-static bool is_fortran_file(const char *name) {
-  static const char *const suffixes[] = {".f", ".for", ".f77", ".f90", ".f95", ".f03", ".f08"};
+bool source_is_fortran_file(const char *name) {
+  static const char *const suffixes[] = {".f",   ".for", ".fpp", ".ftn", ".f77",
+                                         ".f90", ".f95", ".f03", ".f08", ".f18"};
   const char *dot = strrchr(name, '.');
   for (size_t i = 0; dot && i < COUNT_OF(suffixes); i++)
     if (strcasecmp(dot, suffixes[i]) == 0) return true;
   return false;
 }
 
-bool source_is_fortran(const char *encoded_construct) {
-  return is_fortran_file(source_of_construct(encoded_construct).file.chars);
-}
+SourcePlace source_of_construct(const char *encoded) { return split(encoded, true); }
 
 SourcePlace source_of_variable(const char *encoded) {
-  if (encoded && !strpbrk(encoded, ";.")) return (SourcePlace){.name = demangle(encoded)};
+  if (encoded && !strpbrk(encoded, ";."))
+    return (SourcePlace){.name = demangle(encoded), .is_fortran = text_starts_with(encoded, "_Q")};
+  // flang's path is absolute, whatever an included file is called, and no expression starts so.
   // "s.f" is a C expression too, but then a file name follows it, and no Fortran name has a dot.
   SourcePlace place = split(encoded, true);
-  bool from_flang = is_fortran_file(place.file.chars) && !strchr(place.name.chars, '.');
-  return from_flang ? place : split(encoded, false);
+  place.is_fortran = *place.file.chars == '/' ||
+                     (source_is_fortran_file(place.file.chars) && !strchr(place.name.chars, '.'));
+  return place.is_fortran ? place : split(encoded, false);
 }
 
 SourcePlace source_of_kernel(const char *symbol) {

@@ -8,6 +8,7 @@ typedef struct {
   Text file; // empty if unknown
   Text name; // the function of a construct, or the expression of a variable; empty if unknown
   unsigned line, column;
+  bool is_fortran; // set only for a variable
 } SourcePlace;
 
 // A construct's ";file;function;line;column;;". NULL and damaged strings give an unknown place.
@@ -21,8 +22,7 @@ SourcePlace source_of_kernel(const char *symbol);
 // A mapping can outlive the library whose strings it points at. This gives NULL for those.
 const char *source_if_loaded(const char *encoded);
 
-// Whether the construct is in a Fortran file.
-bool source_is_fortran(const char *encoded_construct);
+bool source_is_fortran_file(const char *name);
 
 // " at file:line", or nothing if the place is unknown.
 Text source_at(const char *encoded_construct);

@@ -74,6 +74,20 @@ void build_store(MlirValue value, MlirValue address) {
   build("fir.store", NULL, OPERANDS(value, address), "");
 }
 
+MlirValue build_index_at(MlirValue indices, size_t index) {
+  static const char type[] = "!fir.ref<!fir.array<?xindex>>";
+  return build("fir.coordinate_of", "!fir.ref<index>",
+               OPERANDS(build_convert(indices, type), build_constant((int64_t)index, "index")),
+               fir_format("baseType = %s", type));
+}
+
+MlirValue build_indices(size_t unset, Operands values) {
+  MlirValue array = build_variable(fir_format("!fir.array<%zuxindex>", unset + values.count));
+  for (size_t i = 0; i < values.count; i++)
+    build_store(build_convert(values.items[i], "index"), build_index_at(array, unset + i));
+  return build_convert(array, POINTER);
+}
+
 // A function or a global, with an empty body.
 static MlirOperation add_symbol(const char *kind, const char *name, const char *attributes) {
   MlirOperationState state = describe(kind, fir_format("sym_name = \"%s\", %s", name, attributes));

@@ -24,6 +24,10 @@ MlirValue build_variable(const char *type);
 MlirValue build_load(MlirValue address);
 void build_store(MlirValue value, MlirValue address);
 
+// A POINTER to a new array of indices: `unset` of them, and then the values.
+MlirValue build_indices(size_t unset, Operands values);
+MlirValue build_index_at(MlirValue indices, size_t index);
+
 // The address of a terminated copy of `text`.
 MlirValue build_string(const char *text);
 // Adds the function `name`, whose source in FIR is `text`, unless it is there.

@@ -216,7 +216,8 @@ void fir_redirect_inside(MlirOperation old, MlirOperation new, MlirOperation sco
     for (intptr_t i = 0; i < mlirOperationGetNumOperands(*user); i++) {
       MlirValue operand = mlirOperationGetOperand(*user, i);
       if (mlirOperationEqual(fir_definition(operand), old))
-        mlirOperationSetOperand(*user, i, mlirOperationGetResult(new, mlirOpResultGetResultNumber(operand)));
+        mlirOperationSetOperand(*user, i,
+                                mlirOperationGetResult(new, mlirOpResultGetResultNumber(operand)));
     }
   }
 }

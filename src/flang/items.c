@@ -6,6 +6,25 @@
 
 #include <string.h>
 
+static void add_mapped(MlirOperation module, const char *name, unsigned group, MappedItems *all) {
+  const Operations constructs = fir_find(module, name);
+  FOR_EACH (construct, &constructs) {
+    const Operands items = fir_group(*construct, group);
+    FOR_EACH (item, &items)
+      fir_require(VECTOR_PUSH(all, (MappedItem){*construct, fir_definition(*item)}));
+  }
+}
+
+MappedItems items_mapped_in(MlirOperation module) {
+  MappedItems all = {0};
+  add_mapped(module, "omp.target", TARGET_MAPS, &all);
+  add_mapped(module, "omp.target_data", DATA_MAPS, &all);
+  add_mapped(module, "omp.target_enter_data", STANDALONE_MAPS, &all);
+  add_mapped(module, "omp.target_exit_data", STANDALONE_MAPS, &all);
+  add_mapped(module, "omp.target_update", STANDALONE_MAPS, &all);
+  return all;
+}
+
 MlirValue item_variable(MlirOperation item) { return mlirOperationGetOperand(item, 0); }
 
 bool item_is_described(MlirOperation item) { return fir_group(item, ITEM_POINTER).count; }
@@ -118,38 +137,36 @@ MlirValue item_build_descriptor_copy(MlirValue descriptor) {
   return copy;
 }
 
-static MlirValue field_at(MlirValue section, size_t offset) {
-  MlirValue words = build_convert(section, "!fir.ref<!fir.array<?xindex>>");
-  MlirValue index = build_constant((int64_t)(offset / sizeof(int64_t)), "index");
-  return build("fir.coordinate_of", "!fir.ref<index>", OPERANDS(words, index),
-               "baseType = !fir.ref<!fir.array<?xindex>>");
+MlirValue item_build_descriptor(MlirOperation item) {
+  size_t rank = fir_group(item, ITEM_BOUNDS).count;
+  if (!rank || strstr(fir_type_of(item_variable(item)), "boxchar")) return (MlirValue){0};
+  MlirValue descriptor = find_descriptor(item, rank);
+  if (mlirValueIsNull(descriptor)) return descriptor;
+  return build_convert(item_build_descriptor_copy(descriptor), POINTER);
 }
 
-static void store_ranges(const Operands *bounds, MlirValue section) {
-  size_t at = offsetof(FortranSection, ranges);
-  FOR_EACH (range, bounds) {
-    for (unsigned end = BOUNDS_LOWER; end <= BOUNDS_UPPER; end++, at += sizeof(int64_t))
-      build_store(build_convert(fir_group(fir_definition(*range), end).items[0], "index"),
-                  field_at(section, at));
+// The runtime finds a whole array's ranges by itself.
+static MlirValue build_ranges(MlirOperation item) {
+  const Operands bounds = fir_group(item, ITEM_BOUNDS);
+  size_t header = sizeof(FortranSection) / sizeof(int64_t);
+  if (!item_is_section(item)) return build_indices(header + 2 * bounds.count, NO_OPERANDS);
+  Operands ends = {0};
+  FOR_EACH (range, &bounds) {
+    for (unsigned end = BOUNDS_LOWER; end <= BOUNDS_UPPER; end++)
+      fir_require(VECTOR_PUSH(&ends, fir_group(fir_definition(*range), end).items[0]));
   }
+  return build_indices(header, ends);
 }
 
 bool item_build_section(MlirOperation item, ItemSection *section) {
-  const Operands bounds = fir_group(item, ITEM_BOUNDS);
-  if (!bounds.count || strstr(fir_type_of(item_variable(item)), "boxchar")) return false;
-  MlirValue descriptor = find_descriptor(item, bounds.count);
-  if (mlirValueIsNull(descriptor)) return false;
-
-  size_t size = sizeof(FortranSection) + bounds.count * sizeof(FortranRange);
-  MlirValue storage = build_variable(fir_format("!fir.array<%zuxindex>", size / sizeof(int64_t)));
-  if (item_is_section(item)) store_ranges(&bounds, storage);
-  section->descriptor = build_convert(item_build_descriptor_copy(descriptor), POINTER);
-  section->section = build_convert(storage, POINTER);
+  section->descriptor = item_build_descriptor(item);
+  if (mlirValueIsNull(section->descriptor)) return false;
+  section->section = build_ranges(item);
   build_call(item_is_section(item) ? "__ferry_fortran_measure" : "__ferry_fortran_measure_whole",
              NULL, OPERANDS(section->descriptor, section->section));
   return true;
 }
 
 MlirValue item_build_field(const ItemSection *section, size_t offset) {
-  return build_load(field_at(section->section, offset));
+  return build_load(build_index_at(section->section, offset / sizeof(int64_t)));
 }

@@ -6,10 +6,19 @@
 
 // The groups of operands of omp.map.info, omp.map.bounds, and the constructs.
 enum { ITEM_VARIABLE, ITEM_POINTER, ITEM_MEMBERS, ITEM_BOUNDS };
-enum { BOUNDS_LOWER, BOUNDS_UPPER };
+enum { BOUNDS_LOWER, BOUNDS_UPPER, BOUNDS_START = 4 };
 enum { DATA_DEVICE, DATA_IF, DATA_MAPS, DATA_USE_ADDRESSES, DATA_USE_POINTERS };
 enum { STANDALONE_IF = 2, STANDALONE_MAPS }; // target update, enter data and exit data
 enum { TARGET_HAS_ADDRESSES = 4, TARGET_HOST_VALUES, TARGET_IS_POINTERS = 8, TARGET_MAPS };
+
+typedef struct {
+  MlirOperation construct, item;
+} MappedItem;
+
+typedef VECTOR(MappedItem) MappedItems;
+
+// Those of the constructs' map, to and from clauses.
+MappedItems items_mapped_in(MlirOperation module);
 
 MlirValue item_variable(MlirOperation item);
 // Whether the item is the data that a descriptor points at.
@@ -33,12 +42,16 @@ MlirValue item_build(MlirValue address, const char *words);
 // one is empty.
 MlirValue item_build_descriptor_copy(MlirValue descriptor);
 
+// Builds a POINTER to a descriptor of the item's whole array. Null if it is no array, or its shape
+// cannot be found.
+MlirValue item_build_descriptor(MlirOperation item);
+
 // The values from which an item's storage is computed: see wire/fortran_section.h.
 typedef struct {
   MlirValue descriptor, section;
 } ItemSection;
 
-// Builds those. Returns false if the item is no array, or its shape cannot be found.
+// Builds those. Returns false where the function above gives null.
 bool item_build_section(MlirOperation item, ItemSection *section);
 // Builds a load of one of FortranSection's leading fields, as an index.
 MlirValue item_build_field(const ItemSection *section, size_t offset);

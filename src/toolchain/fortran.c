@@ -8,6 +8,7 @@
 #include "toolchain/flang/rewrites.h"
 #include "toolchain/fortran_line.h"
 #include "toolchain/shims/packager.h"
+#include "wire/fortran_section.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -296,6 +297,7 @@ void fortran_compile(const Toolchain *toolchain, CommandLine *line) {
     leave_to_flang(toolchain, line);
   // A crash is not shown, and naming the functions on its stack takes seconds.
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", false);
+  if (toolchain->checks) setenv(FORTRAN_CHECKS_VARIABLE, "yes", true);
   if (build.line.sources.count) build.folder = temporary_folder();
   if (!line->links) compile_each(&build);
 

@@ -2,6 +2,7 @@
 
 #include "base/debug_info.h"
 #include "base/source.h"
+#include "observe/check/shapes.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -87,7 +88,7 @@ static bool find_declared(Dwarf_Die *parent, Wanted wanted, Type *type) {
         (!wanted.line || (unsigned)line == wanted.line) && type_of(&child, type))
       return true;
     bool is_local = tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block;
-    if ((tag == DW_TAG_namespace || (is_local && wanted.line)) &&
+    if ((tag == DW_TAG_namespace || tag == DW_TAG_module || (is_local && wanted.line)) &&
         find_declared(&child, wanted, type))
       return true;
   }
@@ -189,8 +190,83 @@ static bool describe(Type type, ptrdiff_t offset, const char *dot, Element *elem
   return !has_members || describe_member(type, (size_t)offset, dot, element);
 }
 
-Element element_at(const char *variable, const void *code, ptrdiff_t offset) {
+// Fortran
+
+// The type of "g%cells(2)%v".
+static bool find_fortran_type(const char *designator, const void *code, unsigned line, Type *type) {
+  const char *module_end = strrchr(designator, ':');
+  const char *at = module_end && !strchr(designator, '(') ? module_end + 1 : designator;
+  if (!code || !find_variable(code, (Wanted){take_name(&at).chars, line}, type)) return false;
+  while ((at = strchr(at, '%'))) {
+    at++;
+    if (libdw.tag(&type->die) != DW_TAG_structure_type && !type_of(&type->die, type)) return false;
+    if (!step_to_member(type, take_name(&at).chars)) return false;
+  }
+  return true;
+}
+
+// Returns false unless it is an array with constant bounds.
+static bool shape_of(Type type, FortranShape *shape) {
+  Type element;
+  if (libdw.tag(&type.die) != DW_TAG_array_type || !type_of(&type.die, &element)) return false;
+  int64_t stride = (int64_t)size_of(element);
+  shape->rank = 0;
+  FOR_EACH_CHILD (range, &type.die) {
+    int64_t extent = (int64_t)debug_info_number(&range, DW_AT_count, 0);
+    if (!extent || shape->rank == FORTRAN_MOST_RANK) return false;
+    shape->dimensions[shape->rank++] = (FortranDimension){
+        (int64_t)debug_info_number(&range, DW_AT_lower_bound, 1), extent, stride};
+    stride *= extent;
+  }
+  return stride;
+}
+
+// A descriptor has no size here, so a component is taken to last until the next one.
+static void describe_fortran(Type type, ptrdiff_t offset, Element *element) {
+  FortranShape shape;
+  if (shape_of(type, &shape) && type_of(&type.die, &type))
+    append(element, shape_subscripts(&shape, &offset));
+  if (libdw.tag(&type.die) != DW_TAG_structure_type) return;
+  Dwarf_Die holder;
+  ptrdiff_t start = -1;
+  FOR_EACH_CHILD (part, &type.die) {
+    ptrdiff_t location = (ptrdiff_t)debug_info_number(&part, DW_AT_data_member_location, 0);
+    if (!is_part(&part) || !libdw.diename(&part) || location > offset) continue;
+    holder = part;
+    start = location;
+  }
+  if (start < 0) return;
+  append(element, text_format("%%%s", libdw.diename(&holder)));
+  if (type_of(&holder, &type)) describe_fortran(type, offset - start, element);
+}
+
+static Text without_section(Text item) {
+  char *at = strchr(item.chars, '\0');
+  if (!text_ends_with(item.chars, ")")) return item;
+  for (int depth = 0; at > item.chars && (--at, depth += (*at == ')') - (*at == '('));) continue;
+  *at = '\0';
+  return item;
+}
+
+static Element fortran_element(const SourcePlace *item, const void *code, uintptr_t base,
+                               ptrdiff_t offset) {
+  Element element = {without_section(item->name)};
+  FortranShape shape;
+  bool has_shape = shapes_find(base, item->name.chars, &shape);
+  HOLD(&debug_info_lock);
+  Type type;
+  bool has_type = find_fortran_type(element.name.chars, code, item->line, &type);
+  if (has_shape) {
+    append(&element, shape_subscripts(&shape, &offset));
+    has_type = has_type && type_of(&type.die, &type);
+  }
+  if (has_type) describe_fortran(type, offset, &element);
+  return has_type || has_shape ? element : (Element){0};
+}
+
+Element element_at(const char *variable, const void *code, uintptr_t address, ptrdiff_t offset) {
   const SourcePlace declared = source_of_variable(variable);
+  if (declared.is_fortran) return fortran_element(&declared, code, address, offset);
   const char *expression = declared.name.chars, *start = expression + (*expression == '*');
   HOLD(&debug_info_lock);
   Base base;

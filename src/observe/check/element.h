@@ -9,6 +9,6 @@ typedef struct {
   bool is_bit_field; // or shares its byte with one
 } Element;
 
-// `variable` is encoded. `offset` counts from the base address of its clause, and `code` lies in
+// `variable` is encoded. `offset` counts from `address`, the base of its clause, and `code` lies in
 // the function that has the clause, or else anywhere in its executable or library.
-Element element_at(const char *variable, const void *code, ptrdiff_t offset);
+Element element_at(const char *variable, const void *code, uintptr_t address, ptrdiff_t offset);

@@ -19,8 +19,8 @@ static void summarize(Draft *draft, const Mistake *mistake, Text rest) {
 }
 
 static Text update(const Origin *origin, const char *direction) {
-  bool is_fortran = source_is_fortran(origin->spot.site);
-  return text_format("`%s target update %s(%s)`", is_fortran ? "!$omp" : "#pragma omp", direction,
+  return text_format("`%s target update %s(%s)`",
+                     phrase_is_fortran(origin) ? "!$omp" : "#pragma omp", direction,
                      phrase_item(origin).chars);
 }
 
@@ -142,18 +142,21 @@ static void explain_out_of_bounds(Draft *draft, const Mistake *mistake) {
 
 static void explain_host_pointer(Draft *draft, const Mistake *mistake) {
   const Storage *storage = &mistake->storage;
+  bool is_fortran = source_is_fortran_file(report_place_of(mistake->spot).file.chars);
   if (storage->size && extent_holds(storage_on_host(storage), mistake->access.address)) {
     summarize(draft, mistake, text_format(" through a pointer to the host's copy"));
     phrase_add_origin(draft, &storage->origin);
     draft->finding.fix = text_format(
-        "map the data through the pointer that the kernel follows, as in map(s, s.p[0:n]), so that "
-        "the pointer is attached");
+        "map the data through the pointer that the kernel follows, as in map(%s), so that "
+        "the pointer is attached",
+        is_fortran ? "s, s%p" : "s, s.p[0:n]");
     return;
   }
   draft->finding.summary.text = text_format("%s %s host memory that is not mapped, at 0x%" PRIxPTR,
                                             mistake->agent, verb(mistake), mistake->access.address);
-  draft->finding.fix = text_format("map what the pointer points at, as in map(%s: p[0:n])",
-                                   mistake->access.is_write ? "tofrom" : "to");
+  draft->finding.fix =
+      text_format("map what the pointer points at, as in map(%s: %s)",
+                  mistake->access.is_write ? "tofrom" : "to", is_fortran ? "p" : "p[0:n]");
   if (!storage->size) return;
   const Element pointer = phrase_find_element(storage, mistake->offset);
   const Text name = *pointer.name.chars ? pointer.name : phrase_name(&storage->origin);
@@ -162,8 +165,9 @@ static void explain_host_pointer(Draft *draft, const Mistake *mistake) {
                   *pointer.name.chars ? "the pointer " : "a pointer in ", name.chars);
   if (storage->size > sizeof(void *) || storage->host) phrase_add_origin(draft, &storage->origin);
   if (*pointer.name.chars)
-    draft->finding.fix = text_format("add map(%s: %s[0:n]), where n is its length",
-                                     mistake->access.is_write ? "tofrom" : "to", name.chars);
+    draft->finding.fix =
+        text_format("add map(%s: %s%s", mistake->access.is_write ? "tofrom" : "to", name.chars,
+                    is_fortran ? ")" : "[0:n]), where n is its length");
 }
 
 static void explain_device_pointer(Draft *draft, const Mistake *mistake) {

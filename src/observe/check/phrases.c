@@ -2,6 +2,10 @@
 
 #include "map/item.h"
 
+bool phrase_is_fortran(const Origin *origin) {
+  return source_of_variable(origin->variable).is_fortran;
+}
+
 Text phrase_item(const Origin *origin) {
   const Text name = source_of_variable(origin->variable).name;
   return *name.chars ? name : text_format("...");
@@ -25,7 +29,8 @@ Element phrase_find_element(const Storage *storage, ptrdiff_t offset) {
   const Origin *origin = &storage->origin;
   const void *code =
       origin->kind == STORAGE_VARIABLE ? (char *)storage->base + 1 : origin->spot.caller;
-  return element_at(origin->variable, code, offset + (ptrdiff_t)(storage->host - storage->base));
+  return element_at(origin->variable, code, storage->base,
+                    offset + (ptrdiff_t)(storage->host - storage->base));
 }
 
 Text phrase_element(const Storage *storage, ptrdiff_t offset) {

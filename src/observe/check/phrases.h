@@ -4,6 +4,7 @@
 #include "observe/check/element.h"
 #include "observe/check/report.h"
 
+bool phrase_is_fortran(const Origin *origin);
 // "a[0:n]", as a clause would name it.
 Text phrase_item(const Origin *origin);
 // "'a[0:n]'", or "the block from omp_target_alloc".

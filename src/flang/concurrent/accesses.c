@@ -1,4 +1,4 @@
-#include "flang/accesses.h"
+#include "flang/concurrent/accesses.h"
 
 #include <string.h>
 
@@ -47,7 +47,8 @@ static void follow(MlirOperation operation, Operands *varying) {
     set_varying(varying, mlirOperationGetResult(operation, i), true);
   if (fir_is(operation, "fir.do_loop") && find(varying, mlirOperationGetOperand(operation, 0)))
     set_arguments_varying(varying, fir_body(operation));
-  for (intptr_t i = 0; fir_is(operation, "fir.call") && i < mlirOperationGetNumOperands(operation); i++) {
+  for (intptr_t i = 0; fir_is(operation, "fir.call") && i < mlirOperationGetNumOperands(operation);
+       i++) {
     MlirValue argument = mlirOperationGetOperand(operation, i);
     if (is_scalar_variable(argument)) set_varying(varying, argument, true);
   }
@@ -72,7 +73,8 @@ static bool gives_part(MlirOperation user) {
 }
 
 static bool has_varying_subscript(MlirOperation user, const Operands *varying) {
-  for (intptr_t i = 1; fir_is(user, "hlfir.designate") && i < mlirOperationGetNumOperands(user); i++)
+  for (intptr_t i = 1; fir_is(user, "hlfir.designate") && i < mlirOperationGetNumOperands(user);
+       i++)
     if (find(varying, mlirOperationGetOperand(user, i))) return true;
   return false;
 }

@@ -13,9 +13,9 @@
 //   }
 //
 // A variable that is too large for that, or has no constant size, is refused.
-#include "flang/accesses.h"
 #include "flang/build.h"
-#include "flang/concurrent.h"
+#include "flang/concurrent/accesses.h"
+#include "flang/concurrent/loops.h"
 
 #include <string.h>
 
@@ -64,7 +64,11 @@ static MlirValue build_size_of(const char *type) {
 }
 
 static void build_copy(MlirValue from, MlirValue to) {
-  build("fir.copy", NULL, OPERANDS(from, to), "no_overlap");
+  const char *type = fir_type_inside(fir_type_of(from));
+  if (fir_type_is(type, "array") || fir_type_is(type, "char") || fir_type_is(type, "type"))
+    build("fir.copy", NULL, OPERANDS(from, to), "no_overlap");
+  else
+    build_store(build_load(from), to);
 }
 
 static void give_own_copy(const Captured *captured, MlirOperation loop) {

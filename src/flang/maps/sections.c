@@ -94,18 +94,7 @@ static void repair_item(MlirOperation construct, MlirOperation item) {
     set_bytes(item, &section, item_build_field(&section, offsetof(FortranSection, size)));
 }
 
-static void repair_constructs(MlirOperation module, const char *name, unsigned maps) {
-  const Operations constructs = fir_find(module, name);
-  FOR_EACH (construct, &constructs) {
-    const Operands items = fir_group(*construct, maps);
-    FOR_EACH (item, &items) repair_item(*construct, fir_definition(*item));
-  }
-}
-
 void repair_sections(MlirOperation module) {
-  repair_constructs(module, "omp.target", TARGET_MAPS);
-  repair_constructs(module, "omp.target_data", DATA_MAPS);
-  repair_constructs(module, "omp.target_enter_data", STANDALONE_MAPS);
-  repair_constructs(module, "omp.target_exit_data", STANDALONE_MAPS);
-  repair_constructs(module, "omp.target_update", STANDALONE_MAPS);
+  const MappedItems items = items_mapped_in(module);
+  FOR_EACH (mapped, &items) repair_item(mapped->construct, mapped->item);
 }

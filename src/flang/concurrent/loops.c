@@ -1,4 +1,4 @@
-#include "flang/concurrent.h"
+#include "flang/concurrent/loops.h"
 
 #include "base/text.h"
 

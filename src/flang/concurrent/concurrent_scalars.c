@@ -4,7 +4,7 @@
 //   omp.map.info var_ptr(%total) map_clauses(implicit) capture(ByCopy)
 // becomes
 //   omp.map.info var_ptr(%total) map_clauses(implicit, tofrom) capture(ByRef)
-#include "flang/concurrent.h"
+#include "flang/concurrent/loops.h"
 
 #include <string.h>
 
