@@ -39,8 +39,14 @@ if device.startswith("sm_"):
     config.available_features.add("nvidia")
 if "path" in machine["cuda_toolkit"]:
     config.available_features.add("cuda-toolkit")
+    cuda_libraries = f"{machine['cuda_toolkit']['path']}/lib64"
+    config.substitutions.append(("%cuda-libraries", shlex.quote(cuda_libraries)))
+    if os.path.exists(f"{cuda_libraries}/libcublas.so"):
+        config.available_features.add("cublas")
 elif device.startswith("sm_"):
     config.unsupported = True
+if "runner" in lit_config.params:
+    config.available_features.add("own-runner")
 if not any(backend["devices"] for backend in machine["backends"] if backend["name"] == "cuda"):
     config.available_features.add("no-gpu")
 if not any(backend["devices"] for backend in machine["backends"] if backend["name"] == "hsa"):
@@ -58,6 +64,7 @@ config.substitutions += [
     ("%fc", f"ferry fc --for={device}"),
     ("%grid-language", "-x hip" if device.startswith(("gfx", "sim64")) else "-x cuda"),
     ("%compiler", compiler),
+    ("%device", device),
     ("%opt", f"{compiler.replace('clang', 'opt')} -S -load-pass-plugin={plugin}"),
     ("%llvm", shlex.quote(os.path.dirname(llvm_tools))),
     ("%run", runner),

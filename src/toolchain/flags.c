@@ -286,7 +286,10 @@ void flags_add_for_scan(const Toolchain *toolchain, Words *flags) {
 
 // Fortran
 
-void flags_add_first_for_flang(Words *flags) { ADD(flags, "-fopenmp", "-fopenmp-version=52"); }
+// Older releases of CMake do not know that flang needs -fPIC for a shared library.
+void flags_add_first_for_flang(Words *flags) {
+  ADD(flags, "-fopenmp", "-fopenmp-version=52", "-fPIC");
+}
 
 void flags_add_last_for_flang(const Toolchain *toolchain, Words *flags) {
   if (toolchain->checks) ADD(flags, "-g", "-fno-vectorize", "-fno-slp-vectorize");

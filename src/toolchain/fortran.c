@@ -5,6 +5,7 @@
 #include "command/system.h"
 #include "toolchain/flags.h"
 #include "toolchain/flang/culprit.h"
+#include "toolchain/flang/mpi.h"
 #include "toolchain/flang/rewrites.h"
 #include "toolchain/fortran_line.h"
 #include "toolchain/shims/packager.h"
@@ -292,6 +293,7 @@ static _Noreturn void leave_to_flang(const Toolchain *toolchain, const CommandLi
 }
 
 void fortran_compile(const Toolchain *toolchain, CommandLine *line) {
+  mpi_adapt_line(toolchain->compiler.flang, &line->rest);
   Build build = {toolchain, fortran_line_parse(&line->rest), devices_of(toolchain)};
   if (!line->has_input || line->only_scans || (!line->links && !build.line.sources.count))
     leave_to_flang(toolchain, line);

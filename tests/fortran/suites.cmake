@@ -1,2 +1,2 @@
 add_lit_suite(fortran clang-22 cpu)
-add_lit_suite(fortran clang-22 sim --filter=f90)
+add_lit_suite(fortran clang-22 sim --filter=f90|cmake)

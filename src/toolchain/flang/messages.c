@@ -70,14 +70,30 @@ static const char *cause_in(const char *line) {
 static const char *remedy_for(const char *cause) {
   for (size_t i = 0; i < COUNT_OF(remedies); i++)
     if (strcasestr(cause, remedies[i].cause)) return remedies[i].remedy;
-  return "write the statement in another way";
+  return "do without that feature on this line";
 }
 
 static void show_internal_error(const char *line) {
-  Error *error = error_new(ERROR_INVALID, "%s%s", place_in(line), cause_in(line));
-  error = error_advise(error, "%s", remedy_for(cause_in(line)));
+  const char *cause = cause_in(line);
+  int length = (int)strlen(cause) - text_ends_with(cause, ".");
+  Error *error = error_new(ERROR_INVALID, "%s%.*s", place_in(line), length, cause);
+  error = error_advise(error, "%s", remedy_for(cause));
   log_error("error", error, NULL);
   error_free(error);
+}
+
+// flang would complain of each byte of another compiler's module.
+static bool show_foreign_module(const char *line) {
+  static const char words[] = ": error: Cannot parse module file for module '";
+  const char *start = strstr(line, words);
+  if (!start) return false;
+  const char *name = start + strlen(words);
+  log_line("error: %.*s: the module '%.*s' was not compiled by flang. %s.", (int)(start - line),
+           line, (int)strcspn(name, "'"), name,
+           text_starts_with(name, "mpi_f08'")
+               ? "Write `use mpi`, or use an MPI library that was built with flang"
+               : "Compile its source again with `ferry fc`");
+  return true;
 }
 
 // What follows an internal error is its consequence.
@@ -85,7 +101,7 @@ void messages_show(const char *messages) {
   const Words lines = lines_of(messages);
   FOR_EACH (line, &lines) {
     if (is_internal_error(*line)) show_internal_error(*line);
-    if (is_internal_error(*line) || starts_dump(*line)) return;
+    if (is_internal_error(*line) || starts_dump(*line) || show_foreign_module(*line)) return;
     if (!is_noise(*line)) fprintf(stderr, "%s\n", *line);
   }
 }

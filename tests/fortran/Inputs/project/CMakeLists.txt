@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.25)
+project(modules Fortran)
+find_package(OpenMP REQUIRED)
+set(CMAKE_Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+include_directories(${CMAKE_Fortran_MODULE_DIRECTORY})
+link_libraries(OpenMP::OpenMP_Fortran)
+
+add_library(physics STATIC physics.f90)
+add_library(totals SHARED totals.F90)
+target_compile_definitions(totals PRIVATE START=100)
+add_executable(program main.f90)
+target_link_libraries(program physics totals)
