@@ -7,6 +7,6 @@ EXPORT const CheckLink *ferry_check_link(uint32_t version) {
   const CheckLink *link = checker_link();
   if (link && version != CHECK_LINK_VERSION)
     policy_abort(error_advise(error_new(ERROR_INVALID, "another release instrumented the program"),
-                              "link it again with `ferry cc --check`"));
+                              "link it again with `--check`"));
   return link;
 }

@@ -43,7 +43,7 @@ static Words notices_of(unsigned sightings) {
     const char *text;
   } gaps[] = {
       {SAW_PLAIN_CODE, NEEDS_INSTRUMENTATION ", in code that is not instrumented. Build all of the "
-                                             "program with `ferry cc --check` to find those too"},
+                                             "program with `--check` to find those too"},
       {SAW_OTHER_DEVICE, NEEDS_INSTRUMENTATION ", on devices other than the CPU device"},
       {SAW_UNIFIED_MEMORY, "host-pointer, device-pointer and out-of-bounds, since the program "
                            "requires unified_shared_memory"},
