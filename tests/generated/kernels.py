@@ -132,11 +132,10 @@ def change_construct(block: Block, change: Callable[[Construct], Construct]) -> 
     return (change(only),)
 
 
-def with_maps(target: Construct, variables: list[Variable]) -> Construct:
-    private = [
-        place for clause in target.clauses if clause.name in ("private", "firstprivate") for place in clause.places
-    ]
-    mapped = tuple(variable for variable in variables if variable not in private)
+def with_maps(dice: Dice, target: Construct, variables: list[Variable]) -> Construct:
+    exempting = ("private", "firstprivate", *["linear"] * (not dice.language.has(Feature.MAPPED_LINEAR)))
+    exempt = [place for clause in target.clauses if clause.name in exempting for place in clause.places]
+    mapped = tuple(variable for variable in variables if variable not in exempt)
     return replace(target, clauses=(Clause("map", "tofrom", places=mapped),) * bool(mapped) + target.clauses)
 
 
@@ -149,7 +148,8 @@ def new_original(dice: Dice, lengths: tuple[int, ...]) -> Variable:
 
 
 def target_over(dice: Dice, variables: list[Variable]) -> Block:
-    return change_construct(outermost(Scope(dice, writable=(*variables,))), lambda each: with_maps(each, variables))
+    target = outermost(Scope(dice, writable=tuple(variables)))
+    return change_construct(target, lambda construct: with_maps(dice, construct, variables))
 
 
 def target_in_procedure(dice: Dice, variables: list[Variable]) -> Block:
