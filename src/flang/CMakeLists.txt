@@ -10,7 +10,7 @@ foreach(release ${FERRY_RELEASES})
     continue()
   endif()
 
-  add_library(flang-${release} MODULE plugin.cpp builder/replacements.cpp ${repair_sources})
+  add_library(flang-${release} MODULE plugin.cpp sharing.cpp builder/replacements.cpp ${repair_sources})
   target_include_directories(flang-${release} SYSTEM PRIVATE ${root}/include)
   target_compile_definitions(flang-${release} PRIVATE FLANG_LITTLE_ENDIAN)
   # Optimizing what flang's headers define, or describing it, would only slow the build.

@@ -3,6 +3,7 @@
 // translation of that to LLVM's IR come Ferry's repairs, which need what the translation drops.
 #include "flang/builder/replacements.h"
 #include "flang/repairs.h"
+#include "flang/sharing.h"
 #include "passes/bridge.h"
 
 #include <flang/Frontend/CompilerInstance.h>
@@ -50,6 +51,8 @@ public:
 private:
   bool lower(CompilerInstance &compiler, const FrontendInputFile &input) {
     const HostKinds kinds(compiler.getTargetMachine());
+    correct_sharing_before_lowering(
+        [&]() -> auto & { return compiler.getSemanticsContext().globalScope(); });
     return beginSourceFile(compiler, input);
   }
 };

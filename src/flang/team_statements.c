@@ -37,7 +37,7 @@ static MlirOperation only_construct(MlirOperation teams) {
 
 // A parallel region is composite if it is a part of `distribute parallel do`.
 static bool is_loop_of_teams(MlirOperation construct) {
-  return fir_is(construct, "omp.distribute") || fir_is(construct, "omp.loop") ||
+  return fir_is(construct, "omp.distribute") ||
          (fir_is(construct, "omp.parallel") && *fir_attribute(construct, "omp.composite"));
 }
 

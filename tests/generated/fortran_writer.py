@@ -1,7 +1,7 @@
 """Spells kernels in Fortran, a module for each. Inputs/kernel.F90 has what the text uses.
 
 Even kernels declare a local at the top of its procedure, and name it in a `private` clause, as most
-Fortran programs do. Odd ones declare it in a BLOCK, wherever flang can compile that.
+Fortran programs do. Odd ones declare it in a BLOCK where it is needed.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -95,7 +95,6 @@ class Writer:
     at_top: list[Variable] = field(default_factory=list)  # what the current procedure declares
     merged: set[str] = field(default_factory=set)  # the derived types that the current procedure reduces
     locals: list[Variable] = field(default_factory=list)  # of the innermost BLOCK, construct or procedure
-    is_on_device: bool = False  # whether the current procedure is one that kernels call
     names: int = 0
 
     @property
@@ -160,8 +159,7 @@ class Writer:
         yield from [f"allocate({place(variable)}{bounds(variable)})"] * is_allocated
         yield from self.assign(variable, it.value)
         yield from self.statements(rest)
-        is_freed_by_itself = self.uses_blocks and self.is_on_device
-        yield from [f"deallocate({place(variable)})"] * (is_allocated and not is_freed_by_itself)
+        yield from [f"deallocate({place(variable)})"] * (is_allocated and not self.uses_blocks)
 
     def alias(self, it: Alias, rest: Block) -> Lines:
         if it.variable.storage == Storage.REFERENCE and len(it.targets) == 1 and not it.variable.length:
@@ -265,15 +263,13 @@ class Writer:
 
     def block(self, body: Block) -> Lines:
         lines, declared = self.with_locals(lambda: self.statements(body))
-        # flang crashes if a construct uses a variable of a BLOCK that stands in the text of `target`.
-        is_safe = self.is_on_device or not any("!$omp" in line for line in lines)
-        if declared and self.uses_blocks and is_safe:
+        if declared and self.uses_blocks:
             return indented(["block", *indented((*map(self.declaration, declared), *lines)), "end block"])
         self.locals += declared
         return indented(lines)
 
     def procedure(self, it: Function) -> Lines:
-        self.at_top, self.merged, self.is_on_device = [], set(), it.is_on_device
+        self.at_top, self.merged = [], set()
         lines, declared = self.with_locals(lambda: self.statements(it.body))
         yield f"recursive subroutine {it.name}({', '.join(each.name for each in it.parameters)})"
         yield from ["  !$omp declare target"] * it.is_on_device
