@@ -49,7 +49,20 @@ static void in_team_memory(void) {
   check_counts_up(seen);
 }
 
+static void copies_in_team_memory(void) {
+  long seen[COUNT], own;
+#pragma omp target map(from : seen)
+#pragma omp parallel num_threads(COUNT) private(own) allocate(omp_pteam_mem_alloc : own)
+  {
+    own = omp_get_thread_num();
+#pragma omp barrier
+    seen[omp_get_thread_num()] = own;
+  }
+  check_counts_up(seen);
+}
+
 int main(void) {
+  copies_in_team_memory();
   by_directive();
   by_clause();
   in_team_memory();

@@ -3,6 +3,8 @@
 // RUN: %{refuses} -DVARIABLE_CONDITION | FileCheck %s --check-prefix=VARIABLE
 // RUN: %{refuses} -DDEPENDENT_CONDITION | FileCheck %s --check-prefix=DEPENDENT
 // RUN: %{refuses} -DTARGET_DEVICE | FileCheck %s --check-prefix=DEVICE
+// RUN: %{refuses} -DCONSTRUCT | FileCheck %s --check-prefix=CONSTRUCT
+// RUN: %{refuses} -DATTRIBUTE | FileCheck %s --check-prefix=ATTRIBUTE
 // RUN: %if clang-22 %{ %{refuses} -DNOWAIT -fopenmp-version=60 | FileCheck %s --check-prefix=NOWAIT %}
 // RUN: %cxx -O1 %s -o %t && %run %t
 #include "check.h"
@@ -19,6 +21,12 @@ template <int N> static int count_threads(int wanted) {
 #elif defined(TARGET_DEVICE)
   // DEVICE: refused_choices.cpp:[[@LINE+1]]: clang does not look at the device
 #pragma omp metadirective when(target_device = {kind(any)} : target map(target_device))
+#elif defined(CONSTRUCT)
+  // CONSTRUCT: refused_choices.cpp:[[@LINE+1]]: clang never matches `construct`
+#pragma omp metadirective when(construct = {target} : parallel) default(nothing)
+#elif defined(ATTRIBUTE)
+  // ATTRIBUTE: refused_choices.cpp:[[@LINE+1]]: clang would take this condition
+  [[omp::directive(metadirective when(user = {condition(wanted > 1)} : parallel) default(nothing))]]
 #elif defined(NOWAIT)
   // NOWAIT: refused_choices.cpp:[[@LINE+1]]: clang ignores the argument of `nowait`
 #pragma omp target map(target_device) nowait(wanted > 1)

@@ -1,6 +1,8 @@
 // A region may differ between the host and a device only while the kernel gets the right arguments.
 // RUN: not %cxx -c -o %t.o %s -DSWAPPED 2>&1 | FileCheck %s --check-prefix=SWAPPED
 // RUN: not %cxx -c -o %t.o %s -DOTHER_CONSTRUCT 2>&1 | FileCheck %s --check-prefix=CONSTRUCT
+// RUN: not %cxx -c -o %t.o %s -DOTHER_CLAUSE 2>&1 | FileCheck %s --check-prefix=CLAUSE
+// RUN: %if nvidia %{ not %cxx -c -o %t.o %s -DOTHER_LINE 2>&1 | FileCheck %s --check-prefix=LINE %}
 // RUN: %cxx -O1 %s -o %t && %run %t
 #include "check.h"
 
@@ -9,7 +11,7 @@
 // clang-format off
 static int difference(int a, int b) {
   int result = 0;
-  // SWAPPED: regions_agree.cpp:[[@LINE+1]]: {{.*}} the host (target: result, b, a) and a device (target: result, a, b)
+  // SWAPPED: regions_agree.cpp:[[@LINE+1]]: {{.*}} the host ({{.*}}: int &result, int b, int a) and a device ({{.*}}: int &result, int a, int b)
 #pragma omp target map(from : result)
   {
 #ifndef SWAPPED
@@ -22,13 +24,21 @@ static int difference(int a, int b) {
   return result;
 }
 
-#ifdef OTHER_CONSTRUCT
-void fill(int *data) {
-  // CONSTRUCT: the host (target: data) and a device (target teams: data)
+void fill(int *data, long value) {
+#if defined(OTHER_CONSTRUCT)
+  // CONSTRUCT: the host (target at {{.*}}) and a device (target teams at
 #pragma omp metadirective when(device = {kind(nohost)} : target teams) default(target)
-  *data = 1;
-}
+#elif defined(OTHER_CLAUSE)
+  // CLAUSE: the host ({{.*}}long &value{{.*}}) and a device ({{.*}}long value
+#pragma omp metadirective when(device = {kind(nohost)} : target) default(target map(value))
+#elif defined(OTHER_LINE) && defined(__NVPTX__)
+  // LINE: the host (target at line [[@LINE+3]]: {{.*}}) and a device (target at line [[@LINE+1]]:
+#pragma omp target
+#else
+#pragma omp target
 #endif
+  *data = (int)value;
+}
 // clang-format on
 
 template <class Number> static Number pick(Number first, Number second) {

@@ -22,3 +22,11 @@ define <2 x half> @halves(<2 x half> %pair) {
   %sum = fadd <2 x half> %pair, %pair
   ret <2 x half> %sum
 }
+
+; CHECK-LABEL: @total
+; CHECK-NOT: call
+; CHECK: ret i16
+define i16 @total(<4 x i16> %parts) {
+  %sum = call i16 @llvm.vector.reduce.add.v4i16(<4 x i16> %parts)
+  ret i16 %sum
+}

@@ -17,3 +17,12 @@ define float @one(float %a, float %b, float %c) {
   %sum = call float @llvm.fmuladd.f32(float %a, float %b, float %c)
   ret float %sum
 }
+
+; CHECK-LABEL: define float @difference
+; CHECK: fsub contract float %{{.*}}, %second
+define float @difference(float %a, float %b, float %c, float %d) {
+  %second = fmul float %c, %d
+  %negated = fneg float %second
+  %sum = call float @llvm.fmuladd.f32(float %a, float %b, float %negated)
+  ret float %sum
+}

@@ -4,6 +4,7 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/DeclOpenMP.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
@@ -15,23 +16,48 @@ namespace {
 constexpr StringRef comment_start = "/* ferry region ", comment_end = " */";
 
 // The file's name is hashed, since it could end the comment.
-std::string place_of(const SourceManager &sources, const OMPExecutableDirective *region) {
-  const PresumedLoc place = sources.getPresumedLoc(region->getBeginLoc());
+std::string place_of(const SourceManager &sources, const Stmt *statement) {
+  const PresumedLoc place = sources.getPresumedLoc(statement->getBeginLoc());
+  if (place.isInvalid()) return "nowhere";
   return llvm::utohexstr(llvm::MD5Hash(place.getFilename())) + ":" + llvm::utostr(place.getLine());
 }
 
-StringRef name_of(const CapturedStmt::Capture &capture) {
+// An #if may choose between two directives for one statement.
+const Stmt *statement_of(const Stmt *region) {
+  const auto *directive = dyn_cast<OMPExecutableDirective>(region);
+  return directive && directive->hasAssociatedStmt() ? statement_of(directive->getRawStmt())
+                                                     : region;
+}
+
+// A number is passed by value or by reference, according to its clauses.
+std::string argument_of(const CapturedStmt::Capture &capture) {
   if (capture.capturesThis()) return "this";
   if (capture.capturesVariableArrayType()) return "an array's length";
   const VarDecl *variable = capture.getCapturedVar();
-  return isa<OMPCapturedExprDecl>(variable) ? "a clause's value" : variable->getName();
+  if (isa<OMPCapturedExprDecl>(variable)) return "a clause's value";
+  const QualType type = variable->getType().getCanonicalType().getUnqualifiedType();
+  return (type->isBuiltinType() ? type.getAsString() + " " : "") +
+         (capture.capturesVariable() ? "&" : "") + variable->getName().str();
 }
 
-std::string signature_of(const OMPExecutableDirective *region) {
-  std::string signature = llvm::omp::getOpenMPDirectiveName(region->getDirectiveKind()).str() + ":";
+std::string signature_of(const SourceManager &sources, const OMPExecutableDirective *region) {
+  std::string signature = llvm::omp::getOpenMPDirectiveName(region->getDirectiveKind()).str() +
+                          " at line " +
+                          llvm::utostr(sources.getPresumedLineNumber(region->getBeginLoc())) + ":";
   for (const auto &capture : region->getCapturedStmt(llvm::omp::OMPD_target)->captures())
-    signature += (" " + name_of(capture) + ",").str();
+    signature += " " + argument_of(capture) + ",";
   return signature;
+}
+
+// Tells two compilations of one source apart: see normalize/kernel_names.c.
+uint64_t hash_of_settings(const CompilerInstance &compiler) {
+  uint64_t hash = 0;
+  for (const auto &[definition, is_removal] : compiler.getPreprocessorOpts().Macros)
+    hash += llvm::MD5Hash(definition) + is_removal;
+  const SourceManager &sources = compiler.getSourceManager();
+  for (const auto &file : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+    hash += llvm::MD5Hash(file.first.getName());
+  return hash;
 }
 
 [[noreturn]] void refuse_region(const ASTContext &context, const OMPExecutableDirective *region,
@@ -39,8 +65,8 @@ std::string signature_of(const OMPExecutableDirective *region) {
   refuse(context, region->getBeginLoc(),
          "an #if or a metadirective makes this region differ between the host (" +
              on_host.rtrim(",:") + ") and a device (" + on_device.rtrim(",:") +
-             "), so the kernel would get the wrong arguments. Give both the same construct, and "
-             "start the region with `(void)x;` for each variable x that it uses.");
+             "), so the launch would not fit the kernel. Give both the same directive, and start "
+             "the region with `(void)x;` for each variable x that it uses.");
 }
 
 } // namespace
@@ -63,18 +89,21 @@ Agreement::Regions Agreement::read_host_regions() const {
 void Agreement::note(const OMPExecutableDirective *region) {
   const bool is_device = compiler.getLangOpts().OpenMPIsTargetDevice;
   if (!host_regions) host_regions = is_device ? read_host_regions() : Regions();
-  std::set<std::string> &on_host = (*host_regions)[place_of(compiler.getSourceManager(), region)];
-  const std::string signature = signature_of(region);
-  if (!is_device) on_host.insert(signature);
+  const SourceManager &sources = compiler.getSourceManager();
+  const std::string signature = signature_of(sources, region);
   // A kernel may ignore the last arguments.
   const auto fits = [&](StringRef other) { return other.starts_with(signature); };
-  if (!on_host.empty() && llvm::none_of(on_host, fits))
-    refuse_region(compiler.getASTContext(), region, *on_host.begin(), signature);
+  for (const Stmt *start : {cast<Stmt>(region), statement_of(region)}) {
+    std::set<std::string> &on_host = (*host_regions)[place_of(sources, start)];
+    if (!is_device) on_host.insert(signature);
+    if (!on_host.empty() && llvm::none_of(on_host, fits))
+      refuse_region(compiler.getASTContext(), region, *on_host.begin(), signature);
+  }
 }
 
 void Agreement::publish() const {
   if (!host_regions) return;
-  std::string text;
+  std::string text = "/* ferry settings " + llvm::utohexstr(hash_of_settings(compiler)) + " */\n";
   for (const auto &[place, signatures] : *host_regions)
     for (const std::string &signature : signatures)
       text += (comment_start + place + " " + signature + comment_end + "\n").str();

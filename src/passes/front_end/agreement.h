@@ -12,8 +12,8 @@
 #include <string>
 
 class Agreement {
-  // From a region's place to how it starts, as "target teams: a, n, ". The instances of a
-  // template share a place.
+  // From a region's place to how it starts, as "target teams at line 7: a, int n,". The instances
+  // of a template share a place.
   using Regions = std::map<std::string, std::set<std::string>>;
 
   clang::CompilerInstance &compiler;

@@ -32,21 +32,33 @@ Metadirectives::Metadirectives(CompilerInstance &current) : compiler(current) {
   compiler.getPreprocessor().setTokenWatcher([this](const Token &token) { watch(token); });
 }
 
+// `previous` is followed by an equals sign.
+void Metadirectives::refuse_selector() const {
+  if (is_word(previous, "target_device"))
+    refuse(compiler.getASTContext(), previous.getLocation(),
+           "clang does not look at the device for `target_device`. Use a `device` selector inside "
+           "the target region, or choose between plain directives with an `if` statement.");
+  if (is_in_metadirective && is_word(previous, "construct"))
+    refuse(compiler.getASTContext(), previous.getLocation(),
+           "clang never matches `construct` in a metadirective. Write the directive that fits this "
+           "place, or use a `device` selector.");
+}
+
+// A directive is a pragma, or an attribute as in [[omp::directive(...)]], which ends where its
+// parenthesis closes.
 void Metadirectives::watch(const Token &token) {
-  if (token.isOneOf(tok::annot_pragma_openmp, tok::annot_attr_openmp)) {
-    place = Place::at_name;
-  } else if (place == Place::at_name && !is_word(token, "begin")) {
-    place = is_word(token, "metadirective") ? Place::inside : Place::outside;
-  } else if (token.is(tok::annot_pragma_openmp_end)) {
-    place = Place::outside;
-  }
-  if (place != Place::inside) return;
-  token_places.insert(token.getLocation());
-  if (follows_target_device && token.is(tok::equal))
-    refuse(compiler.getASTContext(), token.getLocation(),
-           "clang does not look at the device for `target_device` in a metadirective. Write each "
-           "variant as a directive of its own, and choose between them with an `if` statement.");
-  follows_target_device = is_word(token, "target_device");
+  if (token.is(tok::annot_pragma_openmp))
+    depth = 1;
+  else if (token.is(tok::annot_pragma_openmp_end))
+    depth = 0;
+  else if (token.is(tok::l_paren) && (depth || is_word(previous, "directive")))
+    depth++;
+  else if (token.is(tok::r_paren) && depth)
+    depth--;
+  is_in_metadirective = depth && (is_in_metadirective || is_word(token, "metadirective"));
+  if (is_in_metadirective) token_places.insert(token.getLocation());
+  if (depth > 1 && token.is(tok::equal)) refuse_selector();
+  previous = token;
 }
 
 void Metadirectives::refuse_run_time_conditions() const {
@@ -55,10 +67,11 @@ void Metadirectives::refuse_run_time_conditions() const {
     selector->anyScoreOrCondition([&](Expr *&condition, bool is_score) {
       if (!is_score && condition && token_places.contains(condition->getBeginLoc()) &&
           !constant_of(context, condition))
-        refuse(context, condition->getBeginLoc(),
-               "clang would take this condition of a metadirective for false, since it is no "
-               "constant here. Write each variant as a directive of its own, and choose between "
-               "them with an `if` statement, or use an `if` clause.");
+        refuse(
+            context, condition->getBeginLoc(),
+            "clang would take this condition of a metadirective for false, since it is no "
+            "constant here. Write each variant as a directive of its own, and choose between "
+            "them with an `if` statement (`if constexpr` in a template), or use an `if` clause.");
       return false;
     });
 }

@@ -3,15 +3,18 @@
 
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Token.h>
 
 // A metadirective leaves only its chosen variant in the syntax tree, so this watches the tokens.
-// It refuses a `target_device` selector on sight. The compiler keeps its address.
+// It refuses on sight the selectors that clang does not evaluate. The compiler keeps its address.
 class Metadirectives {
   clang::CompilerInstance &compiler;
   llvm::DenseSet<clang::SourceLocation> token_places;
-  enum class Place : char { outside, at_name, inside } place = Place::outside;
-  bool follows_target_device = false;
+  clang::Token previous{};
+  unsigned depth = 0; // 1 in a directive, and more inside its parentheses
+  bool is_in_metadirective = false;
 
+  void refuse_selector() const;
   void watch(const clang::Token &token);
 
 public:

@@ -3,10 +3,11 @@
 
 #include <clang/AST/StmtOpenMP.h>
 
-using DirectiveVisitor = llvm::function_ref<void(const clang::OMPExecutableDirective *)>;
+using DirectiveVisitor = llvm::function_ref<void(clang::OMPExecutableDirective *)>;
 
-// Outer directives come first. A template is left for its instances, which are handed over too.
-void each_directive(const clang::Decl *declaration, DirectiveVisitor visit);
+// Outer directives come first, and one in a class may come twice. A template is left for its
+// instances, which are handed over too.
+void each_directive(clang::Decl *declaration, DirectiveVisitor visit);
 
 inline bool is_target_region(const clang::OMPExecutableDirective *directive) {
   return clang::isOpenMPTargetExecutionDirective(directive->getDirectiveKind());

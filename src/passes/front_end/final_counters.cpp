@@ -334,42 +334,14 @@ void refuse_other_last_values(const OMPLoopDirective *directive) {
     }
 }
 
-void repair_nest(OMPLoopDirective *nest) {
+} // namespace
+
+void repair_final_counters(OMPLoopDirective *nest) {
   const OpenMPDirectiveKind kind = nest->getDirectiveKind();
   const bool has_one_thread = kind == llvm::omp::OMPD_simd || kind == llvm::omp::OMPD_target_simd;
   for (unsigned depth = 1; depth < nest->getLoopsNumber(); depth++) {
     if (!nest->finals_conditions()[depth]) continue;
     if (!has_one_thread) refuse_other_last_values(nest);
     repair_counter(nest, depth);
-  }
-}
-
-void repair(Stmt *statement) {
-  if (!statement) return;
-  if (auto *lambda = dyn_cast<LambdaExpr>(statement)) {
-    repair_final_counters(lambda->getCallOperator());
-    for (Expr *capture : lambda->capture_inits()) repair(capture);
-  } else if (auto *directive = dyn_cast<OMPExecutableDirective>(statement)) {
-    if (auto *nest = dyn_cast<OMPLoopDirective>(directive)) repair_nest(nest);
-    if (directive->hasAssociatedStmt()) repair(directive->getRawStmt());
-  } else {
-    for (Stmt *part : statement->children()) repair(part);
-  }
-}
-
-} // namespace
-
-void repair_final_counters(Decl *declaration) {
-  if (declaration->isTemplated() || declaration->isInvalidDecl() ||
-      declaration->getASTContext().getDiagnostics().hasErrorOccurred())
-    return;
-  if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
-    if (function->doesThisDeclarationHaveABody()) repair(function->getBody());
-    if (auto *constructor = dyn_cast<CXXConstructorDecl>(function))
-      for (const CXXCtorInitializer *member : constructor->inits()) repair(member->getInit());
-  } else if (auto *variable = dyn_cast<VarDecl>(declaration)) {
-    repair(variable->getInit());
-  } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(declaration)) {
-    for (Decl *member : cast<DeclContext>(declaration)->decls()) repair_final_counters(member);
   }
 }

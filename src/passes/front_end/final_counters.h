@@ -7,9 +7,9 @@
 #pragma once
 
 namespace clang {
-class Decl;
+class OMPLoopDirective;
 } // namespace clang
 
-// Gives such counters in `declaration` the value that sequential loops leave. Ends the compiler if
+// Gives such counters in `nest` the value that sequential loops leave. Ends the compiler if
 // a value is asked for that it cannot compute. Must run before the code generator.
-void repair_final_counters(clang::Decl *declaration);
+void repair_final_counters(clang::OMPLoopDirective *nest);

@@ -1,5 +1,6 @@
 // A plugin of clang's front end, for the faults that leave no trace in the IR.
 #include "passes/front_end/agreement.h"
+#include "passes/front_end/allocated_copies.h"
 #include "passes/front_end/choices.h"
 #include "passes/front_end/directives.h"
 #include "passes/front_end/final_counters.h"
@@ -73,7 +74,9 @@ class Rewriter : public ASTConsumer {
   Metadirectives metadirectives;
   Agreement agreement;
 
-  void examine(const ASTContext &context, const OMPExecutableDirective *directive) {
+  void examine(ASTContext &context, OMPExecutableDirective *directive) {
+    if (auto *nest = dyn_cast<OMPLoopDirective>(directive)) repair_final_counters(nest);
+    keep_copies_private(context, directive);
     refuse_conditional_nowait(context, directive);
     if (!is_target_region(directive)) return;
     agreement.note(directive);
@@ -86,8 +89,7 @@ class Rewriter : public ASTConsumer {
     if (const auto *requirements = dyn_cast<OMPRequiresDecl>(declaration))
       for (const OMPClause *clause : requirements->clauselists())
         shares_addresses |= isa<OMPUnifiedSharedMemoryClause>(clause);
-    repair_final_counters(declaration);
-    each_directive(declaration, [&](const OMPExecutableDirective *directive) {
+    each_directive(declaration, [&](OMPExecutableDirective *directive) {
       examine(declaration->getASTContext(), directive);
     });
   }

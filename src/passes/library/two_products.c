@@ -14,12 +14,13 @@ static LLVMValueRef contractible(LLVMValueRef operation, LLVMValueRef original) 
 }
 
 static void split(LLVMValueRef call) {
-  LLVMValueRef second = LLVMGetOperand(call, 2);
+  LLVMValueRef term = LLVMGetOperand(call, 2);
+  LLVMValueRef second = has_opcode(term, LLVMFNeg) ? LLVMGetOperand(term, 0) : term;
   if (!has_opcode(second, LLVMFMul) || !only_user(second)) return;
   LLVMBuilderRef builder = ir_before(call);
   LLVMValueRef first = LLVMBuildFMul(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), "");
-  LLVMValueRef sum =
-      LLVMBuildFAdd(builder, contractible(first, call), contractible(second, second), "");
+  LLVMValueRef sum = LLVMBuildBinOp(builder, term == second ? LLVMFAdd : LLVMFSub,
+                                    contractible(first, call), contractible(second, second), "");
   ir_replace(call, contractible(sum, call));
 }
 
