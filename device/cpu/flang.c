@@ -13,10 +13,8 @@ typedef void Region(int32_t *thread, int32_t *zero, void *shared);
 void __kmpc_push_num_threads(void *place, int32_t thread, int32_t count);
 void __kmpc_push_proc_bind(void *place, int32_t thread, int32_t policy);
 void __kmpc_fork_call(void *place, int32_t count, Region *region, ...);
-void __kmpc_critical(void *place, int32_t thread, void *lock);
-void __kmpc_end_critical(void *place, int32_t thread, void *lock);
 
-enum { RUNS_USER_CODE = -1, COMBINE_NOW = 1 };
+enum { RUNS_USER_CODE = -1 };
 
 INLINE int32_t __kmpc_target_init(const void *kernel, void *launch) { return RUNS_USER_CODE; }
 INLINE void __kmpc_target_deinit(void) {}
@@ -29,25 +27,4 @@ INLINE void __kmpc_parallel_60(void *place, int32_t thread, int32_t condition, i
   if (!condition || threads > 0) __kmpc_push_num_threads(place, thread, condition ? threads : 1);
   if (binding >= 0) __kmpc_push_proc_bind(place, thread, binding);
   __kmpc_fork_call(place, 1, region, count ? arguments[0] : NULL);
-}
-
-// libomp's reductions are among the threads of one team, and flang uses the same call to reduce
-// across teams. So each thread combines its own value, under a lock that all teams share.
-INLINE int32_t __kmpc_reduce(void *place, int32_t thread, int32_t count, size_t size, void *values,
-                             void *combine, void *lock) {
-  __kmpc_critical(place, thread, lock);
-  return COMBINE_NOW;
-}
-
-INLINE int32_t __kmpc_reduce_nowait(void *place, int32_t thread, int32_t count, size_t size,
-                                    void *values, void *combine, void *lock) {
-  return __kmpc_reduce(place, thread, count, size, values, combine, lock);
-}
-
-INLINE void __kmpc_end_reduce(void *place, int32_t thread, void *lock) {
-  __kmpc_end_critical(place, thread, lock);
-}
-
-INLINE void __kmpc_end_reduce_nowait(void *place, int32_t thread, void *lock) {
-  __kmpc_end_reduce(place, thread, lock);
 }

@@ -114,10 +114,8 @@ MlirValue build_string(const char *text) {
 }
 
 static bool is_declared(const char *function) {
-  MlirSymbolTable table = mlirSymbolTableCreate(fir_enclosing(place, "builtin.module"));
-  MlirOperation found = mlirSymbolTableLookup(table, mlirStringRefCreateFromCString(function));
-  mlirSymbolTableDestroy(table);
-  return !mlirOperationIsNull(found);
+  MlirOperation module = fir_enclosing(place, "builtin.module");
+  return !mlirOperationIsNull(fir_symbol(module, mlirStringRefCreateFromCString(function)));
 }
 
 void build_define(const char *name, const char *text) {

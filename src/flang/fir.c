@@ -80,6 +80,13 @@ bool fir_is_inside(MlirOperation operation, MlirOperation outer) {
   return false;
 }
 
+MlirOperation fir_symbol(MlirOperation module, MlirStringRef name) {
+  MlirSymbolTable table = mlirSymbolTableCreate(module);
+  MlirOperation found = mlirSymbolTableLookup(table, name);
+  mlirSymbolTableDestroy(table);
+  return found;
+}
+
 MlirOperation fir_definition(MlirValue value) {
   return mlirValueIsAOpResult(value) ? mlirOpResultGetOwner(value) : (MlirOperation){0};
 }

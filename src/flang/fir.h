@@ -39,6 +39,8 @@ Operations fir_find(MlirOperation root, const char *name);
 // The nearest operation of that name around `operation`; null if there is none.
 MlirOperation fir_enclosing(MlirOperation operation, const char *name);
 bool fir_is_inside(MlirOperation operation, MlirOperation outer);
+// The function, global or privatizer of that name; null if there is none.
+MlirOperation fir_symbol(MlirOperation module, MlirStringRef name);
 // Null for a block's argument.
 MlirOperation fir_definition(MlirValue value);
 // The first block of the first region.

@@ -39,7 +39,7 @@ public:
   void run(CompilerInstance &compiler, const FrontendInputFile &input) {
     // Without it flang refuses private and firstprivate on a target construct.
     ir_set_option("enable-delayed-privatization-staging", "true");
-    if (compiler.getInvocation().getLangOpts().OpenMPIsTargetDevice) replace_openmp_builder();
+    replace_openmp_builder();
     if (!lower(compiler, input)) return;
     const std::string &triple = compiler.getTargetMachine().getTargetTriple().str();
     (*mlirModule)->setAttr("llvm.target_triple", mlir::StringAttr::get(mlirCtx.get(), triple));

@@ -2,12 +2,15 @@
 
 #include "flang/fir.h"
 
-enum { HOST = 1, DEVICES = 2 };
+enum { HOST = 1, DEVICES = 2, EARLY = 4 };
 
-void repairs_run(MlirOperation module) {
+static void run(MlirOperation module, unsigned when) {
   fir_use_module(module);
   unsigned side = fir_attribute_has(module, "omp.is_target_device", "true") ? DEVICES : HOST;
 #define REPAIR(name, sides)                                                                        \
-  if ((sides) & side) repair_##name(module);
+  if (((sides) & side) && ((sides) & EARLY) == when) repair_##name(module);
 #include "flang/repairs.def"
 }
+
+void repairs_run_early(MlirOperation module) { run(module, EARLY); }
+void repairs_run(MlirOperation module) { run(module, 0); }

@@ -9,6 +9,7 @@ extern "C" {
 #endif
 
 // What cannot be repaired ends the compiler with a message.
+void repairs_run_early(MlirOperation module);
 void repairs_run(MlirOperation module);
 
 #ifdef __cplusplus

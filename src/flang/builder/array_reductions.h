@@ -16,7 +16,7 @@ typedef struct {
   bool is_folded; // the team's thread 0 already has the values of all its threads
 } ArrayReduction;
 
-// An empty function of two descriptors, for flang to fill.
+// An empty function of two addresses, for flang to fill.
 LLVMValueRef array_reduction_add_combiner(LLVMValueRef parent);
 void array_reduction_build(const ArrayReduction *reduction, LLVMValueRef before);
 

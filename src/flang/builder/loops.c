@@ -58,6 +58,15 @@ static Chunk build_given_chunk(const Sharing *sharing, LLVMBuilderRef builder) {
   return (Chunk){lower, LLVMBuildAdd(builder, span, sharing->one, "")};
 }
 
+// One who gets nothing has a chunk that starts after the end.
+static Chunk enter_if_any(const Sharing *sharing, Chunk whole, Chunk chunk) {
+  LLVMBasicBlockRef start = add_block(sharing);
+  LLVMBuilderRef builder = ir_at_end(whole.start);
+  LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, chunk.first, whole.count, ""), start,
+                  whole.done);
+  return (Chunk){chunk.first, chunk.count, start, whole.done};
+}
+
 // `chunk` comes again every `stride`. Comparing that with what is left cannot overflow.
 static Chunk repeat(const Sharing *sharing, Chunk whole, Chunk chunk, LLVMValueRef stride,
                     bool is_single) {
@@ -91,14 +100,11 @@ static Chunk share_in_advance(const Sharing *sharing, Chunk whole, const char *s
                     schedule.chunk));
   Chunk chunk = build_given_chunk(sharing, builder);
   LLVMValueRef stride = LLVMBuildLoad2(builder, sharing->type, sharing->stride, "");
-  chunk.start = add_block(sharing);
-  chunk.done = whole.done;
-  LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, chunk.first, whole.count, ""),
-                  chunk.start, whole.done);
+  chunk = enter_if_any(sharing, whole, chunk);
   if (!has_many_chunks(schedule)) return chunk;
-  // The CPU device gives a lone team all of its chunks as one.
-  bool is_single = schedule.chunk == sharing->one && schedule.number == SCHEDULE_STATIC_CHUNKED;
-  return repeat(sharing, whole, chunk, stride, is_single);
+  // A CPU may give a lone team or thread all of its chunks as one.
+  return repeat(sharing, whole, chunk, stride,
+                sharing->is_for_gpu && schedule.chunk == sharing->one);
 }
 
 static Chunk share_on_demand(const Sharing *sharing, Chunk whole, Schedule schedule) {
@@ -160,7 +166,37 @@ static Chunk counted_from_loop_start(Chunk whole, Chunk part) {
   return part;
 }
 
+// The product of a number of teams and a chunk, cut to the end of the loop.
+static LLVMValueRef build_chunks(const Sharing *sharing, Chunk whole, LLVMValueRef teams,
+                                 LLVMValueRef chunk) {
+  LLVMBuilderRef builder = ir_at_end(whole.start);
+  LLVMTypeRef wide = ir_int_type(2 * LLVMGetIntTypeWidth(sharing->type));
+  LLVMValueRef product = LLVMBuildMul(builder, LLVMBuildZExt(builder, teams, wide, ""),
+                                      LLVMBuildZExt(builder, chunk, wide, ""), "");
+  LLVMValueRef fits = LLVMBuildICmp(builder, LLVMIntULT, product,
+                                    LLVMBuildZExt(builder, whole.count, wide, ""), "");
+  return LLVMBuildSelect(builder, fits, LLVMBuildTrunc(builder, product, sharing->type, ""),
+                         whole.count, "");
+}
+
+// libomp loses track of the teams inside a parallel region that has only one thread.
+static Chunk share_among_host_teams(const Sharing *sharing, Chunk whole) {
+  LLVMValueRef size = schedule_of_teams(sharing, whole).chunk;
+  LLVMBuilderRef builder = ir_at_end(whole.start);
+  LLVMValueRef team = ir_call(builder, ir_int_type(32), "omp_get_team_num", NULL, 0);
+  LLVMValueRef teams = ir_call(builder, ir_int_type(32), "omp_get_num_teams", NULL, 0);
+  if (!sharing->loop->team_chunk) {
+    LLVMValueRef last = LLVMBuildSub(builder, whole.count, sharing->one, "");
+    LLVMValueRef divisor = LLVMBuildIntCast2(builder, teams, sharing->type, false, "");
+    size = LLVMBuildAdd(builder, LLVMBuildUDiv(builder, last, divisor, ""), sharing->one, "");
+  }
+  LLVMValueRef stride = build_chunks(sharing, whole, teams, size);
+  Chunk chunk = {build_chunks(sharing, whole, team, size), size};
+  return repeat(sharing, whole, enter_if_any(sharing, whole, chunk), stride, false);
+}
+
 static Chunk share_among_teams(const Sharing *sharing, Chunk whole) {
+  if (sharing->loop->is_for_host) return share_among_host_teams(sharing, whole);
   const char *stem = sharing->is_for_gpu ? "distribute_static_init" : "for_static_init";
   return share_in_advance(sharing, whole, stem, schedule_of_teams(sharing, whole));
 }

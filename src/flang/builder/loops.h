@@ -16,6 +16,7 @@ typedef struct {
   LLVMValueRef place, thread; // the first two arguments of the runtime's calls
   LLVMValueRef variables;     // the instruction before which allocas go
 
+  bool is_for_host;
   bool among_teams, among_threads;
   bool has_dist_schedule, is_ordered;
   LoopKind kind;

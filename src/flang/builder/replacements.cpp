@@ -3,6 +3,7 @@
 #include "flang/builder/array_reductions.h"
 #include "flang/builder/imports.h"
 #include "flang/builder/loops.h"
+#include "flang/repairs.h"
 #include "passes/flang_constructs/team_turns.h"
 
 #include <dlfcn.h>
@@ -19,20 +20,27 @@ using Place = Builder::InsertPointTy;
 using Result = Builder::InsertPointOrErrorTy;
 using Item = Builder::ReductionInfo;
 
-// Loops
-
-// flang hands on a loop with no schedule clause as a static one, though a GPU has a better way. So
-// `static` and `auto` change places as the clause is read, and static is then what is left open.
-#define SCHEDULE_ATTRIBUTE                                                                         \
-  "_ZN4mlir3omp22ClauseScheduleKindAttr3getEPNS_11MLIRContextENS0_18ClauseScheduleKindE"
-
-const void *schedule_attribute(void *context, uint32_t kind) {
-  enum : uint32_t { STATIC = 0, AUTO = 3 };
-  auto *original =
-      reinterpret_cast<decltype(&schedule_attribute)>(dlsym(RTLD_DEFAULT, SCHEDULE_ATTRIBUTE));
-  return original(context, kind == STATIC ? AUTO : kind == AUTO ? STATIC : kind);
+// The first argument of the runtime's calls.
+Value *place_of(Builder &builder, const DebugLoc &line) {
+  uint32_t length;
+  Constant *source = builder.getOrCreateSrcLocStr(line, length);
+  return builder.getOrCreateIdent(source, length);
 }
 
+// Passes
+
+#define RUN_PASSES "_ZN4mlir11PassManager3runEPNS_9OperationE"
+
+// The first that flang runs are those for OpenMP, on the module as it was lowered.
+bool run_passes(void *passes, void *module) {
+  static bool has_run;
+  if (!std::exchange(has_run, true)) repairs_run_early({module});
+  return reinterpret_cast<decltype(&run_passes)>(dlsym(RTLD_DEFAULT, RUN_PASSES))(passes, module);
+}
+
+// Loops
+
+// See kernels/static_schedules.c.
 LoopKind kind_of(omp::ScheduleKind kind) {
   switch (kind) {
   case omp::OMP_SCHEDULE_Auto: return LOOP_STATIC;
@@ -45,9 +53,7 @@ LoopKind kind_of(omp::ScheduleKind kind) {
 
 FlangLoop describe(Builder &builder, const DebugLoc &line, CanonicalLoopInfo *loop) {
   builder.updateToLocation({loop->getPreheaderIP(), line});
-  uint32_t length;
-  Constant *source = builder.getOrCreateSrcLocStr(line, length);
-  Value *place = builder.getOrCreateIdent(source, length);
+  Value *place = place_of(builder, line);
   return {wrap(loop->getPreheader()),
           wrap(loop->getLatch()),
           wrap(loop->getExit()),
@@ -59,14 +65,19 @@ FlangLoop describe(Builder &builder, const DebugLoc &line, CanonicalLoopInfo *lo
 
 // A combined loop is the last thing in its region, and so needs no barrier.
 Result share_loop(Builder &builder, DebugLoc line, CanonicalLoopInfo *loop, Place variables,
-                  bool needs_barrier, omp::ScheduleKind kind, Value *chunk, bool /*simd*/,
-                  bool /*monotonic*/, bool /*nonmonotonic*/, bool is_ordered,
-                  omp::WorksharingLoopType sharers, bool /*has_threads_enough*/,
-                  bool has_dist_schedule, Value *team_chunk) {
+                  bool needs_barrier, omp::ScheduleKind kind, Value *chunk, bool is_simd,
+                  bool is_monotonic, bool is_nonmonotonic, bool is_ordered,
+                  omp::WorksharingLoopType sharers, bool has_threads_enough, bool has_dist_schedule,
+                  Value *team_chunk) {
+  if (!builder.Config.isTargetDevice() && sharers == omp::WorksharingLoopType::ForStaticLoop)
+    return builder.applyWorkshareLoop(line, loop, variables, needs_barrier, kind, chunk, is_simd,
+                                      is_monotonic, is_nonmonotonic, is_ordered, sharers,
+                                      has_threads_enough, has_dist_schedule, team_chunk);
   FlangLoop shared = describe(builder, line, loop);
   shared.variables = wrap(&*variables.getBlock()->getFirstInsertionPt());
   shared.among_teams = sharers != omp::WorksharingLoopType::ForStaticLoop;
   shared.among_threads = sharers != omp::WorksharingLoopType::DistributeStaticLoop;
+  shared.is_for_host = !builder.Config.isTargetDevice();
   shared.has_dist_schedule = has_dist_schedule;
   shared.is_ordered = is_ordered;
   shared.kind = kind_of(kind);
@@ -120,20 +131,55 @@ Value *own_descriptor(const Item &item) {
   llvm_unreachable("a private copy has no descriptor");
 }
 
-Expected<Function *> write_combiner(Function *parent, const Item &item) {
+// It takes the addresses of two values or descriptors.
+Expected<Function *> write_combiner(Function *parent, const Item &item, bool in_descriptor) {
   auto *combiner = unwrap<Function>(array_reduction_add_combiner(wrap(parent)));
-  BasicBlock *entry = &combiner->getEntryBlock();
-  Value *unused;
-  Result end =
-      item.ReductionGen({entry, entry->end()}, combiner->getArg(0), combiner->getArg(1), unused);
+  IRBuilder<> code(&combiner->getEntryBlock());
+  Value *into = combiner->getArg(0), *from = combiner->getArg(1), *result;
+  if (!in_descriptor) {
+    into = code.CreateLoad(item.ElementType, into);
+    from = code.CreateLoad(item.ElementType, from);
+  }
+  Result end = item.ReductionGen(code.saveIP(), into, from, result);
   if (!end) return end.takeError();
-  ReturnInst::Create(parent->getContext(), end->getBlock());
+  code.SetInsertPoint(end->getBlock());
+  if (!in_descriptor) code.CreateStore(result, combiner->getArg(0));
+  code.CreateRetVoid();
   stripDebugInfo(*combiner); // its lines are in the scope of the parent
   return combiner;
 }
 
+// Where flang goes on after a reduction that has added no block.
+Place end_of(const Builder::LocationDescription &where) {
+  return {where.IP.getBlock(), where.IP.getBlock()->end()};
+}
+
+// libomp's reductions are among the threads of one team, and do not keep other teams out. So on a
+// CPU whoever has a value of its own combines it under a lock.
+Result reduce_in_turn(Builder &builder, const Builder::LocationDescription &where,
+                      ArrayRef<Item> items, ArrayRef<bool> in_descriptor) {
+  builder.updateToLocation(where);
+  Value *place = place_of(builder, where.DL), *thread = builder.getOrCreateThreadID(place);
+  Value *lock = builder.getOrCreateInternalVariable(ArrayType::get(builder.Builder.getInt32Ty(), 8),
+                                                    ".gomp_critical_user_.teams.var");
+  IRBuilder<> code(where.IP.getBlock(), where.IP.getPoint());
+  code.SetCurrentDebugLocation(where.DL);
+  code.CreateCall(builder.getOrCreateRuntimeFunctionPtr(omp::OMPRTL___kmpc_critical),
+                  {place, thread, lock});
+  for (auto [item, is_array] : zip(items, in_descriptor)) {
+    Expected<Function *> combiner =
+        write_combiner(where.IP.getBlock()->getParent(), item, is_array);
+    if (!combiner) return combiner.takeError();
+    code.CreateCall(*combiner,
+                    {item.Variable, is_array ? own_descriptor(item) : item.PrivateVariable});
+  }
+  code.CreateCall(builder.getOrCreateRuntimeFunctionPtr(omp::OMPRTL___kmpc_end_critical),
+                  {place, thread, lock});
+  return end_of(where);
+}
+
 llvm::Error reduce_array(const Item &item, Instruction *before, bool among_teams) {
-  Expected<Function *> combiner = write_combiner(before->getFunction(), item);
+  Expected<Function *> combiner = write_combiner(before->getFunction(), item, true);
   if (!combiner) return combiner.takeError();
   Value *own = own_descriptor(item);
   const ArrayReduction reduction = {
@@ -146,7 +192,7 @@ llvm::Error reduce_array(const Item &item, Instruction *before, bool among_teams
 // LLVM's code for these is what clang gets, and the passes mend both.
 Result reduce_values(Builder &builder, const Builder::LocationDescription &where, Place variables,
                      ArrayRef<Item> values, bool nowait, bool among_teams) {
-  if (values.empty()) return Place(where.IP.getBlock(), where.IP.getBlock()->end());
+  if (values.empty()) return end_of(where);
   const SmallVector<bool> in_descriptor(values.size(), false);
   Result end =
       builder.createReductions(where, variables, values, in_descriptor, nowait, among_teams);
@@ -159,7 +205,8 @@ Result reduce_values(Builder &builder, const Builder::LocationDescription &where
 Result reduce(Builder &builder, const Builder::LocationDescription &where, Place variables,
               ArrayRef<Item> items, ArrayRef<bool> in_descriptor, bool nowait, bool among_teams) {
   if (!builder.Config.isGPU())
-    return builder.createReductions(where, variables, items, in_descriptor, nowait, among_teams);
+    return among_teams ? reduce_in_turn(builder, where, items, in_descriptor)
+                       : builder.createReductions(where, variables, items, in_descriptor, nowait);
   SmallVector<Item> values;
   for (auto [item, is_array] : zip(items, in_descriptor)) {
     if (!among_teams) mark(item.Variable->stripPointerCasts(), FOLDED);
@@ -191,7 +238,7 @@ void finish(Builder &builder, Function *only) {
 
 // The whole of each name has the parameters' types, so another release's function is left alone.
 const Import replacements[] = {
-    {SCHEDULE_ATTRIBUTE, reinterpret_cast<void *>(schedule_attribute)},
+    {RUN_PASSES, reinterpret_cast<void *>(run_passes)},
     {IS_FOR_GPU, reinterpret_cast<void *>(is_for_gpu)},
     {"_ZN4llvm15OpenMPIRBuilder18applyWorkshareLoopENS_8DebugLocEPNS_17CanonicalLoopInfoENS_"
      "13IRBuilderBase11InsertPointEbNS_3omp12ScheduleKindEPNS_5ValueEbbbbNS6_"

@@ -1,6 +1,7 @@
 // In a device's compilation, LLVM's OpenMP builder drops a loop's clauses and its barrier, and
 // reduces a descriptor in place of its array. No FIR avoids that, and it leaves no trace that a
-// pass could mend. So flang's imports of those functions are bound to Ferry's own.
+// pass could mend. So flang's imports of those functions are bound to Ferry's own, and so is the
+// one that gives the early repairs their turn.
 #pragma once
 
 // For the rest of the process.

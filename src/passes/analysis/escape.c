@@ -144,6 +144,7 @@ static void follow_memory(Search *search, Trail trail, LLVMValueRef address) {
 static void note_access(Search *search, Trail trail, LLVMValueRef instruction, bool writes) {
   if (ir_function_of(instruction) == search->home)
     values_add(&search->escape.accesses, instruction);
+  search->escape.is_read |= !LLVMIsAStoreInst(instruction);
   search->escape.is_written |= writes;
   if (writes && trail.is_in_region) values_add(&search->escape.region_writes, instruction);
 }

@@ -7,7 +7,7 @@
 typedef struct {
   bool is_captured;  // a parallel region gets the address, or a way to it
   bool is_published; // the address goes where it cannot be followed
-  bool is_written;
+  bool is_read, is_written;
   Values region_writes; // the instructions that may write to it inside a region
   // These two are of the variable's own function.
   Values accesses;   // the instructions that may use it or pass it on, regions aside

@@ -58,7 +58,7 @@ static bool can_be_copied(const Variable *variable) {
   const Escape *escape = &variable->escape;
   if (ir_variable_size(variable->value) > LARGEST_COPIED) return false;
   FOR_EACH (write, &escape->region_writes) {
-    if (!always_races(*write, variable->value)) return false;
+    if (escape->is_read && !always_races(*write, variable->value)) return false;
   }
   FOR_EACH (access, &escape->accesses) {
     Write write = is_plain(*access) ? write_of(*access, variable->value) : DOUBTFUL_WRITE;

@@ -12,7 +12,6 @@ module points
   end type
 contains
   pure type(point) function plus(a, b)
-    !$omp declare target
     type(point), intent(in) :: a, b
     plus%x = a%x + b%x
     plus%count = a%count + b%count
