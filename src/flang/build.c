@@ -33,11 +33,27 @@ MlirValue build(const char *name, const char *result, Operands operands, const c
   return result ? mlirOperationGetResult(operation, 0) : (MlirValue){0};
 }
 
-MlirOperation build_clone(MlirOperation operation, MlirValue first_operand) {
+MlirOperation build_clone(MlirOperation operation, Operands operands) {
   MlirOperation copy = mlirOperationClone(operation);
-  mlirOperationSetOperand(copy, 0, first_operand);
+  for (size_t i = 0; i < operands.count; i++)
+    mlirOperationSetOperand(copy, (intptr_t)i, operands.items[i]);
   mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(place), place, copy);
   return copy;
+}
+
+MlirBlock build_loop(MlirValue lower, MlirValue upper, MlirValue step) {
+  MlirOperationState end = describe("fir.result", "");
+  MlirBlock body = mlirBlockCreate(1, (MlirType[]){fir_type("index")}, &end.location);
+  mlirBlockAppendOwnedOperation(body, mlirOperationCreate(&end));
+  MlirRegion region = mlirRegionCreate();
+  mlirRegionAppendOwnedBlock(region, body);
+  MlirOperationState loop =
+      describe("fir.do_loop", "unordered, operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>");
+  mlirOperationStateAddOperands(&loop, 3, (MlirValue[]){lower, upper, step});
+  mlirOperationStateAddOwnedRegions(&loop, 1, &region);
+  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(place), place,
+                                      mlirOperationCreate(&loop));
+  return body;
 }
 
 MlirValue build_constant(int64_t number, const char *type) {
@@ -72,6 +88,16 @@ MlirValue build_load(MlirValue address) {
 
 void build_store(MlirValue value, MlirValue address) {
   build("fir.store", NULL, OPERANDS(value, address), "");
+}
+
+MlirValue build_copy_of(MlirValue address) {
+  const char *type = fir_type_inside(fir_type_of(address));
+  MlirValue copy = build_variable(type);
+  if (fir_type_is(type, "array") || fir_type_is(type, "char") || fir_type_is(type, "type"))
+    build("fir.copy", NULL, OPERANDS(address, copy), "no_overlap");
+  else
+    build_store(build_load(address), copy);
+  return copy;
 }
 
 MlirValue build_index_at(MlirValue indices, size_t index) {

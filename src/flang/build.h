@@ -8,8 +8,10 @@ void build_before(MlirOperation operation);
 // `result` is a type, or NULL for none. `attributes` is the inside of a dictionary.
 MlirValue build(const char *name, const char *result, Operands operands, const char *attributes);
 
-// A copy of `operation` with another first operand.
-MlirOperation build_clone(MlirOperation operation, MlirValue first_operand);
+// A copy of `operation`, in which these take the place of the first operands.
+MlirOperation build_clone(MlirOperation operation, Operands operands);
+// A loop whose iterations may run in any order. Returns its body, whose argument is the counter.
+MlirBlock build_loop(MlirValue lower, MlirValue upper, MlirValue step);
 MlirValue build_constant(int64_t number, const char *type);
 MlirValue build_convert(MlirValue value, const char *type);
 MlirValue build_select(MlirValue condition, MlirValue if_so, MlirValue if_not);
@@ -23,6 +25,8 @@ MlirValue build_variable(const char *type);
 // `address` is a !fir.ref.
 MlirValue build_load(MlirValue address);
 void build_store(MlirValue value, MlirValue address);
+// A new variable with the value of the one at `address`, whose size is a constant.
+MlirValue build_copy_of(MlirValue address);
 
 // A POINTER to a new array of indices: `unset` of them, and then the values.
 MlirValue build_indices(size_t unset, Operands values);

@@ -99,6 +99,15 @@ static MlirAttribute attribute_of(MlirOperation operation, const char *name) {
   return mlirOperationGetAttributeByName(operation, reference_to(name));
 }
 
+MlirOperation fir_named(const Operations *symbols, const char *name) {
+  FOR_EACH (symbol, symbols) {
+    if (mlirStringRefEqual(mlirStringAttrGetValue(attribute_of(*symbol, "sym_name")),
+                           reference_to(name)))
+      return *symbol;
+  }
+  return (MlirOperation){0};
+}
+
 bool fir_is_used(MlirValue value) { return !mlirOpOperandIsNull(mlirValueGetFirstUse(value)); }
 
 typedef VECTOR(char) Characters;

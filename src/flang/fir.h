@@ -41,6 +41,8 @@ MlirOperation fir_enclosing(MlirOperation operation, const char *name);
 bool fir_is_inside(MlirOperation operation, MlirOperation outer);
 // The function, global or privatizer of that name; null if there is none.
 MlirOperation fir_symbol(MlirOperation module, MlirStringRef name);
+// The one of `symbols`, such as functions, that is called `name`; null if there is none.
+MlirOperation fir_named(const Operations *symbols, const char *name);
 // Null for a block's argument.
 MlirOperation fir_definition(MlirValue value);
 // The first block of the first region.

@@ -63,6 +63,15 @@ void item_remove_word(MlirOperation item, const char *word) {
   item_set_map_type(item, kept);
 }
 
+MlirOperation item_mapper(MlirOperation item, const Operations *mappers) {
+  const char *symbol = fir_attribute(item, "mapper_id");
+  return *symbol ? fir_named(mappers, symbol + strlen("@")) : (MlirOperation){0};
+}
+
+void item_remove_mapper(MlirOperation item) {
+  mlirOperationRemoveAttributeByName(item, mlirStringRefCreateFromCString("mapper_id"));
+}
+
 MlirValue item_build(MlirValue address, const char *words) {
   return build("omp.map.info", POINTER, OPERANDS(address),
                fir_format("var_type = i8, map_type = #omp<clause_map_flags %s>, "
@@ -139,7 +148,8 @@ MlirValue item_build_descriptor_copy(MlirValue descriptor) {
 
 MlirValue item_build_descriptor(MlirOperation item) {
   size_t rank = fir_group(item, ITEM_BOUNDS).count;
-  if (!rank || strstr(fir_type_of(item_variable(item)), "boxchar")) return (MlirValue){0};
+  if ((!rank && !item_is_described(item)) || strstr(fir_type_of(item_variable(item)), "boxchar"))
+    return (MlirValue){0};
   MlirValue descriptor = find_descriptor(item, rank);
   if (mlirValueIsNull(descriptor)) return descriptor;
   return build_convert(item_build_descriptor_copy(descriptor), POINTER);

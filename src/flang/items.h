@@ -35,6 +35,10 @@ bool item_has(MlirOperation item, const char *word);
 void item_set_map_type(MlirOperation item, const char *words);
 void item_remove_word(MlirOperation item, const char *word);
 
+// The one of `mappers` that the item has; null if none.
+MlirOperation item_mapper(MlirOperation item, const Operations *mappers);
+void item_remove_mapper(MlirOperation item);
+
 // Builds an item for the byte at `address`, which is a POINTER. `words` are joined by '|'.
 MlirValue item_build(MlirValue address, const char *words);
 
@@ -42,8 +46,8 @@ MlirValue item_build(MlirValue address, const char *words);
 // one is empty.
 MlirValue item_build_descriptor_copy(MlirValue descriptor);
 
-// Builds a POINTER to a descriptor of the item's whole array. Null if it is no array, or its shape
-// cannot be found.
+// Builds a POINTER to a descriptor of the item's whole array. Null if it is neither an array nor
+// described, or its shape cannot be found.
 MlirValue item_build_descriptor(MlirOperation item);
 
 // The values from which an item's storage is computed: see wire/fortran_section.h.

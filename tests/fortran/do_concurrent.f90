@@ -16,10 +16,27 @@ program concurrent
     a(i) = merge(0, 2 * i, logical(on_host()))
   end do
   if (any(a /= [(2 * i, i = 1, n)])) stop 1
+  call within_region()
   call reductions(a)
   call unspecified_locality(a)
   call nests(grid, 30, grid(:, 0))
 contains
+  subroutine within_region()
+    integer, parameter :: signs(0:1) = [1, -1]
+    integer :: sums(9), i, j, k, term, total
+    !$omp target teams distribute private(total, term)
+    do k = 1, 9
+      total = 0
+      term = k
+      do concurrent (i = 1:3, j = 1:2) local_init(term) reduce(+: total)
+        term = term * i * j
+        total = total + term
+      end do
+      sums(k) = total * signs(mod(k, 2))
+    end do
+    if (any(sums /= [(18 * k * (-1)**k, k = 1, 9)])) stop 6
+  end subroutine
+
   subroutine reductions(x)
     real(8) :: x(:), total, most
     integer :: i, count, bins(0:3)
@@ -45,7 +62,10 @@ contains
   pure subroutine powers(x, y)
     real(8), intent(in) :: x
     real(8), intent(out) :: y(2)
-    y = [x, x * x]
+    integer :: k
+    do concurrent (k = 1:2)
+      y(k) = x**k
+    end do
   end subroutine
 
   subroutine unspecified_locality(x)

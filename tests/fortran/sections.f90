@@ -18,6 +18,7 @@ program sections
   call components()
   call strided_arguments()
   call characters(3)
+  call extended_types()
 contains
   subroutine negate_on_device(a, n)
     integer :: n, a(n)
@@ -151,6 +152,28 @@ contains
     !$omp target update from(words(2:3))
     !$omp target exit data map(delete: words)
     if (any(words /= ['---', 'two', 'six', '---'])) stop 8
+  end subroutine
+
+  subroutine extended_types()
+    type base
+      integer :: key = 1
+    end type
+    type, extends(base) :: larger
+      integer :: more(5) = 2
+    end type
+    class(base), allocatable :: many(:), one
+    allocate(larger :: many(3), one)
+    !$omp target data map(to: one)
+    !$omp target map(many)
+    many(3)%key = 7
+    !$omp end target
+    select type (one)
+    type is (larger)
+      call negate_on_device(one%more, 5)
+    end select
+    !$omp target update from(one)
+    !$omp end target data
+    if (any(many%key /= [1, 1, 7]) .or. any(transfer(one, [0]) /= [1, -2, -2, -2, -2, -2])) stop 10
   end subroutine
 
   subroutine map_with_gaps()

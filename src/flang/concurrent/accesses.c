@@ -17,7 +17,7 @@ static bool has_varying_operand(MlirOperation operation, const Operands *varying
 
 static void set_varying(Operands *varying, MlirValue value, bool varies) {
   MlirValue *found = find(varying, value);
-  if (found && !varies) *found = varying->items[--varying->count];
+  if (found && !varies) *found = (MlirValue){0};
   if (!found && varies) fir_require(VECTOR_PUSH(varying, value));
 }
 

@@ -17,6 +17,7 @@
 #include "flang/concurrent/accesses.h"
 #include "flang/concurrent/loops.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define BYTES "!fir.ref<!fir.array<?xi8>>"
@@ -46,12 +47,13 @@ static const char merge_bytes[] =
 // The type is one such as !fir.array<3x4xf32>.
 static bool can_be_copied(const char *type) {
   if (strchr(type, '?') || strstr(type, "!fir.box<") || strstr(type, "!fir.class<")) return false;
-  uint64_t count = 1, extent;
-  char *rest = (char *)fir_type_inside(type);
-  while (fir_type_is(type, "array") && count <= MOST_ELEMENTS &&
-         (extent = strtoull(rest, &rest, 10)) && *rest++ == 'x')
-    count *= extent;
-  return count <= MOST_ELEMENTS;
+  if (!fir_type_is(type, "array")) return true;
+  uint64_t count = 1;
+  for (char *rest = (char *)fir_type_inside(type); isdigit((unsigned char)*rest); rest++) {
+    count *= strtoull(rest, &rest, 10);
+    if (count > MOST_ELEMENTS) return false;
+  }
+  return true;
 }
 
 // The offset of what follows the variable in a tuple.
@@ -63,23 +65,14 @@ static MlirValue build_size_of(const char *type) {
   return build_convert(end, "index");
 }
 
-static void build_copy(MlirValue from, MlirValue to) {
-  const char *type = fir_type_inside(fir_type_of(from));
-  if (fir_type_is(type, "array") || fir_type_is(type, "char") || fir_type_is(type, "type"))
-    build("fir.copy", NULL, OPERANDS(from, to), "no_overlap");
-  else
-    build_store(build_load(from), to);
-}
-
 static void give_own_copy(const Captured *captured, MlirOperation loop) {
   MlirValue shared = mlirOperationGetOperand(captured->declaration, 0);
   const char *type = fir_type_inside(fir_type_of(shared));
   MlirOperation distribute = fir_enclosing(loop, "omp.distribute");
   build_before(distribute);
-  MlirValue first = build_variable(type), own = build_variable(type);
-  build_copy(shared, first);
-  build_copy(first, own);
-  fir_redirect_inside(captured->declaration, build_clone(captured->declaration, own), loop);
+  MlirValue first = build_copy_of(shared), own = build_copy_of(first);
+  fir_redirect_inside(captured->declaration, build_clone(captured->declaration, OPERANDS(own)),
+                      loop);
 
   build_before(mlirOperationGetNextInBlock(distribute));
   build_define("ferry.merge_bytes", merge_bytes);

@@ -23,9 +23,20 @@ static bool fits_in_pointer(const char *type) {
   return fir_type_is(type, "logical");
 }
 
+// See serial_concurrent.c.
+static void refuse_within_kernel(MlirOperation loop) {
+  if (mlirOperationIsNull(fir_enclosing(loop, "omp.target")) &&
+      !is_for_devices(fir_enclosing(loop, "func.func")))
+    return;
+  fir_refuse(loop, error_advise(error_new(ERROR_INVALID, "flang would make a kernel of this DO "
+                                                         "CONCURRENT, which a kernel runs"),
+                                "write it as a DO loop"));
+}
+
 void repair_concurrent_scalars(MlirOperation module) {
   const Operations loops = concurrent_loops(module);
   FOR_EACH (loop, &loops) {
+    refuse_within_kernel(*loop);
     const Captures captures = concurrent_captures(*loop);
     FOR_EACH (captured, &captures) {
       if (!fir_attribute_has(captured->item, "map_capture_type", "ByCopy")) continue;

@@ -19,6 +19,11 @@ Operations concurrent_loops(MlirOperation module) {
   return loops;
 }
 
+bool is_for_devices(MlirOperation function) {
+  return fir_attribute_has(function, "omp.declare_target", "any") ||
+         fir_attribute_has(function, "omp.declare_target", "nohost");
+}
+
 // The kernel's arguments are the loop's bounds, and then the items.
 Captures concurrent_captures(MlirOperation target) {
   const Operands items = fir_group(target, TARGET_MAPS);

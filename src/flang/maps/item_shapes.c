@@ -11,6 +11,7 @@
 
 static void note_shape(MlirOperation item) {
   const Operands bounds = fir_group(item, ITEM_BOUNDS);
+  if (!bounds.count) return;
   Operands lower_bounds = {0};
   FOR_EACH (range, &bounds) {
     const Operands start = fir_group(fir_definition(*range), BOUNDS_START);

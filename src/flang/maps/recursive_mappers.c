@@ -9,18 +9,6 @@
 #include "base/text.h"
 #include "flang/items.h"
 
-#include <string.h>
-
-// Null if the item has none.
-static MlirOperation mapper_of(MlirOperation item, const Operations *mappers) {
-  const char *symbol = fir_attribute(item, "mapper_id");
-  FOR_EACH (mapper, mappers) {
-    if (*symbol && strcmp(symbol + strlen("@"), fir_attribute(*mapper, "sym_name")) == 0)
-      return *mapper;
-  }
-  return (MlirOperation){0};
-}
-
 static bool is_needless(MlirOperation item, MlirOperation mapper) {
   return text_ends_with(fir_attribute(mapper, "sym_name"), "default_mapper") &&
          item_has(item, "implicit") &&
@@ -44,12 +32,12 @@ static void follow(Search *search, MlirOperation mapper) {
   fir_require(VECTOR_PUSH(&search->path, mapper));
   const Operations items = fir_find(mapper, "omp.map.info");
   FOR_EACH (item, &items) {
-    MlirOperation next = mapper_of(*item, search->mappers);
+    MlirOperation next = item_mapper(*item, search->mappers);
     if (mlirOperationIsNull(next)) continue;
     if (!is_on_path(search, next))
       follow(search, next);
     else if (is_needless(*item, mapper))
-      mlirOperationRemoveAttributeByName(*item, mlirStringRefCreateFromCString("mapper_id"));
+      item_remove_mapper(*item);
     else
       fir_refuse(
           search->construct,
@@ -63,7 +51,7 @@ void repair_recursive_mappers(MlirOperation module) {
   const Operations mappers = fir_find(module, "omp.declare_mapper");
   const Operations items = fir_find(module, "omp.map.info");
   FOR_EACH (item, &items) {
-    MlirOperation mapper = mapper_of(*item, &mappers);
+    MlirOperation mapper = item_mapper(*item, &mappers);
     if (mlirOperationIsNull(mapper) ||
         fir_is(mlirOperationGetParentOperation(*item), "omp.declare_mapper"))
       continue;

@@ -27,8 +27,16 @@ static bool has_unknown_length(MlirOperation item) {
   return strstr(type, ",?>") && !strstr(type, "!fir.type<");
 }
 
+static bool has_mapper(MlirOperation item) { return *fir_attribute(item, "mapper_id"); }
+
+// flang takes the size of the declared type. So does a mapper, to count the elements.
+static bool may_be_extended(MlirOperation item) {
+  return item_is_described(item) && !has_mapper(item) &&
+         fir_type_is(fir_type_inside(fir_type_of(item_variable(item))), "class");
+}
+
 static bool may_be_wrong(MlirOperation item) {
-  return may_be_strided(item) || has_unknown_length(item) ||
+  return may_be_strided(item) || has_unknown_length(item) || may_be_extended(item) ||
          (item_is_section(item) && fir_group(item, ITEM_BOUNDS).count > 1);
 }
 
@@ -39,8 +47,6 @@ static bool lies_in_parent(MlirOperation item) {
     if (fir_is(mlirOpOperandGetOwner(use), "omp.map.info")) return true;
   return false;
 }
-
-static bool has_mapper(MlirOperation item) { return *fir_attribute(item, "mapper_id"); }
 
 // A kernel's own `tofrom` brings the gaps back as they were.
 static bool may_span_gaps(MlirOperation construct, MlirOperation item) {
@@ -79,10 +85,15 @@ static void add_rows(MlirOperation update, MlirOperation item, const ItemSection
   fir_add_to_group(update, STANDALONE_MAPS, added);
 }
 
+// That is neither a descriptor's own item, nor a scalar's whose size is certain.
+static bool has_extent(MlirOperation item) {
+  return fir_group(item, ITEM_BOUNDS).count || may_be_extended(item);
+}
+
 static void repair_item(MlirOperation construct, MlirOperation item) {
   ItemSection section;
   build_before(item);
-  if (!may_be_wrong(item) || !item_build_section(item, &section)) return;
+  if (!has_extent(item) || !may_be_wrong(item) || !item_build_section(item, &section)) return;
   if (fir_is(construct, "omp.target_update") && !has_mapper(item)) {
     set_bytes(item, &section, item_build_field(&section, offsetof(FortranSection, solid_size)));
     build_before(construct);

@@ -241,10 +241,12 @@ static void describe_fortran(Type type, ptrdiff_t offset, Element *element) {
 }
 
 static Text without_section(Text item) {
-  char *at = strchr(item.chars, '\0');
   if (!text_ends_with(item.chars, ")")) return item;
-  for (int depth = 0; at > item.chars && (--at, depth += (*at == ')') - (*at == '('));) continue;
-  *at = '\0';
+  int depth = 0;
+  for (size_t at = strlen(item.chars); at-- > 0;) {
+    depth += (item.chars[at] == ')') - (item.chars[at] == '(');
+    if (!depth) return text_format("%.*s", (int)at, item.chars);
+  }
   return item;
 }
 

@@ -4,7 +4,7 @@
 //   @place = ";unknown;unknown;0;0;;"
 //   call @__tgt_target_kernel(ptr @ident.of.place, ...), !dbg solver.f90:12:9
 // becomes
-//   @place.1 = ";/work/solver.f90;solver::step;12;9;;"
+//   @place.1 = ";/home/solver.f90;solver::step;12;9;;"
 //   call @__tgt_target_kernel(ptr @ident.of.place.1, ...)
 #include "base/demangle.h"
 #include "base/source.h"

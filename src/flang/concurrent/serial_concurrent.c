@@ -1,0 +1,97 @@
+// Keeps a DO CONCURRENT loop serial where a kernel runs it: in a target region, or in a procedure
+// that a kernel may call. -fdo-concurrent-to-openmp=device would make it a kernel within a kernel,
+// whose statements flang then drops.
+//
+//   omp.target { fir.do_concurrent { fir.do_concurrent.loop (%i, %j) { ... } } }
+// becomes
+//   omp.target { fir.do_loop %i { fir.do_loop %j { ... } } }
+//
+// A loop with a LOCAL that needs more than storage is left, and concurrent_scalars.c refuses it.
+#include "flang/build.h"
+#include "flang/concurrent/loops.h"
+
+#include <string.h>
+
+enum { LOOP_LOWER, LOOP_UPPER, LOOP_STEP, LOOP_LOCALS, LOOP_REDUCED };
+
+static bool contains(const Operations *operations, MlirOperation operation) {
+  FOR_EACH (each, operations) {
+    if (mlirOperationEqual(*each, operation)) return true;
+  }
+  return false;
+}
+
+static void add_callees(MlirOperation caller, const Operations *functions, Operations *reached) {
+  const Operations calls = fir_find(caller, "fir.call");
+  FOR_EACH (call, &calls) {
+    const char *callee = fir_attribute(*call, "callee");
+    MlirOperation function = fir_named(functions, *callee ? callee + strlen("@") : "");
+    if (!mlirOperationIsNull(function) && !contains(reached, function))
+      fir_require(VECTOR_PUSH(reached, function));
+  }
+}
+
+// The target regions and the procedures whose statements a device may run.
+static Operations device_code(MlirOperation module, const Operations *loops) {
+  const Operations functions = fir_find(module, "func.func");
+  Operations reached = fir_find(module, "omp.target");
+  FOR_EACH (function, &functions) {
+    if (is_for_devices(*function))
+      fir_require(VECTOR_PUSH(&reached, *function));
+  }
+  FOR_EACH (loop, loops) add_callees(*loop, &functions, &reached);
+  for (size_t i = 0; i < reached.count; i++) add_callees(reached.items[i], &functions, &reached);
+  return reached;
+}
+
+static bool has_plain_locals(MlirOperation loop) {
+  const Operands locals = fir_group(loop, LOOP_LOCALS);
+  FOR_EACH (local, &locals) {
+    const char *type = fir_type_of(*local);
+    if (strchr(type, '?') || strstr(type, "!fir.box") || strstr(type, "!fir.class<") ||
+        strstr(type, "!fir.type<"))
+      return false;
+  }
+  return true;
+}
+
+static void move_before(MlirBlock block, MlirOperation except, MlirOperation place) {
+  for (MlirOperation first; !mlirOperationEqual(first = mlirBlockGetFirstOperation(block), except);)
+    mlirOperationMoveBefore(first, place);
+}
+
+// The loop's arguments are its indices, its locals and the variables that it reduces. Every local
+// gets the outer value, which LOCAL_INIT needs and LOCAL allows.
+static void make_serial(MlirOperation loop) {
+  MlirOperation wrapper = mlirOperationGetParentOperation(loop), end = wrapper;
+  move_before(fir_body(wrapper), loop, wrapper);
+  const Operands lower = fir_group(loop, LOOP_LOWER), upper = fir_group(loop, LOOP_UPPER),
+                 step = fir_group(loop, LOOP_STEP), locals = fir_group(loop, LOOP_LOCALS),
+                 reduced = fir_group(loop, LOOP_REDUCED);
+  Operands values = {0};
+  for (size_t d = 0; d < lower.count; d++) {
+    build_before(end);
+    MlirBlock body = build_loop(lower.items[d], upper.items[d], step.items[d]);
+    fir_require(VECTOR_PUSH(&values, mlirBlockGetArgument(body, 0)));
+    end = mlirBlockGetTerminator(body);
+  }
+  build_before(end);
+  FOR_EACH (local, &locals) fir_require(VECTOR_PUSH(&values, build_copy_of(*local)));
+  FOR_EACH (variable, &reduced) fir_require(VECTOR_PUSH(&values, *variable));
+  for (size_t i = 0; i < values.count; i++)
+    mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(fir_body(loop), (intptr_t)i),
+                                  values.items[i]);
+  move_before(fir_body(loop), (MlirOperation){0}, end);
+  mlirOperationDestroy(wrapper);
+}
+
+void repair_serial_concurrent(MlirOperation module) {
+  const Operations loops = fir_find(module, "fir.do_concurrent.loop");
+  if (!loops.count) return;
+  const Operations on_device = device_code(module, &loops);
+  FOR_EACH (loop, &loops) {
+    bool is_on_device = contains(&on_device, fir_enclosing(*loop, "omp.target")) ||
+                        contains(&on_device, fir_enclosing(*loop, "func.func"));
+    if (is_on_device && has_plain_locals(*loop)) make_serial(*loop);
+  }
+}
