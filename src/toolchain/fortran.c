@@ -181,12 +181,16 @@ static FlangOutcome translate(const Build *build, const FortranSource *source, c
   return outcome;
 }
 
-// Empty if the source has a mistake, which its compilation will report. The options keep OpenACC's
-// directives, but not the code that is meant for a compiler that has it.
+// These keep OpenACC's directives in the preprocessor's output, for warn_of_openacc, but not the
+// code that is meant for a compiler that has it.
+static void keep_openacc(Words *command) { ADD(command, "-fopenacc", "-U_OPENACC"); }
+
+// Empty if the source has a mistake, which its compilation will report.
 static Listing listing_of(const Build *build, const FortranSource *source) {
   const char *path = string_format("%s/preprocessed", build->folder);
   Words command = flang_command(build, false);
-  ADD(&command, "-E", "-fopenacc", "-U_OPENACC", "-o", path);
+  keep_openacc(&command);
+  ADD(&command, "-E", "-o", path);
   add_source(&command, source);
   char *messages;
   Bytes text = {0};
@@ -287,6 +291,7 @@ static _Noreturn void leave_to_flang(const Toolchain *toolchain, const CommandLi
   Words command = {0};
   ADD(&command, toolchain->compiler.flang);
   if (line->has_input) flags_add_first_for_flang(&command);
+  if (words_contain(&line->rest, "-E")) keep_openacc(&command); // CMake compiles that output
   words_append(&command, &line->rest);
   run_step(&command, true);
   exit(EXIT_SUCCESS);

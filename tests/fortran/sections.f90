@@ -19,6 +19,7 @@ program sections
   call strided_arguments()
   call characters(3)
   call extended_types()
+  call linked_type()
 contains
   subroutine negate_on_device(a, n)
     integer :: n, a(n)
@@ -174,6 +175,20 @@ contains
     !$omp target update from(one)
     !$omp end target data
     if (any(many%key /= [1, 1, 7]) .or. any(transfer(one, [0]) /= [1, -2, -2, -2, -2, -2])) stop 10
+  end subroutine
+
+  subroutine linked_type()
+    type node
+      integer, allocatable :: values(:)
+      type(node), pointer :: next => null()
+    end type
+    type(node), allocatable :: nodes(:)
+    allocate(nodes(1))
+    nodes(1)%values = [1, 2]
+    !$omp target map(nodes)
+    nodes(1)%values(2) = 5
+    !$omp end target
+    if (any(nodes(1)%values /= [1, 5])) stop 11
   end subroutine
 
   subroutine map_with_gaps()

@@ -6,7 +6,8 @@
 // Their omp.target operations. They are known by the names of their items, which are symbols.
 Operations concurrent_loops(MlirOperation module);
 
-// Whether a procedure is declared for devices. flang marks one that only holds kernels as the host's.
+// Whether a procedure is declared for devices. flang marks one that only holds kernels as the
+// host's.
 bool is_for_devices(MlirOperation function);
 
 // A variable from outside such a loop.

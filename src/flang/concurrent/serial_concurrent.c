@@ -36,8 +36,7 @@ static Operations device_code(MlirOperation module, const Operations *loops) {
   const Operations functions = fir_find(module, "func.func");
   Operations reached = fir_find(module, "omp.target");
   FOR_EACH (function, &functions) {
-    if (is_for_devices(*function))
-      fir_require(VECTOR_PUSH(&reached, *function));
+    if (is_for_devices(*function)) fir_require(VECTOR_PUSH(&reached, *function));
   }
   FOR_EACH (loop, loops) add_callees(*loop, &functions, &reached);
   for (size_t i = 0; i < reached.count; i++) add_callees(reached.items[i], &functions, &reached);
