@@ -6,8 +6,9 @@
 // In a name that `ferry fc` makes for a list item, this and a number follow the program's own name.
 #define MADE_NAME_MARK "_ferry"
 
-// `ferry fc --check` sets this for flang's plugin.
+// `ferry fc` sets these for flang's plugin, with --check and -fdo-concurrent-to-openmp=device.
 #define FORTRAN_CHECKS_VARIABLE "ferry_fortran_checks"
+#define FORTRAN_CONCURRENT_VARIABLE "ferry_fortran_concurrent"
 
 enum { FORTRAN_MOST_RANK = 15 };
 
@@ -48,6 +49,10 @@ void __ferry_fortran_measure_whole(const FortranDescriptor *array, FortranSectio
 void __ferry_fortran_refuse_gaps(const FortranSection *section, const char *name);
 // As __ferry_strided_section, but NULL if there are no gaps or the update does not run.
 void *__ferry_fortran_rows(const FortranDescriptor *array, const FortranSection *section, int runs);
+
+// Ends the program if the array's elements are larger than its declared type.
+void __ferry_fortran_refuse_extension(const FortranDescriptor *array, int64_t declared_size,
+                                      const char *name);
 
 // The device's `base`, by a mapping of some of the bytes at `offset`. With none, `base` itself.
 void *__ferry_fortran_device_address(void *base, int64_t offset, int64_t size, int device);

@@ -57,13 +57,23 @@ EXPORT void __ferry_fortran_measure_whole(const FortranDescriptor *array, Fortra
 
 static bool has_gaps(const FortranSection *section) { return section->size != section->solid_size; }
 
-EXPORT void __ferry_fortran_refuse_gaps(const FortranSection *section, const char *name) {
-  if (!has_gaps(section)) return;
+static _Noreturn void refuse(const char *name, const char *fault, const char *remedy) {
   SourcePlace item = source_of_variable(name);
-  policy_abort(error_advise(
-      error_new(ERROR_INVALID, "the clause at %s:%u cannot map '%s', which is not contiguous",
-                item.file.chars, item.line, item.name.chars),
-      "map the whole array, and move a part of it with `!$omp target update`"));
+  policy_abort(error_advise(error_new(ERROR_INVALID, "the clause at %s:%u cannot map '%s', %s",
+                                      item.file.chars, item.line, item.name.chars, fault),
+                            "%s", remedy));
+}
+
+EXPORT void __ferry_fortran_refuse_gaps(const FortranSection *section, const char *name) {
+  if (has_gaps(section))
+    refuse(name, "which is not contiguous",
+           "map the whole array, and move a part of it with `!$omp target update`");
+}
+
+EXPORT void __ferry_fortran_refuse_extension(const FortranDescriptor *array, int64_t declared_size,
+                                             const char *name) {
+  if (array->base && array->element_size > declared_size)
+    refuse(name, "whose elements extend its declared type", "map it inside a `select type`");
 }
 
 EXPORT void *__ferry_fortran_rows(const FortranDescriptor *array, const FortranSection *section,

@@ -8,6 +8,11 @@ static MlirOperation place;
 
 void build_before(MlirOperation operation) { place = operation; }
 
+static MlirOperation insert(MlirOperation operation) {
+  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(place), place, operation);
+  return operation;
+}
+
 static void add_attributes(MlirOperationState *state, const char *text) {
   MlirAttribute all = mlirAttributeParseGet(
       mlirOperationGetContext(place), mlirStringRefCreateFromCString(fir_format("{%s}", text)));
@@ -29,7 +34,7 @@ MlirValue build(const char *name, const char *result, Operands operands, const c
   mlirOperationStateAddOperands(&state, (intptr_t)operands.count, operands.items);
   if (result) mlirOperationStateAddResults(&state, 1, (MlirType[]){fir_type(result)});
   MlirOperation operation = mlirOperationCreate(&state);
-  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(place), place, operation);
+  insert(operation);
   return result ? mlirOperationGetResult(operation, 0) : (MlirValue){0};
 }
 
@@ -37,7 +42,7 @@ MlirOperation build_clone(MlirOperation operation, Operands operands) {
   MlirOperation copy = mlirOperationClone(operation);
   for (size_t i = 0; i < operands.count; i++)
     mlirOperationSetOperand(copy, (intptr_t)i, operands.items[i]);
-  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(place), place, copy);
+  insert(copy);
   return copy;
 }
 
@@ -51,8 +56,7 @@ MlirBlock build_loop(MlirValue lower, MlirValue upper, MlirValue step) {
       describe("fir.do_loop", "unordered, operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>");
   mlirOperationStateAddOperands(&loop, 3, (MlirValue[]){lower, upper, step});
   mlirOperationStateAddOwnedRegions(&loop, 1, &region);
-  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(place), place,
-                                      mlirOperationCreate(&loop));
+  insert(mlirOperationCreate(&loop));
   return body;
 }
 
@@ -80,6 +84,26 @@ MlirValue build_is_present(MlirValue variable) {
 MlirValue build_variable(const char *type) {
   return build("fir.alloca", fir_format("!fir.ref<%s>", type), NO_OPERANDS,
                fir_format("in_type = %s, operandSegmentSizes = array<i32: 0, 0>", type));
+}
+
+// The offset of what follows the variable in a tuple.
+MlirValue build_size_of(const char *type) {
+  const char *tuple = fir_format("!fir.ref<tuple<%s, i8>>", type);
+  MlirValue start = build("fir.zero_bits", tuple, NO_OPERANDS, "");
+  MlirValue end = build("fir.coordinate_of", POINTER, OPERANDS(start, build_constant(1, "i32")),
+                        fir_format("baseType = %s", tuple));
+  return build_convert(end, "index");
+}
+
+MlirValue build_declaration(MlirValue address, const char *symbol, const char *attribute) {
+  MlirOperationState state = describe(
+      "hlfir.declare", fir_format("uniq_name = \"%s\", fortran_attrs = #fir.var_attrs<%s>, "
+                                  "operandSegmentSizes = array<i32: 1, 0, 0, 0, 0>",
+                                  symbol, attribute));
+  MlirType type = mlirValueGetType(address);
+  mlirOperationStateAddOperands(&state, 1, &address);
+  mlirOperationStateAddResults(&state, 2, (MlirType[]){type, type});
+  return mlirOperationGetResult(insert(mlirOperationCreate(&state)), 0);
 }
 
 MlirValue build_load(MlirValue address) {

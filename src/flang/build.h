@@ -22,11 +22,15 @@ MlirValue build_is_present(MlirValue variable);
 
 // The address of a new variable on the stack.
 MlirValue build_variable(const char *type);
+// Makes that a scalar variable of the program's, with one of Fortran's attributes.
+MlirValue build_declaration(MlirValue address, const char *symbol, const char *attribute);
 // `address` is a !fir.ref.
 MlirValue build_load(MlirValue address);
 void build_store(MlirValue value, MlirValue address);
 // A new variable with the value of the one at `address`, whose size is a constant.
 MlirValue build_copy_of(MlirValue address);
+// The bytes that a value of the type takes, as an index.
+MlirValue build_size_of(const char *type);
 
 // A POINTER to a new array of indices: `unset` of them, and then the values.
 MlirValue build_indices(size_t unset, Operands values);

@@ -226,14 +226,16 @@ void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value) 
   fir_set_group(operation, group, operands);
 }
 
-void fir_redirect_inside(MlirOperation old, MlirOperation new, MlirOperation scope) {
-  const Operations users = fir_find(scope, NULL);
-  FOR_EACH (user, &users) {
-    for (intptr_t i = 0; i < mlirOperationGetNumOperands(*user); i++) {
-      MlirValue operand = mlirOperationGetOperand(*user, i);
-      if (mlirOperationEqual(fir_definition(operand), old))
-        mlirOperationSetOperand(*user, i,
-                                mlirOperationGetResult(new, mlirOpResultGetResultNumber(operand)));
-    }
+void fir_replace_inside(MlirValue old, MlirValue new, MlirOperation scope) {
+  for (MlirOpOperand use = mlirValueGetFirstUse(old); !mlirOpOperandIsNull(use);) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    unsigned operand = mlirOpOperandGetOperandNumber(use);
+    use = mlirOpOperandGetNextUse(use);
+    if (fir_is_inside(user, scope)) mlirOperationSetOperand(user, operand, new);
   }
+}
+
+void fir_redirect_inside(MlirOperation old, MlirOperation new, MlirOperation scope) {
+  for (intptr_t i = 0; i < mlirOperationGetNumResults(old); i++)
+    fir_replace_inside(mlirOperationGetResult(old, i), mlirOperationGetResult(new, i), scope);
 }

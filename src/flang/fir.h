@@ -76,5 +76,7 @@ void fir_set_attribute(MlirOperation operation, const char *name, const char *te
 void fir_set_string(MlirOperation operation, const char *name, const char *string);
 void fir_set_group(MlirOperation operation, unsigned group, Operands operands);
 void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value);
-// Inside `scope`, gives the uses of each result of `old` to that of `new`.
+// Inside `scope`, gives the uses of `old` to `new`.
+void fir_replace_inside(MlirValue old, MlirValue new, MlirOperation scope);
+// The same for each result.
 void fir_redirect_inside(MlirOperation old, MlirOperation new, MlirOperation scope);

@@ -297,14 +297,20 @@ static _Noreturn void leave_to_flang(const Toolchain *toolchain, const CommandLi
   exit(EXIT_SUCCESS);
 }
 
+// A crash is not shown, and naming the functions on its stack takes seconds.
+static void set_variables(const Build *build) {
+  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", false);
+  if (build->toolchain->checks) setenv(FORTRAN_CHECKS_VARIABLE, "yes", true);
+  if (words_contain(&build->line.flags, "-fdo-concurrent-to-openmp=device"))
+    setenv(FORTRAN_CONCURRENT_VARIABLE, "yes", true);
+}
+
 void fortran_compile(const Toolchain *toolchain, CommandLine *line) {
   mpi_adapt_line(toolchain->compiler.flang, &line->rest);
   Build build = {toolchain, fortran_line_parse(&line->rest), devices_of(toolchain)};
   if (!line->has_input || line->only_scans || (!line->links && !build.line.sources.count))
     leave_to_flang(toolchain, line);
-  // A crash is not shown, and naming the functions on its stack takes seconds.
-  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", false);
-  if (toolchain->checks) setenv(FORTRAN_CHECKS_VARIABLE, "yes", true);
+  set_variables(&build);
   if (build.line.sources.count) build.folder = temporary_folder();
   if (!line->links) compile_each(&build);
 

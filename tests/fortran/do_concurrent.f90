@@ -75,13 +75,14 @@ contains
     turn = (0, 3)
     place = -1
     start = 7
-    do concurrent (i = 1:n) local(u)
+    do concurrent (i = 1:n) local(u) local_init(start)
       t = x(i)
       do k = 1, 3
         work(k) = t + k
       end do
       call powers(t, pair)
       u = aimag(turn) + start
+      start = 0
       if (t == 1234) place = i
       y(i) = work(1) + work(3) + pair(2) + u
     end do
@@ -89,7 +90,7 @@ contains
   end subroutine
 
   subroutine nests(g, m, column)
-    integer :: m, g(0:m, -2:20), column(5:35), i, j, copy(5:35)
+    integer :: m, g(0:m, -2:20), column(5:), i, j, copy(5:35)
     g = 0
     do concurrent (i = 0:m:2, j = 20:-2:-1, i /= j)
       g(i, j) = 100 * i + j

@@ -1,6 +1,7 @@
 ! Array sections in map and update clauses, and arrays that are not contiguous.
 ! RUN: %fc -O2 %s -o %t && %run %t
-! RUN: not --crash %t from 2>&1 | FileCheck %s
+! RUN: not --crash %t gaps 2>&1 | FileCheck %s
+! RUN: not --crash %t extended elements 2>&1 | FileCheck %s --check-prefix=EXTENDED
 program sections
   use omp_lib
   implicit none
@@ -11,7 +12,8 @@ program sections
   end type
   integer :: numbers(4, 5, 6), i
   numbers = reshape([(i, i = 1, size(numbers))], shape(numbers))
-  if (command_argument_count() > 0) call map_with_gaps()
+  if (command_argument_count() == 1) call map_with_gaps()
+  if (command_argument_count() == 2) call map_extended_elements()
   call planes()
   call faces(4, 5)
   call steps(2)
@@ -189,6 +191,16 @@ contains
     nodes(1)%values(2) = 5
     !$omp end target
     if (any(nodes(1)%values /= [1, 5])) stop 11
+  end subroutine
+
+  subroutine map_extended_elements()
+    type, extends(grid) :: heavy_grid
+      real :: mass
+    end type
+    class(grid), allocatable :: grids(:)
+    allocate(heavy_grid :: grids(2))
+    ! EXTENDED: sections.f90:[[@LINE+1]] cannot map 'grids', whose elements extend its declared type
+    !$omp target enter data map(to: grids)
   end subroutine
 
   subroutine map_with_gaps()

@@ -56,15 +56,6 @@ static bool can_be_copied(const char *type) {
   return true;
 }
 
-// The offset of what follows the variable in a tuple.
-static MlirValue build_size_of(const char *type) {
-  const char *tuple = fir_format("!fir.ref<tuple<%s, i8>>", type);
-  MlirValue start = build("fir.zero_bits", tuple, NO_OPERANDS, "");
-  MlirValue end = build("fir.coordinate_of", POINTER, OPERANDS(start, build_constant(1, "i32")),
-                        fir_format("baseType = %s", tuple));
-  return build_convert(end, "index");
-}
-
 static void give_own_copy(const Captured *captured, MlirOperation loop) {
   MlirValue shared = mlirOperationGetOperand(captured->declaration, 0);
   const char *type = fir_type_inside(fir_type_of(shared));

@@ -1,6 +1,9 @@
 #include "flang/concurrent/loops.h"
 
 #include "base/text.h"
+#include "flang/build.h"
+
+#include <string.h>
 
 static bool is_from_concurrent(MlirOperation target) {
   const Operands items = fir_group(target, TARGET_MAPS);
@@ -42,4 +45,29 @@ Captures concurrent_captures(MlirOperation target) {
 void concurrent_map(MlirOperation item, const char *words) {
   item_set_map_type(item, fir_format("implicit|%s", words));
   fir_set_attribute(item, "map_capture_type", "#omp<variable_capture_kind(ByRef)>");
+}
+
+// The loop's arguments are its indices, and then its locals. A LOCAL may have the outer value too.
+void concurrent_copy_locals(MlirOperation loop) {
+  const Operands locals = fir_group(loop, LOOP_LOCALS);
+  intptr_t first = (intptr_t)fir_group(loop, LOOP_LOWER).count;
+  build_before(mlirBlockGetFirstOperation(fir_body(loop)));
+  FOR_EACH (local, &locals) {
+    mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(fir_body(loop), first),
+                                  build_copy_of(*local));
+    mlirBlockEraseArgument(fir_body(loop), (unsigned)first);
+  }
+  fir_set_group(loop, LOOP_LOCALS, NO_OPERANDS);
+  mlirOperationRemoveAttributeByName(loop, mlirStringRefCreateFromCString("local_syms"));
+}
+
+bool concurrent_has_plain_locals(MlirOperation loop) {
+  const Operands locals = fir_group(loop, LOOP_LOCALS);
+  FOR_EACH (local, &locals) {
+    const char *type = fir_type_of(*local);
+    if (strchr(type, '?') || strstr(type, "!fir.box") || strstr(type, "!fir.class<") ||
+        strstr(type, "!fir.type<"))
+      return false;
+  }
+  return true;
 }

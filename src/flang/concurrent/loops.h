@@ -3,7 +3,17 @@
 
 #include "flang/items.h"
 
-// Their omp.target operations. They are known by the names of their items, which are symbols.
+// The groups of operands of a fir.do_concurrent.loop, which is what such a kernel is made from.
+enum { LOOP_LOWER, LOOP_UPPER, LOOP_STEP, LOOP_LOCALS, LOOP_REDUCED };
+
+// Whether such a loop's LOCAL and LOCAL_INIT variables need no more than storage of a constant
+// size.
+bool concurrent_has_plain_locals(MlirOperation loop);
+// Has each iteration copy those for itself, in place of the clauses.
+void concurrent_copy_locals(MlirOperation loop);
+
+// The kernels' omp.target operations. They are known by the names of their items, which are
+// symbols.
 Operations concurrent_loops(MlirOperation module);
 
 // Whether a procedure is declared for devices. flang marks one that only holds kernels as the

@@ -12,8 +12,6 @@
 
 #include <string.h>
 
-enum { LOOP_LOWER, LOOP_UPPER, LOOP_STEP, LOOP_LOCALS, LOOP_REDUCED };
-
 static bool contains(const Operations *operations, MlirOperation operation) {
   FOR_EACH (each, operations) {
     if (mlirOperationEqual(*each, operation)) return true;
@@ -43,30 +41,18 @@ static Operations device_code(MlirOperation module, const Operations *loops) {
   return reached;
 }
 
-static bool has_plain_locals(MlirOperation loop) {
-  const Operands locals = fir_group(loop, LOOP_LOCALS);
-  FOR_EACH (local, &locals) {
-    const char *type = fir_type_of(*local);
-    if (strchr(type, '?') || strstr(type, "!fir.box") || strstr(type, "!fir.class<") ||
-        strstr(type, "!fir.type<"))
-      return false;
-  }
-  return true;
-}
-
 static void move_before(MlirBlock block, MlirOperation except, MlirOperation place) {
   for (MlirOperation first; !mlirOperationEqual(first = mlirBlockGetFirstOperation(block), except);)
     mlirOperationMoveBefore(first, place);
 }
 
-// The loop's arguments are its indices, its locals and the variables that it reduces. Every local
-// gets the outer value, which LOCAL_INIT needs and LOCAL allows.
+// Without locals, the loop's arguments are its indices and the variables that it reduces.
 static void make_serial(MlirOperation loop) {
   MlirOperation wrapper = mlirOperationGetParentOperation(loop), end = wrapper;
+  concurrent_copy_locals(loop);
   move_before(fir_body(wrapper), loop, wrapper);
   const Operands lower = fir_group(loop, LOOP_LOWER), upper = fir_group(loop, LOOP_UPPER),
-                 step = fir_group(loop, LOOP_STEP), locals = fir_group(loop, LOOP_LOCALS),
-                 reduced = fir_group(loop, LOOP_REDUCED);
+                 step = fir_group(loop, LOOP_STEP), reduced = fir_group(loop, LOOP_REDUCED);
   Operands values = {0};
   for (size_t d = 0; d < lower.count; d++) {
     build_before(end);
@@ -74,8 +60,6 @@ static void make_serial(MlirOperation loop) {
     fir_require(VECTOR_PUSH(&values, mlirBlockGetArgument(body, 0)));
     end = mlirBlockGetTerminator(body);
   }
-  build_before(end);
-  FOR_EACH (local, &locals) fir_require(VECTOR_PUSH(&values, build_copy_of(*local)));
   FOR_EACH (variable, &reduced) fir_require(VECTOR_PUSH(&values, *variable));
   for (size_t i = 0; i < values.count; i++)
     mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(fir_body(loop), (intptr_t)i),
@@ -91,6 +75,6 @@ void repair_serial_concurrent(MlirOperation module) {
   FOR_EACH (loop, &loops) {
     bool is_on_device = contains(&on_device, fir_enclosing(*loop, "omp.target")) ||
                         contains(&on_device, fir_enclosing(*loop, "func.func"));
-    if (is_on_device && has_plain_locals(*loop)) make_serial(*loop);
+    if (is_on_device && concurrent_has_plain_locals(*loop)) make_serial(*loop);
   }
 }

@@ -29,10 +29,14 @@ static bool has_unknown_length(MlirOperation item) {
 
 static bool has_mapper(MlirOperation item) { return *fir_attribute(item, "mapper_id"); }
 
+static bool is_polymorphic(MlirOperation item) {
+  return item_is_described(item) &&
+         fir_type_is(fir_type_inside(fir_type_of(item_variable(item))), "class");
+}
+
 // flang takes the size of the declared type. So does a mapper, to count the elements.
 static bool may_be_extended(MlirOperation item) {
-  return item_is_described(item) && !has_mapper(item) &&
-         fir_type_is(fir_type_inside(fir_type_of(item_variable(item))), "class");
+  return is_polymorphic(item) && !has_mapper(item);
 }
 
 static bool may_be_wrong(MlirOperation item) {
@@ -54,11 +58,17 @@ static bool may_span_gaps(MlirOperation construct, MlirOperation item) {
   return !item_has(item, "from") || (item_has(item, "to") && fir_is(construct, "omp.target"));
 }
 
-static void refuse_gaps(MlirOperation construct, MlirOperation item, const ItemSection *section) {
+// For a message about the item.
+static MlirValue build_name(MlirOperation construct, MlirOperation item) {
   FirPlace place = fir_place(construct);
-  MlirValue name = build_string(fir_format(";%s;%s;%u;%u;;", place.file,
-                                           fir_attribute(item, "name"), place.line, place.column));
-  build_call("__ferry_fortran_refuse_gaps", NULL, OPERANDS(section->section, name));
+  return build_string(fir_format(";%s;%s;%u;%u;;", place.file, fir_attribute(item, "name"),
+                                 place.line, place.column));
+}
+
+static void refuse_extended_elements(MlirOperation construct, MlirOperation item) {
+  build_call("__ferry_fortran_refuse_extension", NULL,
+             OPERANDS(item_build_descriptor(item), build_size_of(fir_attribute(item, "var_type")),
+                      build_name(construct, item)));
 }
 
 static void set_bytes(MlirOperation item, const ItemSection *section, MlirValue size) {
@@ -93,6 +103,8 @@ static bool has_extent(MlirOperation item) {
 static void repair_item(MlirOperation construct, MlirOperation item) {
   ItemSection section;
   build_before(item);
+  if (is_polymorphic(item) && has_mapper(item) && has_extent(item))
+    refuse_extended_elements(construct, item);
   if (!has_extent(item) || !may_be_wrong(item) || !item_build_section(item, &section)) return;
   if (fir_is(construct, "omp.target_update") && !has_mapper(item)) {
     set_bytes(item, &section, item_build_field(&section, offsetof(FortranSection, solid_size)));
@@ -100,7 +112,9 @@ static void repair_item(MlirOperation construct, MlirOperation item) {
     add_rows(construct, item, &section);
     return;
   }
-  if (!may_span_gaps(construct, item)) refuse_gaps(construct, item, &section);
+  if (!may_span_gaps(construct, item))
+    build_call("__ferry_fortran_refuse_gaps", NULL,
+               OPERANDS(section.section, build_name(construct, item)));
   if (!lies_in_parent(item))
     set_bytes(item, &section, item_build_field(&section, offsetof(FortranSection, size)));
 }
