@@ -67,17 +67,19 @@ static const char *cause_in(const char *line) {
   return string_format("flang cannot compile this: %s", text);
 }
 
+// NULL if none is known.
 static const char *remedy_for(const char *cause) {
   for (size_t i = 0; i < COUNT_OF(remedies); i++)
     if (strcasestr(cause, remedies[i].cause)) return remedies[i].remedy;
-  return "do without that feature on this line";
+  return NULL;
 }
 
 static void show_internal_error(const char *line) {
   const char *cause = cause_in(line);
   int length = (int)strlen(cause) - text_ends_with(cause, ".");
   Error *error = error_new(ERROR_INVALID, "%s%.*s", place_in(line), length, cause);
-  error = error_advise(error, "%s", remedy_for(cause));
+  const char *remedy = remedy_for(cause);
+  error = error_advise(error, "%s", remedy ? remedy : "do without that feature on this line");
   log_error("error", error, NULL);
   error_free(error);
 }
@@ -96,6 +98,16 @@ static bool show_foreign_module(const char *line) {
   return true;
 }
 
+// flang rejects a few things that OpenMP allows, as though they were the program's mistakes.
+static void show_hints(const char *messages) {
+  if (!messages) return;
+  if (strstr(messages, "in IS_DEVICE_PTR clause must be of type C_PTR"))
+    log_line("note: give an array to `has_device_addr`, in place of `is_device_ptr`.");
+  if (strstr(messages, "may not appear on both MAP and"))
+    log_line("note: if the two clauses are on different constructs, move the inner construct to a "
+             "procedure of its own.");
+}
+
 // What follows an internal error is its consequence.
 void messages_show(const char *messages) {
   const Words lines = lines_of(messages);
@@ -104,4 +116,5 @@ void messages_show(const char *messages) {
     if (is_internal_error(*line) || starts_dump(*line) || show_foreign_module(*line)) return;
     if (!is_noise(*line)) fprintf(stderr, "%s\n", *line);
   }
+  show_hints(messages);
 }
