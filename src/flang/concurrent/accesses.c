@@ -79,6 +79,23 @@ static bool has_varying_subscript(MlirOperation user, const Operands *varying) {
   return false;
 }
 
+// Whether the use is a call's argument that is INTENT(OUT). Only this file's procedures show that.
+static bool is_output(MlirOpOperand use) {
+  MlirOperation call = mlirOpOperandGetOwner(use);
+  const Operations functions = fir_find(fir_enclosing(call, "builtin.module"), "func.func");
+  const char *symbol = fir_attribute(call, "callee");
+  MlirOperation callee = fir_named(&functions, symbol + (*symbol == '@'));
+  if (mlirOperationIsNull(callee) || mlirBlockIsNull(fir_body(callee))) return false;
+  EACH_USE (inner, mlirBlockGetArgument(fir_body(callee), mlirOpOperandGetOperandNumber(use)))
+    if (fir_attribute_has(mlirOpOperandGetOwner(inner), "fortran_attrs", "intent_out")) return true;
+  return false;
+}
+
+static void note_call(MlirOpOperand use, Accesses *accesses) {
+  accesses->is_passed = true;
+  accesses->writes |= is_output(use);
+}
+
 static void add_accesses(MlirOperation origin, MlirOperation loop, const Operands *varying,
                          Accesses *accesses) {
   for (intptr_t i = 0; i < mlirOperationGetNumResults(origin); i++) {
@@ -90,7 +107,7 @@ static void add_accesses(MlirOperation origin, MlirOperation loop, const Operand
       else if (!fir_is_inside(user, loop) || fir_is(user, "fir.box_dims"))
         continue;
       else if (fir_is(user, "fir.call"))
-        accesses->is_passed = true;
+        note_call(use, accesses);
       else if (is_assignment(user) && mlirOpOperandGetOperandNumber(use) == 1)
         accesses->writes = true;
       else
