@@ -67,7 +67,8 @@ static Chunk enter_if_any(const Sharing *sharing, Chunk whole, Chunk chunk) {
   return (Chunk){chunk.first, chunk.count, start, whole.done};
 }
 
-// `chunk` comes again every `stride`. Comparing that with what is left cannot overflow.
+// `chunk` comes again every `stride`. Comparing that with what is left cannot overflow. Nor can the
+// short stride of single iterations, whose loop has a form that the optimizer unrolls.
 static Chunk repeat(const Sharing *sharing, Chunk whole, Chunk chunk, LLVMValueRef stride,
                     bool is_single) {
   LLVMBuilderRef builder = ir_at_end(chunk.start);
@@ -78,10 +79,12 @@ static Chunk repeat(const Sharing *sharing, Chunk whole, Chunk chunk, LLVMValueR
       is_single ? sharing->one : LLVMBuildSelect(builder, fits, chunk.count, left, "");
   LLVMBasicBlockRef again = add_block(sharing);
   builder = ir_at_end(again);
-  LLVMAddIncoming(first, (LLVMValueRef[]){chunk.first, LLVMBuildNUWAdd(builder, first, stride, "")},
+  LLVMValueRef next = LLVMBuildNUWAdd(builder, first, stride, "");
+  LLVMAddIncoming(first, (LLVMValueRef[]){chunk.first, next},
                   (LLVMBasicBlockRef[]){whole.start, again}, 2);
-  LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntULT, stride, left, ""), chunk.start,
-                  whole.done);
+  LLVMValueRef has_more = is_single ? LLVMBuildICmp(builder, LLVMIntULT, next, whole.count, "")
+                                    : LLVMBuildICmp(builder, LLVMIntULT, stride, left, "");
+  LLVMBuildCondBr(builder, has_more, chunk.start, whole.done);
   return (Chunk){first, count, chunk.start, again};
 }
 

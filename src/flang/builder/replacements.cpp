@@ -96,6 +96,45 @@ Result share_loop(Builder &builder, DebugLoc line, CanonicalLoopInfo *loop, Plac
   return after;
 }
 
+bool may_overflow(ArrayRef<CanonicalLoopInfo *> nest) {
+  uint64_t product = 1;
+  for (CanonicalLoopInfo *loop : nest) {
+    auto *count = dyn_cast<ConstantInt>(loop->getTripCount());
+    if (!count || (product *= count->getZExtValue()) > INT32_MAX) return true;
+  }
+  return false;
+}
+
+// `count` is the loop's, in a wider type.
+void widen(CanonicalLoopInfo *loop, Value *count) {
+  auto *counter = cast<PHINode>(loop->getIndVar());
+  auto *step = cast<Instruction>(counter->getIncomingValueForBlock(loop->getLatch()));
+  Instruction *test = &loop->getCond()->front();
+  IRBuilder<> code(&*loop->getBody()->getFirstInsertionPt());
+  auto *narrow = code.Insert(new FreezeInst(counter));
+  counter->replaceUsesWithIf(narrow, [&](Use &use) {
+    return !(use.getUser() == step || use.getUser() == test || use.getUser() == narrow);
+  });
+  counter->mutateType(count->getType());
+  step->mutateType(count->getType());
+  counter->setIncomingValueForBlock(loop->getPreheader(), ConstantInt::get(count->getType(), 0));
+  step->setOperand(1, ConstantInt::get(count->getType(), 1));
+  test->setOperand(1, count);
+  narrow->replaceAllUsesWith(code.CreateTrunc(counter, narrow->getType(), "", /*IsNUW=*/true));
+  narrow->eraseFromParent();
+}
+
+// The builder counts a nest's iterations in the type of one loop's, which may not hold them.
+CanonicalLoopInfo *collapse(Builder &builder, DebugLoc line, ArrayRef<CanonicalLoopInfo *> nest,
+                            Place counting) {
+  if (nest.size() > 1 && nest[0]->getIndVarType()->isIntegerTy(32) && may_overflow(nest)) {
+    IRBuilder<> code(nest[0]->getPreheader()->getTerminator());
+    for (CanonicalLoopInfo *loop : nest)
+      widen(loop, code.CreateZExt(loop->getTripCount(), code.getInt64Ty()));
+  }
+  return builder.collapseLoops(line, nest, counting);
+}
+
 // Reductions
 
 // flang refuses an array whose size is known only at run time, if it finds that it is on a GPU.
@@ -145,7 +184,6 @@ Expected<Function *> write_combiner(Function *parent, const Item &item, bool in_
   code.SetInsertPoint(end->getBlock());
   if (!in_descriptor) code.CreateStore(result, combiner->getArg(0));
   code.CreateRetVoid();
-  stripDebugInfo(*combiner); // its lines are in the scope of the parent
   return combiner;
 }
 
@@ -220,18 +258,27 @@ Result reduce(Builder &builder, const Builder::LocationDescription &where, Place
 
 // Finishing
 
+// For AMD, the builder hands the runtime addresses in the stack's own space, as in `sections`.
 void cast_pointer_arguments(CallInst &call) {
   for (auto [argument, type] : zip(call.args(), call.getFunctionType()->params()))
     if (argument->getType() != type && argument->getType()->isPointerTy() && type->isPointerTy())
       argument.set(IRBuilder<>(&call).CreateAddrSpaceCast(argument, type));
 }
 
-// For AMD, the builder hands the runtime addresses in the stack's own space, as in `sections`.
 void finish(Builder &builder, Function *only) {
   builder.finalize(only);
-  for (Function &function : builder.M)
-    for (Instruction &instruction : instructions(function))
-      if (auto *call = dyn_cast<CallInst>(&instruction)) cast_pointer_arguments(*call);
+  for (Function &function : builder.M) {
+    DISubprogram *scope = function.getSubprogram();
+    // A helper of the builder's has lines in the scope of its construct, and calls of it have none.
+    // Inlining would then mix up the scopes.
+    if (!scope) stripDebugInfo(function);
+    for (Instruction &instruction : instructions(function)) {
+      auto *call = dyn_cast<CallInst>(&instruction);
+      if (call) cast_pointer_arguments(*call);
+      if (call && scope && !call->getDebugLoc())
+        call->setDebugLoc(DILocation::get(function.getContext(), 0, 0, scope));
+    }
+  }
 }
 
 // Binding
@@ -247,6 +294,9 @@ const Import replacements[] = {
     {"_ZN4llvm15OpenMPIRBuilder16createReductionsERKNS0_19LocationDescriptionENS_"
      "13IRBuilderBase11InsertPointENS_8ArrayRefINS0_13ReductionInfoEEENS6_IbEEbb",
      reinterpret_cast<void *>(reduce)},
+    {"_ZN4llvm15OpenMPIRBuilder13collapseLoopsENS_8DebugLocENS_8ArrayRefIPNS_17Canonic"
+     "alLoopInfoEEENS_13IRBuilderBase11InsertPointE",
+     reinterpret_cast<void *>(collapse)},
     {"_ZN4llvm15OpenMPIRBuilder8finalizeEPNS_8FunctionE", reinterpret_cast<void *>(finish)},
 };
 
