@@ -265,8 +265,18 @@ void cast_pointer_arguments(CallInst &call) {
       argument.set(IRBuilder<>(&call).CreateAddrSpaceCast(argument, type));
 }
 
+// ptxas takes no dots in a name. A critical section's lock gets the name that clang gives it.
+void rename_locks(Module &module) {
+  for (GlobalVariable &lock : module.globals()) {
+    StringRef name = lock.getName();
+    if (name.consume_front(".gomp_critical_user_") && name.consume_back(".var"))
+      lock.setName("_gomp_critical_user_" + name.str() + "$var");
+  }
+}
+
 void finish(Builder &builder, Function *only) {
   builder.finalize(only);
+  if (builder.Config.isGPU()) rename_locks(builder.M);
   for (Function &function : builder.M) {
     DISubprogram *scope = function.getSubprogram();
     // A helper of the builder's has lines in the scope of its construct, and calls of it have none.
