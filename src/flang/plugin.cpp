@@ -51,8 +51,7 @@ public:
 private:
   bool lower(CompilerInstance &compiler, const FrontendInputFile &input) {
     const HostKinds kinds(compiler.getTargetMachine());
-    correct_sharing_before_lowering(
-        [&]() -> auto & { return compiler.getSemanticsContext().globalScope(); });
+    correct_sharing_before_lowering([&]() -> auto & { return compiler.getSemanticsContext(); });
     return beginSourceFile(compiler, input);
   }
 };

@@ -2,22 +2,39 @@
 
 #include "flang/builder/imports.h"
 
-#include <flang/Semantics/scope.h>
+#include <flang/Semantics/semantics.h>
+#include <llvm/Support/Regex.h>
 #include <mlir/Interfaces/DataLayoutInterfaces.h>
 #include <mlir/Target/LLVMIR/Import.h>
 
 using Fortran::semantics::Scope;
+using Fortran::semantics::SemanticsContext;
 using Fortran::semantics::Symbol;
 
 namespace {
 
-std::function<Scope &()> file_scope;
+std::function<SemanticsContext &()> analysis;
 
 // The text is flang's own copy: in lower case, with macros expanded and continued lines joined.
-bool is_target(const Scope &construct) {
+llvm::StringRef directive_of(const Scope &construct) {
   llvm::StringRef text(construct.sourceRange().begin(), construct.sourceRange().size());
   text.consume_front("!$omp");
-  return text.ltrim().starts_with("target");
+  return text.split('\n').first.ltrim();
+}
+
+bool is_target(const Scope &construct) { return directive_of(construct).starts_with("target"); }
+
+bool starts_on(const Scope &scope, unsigned line) {
+  auto ends = analysis().allCookedSources().GetSourcePositionRange(scope.sourceRange());
+  return ends && static_cast<unsigned>(ends->first.line) == line;
+}
+
+bool has_directive(const Scope &scope, unsigned line, const llvm::Regex &pattern) {
+  if (scope.kind() == Scope::Kind::OtherConstruct && pattern.match(directive_of(scope)) &&
+      starts_on(scope, line))
+    return true;
+  return llvm::any_of(scope.children(),
+                      [&](const Scope &inner) { return has_directive(inner, line, pattern); });
 }
 
 // A variable of a BLOCK inside the construct has no original to copy, and the lowering crashes.
@@ -45,14 +62,19 @@ void correct(Scope &scope) {
 // flang offers no hook between its analysis and its lowering, but the lowering starts with this.
 mlir::DataLayoutSpecInterface start_lowering(const llvm::DataLayout &layout,
                                              mlir::MLIRContext *context) {
-  if (file_scope) correct(std::exchange(file_scope, nullptr)());
+  correct(analysis().globalScope());
   return mlir::translateDataLayout(layout, context);
 }
 
 } // namespace
 
-void correct_sharing_before_lowering(std::function<Scope &()> file) {
-  file_scope = std::move(file);
+bool sharing_has_private_clause(unsigned line, const char *name) {
+  const llvm::Regex pattern("[ ,)]private *\\(([^)]*,)? *" + llvm::Regex::escape(name) + " *[,)]");
+  return has_directive(analysis().globalScope(), line, pattern);
+}
+
+void correct_sharing_before_lowering(std::function<SemanticsContext &()> source) {
+  analysis = std::move(source);
   const Import hook = {"_ZN4mlir19translateDataLayoutERKN4llvm10DataLayoutEPNS_11MLIRContextE",
                        reinterpret_cast<void *>(start_lowering)};
   imports_replace(&hook, 1);

@@ -7,15 +7,9 @@
 // becomes
 //   omp.teams { hlfir.assign ...  omp.flush  omp.distribute { ... } }
 #include "flang/build.h"
+#include "flang/clauses/nests.h"
 
 #include <string.h>
-
-// Whether the host computes the bounds: they then arrive as arguments of the target's block.
-static bool has_bounds_from_host(MlirOperation loop, MlirOperation target) {
-  MlirValue first = mlirOperationGetOperand(loop, 0);
-  return mlirValueIsABlockArgument(first) &&
-         mlirBlockEqual(mlirBlockArgumentGetOwner(first), fir_body(target));
-}
 
 static bool is_construct(MlirOperation operation) {
   MlirStringRef name = mlirIdentifierStr(mlirOperationGetName(operation));
@@ -46,7 +40,7 @@ void repair_team_statements(MlirOperation module) {
   FOR_EACH (teams, &leagues) {
     MlirOperation target = fir_enclosing(*teams, "omp.target"), only = only_construct(*teams);
     if (mlirOperationIsNull(target) || !is_loop_of_teams(only)) continue;
-    if (has_bounds_from_host(fir_find(only, "omp.loop_nest").items[0], target)) continue;
+    if (nest_has_bounds_from_host(fir_find(only, "omp.loop_nest").items[0])) continue;
     build_before(only);
     build("omp.flush", NULL, NO_OPERANDS, "");
   }

@@ -133,7 +133,9 @@ def change_construct(block: Block, change: Callable[[Construct], Construct]) -> 
 
 
 def with_maps(dice: Dice, target: Construct, variables: list[Variable]) -> Construct:
-    exempting = ("private", "firstprivate", *["linear"] * (not dice.language.has(Feature.MAPPED_LINEAR)))
+    exempting = ["private", "firstprivate"]
+    if target.leaves == ("target", "simd") and not dice.language.has(Feature.MAPPED_LAST_VALUE):
+        exempting += ["linear", "lastprivate"]
     exempt = [place for clause in target.clauses if clause.name in exempting for place in clause.places]
     mapped = tuple(variable for variable in variables if variable not in exempt)
     return replace(target, clauses=(Clause("map", "tofrom", places=mapped),) * bool(mapped) + target.clauses)

@@ -14,7 +14,7 @@ class Feature(Enum):
     CONDITIONAL_LASTPRIVATE = auto()
     ANY_LASTPRIVATE = auto()  # on `loop`, and on a `distribute` that is not also `simd`
     WORKSHARING_LINEAR = auto()  # on a loop that is not also `simd`
-    MAPPED_LINEAR = auto()  # a variable in `map` and `linear` on one directive
+    MAPPED_LAST_VALUE = auto()  # a variable in `map`, and in `linear` or `lastprivate`, on `target simd`
     TASKLOOP_REDUCTION = auto()
     TASKLOOP_COLLAPSE = auto()
     PARALLEL_LOOP = auto()  # as one directive that does not start with `target`

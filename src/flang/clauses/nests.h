@@ -1,0 +1,19 @@
+// The loops of an omp.loop_nest, of which there are several with `collapse`.
+#pragma once
+
+#include "flang/fir.h"
+
+typedef struct {
+  MlirValue counter, first, last, step;
+} NestedLoop;
+
+typedef VECTOR(NestedLoop) NestedLoops;
+
+// The outermost comes first.
+NestedLoops nest_loops(MlirOperation nest);
+// Where an iteration ends.
+Operations nest_ends(MlirOperation nest);
+// Builds the number of the loop's whole steps from one value to another, as an i64.
+MlirValue nest_build_steps(const NestedLoop *loop, MlirValue from, MlirValue to);
+// Whether the host computes the bounds, which no other operation of the kernel may then use.
+bool nest_has_bounds_from_host(MlirOperation nest);

@@ -1,0 +1,57 @@
+! The values that `loop`, `linear` and wide reductions leave behind.
+! RUN: rm -rf %t.modules && mkdir %t.modules
+! RUN: %fc -O2 -J%t.modules -I%S/../Inputs %s -o %t && %run %t
+include 'verdict.inc'
+
+program last_values
+  use verdict
+  implicit none
+  integer :: a(6, 4), ends(5), i, j, k, x, n
+  integer(16) :: most, least(2)
+  n = 6
+
+  !$omp target map(from: a, ends)
+  !$omp loop collapse(2)
+  do j = 4, 1, -1
+    do i = 1, n, 2
+      a(i, j) = i
+    end do
+  end do
+  ends(1:2) = [i, j]
+  !$omp loop private(x, i)
+  do i = 1, 3
+    a(i, 1) = i
+  end do
+  ends(3) = i
+  !$omp parallel
+  !$omp loop
+  do k = 1, n
+    a(k, 2) = k
+  end do
+  !$omp end parallel
+  ends(4) = k
+  !$omp end target
+  call check(all(ends(:4) == [7, 0, 7, 7]), 'the counters of `loop`')
+
+  !$omp target parallel do private(x) map(from: a, ends)
+  do j = 1, 4
+    x = 100 * j
+    !$omp simd linear(x: 3)
+    do i = n, 1, -1
+      a(i, j) = x
+      x = x + 3
+    end do
+    ends(j) = x
+  end do
+  call check(all(a(:, 2) == [215, 212, 209, 206, 203, 200]) .and. ends(4) == 418, 'a nested `linear`')
+
+  most = -2_16**100
+  least = 2_16**100
+  !$omp target teams distribute parallel do reduction(max: most) reduction(min: least)
+  do i = 1, n
+    most = max(most, -2_16**70 * i)
+    least = min(least, 2_16**70 * i)
+  end do
+  call check(most == -2_16**70 .and. all(least == 2_16**70), 'extremes of integer(16)')
+  call conclude()
+end program
