@@ -1,37 +1,32 @@
-// How flang describes an array.
+// The elements of what flang describes. They are counted from 0 in array element order, and a
+// scalar is its own every element.
 #pragma once
 
-#include "device/primitives.h"
+#include "wire/fortran.h"
 
-typedef struct {
-  int64_t lower_bound, extent, stride; // the last in bytes
-} Dimension;
+typedef FortranArray Descriptor;
+typedef FortranDimension Dimension;
 
-// ISO_Fortran_binding.h's CFI_cdesc_t, as flang defines it.
-typedef struct {
-  char *base;
-  size_t element_size;
-  int32_t version;
-  uint8_t rank;
-  int8_t type;
-  uint8_t attribute, extra;
-  Dimension dimensions[];
-} Descriptor;
+static inline size_t extent_of(const Descriptor *array, int d) {
+  return array->dimensions[d].extent > 0 ? (size_t)array->dimensions[d].extent : 0;
+}
 
 static inline size_t element_count(const Descriptor *array) {
   size_t count = 1;
-  for (int d = 0; d < array->rank; d++)
-    count *= array->dimensions[d].extent > 0 ? (size_t)array->dimensions[d].extent : 0;
+#pragma nounroll
+  for (int d = 0; d < array->rank; d++) count *= extent_of(array, d);
   return count;
 }
 
-// In array element order. A scalar is its own every element.
+// The last dimension needs no division, so a vector has none.
 static inline char *element_at(const Descriptor *array, size_t index) {
   char *element = array->base;
-  for (int d = 0; d < array->rank; d++) {
-    const Dimension *dimension = &array->dimensions[d];
+  if (!array->rank) return element;
+  const Dimension *dimension = array->dimensions;
+#pragma nounroll
+  for (; dimension < &array->dimensions[array->rank - 1]; dimension++) {
     element += (int64_t)(index % (size_t)dimension->extent) * dimension->stride;
     index /= (size_t)dimension->extent;
   }
-  return element;
+  return element + (int64_t)index * dimension->stride;
 }

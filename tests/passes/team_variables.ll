@@ -56,6 +56,24 @@ define internal void @shifts(ptr %id, ptr %bound, ptr %row, ptr %total) {
   store i32 1, ptr %row
   call void @lock()
   store i32 1, ptr %total
+  %last_row = load i32, ptr %row
+  %last_total = load i32, ptr %total
+  ret void
+}
+
+; Nothing can tell whose copy it is.
+; CHECK-LABEL: @never_read(
+; CHECK-NEXT: %counter = alloca
+define amdgpu_kernel void @never_read() "ferry-mode"="spmd" {
+  %counter = alloca i32, addrspace(5)
+  %address = addrspacecast ptr addrspace(5) %counter to ptr
+  call void (...) @__ferry_parallel(i32 0, i32 1, i32 -1, ptr @sets, ptr %address)
+  ret void
+}
+
+define internal void @sets(ptr %id, ptr %bound, ptr %counter) {
+  call void @lock()
+  store i32 1, ptr %counter
   ret void
 }
 

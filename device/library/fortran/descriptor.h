@@ -1,11 +1,8 @@
-// Arrays and scalars as flang describes them. Elements are counted from 0 in array element order,
-// and a scalar is its own every element.
+// Arrays and scalars as flang describes them.
 #pragma once
 
+#include "device/descriptor.h"
 #include "device/library/fortran/fortran.h"
-
-typedef FortranArray Descriptor;
-typedef FortranDimension Dimension;
 
 enum { MOST_DIMENSIONS = 15 };
 enum { ATTRIBUTE_POINTER = 1, ATTRIBUTE_ALLOCATABLE = 2 };
@@ -35,30 +32,6 @@ static inline Addendum *addendum_of(const Descriptor *object) {
 static inline size_t descriptor_size(const Descriptor *object) {
   return sizeof *object + object->rank * sizeof(Dimension) +
          (has_addendum(object) ? sizeof(Addendum) : 0);
-}
-
-static inline size_t extent_of(const Descriptor *array, int d) {
-  return array->dimensions[d].extent > 0 ? (size_t)array->dimensions[d].extent : 0;
-}
-
-static inline size_t element_count(const Descriptor *array) {
-  size_t count = 1;
-#pragma nounroll
-  for (int d = 0; d < array->rank; d++) count *= extent_of(array, d);
-  return count;
-}
-
-// The last dimension needs no division, so a vector has none.
-static inline char *element_at(const Descriptor *array, size_t index) {
-  char *element = array->base;
-  if (!array->rank) return element;
-  const Dimension *dimension = array->dimensions;
-#pragma nounroll
-  for (; dimension < &array->dimensions[array->rank - 1]; dimension++) {
-    element += (int64_t)(index % (size_t)dimension->extent) * dimension->stride;
-    index /= (size_t)dimension->extent;
-  }
-  return element + (int64_t)index * dimension->stride;
 }
 
 static inline Descriptor scalar_at(const void *value, int type, size_t size) {

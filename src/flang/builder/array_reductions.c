@@ -91,7 +91,7 @@ void array_reduction_build(const ArrayReduction *reduction, LLVMValueRef before)
   if (reduction->among_teams) atomic_step = write_atomic_step(reduction->combiner, result, size);
   LLVMBuilderRef builder = ir_before(before);
   if (!reduction->is_folded)
-    ir_call(builder, ir_void_type(), "__ferry_fold_array", ARGUMENTS(own, ir_int64(size), step));
+    ir_call(builder, ir_void_type(), ARRAY_FOLD, ARGUMENTS(own, ir_int64(size), step));
   ir_call(builder, ir_void_type(),
           reduction->among_teams && !atomic_step ? ARRAY_UNDER_LOCKS : "__ferry_combine_array",
           ARGUMENTS(reduction->original, own, ir_int64(size), atomic_step ? atomic_step : step));

@@ -8,14 +8,15 @@
 //        if (%has_turn == 1) original += own;
 //        call @__ferry_end_team_turn(%has_turn)
 //
-// Each turn takes microseconds, so such a kernel gets fewer teams by default.
+// Each turn takes microseconds, so such a kernel gets fewer teams by default. So does one that
+// reduces a large array, of which every thread has to set and fold a copy.
 #include "passes/flang_constructs/team_turns.h"
 
 #include "passes/lower/environment.h"
 #include "passes/pipeline.h"
 #include "passes/repair/reductions.h"
 
-enum { MOST_TEAMS_IN_TURN = 256 };
+enum { MOST_TEAMS_IN_TURN = 256, LARGEST_SMALL_ARRAY = 512 };
 
 static bool leads_to(LLVMBasicBlockRef block, LLVMBasicBlockRef goal, Table *seen) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
@@ -55,6 +56,23 @@ static void take_turns(LLVMValueRef reduction) {
 
 static const void *kernel_of(LLVMValueRef call) { return environment_around(ir_function_of(call)); }
 
+static bool has_large_array(LLVMValueRef function) {
+  EACH_INSTRUCTION (variable, function)
+    if (LLVMIsAAllocaInst(variable) && ir_variable_size(variable) > LARGEST_SMALL_ARRAY)
+      return true;
+  return false;
+}
+
+static void bound_teams_with_arrays(LLVMModuleRef module) {
+  Values locked = ir_calls_of(module, ARRAY_UNDER_LOCKS), folds = ir_calls_of(module, ARRAY_FOLD);
+  FOR_EACH (call, &locked) bound_teams_around(*call);
+  FOR_EACH (call, &folds) {
+    if (has_large_array(ir_function_of(*call))) bound_teams_around(*call);
+  }
+  VECTOR_FREE(&locked);
+  VECTOR_FREE(&folds);
+}
+
 void pass_team_turns(LLVMModuleRef module) {
   if (!ir_is_from(module, "flang")) return;
   Values reductions = ir_calls_of(module, TEAMS_REDUCTION);
@@ -65,9 +83,7 @@ void pass_team_turns(LLVMModuleRef module) {
     if (LLVMGetMetadata(*call, ir_metadata_kind(UNFOLDED_MARK))) reduce_among_threads_first(*call);
     if (table_get(counts, kernel_of(*call)) > 1 || is_in_loop(*call)) take_turns(*call);
   }
-  Values arrays = ir_calls_of(module, ARRAY_UNDER_LOCKS);
-  FOR_EACH (call, &arrays) bound_teams_around(*call);
+  bound_teams_with_arrays(module);
   table_free(counts);
   VECTOR_FREE(&reductions);
-  VECTOR_FREE(&arrays);
 }

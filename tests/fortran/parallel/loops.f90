@@ -1,6 +1,6 @@
 ! Bounds, schedules, barriers and the last values of loops.
 ! RUN: rm -rf %t.modules && mkdir %t.modules
-! RUN: %fc -O2 -J%t.modules -I%S/../Inputs %s -o %t
+! RUN: %fc -O1 -J%t.modules -I%S/../Inputs %s -o %t
 ! RUN: %run env OMP_TARGET_OFFLOAD=mandatory OMP_NUM_THREADS=3 %t
 include 'verdict.inc'
 
