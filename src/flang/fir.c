@@ -87,6 +87,17 @@ MlirOperation fir_symbol(MlirOperation module, MlirStringRef name) {
   return found;
 }
 
+Operations fir_symbols_in(MlirOperation module, MlirOperation construct, const char *clause) {
+  Operations symbols = {0};
+  MlirAttribute names =
+      mlirOperationGetAttributeByName(construct, mlirStringRefCreateFromCString(clause));
+  for (intptr_t i = 0; !mlirAttributeIsNull(names) && i < mlirArrayAttrGetNumElements(names); i++) {
+    MlirStringRef name = mlirFlatSymbolRefAttrGetValue(mlirArrayAttrGetElement(names, i));
+    fir_require(VECTOR_PUSH(&symbols, fir_symbol(module, name)));
+  }
+  return symbols;
+}
+
 MlirOperation fir_definition(MlirValue value) {
   return mlirValueIsAOpResult(value) ? mlirOpResultGetOwner(value) : (MlirOperation){0};
 }

@@ -43,6 +43,8 @@ bool fir_is_inside(MlirOperation operation, MlirOperation outer);
 MlirOperation fir_symbol(MlirOperation module, MlirStringRef name);
 // The one of `symbols`, such as functions, that is called `name`; null if there is none.
 MlirOperation fir_named(const Operations *symbols, const char *name);
+// What each item of one of a construct's clauses names, such as "reduction_syms".
+Operations fir_symbols_in(MlirOperation module, MlirOperation construct, const char *clause);
 // Null for a block's argument.
 MlirOperation fir_definition(MlirValue value);
 // The first block of the first region.

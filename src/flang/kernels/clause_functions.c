@@ -7,25 +7,11 @@
 #include "base/text.h"
 #include "flang/fir.h"
 
-#include <mlir-c/BuiltinAttributes.h>
-
 static void keep(MlirOperation function) {
   if (!*fir_attribute(function, "omp.declare_target"))
     fir_set_attribute(
         function, "omp.declare_target",
         "#omp.declaretarget<device_type = (any), capture_clause = (to), automap = false>");
-}
-
-// What each item of one of a construct's clauses names.
-static Operations symbols_in(MlirOperation module, MlirOperation construct, const char *clause) {
-  Operations symbols = {0};
-  MlirAttribute names =
-      mlirOperationGetAttributeByName(construct, mlirStringRefCreateFromCString(clause));
-  for (intptr_t i = 0; !mlirAttributeIsNull(names) && i < mlirArrayAttrGetNumElements(names); i++) {
-    MlirStringRef name = mlirFlatSymbolRefAttrGetValue(mlirArrayAttrGetElement(names, i));
-    fir_require(VECTOR_PUSH(&symbols, fir_symbol(module, name)));
-  }
-  return symbols;
 }
 
 static void keep_callees(MlirOperation module, const Operations *recipes, const char *prefix) {
@@ -39,13 +25,14 @@ static void keep_callees(MlirOperation module, const Operations *recipes, const 
   }
 }
 
-// Outside a kernel a construct may be the host's alone, and there only the runtime's functions stay.
+// Outside a kernel a construct may be the host's alone, and there only the runtime's functions
+// stay.
 void repair_clause_functions(MlirOperation module) {
   const Operations all = fir_find(module, NULL);
   FOR_EACH (construct, &all) {
-    const Operations copiers = symbols_in(module, *construct, "copyprivate_syms");
-    const Operations privatizers = symbols_in(module, *construct, "private_syms");
-    const Operations reductions = symbols_in(module, *construct, "reduction_syms");
+    const Operations copiers = fir_symbols_in(module, *construct, "copyprivate_syms");
+    const Operations privatizers = fir_symbols_in(module, *construct, "private_syms");
+    const Operations reductions = fir_symbols_in(module, *construct, "reduction_syms");
     FOR_EACH (copier, &copiers) keep(*copier);
     keep_callees(module, &privatizers, "@_Fortran");
     if (!reductions.count) continue;

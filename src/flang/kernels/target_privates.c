@@ -20,12 +20,6 @@ static MlirAttribute attribute_of(MlirOperation target, const char *name) {
   return mlirOperationGetAttributeByName(target, mlirStringRefCreateFromCString(name));
 }
 
-static MlirOperation privatizer_of(MlirOperation module, MlirOperation target, size_t place) {
-  MlirAttribute name =
-      mlirArrayAttrGetElement(attribute_of(target, "private_syms"), (intptr_t)place);
-  return fir_symbol(module, mlirFlatSymbolRefAttrGetValue(name));
-}
-
 // Puts a copy of one of a privatizer's regions before `place`. Returns what it yields, if anything.
 static MlirValue copy_region(MlirOperation privatizer, int region, Operands arguments,
                              MlirOperation place) {
@@ -100,7 +94,8 @@ static void repair_private(MlirOperation module, MlirOperation target, size_t pl
     item_set_map_type(entry.item, "priv|to");
   else if (fir_type_is(type, "box") && !fir_type_is(fir_type_inside(type), "ptr") &&
            strcmp(fir_type_inside(fir_type_of(entry.argument)), type) == 0)
-    copy_in_kernel(target, place, privatizer_of(module, target, place), entry);
+    copy_in_kernel(target, place, fir_symbols_in(module, target, "private_syms").items[place],
+                   entry);
 }
 
 static void pass_characters_by_address(MlirOperation target) {
