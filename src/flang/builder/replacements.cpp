@@ -64,6 +64,7 @@ FlangLoop describe(Builder &builder, const DebugLoc &line, CanonicalLoopInfo *lo
 }
 
 // A combined loop is the last thing in its region, and so needs no barrier.
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the parameters are those of LLVM's function
 Result share_loop(Builder &builder, DebugLoc line, CanonicalLoopInfo *loop, Place variables,
                   bool needs_barrier, omp::ScheduleKind kind, Value *chunk, bool is_simd,
                   bool is_monotonic, bool is_nonmonotonic, bool is_ordered,
@@ -132,7 +133,7 @@ CanonicalLoopInfo *collapse(Builder &builder, DebugLoc line, ArrayRef<CanonicalL
     for (CanonicalLoopInfo *loop : nest)
       widen(loop, code.CreateZExt(loop->getTripCount(), code.getInt64Ty()));
   }
-  return builder.collapseLoops(line, nest, counting);
+  return builder.collapseLoops(std::move(line), nest, counting);
 }
 
 // Reductions

@@ -1,0 +1,38 @@
+// Frees the allocatable components of a private copy when its construct ends. flang leaves them, so
+// each launch would lose some of the device's heap for every thread.
+//
+//   omp.private @steel : !fir.type<material{c: !fir.box<!fir.heap<...>>}> init { ... }
+// gets
+//   dealloc { fir.call @_FortranADestroyWithoutFinalization(a descriptor of the copy) }
+#include "flang/build.h"
+
+#include <string.h>
+
+enum { DEALLOC_REGION = 2 };
+
+static void add_release(MlirOperation privatizer, const char *type) {
+  MlirLocation line = mlirOperationGetLocation(privatizer);
+  MlirBlock block =
+      mlirBlockCreate(1, (MlirType[]){fir_type(fir_format("!fir.ref<%s>", type))}, &line);
+  mlirRegionAppendOwnedBlock(mlirOperationGetRegion(privatizer, DEALLOC_REGION), block);
+  MlirOperationState end = mlirOperationStateGet(mlirStringRefCreateFromCString("omp.yield"), line);
+  mlirBlockAppendOwnedOperation(block, mlirOperationCreate(&end));
+  build_before(mlirBlockGetFirstOperation(block));
+  MlirValue copy =
+      build("fir.embox", fir_format("!fir.box<%s>", type), OPERANDS(mlirBlockGetArgument(block, 0)),
+            "operandSegmentSizes = array<i32: 1, 0, 0, 0, 0>");
+  build_call("_FortranADestroyWithoutFinalization", NULL,
+             OPERANDS(build_convert(copy, "!fir.box<none>")));
+}
+
+void repair_private_components(MlirOperation module) {
+  const Operations privatizers = fir_find(module, "omp.private");
+  FOR_EACH (privatizer, &privatizers) {
+    const char *type = fir_attribute(*privatizer, "type");
+    MlirRegion release = mlirOperationGetRegion(*privatizer, DEALLOC_REGION);
+    if (fir_type_is(type, "type") && strstr(type, "!fir.heap<") &&
+        !mlirBlockIsNull(fir_body(*privatizer)) &&
+        mlirBlockIsNull(mlirRegionGetFirstBlock(release)))
+      add_release(*privatizer, type);
+  }
+}
