@@ -96,6 +96,7 @@ class Writer:
     kernel: Kernel
     records: list[Variable] = field(default_factory=list)  # each needs a type in the module
     targets: set[str] = field(default_factory=set)  # what a pointer may point to
+    broadcast: set[Place] = field(default_factory=set)  # flang refuses a BLOCK's variable in `copyprivate`
     interfaces: dict[str, str] = field(default_factory=dict)  # of the pointers to procedures
     at_top: list[Variable] = field(default_factory=list)  # what the current procedure declares
     merged: set[str] = field(default_factory=set)  # the derived types that the current procedure reduces
@@ -206,6 +207,7 @@ class Writer:
         owner = self.at_top if "teams" in it.leaves else self.locals
         owner += [each.counter for each in it.ranges if each.declares_counter]
         self.merged |= {each.places[0].type.name for each in it.clauses if each.modifier == "merge"}
+        self.broadcast.update(*(each.places for each in it.clauses if each.name == "copyprivate"))
         body, private = self.construct_body(it, it.body)
         clauses = (*it.clauses, *[Clause("private", word=", ".join(each.name for each in private))] * bool(private))
         yield " ".join(("!$omp", name, *(clause(each) for each in clauses if each.name not in AT_THE_END)))
@@ -268,9 +270,10 @@ class Writer:
 
     def block(self, body: Block) -> Lines:
         lines, declared = self.with_locals(lambda: self.statements(body))
-        if declared and self.uses_blocks:
-            return indented(["block", *indented((*map(self.declaration, declared), *lines)), "end block"])
-        self.locals += declared
+        own = [each for each in declared if self.uses_blocks and each not in self.broadcast]
+        self.locals += [each for each in declared if each not in own]
+        if own:
+            lines = ["block", *indented((*map(self.declaration, own), *lines)), "end block"]
         return indented(lines)
 
     def procedure(self, it: Function) -> Lines:

@@ -8,7 +8,7 @@ import regions
 import serial
 import values
 from languages import Feature, Language
-from scope import Dice, Scope
+from scope import IN_TEAMS, Dice, Scope
 from tree import (
     ZERO, Alias, Binary, Block, Call, Clause, Construct, Declare, Function, Group, Kernel, Privatized, Report,
     Storage, Variable,
@@ -60,12 +60,15 @@ def threads_phases() -> Choices:
 def parallel_constructs(scope: Scope) -> Choices:
     weights = THREADS_LOOPS if scope.dice.language.has(Feature.PARALLEL_LOOP) else THREADS_LOOPS | {"loop": 0}
     choices: Choices = {lambda scope: loops.loop(scope, leaves(scope, weights, "parallel")): 9}
+    nests_anywhere = scope.dice.language.has(Feature.ANY_NESTING)
+    of_sections = 0.8 if nests_anywhere or not scope.is_per_thread else 0
+    of_masked = 0.4 if nests_anywhere or scope.permits != IN_TEAMS else 0
     if not scope.is_concurrent:
         choices |= {
             lambda scope: regions.group(scope, ("parallel",)): 11,
             lambda scope: loops.scan(scope, leaves(scope, {"for": 3, "for simd": 1}, "parallel")): 0.8,
-            lambda scope: regions.sections(scope, ("parallel", "sections"), False): 0.8,
-            lambda scope: regions.masked(scope, ("parallel", "masked"), False): 0.4,
+            lambda scope: regions.sections(scope, ("parallel", "sections"), False): of_sections,
+            lambda scope: regions.masked(scope, ("parallel", "masked"), False): of_masked,
         }
     return {choice: weight / (8 if scope.is_per_thread else 1) for choice, weight in choices.items()}
 

@@ -17,6 +17,7 @@ class Feature(Enum):
     MAPPED_LAST_VALUE = auto()  # a variable in `map`, and in `linear` or `lastprivate`, on `target simd`
     TASKLOOP_REDUCTION = auto()
     TASKLOOP_COLLAPSE = auto()
+    ANY_NESTING = auto()  # `parallel masked` right inside `teams`, and `parallel sections` inside `parallel`
     PARALLEL_LOOP = auto()  # as one directive that does not start with `target`
 
 
