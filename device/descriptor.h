@@ -13,7 +13,6 @@ static inline size_t extent_of(const Descriptor *array, int d) {
 
 static inline size_t element_count(const Descriptor *array) {
   size_t count = 1;
-#pragma nounroll
   for (int d = 0; d < array->rank; d++) count *= extent_of(array, d);
   return count;
 }
@@ -23,7 +22,6 @@ static inline char *element_at(const Descriptor *array, size_t index) {
   char *element = array->base;
   if (!array->rank) return element;
   const Dimension *dimension = array->dimensions;
-#pragma nounroll
   for (; dimension < &array->dimensions[array->rank - 1]; dimension++) {
     element += (int64_t)(index % (size_t)dimension->extent) * dimension->stride;
     index /= (size_t)dimension->extent;

@@ -2,7 +2,7 @@
 # the device runtime they cost a link nothing until code names one of their functions.
 set(here ${CMAKE_CURRENT_LIST_DIR})
 file(GLOB_RECURSE library_headers CONFIGURE_DEPENDS ${here}/*.h)
-list(APPEND library_headers ${PROJECT_SOURCE_DIR}/wire/fortran.h)
+list(APPEND library_headers ${PROJECT_SOURCE_DIR}/wire/fortran.h ${here}/../descriptor.h)
 set(library_flags -O2 -nogpulib -fvisibility=hidden -fconvergent-functions -fno-math-errno
                   -fno-strict-aliasing -emit-llvm -c -I${PROJECT_SOURCE_DIR} ${FERRY_WARNINGS})
 set(nvptx_library_flags --target=nvptx64-nvidia-cuda -march= --cuda-feature=+ptx63)
@@ -13,6 +13,9 @@ set(flags_for.c -std=c23)
 list(TRANSFORM CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES PREPEND -idirafter OUTPUT_VARIABLE flags_for.cpp)
 list(APPEND flags_for.cpp -std=c++17 -fno-exceptions -fno-rtti -D_GNU_SOURCE
      -D__${CMAKE_SYSTEM_PROCESSOR}__ -Wno-everything)
+
+# These are general loops over descriptors, which would only grow.
+set(flags_for_fortran -Os -fno-unroll-loops -fno-vectorize)
 
 # Adds the library of the folder NAME to `libraries`.
 function(build_library release tools arch name)
@@ -26,7 +29,7 @@ function(build_library release tools arch name)
     list(APPEND parts ${folder}/${stem}.bc)
     add_custom_command(OUTPUT ${folder}/${stem}.bc DEPENDS ${source} ${library_headers} VERBATIM
       COMMAND ${tools}/clang ${${arch}_library_flags} ${library_flags} -nostdlibinc
-              ${flags_for${language}} ${source} -o ${folder}/${stem}.bc)
+              ${flags_for${language}} ${flags_for_${name}} ${source} -o ${folder}/${stem}.bc)
   endforeach()
   add_custom_command(OUTPUT ${library} DEPENDS ${parts} VERBATIM
     COMMAND ${tools}/llvm-link ${parts} -o ${library})

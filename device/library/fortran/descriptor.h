@@ -1,4 +1,4 @@
-// Arrays and scalars as flang describes them.
+// Making, comparing and copying descriptors, and the elements that they describe.
 #pragma once
 
 #include "device/descriptor.h"

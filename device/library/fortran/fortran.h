@@ -10,8 +10,9 @@
 // Its twin for objects of intrinsic type, which needs no recursion and no tables of types.
 // src/passes/fortran_library/intrinsic_types.c sends calls there.
 #define INTRINSIC_ENTRY(name) __ferry_intrinsic_##name
-// Ends the declaration of what these files share, and keeps its name out of the program's way.
-#define SHARED_AS(name) __asm__("__ferry_fortran_" #name)
+// Ends the declaration of what these files share. It keeps the name out of the program's way, and
+// the code out of each caller, where it would cost the link more than it saves the kernel.
+#define SHARED_AS(name) __asm__("__ferry_fortran_" #name) __attribute__((noinline))
 
 #define INLINE inline __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))

@@ -1,8 +1,6 @@
-! A test defines the subroutine `compute`, in which T(x) records each element of x. It runs on the
+! A test defines the subroutine `compute`, in which T(x) records the shape and elements of x. It runs on the
 ! host and in a kernel, and the two records must agree. Its argument is 1, which no compiler can know.
 #define T(...) call put(__LINE__, __VA_ARGS__)
-! The same for an array's shape too.
-#define A(...) call put(__LINE__, __VA_ARGS__); call put(__LINE__, shape(__VA_ARGS__))
 module records
   implicit none
   type entry
@@ -10,7 +8,7 @@ module records
     integer(8) :: exact
     real(8) :: value, tolerance
   end type
-  type(entry) :: entries(4000)
+  type(entry) :: entries(6000)
   integer :: used
   !$omp declare target(entries, used)
 
@@ -28,35 +26,58 @@ contains
     entries(used) = entry(line, exact, value, tolerance)
   end subroutine
 
-#define PUT(name, Type) impure elemental subroutine name(line, x); integer, intent(in) :: line; Type, intent(in) :: x
-#define EXACT(n) call record(line, int(n, 8), 0d0, 0d0)
-#define CLOSE(r) call record(line, 0_8, real(r, 8), 64d0 * epsilon(r))
-  PUT(put_i1, integer(1)); EXACT(x); end subroutine
-  PUT(put_i2, integer(2)); EXACT(x); end subroutine
-  PUT(put_i4, integer(4)); EXACT(x); end subroutine
-  PUT(put_i8, integer(8)); EXACT(x); end subroutine
-  PUT(put_l1, logical(1)); EXACT(merge(1, 0, x)); end subroutine
-  PUT(put_l4, logical(4)); EXACT(merge(1, 0, x)); end subroutine
-  PUT(put_r4, real(4)); CLOSE(x); end subroutine
-  PUT(put_r8, real(8)); CLOSE(x); end subroutine
-  PUT(put_c4, complex(4)); CLOSE(x%re); CLOSE(x%im); end subroutine
-  PUT(put_c8, complex(8)); CLOSE(x%re); CLOSE(x%im); end subroutine
-
-  PUT(put_text, character(*))
-    integer :: i
-    EXACT(len(x))
-    do i = 1, len(x)
-      EXACT(ichar(x(i:i)))
-    end do
+  impure elemental subroutine exact(line, n)
+    integer, intent(in) :: line
+    integer(8), intent(in) :: n
+    call record(line, n, 0d0, 0d0)
   end subroutine
 
-  PUT(put_wide_text, character(*, 4))
-    integer :: i
-    EXACT(len(x))
-    do i = 1, len(x)
-      EXACT(ichar(x(i:i)))
-    end do
+  impure elemental subroutine rounded(line, z, epsilon)
+    integer, intent(in) :: line
+    complex(8), intent(in) :: z
+    real(8), intent(in) :: epsilon
+    call record(line, 0_8, z%re, 64 * epsilon)
+    call record(line, 0_8, z%im, 64 * epsilon)
   end subroutine
+
+  impure elemental subroutine text(line, string)
+    integer, intent(in) :: line
+    character(*, 4), intent(in) :: string
+    integer :: i
+    do i = 1, len(string)
+      call exact(line, ichar(string(i:i), 8))
+    end do
+    call exact(line, len(string, 8))
+  end subroutine
+
+  impure elemental subroutine narrow_text(line, string)
+    integer, intent(in) :: line
+    character(*), intent(in) :: string
+    character(len(string), 4) :: wide
+    wide = string
+    call text(line, wide)
+  end subroutine
+
+  ! An argument of any rank keeps the loops out of the tests, which then compile sooner.
+#define PUT(name, Type, action) subroutine name(line, x); integer, value :: line; Type, intent(in) :: x(..); \
+  call exact(line, shape(x, 8)); select rank (x); rank (0); action; rank (1); action; rank (2); action; \
+  rank (3); action; end select; end subroutine
+#define INTEGERS call exact(line, int(x, 8))
+#define LOGICALS call exact(line, merge(1_8, 0_8, x))
+#define SINGLES call rounded(line, cmplx(x, kind=8), dble(epsilon(1.)))
+#define DOUBLES call rounded(line, cmplx(x, kind=8), epsilon(1d0))
+  PUT(put_i1, integer(1), INTEGERS)
+  PUT(put_i2, integer(2), INTEGERS)
+  PUT(put_i4, integer(4), INTEGERS)
+  PUT(put_i8, integer(8), INTEGERS)
+  PUT(put_l1, logical(1), LOGICALS)
+  PUT(put_l4, logical(4), LOGICALS)
+  PUT(put_r4, real(4), SINGLES)
+  PUT(put_r8, real(8), DOUBLES)
+  PUT(put_c4, complex(4), SINGLES)
+  PUT(put_c8, complex(8), DOUBLES)
+  PUT(put_text, character(*), call narrow_text(line, x))
+  PUT(put_wide_text, character(*, 4), call text(line, x))
 
   elemental logical function agree(a, b)
     type(entry), intent(in) :: a, b

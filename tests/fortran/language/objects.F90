@@ -146,7 +146,7 @@ contains
     allocate (c(2_8**30 * one, 2_8**28), stat=status)
     T(status)
     c = spread(a, 1, 2)
-    A(c)
+    T(c)
   end subroutine
 
   subroutine pointers()

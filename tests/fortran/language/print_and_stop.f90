@@ -6,7 +6,7 @@
 ! RUN: sh -c '%run %t code %t.data; echo status $?' 2>&1 | FileCheck %s --check-prefix=CODE
 ! RUN: sh -c '%run %t text %t.data; echo status $?' 2>&1 | FileCheck %s --check-prefix=TEXT
 ! RUN: sh -c '%run %t plain %t.data; echo status $?' 2>&1 | FileCheck %s --check-prefix=PLAIN
-! RUN: not %run %t mod %t.data 2>&1 | FileCheck %s --check-prefix=MOD
+! RUN: not --crash %run %t mod %t.data 2>&1 | FileCheck %s --check-prefix=MOD
 program print_and_stop
   use iso_fortran_env, only: error_unit
   use omp_lib

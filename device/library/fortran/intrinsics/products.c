@@ -10,7 +10,6 @@ typedef struct {
 
 static Number inner_product(Factors x, Factors y, size_t count, int type, bool conjugates) {
   Number total = {};
-#pragma nounroll
   for (int64_t i = 0; i < (int64_t)count; i++) {
     Number a = load_number(x.first + i * x.stride, x.type);
     if (conjugates) a.imaginary = -a.imaginary;

@@ -23,7 +23,6 @@ static INLINE Number identity_of(Operation operation, int type) {
 // The squares have left the range of doubles, so they are taken of values scaled by a power of 2.
 static INLINE double scaled_norm(const Descriptor *array, Line line, double scale) {
   double sum = 0;
-#pragma nounroll
   for (size_t i = 0; i < line.count; i++) {
     double value = number_at(array, line_index(line, i), TYPE_REAL8).real * scale;
     sum += value * value;
@@ -34,7 +33,6 @@ static INLINE double scaled_norm(const Descriptor *array, Line line, double scal
 static INLINE Number reduce(Operation operation, const Descriptor *array, const Descriptor *mask,
                             Line line, int type) {
   Number total = identity_of(operation, type);
-#pragma nounroll
   for (size_t i = 0; i < line.count; i++)
     if (is_selected(mask, line_index(line, i)))
       total = combine(operation, total, number_at(array, line_index(line, i), type), type);

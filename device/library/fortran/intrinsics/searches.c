@@ -39,7 +39,6 @@ static INLINE bool is_better(const Search *search, size_t index, size_t best, in
 // Returns the place in `line`, which counts from 1, or 0 if there is none.
 static INLINE size_t find(const Search *search, Line line, int type) {
   size_t found = 0;
-#pragma nounroll
   for (size_t i = 0; i < line.count; i++) {
     size_t place = search->is_backward ? line.count - 1 - i : i, index = line_index(line, place);
     if (!is_selected(search->mask, index)) continue;

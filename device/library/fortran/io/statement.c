@@ -12,7 +12,7 @@ static void reserve(Statement *statement, size_t more) {
   if (old) __ferry_heap_return(old);
 }
 
-OUT_OF_LINE FortranStep *add_step(Statement *statement, StepKind kind, int64_t number,
+FortranStep *add_step(Statement *statement, StepKind kind, int64_t number,
                                   const Descriptor *values) {
   size_t count = values ? element_count(values) : 0, each = values ? values->element_size : 0;
   reserve(statement, fortran_step_size(count * each));
@@ -24,13 +24,13 @@ OUT_OF_LINE FortranStep *add_step(Statement *statement, StepKind kind, int64_t n
   return step;
 }
 
-OUT_OF_LINE void take_result(const Descriptor *variable, const FortranStep *step) {
+void take_result(const Descriptor *variable, const FortranStep *step) {
   size_t each = step->element_size;
   for (size_t i = 0; i < step->count; i++)
     copy_bytes(element_at(variable, i), (const char *)(step + 1) + i * each, each);
 }
 
-OUT_OF_LINE bool carry_out(Statement *statement, bool wants_results) {
+bool carry_out(Statement *statement, bool wants_results) {
   statement->status = __ferry_fortran_statement(statement->steps, statement->size,
                                                 wants_results ? statement->size : 0);
   return !statement->status;

@@ -159,7 +159,7 @@ static OUT_OF_LINE void assign_through_clone(Descriptor *to, const Descriptor *f
 }
 
 // One side may be a part of the other, as in `list = list%next`.
-OUT_OF_LINE void assign(Descriptor *to, const Descriptor *from, unsigned how, Source source) {
+void assign(Descriptor *to, const Descriptor *from, unsigned how, Source source) {
   if (overlap(to, from) || owns(to, from->base) || owns(from, to->base) || owns(from, to))
     assign_through_clone(to, from, how, source);
   else
