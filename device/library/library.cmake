@@ -15,7 +15,7 @@ list(APPEND flags_for.cpp -std=c++17 -fno-exceptions -fno-rtti -D_GNU_SOURCE
      -D__${CMAKE_SYSTEM_PROCESSOR}__ -Wno-everything)
 
 # These are general loops over descriptors, which would only grow.
-set(flags_for_fortran -Os -fno-unroll-loops -fno-vectorize)
+set(flags_for_fortran -Os)
 
 # Adds the library of the folder NAME to `libraries`.
 function(build_library release tools arch name)

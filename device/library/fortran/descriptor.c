@@ -28,8 +28,7 @@ bool is_contiguous_up_to(const Descriptor *array, int rank) {
 }
 
 #define COPY_AS(Word)                                                                              \
-  for (size_t i = 0; i < size / sizeof(Word); i++)((Word *)to)[i] =            \
-      ((const Word *)from)[i]
+  for (size_t i = 0; i < size / sizeof(Word); i++) ((Word *)to)[i] = ((const Word *)from)[i]
 
 // A GPU's memcpy of unknown alignment moves single bytes.
 __attribute__((no_builtin)) void copy_bytes(void *to, const void *from, size_t size) {

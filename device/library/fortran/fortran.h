@@ -15,6 +15,8 @@
 #define SHARED_AS(name) __asm__("__ferry_fortran_" #name) __attribute__((noinline))
 
 #define INLINE inline __attribute__((always_inline))
+// An entry point of which little is left where the optimizer knows the descriptors.
+#define FOLDED __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
 
 // The parameters with which most entry points are told their statement, and the same as a Source.

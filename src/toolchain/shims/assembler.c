@@ -69,14 +69,19 @@ static const char *without_mark(Bytes ptx, const char *mark) {
   return path;
 }
 
-// ptxas cannot optimize code with full debug information. clang chooses between the two by the
-// link's flags, whatever the objects were compiled with. Where they disagree, the code is optimized
-// and keeps its source lines.
-static void settle_debugging(Words *command) {
+static const char **source_of(const Words *command) {
   const char **source = NULL;
   FOR_EACH (word, command) {
     if (text_ends_with(*word, ".s")) source = word;
   }
+  return source;
+}
+
+// ptxas cannot optimize code with full debug information. clang chooses between the two by the
+// link's flags, whatever the objects were compiled with. Where they disagree, the code is optimized
+// and keeps its source lines.
+static void settle_debugging(Words *command) {
+  const char **source = source_of(command);
   Bytes ptx = {0};
   if (!source || !link_settings_inherited().optimizes) return;
   require(file_map(*source, &ptx));
@@ -92,10 +97,34 @@ static void settle_debugging(Words *command) {
   *command = optimized;
 }
 
+// The most that any one function has. Each ends with a brace at the start of a line.
+static size_t most_calls_of_fortran_library(const Words *command) {
+  static const char *const callees[] = {" __ferry_fortran_", " __ferry_intrinsic_", " _FortranA"};
+  Bytes ptx = {0};
+  if (source_of(command)) require(file_map(*source_of(command), &ptx));
+  size_t most = 0, count = 0;
+  for (const char *line = (const char *)ptx.data, *end = line + ptx.size, *next;
+       line < end && (next = memchr(line, '\n', (size_t)(end - line))); line = next + 1) {
+    if (*line == '}') count = 0;
+    for (size_t i = 0; *line == '\t' && i < COUNT_OF(callees); i++)
+      count += memmem(line, (size_t)(next - line), callees[i], strlen(callees[i])) != NULL;
+    most = MAX(most, count);
+  }
+  return most;
+}
+
 // With full debug information, a whole program's kernels get no room for the shared variables of
-// the functions that they call.
+// the functions that they call. And with many calls of Fortran's library in one function, ptxas
+// would take minutes. The bound on registers lets a kernel of any size call the functions.
 static void assemble_as_whole_program(Words *command) {
+  enum { MANY_CALLS = 64 };
+  size_t calls = most_calls_of_fortran_library(command);
+  if (calls) ADD(command, "--suppress-stack-size-warning"); // the recursion is not the program's
   if (words_contain(command, "-g")) return;
+  if (calls > MANY_CALLS) {
+    ADD(command, "--maxrregcount=64");
+    return;
+  }
   FOR_EACH (word, command) {
     if (strcmp(*word, "-c") == 0) *word = "--extensible-whole-program";
   }

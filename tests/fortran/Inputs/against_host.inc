@@ -3,6 +3,7 @@
 #define T(...) call put(__LINE__, __VA_ARGS__)
 module records
   implicit none
+  private :: exact, rounded, text, narrow_text
   type entry
     integer :: line
     integer(8) :: exact
@@ -95,7 +96,6 @@ program against_host
   interface
     subroutine compute(one)
       integer, intent(in) :: one
-      !$omp declare target
     end subroutine
   end interface
   type(entry), allocatable :: expected(:)

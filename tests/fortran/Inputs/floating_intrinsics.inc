@@ -4,7 +4,7 @@
     complex(k), intent(in) :: z, w
     T([acos(x), asin(x), atan(x), atan(x, -y), atan2(-x, y), cos(y), sin(y), tan(y)])
     T([acosh(y), asinh(y), atanh(x), cosh(y), sinh(y), tanh(y)])
-    T([exp(y), log(y), log10(y), sqrt(y), hypot(x, y), y**x, y**(5 * one), y**(-3_8 * one), y**3])
+    T([exp(y), log(y), log10(y), sqrt(y), hypot(x, y), y**x, y**(5 * one), y**(-3_8 * one), y**3, y**int(one, 2)])
     T([erf(x), erfc(y), gamma(y), log_gamma(y), erfc_scaled(-y), erfc_scaled(y), erfc_scaled(20 * y)])
     T([bessel_j0(x), bessel_j1(y), bessel_jn(3 * one, y), bessel_y0(y), bessel_y1(x), bessel_yn(3 * one, y)])
     T(bessel_jn(one, 4 * one, y))

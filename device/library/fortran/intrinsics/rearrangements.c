@@ -190,8 +190,8 @@ static OUT_OF_LINE void transfer(Descriptor *result, const Descriptor *from,
 }
 
 // Between scalars of one size the optimizer leaves nothing of it, the allocation included.
-__attribute__((always_inline)) void ENTRY(Transfer)(Descriptor *result, const Descriptor *from,
-                                                    const Descriptor *mold, SOURCE_PARAMETERS) {
+FOLDED void ENTRY(Transfer)(Descriptor *result, const Descriptor *from, const Descriptor *mold,
+                            SOURCE_PARAMETERS) {
   if (!from->rank && !mold->rank && from->element_size == mold->element_size &&
       !has_addendum(mold)) {
     result->element_size = mold->element_size;

@@ -13,7 +13,7 @@ static void reserve(Statement *statement, size_t more) {
 }
 
 FortranStep *add_step(Statement *statement, StepKind kind, int64_t number,
-                                  const Descriptor *values) {
+                      const Descriptor *values) {
   size_t count = values ? element_count(values) : 0, each = values ? values->element_size : 0;
   reserve(statement, fortran_step_size(count * each));
   FortranStep *step = (FortranStep *)(statement->steps + statement->size);

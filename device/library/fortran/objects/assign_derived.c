@@ -167,8 +167,7 @@ void assign(Descriptor *to, const Descriptor *from, unsigned how, Source source)
 }
 
 // The optimizer may know the type, and then leaves only one branch.
-__attribute__((always_inline)) void ENTRY(Assign)(Descriptor *to, const Descriptor *from,
-                                                  SOURCE_PARAMETERS) {
+FOLDED void ENTRY(Assign)(Descriptor *to, const Descriptor *from, SOURCE_PARAMETERS) {
   if (is_plain(type_of(to)))
     assign_intrinsic(to, from, MAY_REALLOCATE, SOURCE);
   else

@@ -1,8 +1,8 @@
 #include "device/library/fortran/objects/lifetime.h"
 
-static void initialize_element(char *element, const DerivedType *type);
+static OUT_OF_LINE void initialize_element(char *element, const DerivedType *type);
 
-static void initialize_component(char *element, const Component *component) {
+static INLINE void initialize_component(char *element, const Component *component) {
   char *place = element + component->offset;
   const DerivedType *type = component->derived.items;
   if (component->genre == GENRE_POINTER && component->initial_value)
@@ -10,17 +10,22 @@ static void initialize_component(char *element, const Component *component) {
   else if (component->genre != GENRE_DATA)
     establish_component((Descriptor *)place, component);
   else if (component->initial_value)
-    copy_bytes(place, component->initial_value,
-               component_count(component) * component_element_size(component));
+    __builtin_memcpy(place, component->initial_value,
+                     component_count(component) * component_element_size(component));
   else if (type && !type->needs_no_initialization)
     for (size_t i = 0; i < component_count(component); i++)
       initialize_element(place + i * type->size, type);
 }
 
-static void initialize_element(char *element, const DerivedType *type) {
-  EACH_OF (component, type->components) initialize_component(element, component);
+static INLINE void initialize_components(char *element, const DerivedType *type) {
+  for (int64_t i = 0; i < type->components.dimension.extent; i++)
+    initialize_component(element, &type->components.items[i]);
   EACH_OF (pointer, type->procedure_components)
     *(void **)(element + pointer->offset) = pointer->initial_value;
+}
+
+static void initialize_element(char *element, const DerivedType *type) {
+  initialize_components(element, type);
 }
 
 void initialize(const Descriptor *object) {
@@ -65,19 +70,24 @@ static void act_on_elements(Action action, const Descriptor *object) {
 void clone_components(const Descriptor *copy) { act_on_elements(CLONE, copy); }
 void release_components(const Descriptor *object) { act_on_elements(RELEASE, object); }
 
-void ENTRY(Initialize)(const Descriptor *object, SOURCE_PARAMETERS) { initialize(object); }
+// Each structure constructor and private variable calls this, so it must come down to plain stores.
+FOLDED void ENTRY(Initialize)(const Descriptor *object, SOURCE_PARAMETERS) {
+  const DerivedType *type = type_of(object);
+  if (!type || type->needs_no_initialization) return;
+  object->rank ? initialize(object) : initialize_components(object->base, type);
+}
 
 void ENTRY(Finalize)(const Descriptor *object, SOURCE_PARAMETERS) {
   if (object->base) finalize(object, SOURCE);
 }
 
-void ENTRY(DestroyWithoutFinalization)(const Descriptor *object) {
-  if (object->base) release_components(object);
+FOLDED void ENTRY(DestroyWithoutFinalization)(const Descriptor *object) {
+  if (object->base && may_own_memory(type_of(object))) release_components(object);
 }
 
-void ENTRY(Destroy)(const Descriptor *object) {
-  if (!object->base) return;
-  finalize(object, NO_SOURCE);
+FOLDED void ENTRY(Destroy)(const Descriptor *object) {
+  if (!object->base || !may_own_memory(type_of(object))) return;
+  if (!type_of(object)->needs_no_finalization) finalize(object, NO_SOURCE);
   release_components(object);
 }
 

@@ -13,7 +13,7 @@ void finalize(const Descriptor *object, Source source) SHARED_AS(finalize);
 // Deallocates its allocatable components, and calls nothing.
 void release_components(const Descriptor *object) SHARED_AS(release_components);
 
-// Whether the type may have allocatable components, at any depth.
+// Whether the type may have allocatable components, at any depth, or a final subroutine.
 static inline bool may_own_memory(const DerivedType *type) {
   return type && !type->needs_no_destruction;
 }

@@ -39,11 +39,6 @@ static int type_code(int category, int kind) {
   }
 }
 
-static size_t intrinsic_size(int category, int kind, size_t length) {
-  size_t size = kind == 3 ? 2 : kind == 10 ? 16 : (size_t)kind;
-  return size * (category == CATEGORY_CHARACTER ? length : category == CATEGORY_COMPLEX ? 2 : 1);
-}
-
 static void establish_as(Descriptor *object, int code, size_t size, int rank, int attribute) {
   *object = scalar_at(NULL, code, size);
   object->rank = (uint8_t)rank;
@@ -63,10 +58,6 @@ void establish_derived(Descriptor *object, const DerivedType *type, int rank, in
   *addendum_of(object) = (Addendum){type};
 }
 
-static size_t length_of(const Component *component) {
-  return component->length.value > 0 ? (size_t)component->length.value : 0;
-}
-
 void establish_component(Descriptor *object, const Component *component) {
   int attribute = component->genre == GENRE_ALLOCATABLE ? ATTRIBUTE_ALLOCATABLE : ATTRIBUTE_POINTER;
   if (component->category == CATEGORY_DERIVED)
@@ -74,23 +65,6 @@ void establish_component(Descriptor *object, const Component *component) {
   else
     establish(object, component->category, component->kind, length_of(component), component->rank,
               attribute);
-}
-
-static Dimension bounds_of(const Component *component, int d) {
-  int64_t lower = component->bounds.items[2 * d].value;
-  int64_t upper = component->bounds.items[2 * d + 1].value;
-  return (Dimension){lower, upper < lower ? 0 : upper - lower + 1};
-}
-
-size_t component_count(const Component *component) {
-  size_t count = 1;
-  for (int d = 0; d < component->rank; d++) count *= (size_t)bounds_of(component, d).extent;
-  return count;
-}
-
-size_t component_element_size(const Component *component) {
-  if (component->category == CATEGORY_DERIVED) return component->derived.items->size;
-  return intrinsic_size(component->category, component->kind, length_of(component));
 }
 
 void describe_component(Descriptor *object, const char *element, const Component *component) {

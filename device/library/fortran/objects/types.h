@@ -121,8 +121,32 @@ void establish_derived(Descriptor *object, const DerivedType *type, int rank, in
 void establish_component(Descriptor *object, const Component *component)
     SHARED_AS(establish_component);
 
-// Of a component that is neither: its number of elements, the bytes of each, and all about it.
-size_t component_count(const Component *component) SHARED_AS(component_count);
-size_t component_element_size(const Component *component) SHARED_AS(component_element_size);
+static inline size_t intrinsic_size(int category, int kind, size_t length) {
+  size_t size = kind == 3 ? 2 : kind == 10 ? 16 : (size_t)kind;
+  return size * (category == CATEGORY_CHARACTER ? length : category == CATEGORY_COMPLEX ? 2 : 1);
+}
+
+static inline size_t length_of(const Component *component) {
+  return component->length.value > 0 ? (size_t)component->length.value : 0;
+}
+
+static inline Dimension bounds_of(const Component *component, int d) {
+  int64_t lower = component->bounds.items[2 * d].value;
+  int64_t upper = component->bounds.items[2 * d + 1].value;
+  return (Dimension){lower, upper < lower ? 0 : upper - lower + 1};
+}
+
+// These three are for a component that is neither.
+static inline size_t component_count(const Component *component) {
+  size_t count = 1;
+  for (int d = 0; d < component->rank; d++) count *= (size_t)bounds_of(component, d).extent;
+  return count;
+}
+
+static inline size_t component_element_size(const Component *component) {
+  if (component->category == CATEGORY_DERIVED) return component->derived.items->size;
+  return intrinsic_size(component->category, component->kind, length_of(component));
+}
+
 void describe_component(Descriptor *object, const char *element, const Component *component)
     SHARED_AS(describe_component);
