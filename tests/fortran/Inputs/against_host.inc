@@ -3,7 +3,6 @@
 #define T(...) call put(__LINE__, __VA_ARGS__)
 module records
   implicit none
-  private :: exact, rounded, text, narrow_text
   type entry
     integer :: line
     integer(8) :: exact
@@ -12,73 +11,62 @@ module records
   type(entry) :: entries(6000)
   integer :: used
   !$omp declare target(entries, used)
-
-  interface put
-    module procedure put_i1, put_i2, put_i4, put_i8, put_l1, put_l4, put_r4, put_r8, put_c4, put_c8
-    module procedure put_text, put_wide_text
-  end interface
 contains
-  subroutine record(line, exact, value, tolerance)
+  subroutine record(line, exact, value, epsilon)
     integer, value :: line
     integer(8), value :: exact
-    real(8), value :: value, tolerance
-    !$omp declare target
+    real(8), value :: value, epsilon
     used = used + 1
-    entries(used) = entry(line, exact, value, tolerance)
+    entries(used) = entry(line, exact, value, 64 * epsilon)
   end subroutine
 
-  impure elemental subroutine exact(line, n)
+#define EXACT(n) call record(line, int(n, 8), 0d0, 0d0)
+#define ROUNDED(r) call record(line, 0_8, dble(r), dble(epsilon(r)))
+#define STRING(s) EXACT(len(s)); do i = 1, len(s); EXACT(ichar(s(i:i))); end do
+  impure elemental subroutine put_element(line, x)
     integer, intent(in) :: line
-    integer(8), intent(in) :: n
-    call record(line, n, 0d0, 0d0)
-  end subroutine
-
-  impure elemental subroutine rounded(line, z, epsilon)
-    integer, intent(in) :: line
-    complex(8), intent(in) :: z
-    real(8), intent(in) :: epsilon
-    call record(line, 0_8, z%re, 64 * epsilon)
-    call record(line, 0_8, z%im, 64 * epsilon)
-  end subroutine
-
-  impure elemental subroutine text(line, string)
-    integer, intent(in) :: line
-    character(*, 4), intent(in) :: string
+    class(*), intent(in) :: x
     integer :: i
-    do i = 1, len(string)
-      call exact(line, ichar(string(i:i), 8))
+    select type (x)
+    type is (integer(1)); EXACT(x)
+    type is (integer(2)); EXACT(x)
+    type is (integer(4)); EXACT(x)
+    type is (integer(8)); EXACT(x)
+    type is (logical(1)); EXACT(merge(1, 0, x))
+    type is (logical(4)); EXACT(merge(1, 0, x))
+    type is (real(4)); ROUNDED(x)
+    type is (real(8)); ROUNDED(x)
+    type is (complex(4)); ROUNDED(x%re); ROUNDED(x%im)
+    type is (complex(8)); ROUNDED(x%re); ROUNDED(x%im)
+    type is (character(*)); STRING(x)
+    type is (character(*, 4)); STRING(x)
+    class default; error stop 'a type that cannot be recorded'
+    end select
+  end subroutine
+
+  subroutine put_array(line, x)
+    integer, value :: line
+    class(*), intent(in) :: x(..)
+    integer :: d
+    do d = 1, rank(x)
+      EXACT(size(x, d))
     end do
-    call exact(line, len(string, 8))
+    select rank (x)
+    rank (0); call put_element(line, x)
+    rank (1); call put_element(line, x)
+    rank (2); call put_element(line, x)
+    rank (3); call put_element(line, x)
+    end select
   end subroutine
 
-  impure elemental subroutine narrow_text(line, string)
-    integer, intent(in) :: line
-    character(*), intent(in) :: string
-    character(len(string), 4) :: wide
-    wide = string
-    call text(line, wide)
+  subroutine put(line, x)
+    integer, value :: line
+    class(*), intent(in) :: x(..)
+    !$omp declare target
+    ! A copy at each call would take minutes to compile.
+    !dir$ noinline
+    call put_array(line, x)
   end subroutine
-
-  ! An argument of any rank keeps the loops out of the tests, which then compile sooner.
-#define PUT(name, Type, action) subroutine name(line, x); integer, value :: line; Type, intent(in) :: x(..); \
-  call exact(line, shape(x, 8)); select rank (x); rank (0); action; rank (1); action; rank (2); action; \
-  rank (3); action; end select; end subroutine
-#define INTEGERS call exact(line, int(x, 8))
-#define LOGICALS call exact(line, merge(1_8, 0_8, x))
-#define SINGLES call rounded(line, cmplx(x, kind=8), dble(epsilon(1.)))
-#define DOUBLES call rounded(line, cmplx(x, kind=8), epsilon(1d0))
-  PUT(put_i1, integer(1), INTEGERS)
-  PUT(put_i2, integer(2), INTEGERS)
-  PUT(put_i4, integer(4), INTEGERS)
-  PUT(put_i8, integer(8), INTEGERS)
-  PUT(put_l1, logical(1), LOGICALS)
-  PUT(put_l4, logical(4), LOGICALS)
-  PUT(put_r4, real(4), SINGLES)
-  PUT(put_r8, real(8), DOUBLES)
-  PUT(put_c4, complex(4), SINGLES)
-  PUT(put_c8, complex(8), DOUBLES)
-  PUT(put_text, character(*), call narrow_text(line, x))
-  PUT(put_wide_text, character(*, 4), call text(line, x))
 
   elemental logical function agree(a, b)
     type(entry), intent(in) :: a, b

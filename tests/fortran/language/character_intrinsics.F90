@@ -37,17 +37,19 @@ subroutine compute(one)
   T(list)
   words = list(4:2:-1)
   T(words)
-  T(framed(trim(text), 2 * one))
+  T(framed(trim(text), 2 * one)); T(framed(text, one, closing="]"))
   select case (words(1))
   case ('a':'k'); T(1)
   case ('lon'); T(2)
   case default; T(3)
   end select
 contains
-  function framed(inside, width)
+  function framed(inside, width, closing)
     character(*), intent(in) :: inside
     integer, intent(in) :: width
+    character, intent(in), optional :: closing
     character(len(inside) + 2 * width) :: framed
     framed = repeat('<', width) // inside // repeat('>', width)
+    if (present(closing)) framed(len(framed):) = closing
   end function
 end subroutine
