@@ -83,10 +83,23 @@ static void copy_in_kernel(MlirOperation target, size_t place, MlirOperation pri
   fir_set_attribute(original.item, PRIVATE_MARK, "unit");
 }
 
+static void refuse_unmapped_components(MlirOperation target, MlirOperation item) {
+  const char *type = fir_attribute(item, "var_type");
+  if (!fir_type_is(type, "type") || !strstr(type, "!fir.heap<") ||
+      fir_group(item, ITEM_MEMBERS).count || *fir_attribute(item, "mapper_id"))
+    return;
+  fir_refuse(target,
+             error_advise(error_new(ERROR_INVALID, "flang leaves the allocatable components "
+                                                   "of a private variable on the host"),
+                          "write `target` as a directive of its own, and give the clause to "
+                          "the construct inside it"));
+}
+
 // A pointer's target and a derived type's allocated parts have to be mapped.
 static void repair_private(MlirOperation module, MlirOperation target, size_t place, Entry entry) {
   const char *type = fir_attribute(entry.item, "var_type");
   if (entry_is_copied(entry)) return;
+  refuse_unmapped_components(target, entry.item);
   // Only a construct that waits is sure to have read the host's value.
   mlirOperationRemoveAttributeByName(target, mlirStringRefCreateFromCString("nowait"));
   if (strstr(fir_type_inside(type), "!fir.box<") || *fir_attribute(entry.item, "mapper_id")) return;
