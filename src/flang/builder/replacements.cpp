@@ -70,10 +70,14 @@ Result share_loop(Builder &builder, DebugLoc line, CanonicalLoopInfo *loop, Plac
                   bool is_monotonic, bool is_nonmonotonic, bool is_ordered,
                   omp::WorksharingLoopType sharers, bool has_threads_enough, bool has_dist_schedule,
                   Value *team_chunk) {
-  if (!builder.Config.isTargetDevice() && sharers == omp::WorksharingLoopType::ForStaticLoop)
+  if (!builder.Config.isTargetDevice() && sharers == omp::WorksharingLoopType::ForStaticLoop) {
+    // `collapse` may have widened the loop since its chunk was given the loop's type.
+    IRBuilder<> code(loop->getPreheader()->getTerminator());
+    if (chunk) chunk = code.CreateSExtOrTrunc(chunk, loop->getIndVarType());
     return builder.applyWorkshareLoop(line, loop, variables, needs_barrier, kind, chunk, is_simd,
                                       is_monotonic, is_nonmonotonic, is_ordered, sharers,
                                       has_threads_enough, has_dist_schedule, team_chunk);
+  }
   FlangLoop shared = describe(builder, line, loop);
   shared.variables = wrap(&*variables.getBlock()->getFirstInsertionPt());
   shared.among_teams = sharers != omp::WorksharingLoopType::ForStaticLoop;

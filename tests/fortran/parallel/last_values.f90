@@ -45,6 +45,14 @@ program last_values
   end do
   call check(all(a(:, 2) == [215, 212, 209, 206, 203, 200]) .and. ends(4) == 418, 'a nested `linear`')
 
+  !$omp parallel do collapse(2) schedule(dynamic, n / 3) lastprivate(x)
+  do j = 1, n
+    do i = 1, n
+      x = 10 * j + i
+    end do
+  end do
+  call check(x == 66, 'a collapsed loop of the host, in chunks')
+
   most = -2_16**100
   least = 2_16**100
   !$omp target teams distribute parallel do reduction(max: most) reduction(min: least)
