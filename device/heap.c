@@ -60,9 +60,10 @@ INLINE size_t __ferry_heap_depth(void *top) { return top ? ((Header *)top)[-1].d
 
 INLINE void *__ferry_heap_push(void *top, size_t size) {
   Header last = top ? ((Header *)top)[-1] : (Header){};
-  size = __builtin_align_up(sizeof last + lesser(size, SIZE_MAX / 4), _Alignof(Header));
+  size = (lesser(size, SIZE_MAX / 4) + 2 * sizeof last - 1) / sizeof last * sizeof last;
   size_t taken = size <= last.room_size ? size : 0;
   Header *header = taken ? (Header *)last.room : __ferry_heap_borrow(size);
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the size is at least a header's
   *header = (Header){top, last.depth + 1, last.room + taken, last.room_size - taken};
   return header + 1;
 }
