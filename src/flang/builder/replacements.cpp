@@ -143,16 +143,11 @@ CanonicalLoopInfo *collapse(Builder &builder, DebugLoc line, ArrayRef<CanonicalL
 // Reductions
 
 // flang refuses an array whose size is known only at run time, if it finds that it is on a GPU.
-// Only the code that then keeps private copies off the heap is told so.
+// Its only other use of the answer is to keep private copies off the heap: see
+// kernels/private_arrays.c.
 #define IS_FOR_GPU "_ZN4mlir3omp22OffloadModuleInterface8getIsGPUEv"
 
-bool is_for_gpu(void *module) {
-  Dl_info caller;
-  if (!dladdr(__builtin_return_address(0), &caller) || !caller.dli_sname ||
-      !StringRef(caller.dli_sname).contains("populateByRefInitAndCleanupRegions"))
-    return false;
-  return reinterpret_cast<decltype(&is_for_gpu)>(dlsym(RTLD_DEFAULT, IS_FOR_GPU))(module);
-}
+bool is_for_gpu(void * /*module*/) { return false; }
 
 // In a combined loop each thread has a copy of what should be its team's variable. Once the threads
 // have reduced into theirs, thread 0's has it all, and the variable gets this mark.
