@@ -97,12 +97,24 @@ LLVMValueRef translation_of_vtable(LLVMValueRef user, LLVMValueRef place) {
   return translate(vtable_routine, user, place);
 }
 
+// AMD's variables have an address space of their own, and only there can they be told apart.
+static LLVMValueRef unrelated_symbol(LLVMModuleRef module) {
+  static const char name[] = "__ferry_unrelated";
+  if (!ir_is_for_amd(module)) return declare_routine(module, function_routine);
+  if (LLVMGetNamedGlobal(module, name)) return LLVMGetNamedGlobal(module, name);
+  LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, ir_int_type(64), name, GLOBAL_SPACE);
+  LLVMSetInitializer(variable, ir_int64(0));
+  LLVMSetLinkage(variable, LLVMPrivateLinkage);
+  return variable;
+}
+
 // Only for a known address can the optimizer decide a comparison with an unrelated symbol.
 LLVMValueRef translation_unless_known(LLVMValueRef user, LLVMValueRef address,
                                       LLVMValueRef translated) {
-  LLVMValueRef unrelated = declare_routine(ir_module_of(user), function_routine);
+  LLVMValueRef unrelated = unrelated_symbol(ir_module_of(user));
   LLVMBuilderRef builder = ir_before(user);
-  LLVMValueRef comparison = LLVMBuildICmp(builder, LLVMIntEQ, address, unrelated, "");
+  LLVMValueRef cast = LLVMBuildPointerCast(builder, address, LLVMTypeOf(unrelated), "");
+  LLVMValueRef comparison = LLVMBuildICmp(builder, LLVMIntEQ, cast, unrelated, "");
   LLVMValueRef is_known =
       ir_call(builder, LLVMTypeOf(comparison), "llvm.is.constant.i1", ARGUMENTS(comparison));
   return LLVMBuildSelect(builder, is_known, address, translated, "");
