@@ -21,20 +21,16 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
   return hash_bytes(hash, text, strlen(text));
 }
 
-static uint64_t hash_if_exported(LLVMValueRef value) {
-  bool is_exported = LLVMGetLinkage(value) == LLVMExternalLinkage && !LLVMIsDeclaration(value);
-  return is_exported ? hash_text(0, ir_name(value)) : 0;
-}
-
-// No two files of a link export the same names. For those that export none, front_end/agreement.cpp
-// has put a hash of the macros and headers into the module's assembly.
+// No two files of a link export the same functions. For those that export none,
+// front_end/agreement.cpp has put a hash of the macros and headers into the module's assembly.
 static uint64_t identity_of(LLVMModuleRef host) {
   size_t length;
   uint64_t hash = hash_text(0, LLVMGetSourceFileName(host, &length));
   const char *settings = strstr(LLVMGetModuleInlineAsm(host, &length), "/* ferry settings");
   if (settings) hash = hash_bytes(hash, settings, strcspn(settings, "\n"));
-  EACH_FUNCTION (function, host) hash += hash_if_exported(function);
-  EACH_GLOBAL (global, host) hash += hash_if_exported(global);
+  EACH_FUNCTION (function, host)
+    if (LLVMGetLinkage(function) == LLVMExternalLinkage && !LLVMIsDeclaration(function))
+      hash += hash_text(0, ir_name(function));
   return hash;
 }
 
