@@ -27,6 +27,7 @@ program sharing
   call on_teams()
   call descriptors()
   call counters()
+  call copy_of_copy()
   call copies_and_tasks()
   call conditions(.false.)
   call conclude()
@@ -191,6 +192,20 @@ contains
     !$omp end parallel
     !$omp end target
     call check(all(seen == [(42 + i, i = 1, 8)]), 'copyprivate and tasks')
+  end subroutine
+
+  subroutine copy_of_copy()
+    integer :: shifted(7:9), seen(2), j
+    !$omp target teams distribute private(shifted) map(from: seen)
+    do j = 1, 2
+      shifted = [10, 20, 30] + j
+      !$omp parallel
+      !$omp single firstprivate(shifted)
+      seen(j) = shifted(8) + 100 * lbound(shifted, 1)
+      !$omp end single
+      !$omp end parallel
+    end do
+    call check(all(seen == [721, 722]), 'lower bounds of a copy of a copy')
   end subroutine
 
   subroutine conditions(no)
