@@ -19,6 +19,8 @@ program concurrent
   call within_region()
   call reductions(a)
   call unspecified_locality(a)
+  call varying_subscripts()
+  call whole_arrays(5)
   call nests(grid, 30, grid(:, 0))
 contains
   subroutine within_region()
@@ -87,6 +89,41 @@ contains
       y(i) = work(1) + work(3) + pair(2) + u
     end do
     if (any(y /= 2 * x + 4 + x * x + 10) .or. place /= 617 .or. start /= 7) stop 4
+  end subroutine
+
+  subroutine varying_subscripts()
+    integer, parameter :: many = 20000
+    integer :: i, k, first(many), sums(many), tail(8), window(8), pair(0:1), once(9)
+    first = [(mod(i, 5) + 1, i = 1, many)]
+    once = 1
+    do concurrent (i = 1:many)
+      do k = first(i), 8
+        tail(k) = i
+      end do
+      do k = first(i), first(i) + 2
+        window(k) = i
+      end do
+      pair(mod(i, 2)) = i
+      if (i < 9) once(i + 1) = once(i + 1) + i
+      sums(i) = sum(tail(first(i):)) + sum(window(first(i):first(i) + 2)) + pair(mod(i, 2))
+    end do
+    if (any(sums /= [(i * (13 - first(i)), i = 1, many)]) .or. any(once /= [(i, i = 1, 9)])) stop 7
+  end subroutine
+
+  pure integer function total_of(x)
+    integer, intent(in) :: x(:)
+    total_of = sum(x)
+  end function
+
+  subroutine whole_arrays(m)
+    integer :: m, i, fixed(8), shifted(-1:2), automatic(2:m), totals(4)
+    fixed = 1
+    shifted = 10
+    automatic = 100
+    do concurrent (i = 1:4)
+      totals(i) = i * (total_of(fixed) + total_of(shifted) + total_of(automatic))
+    end do
+    if (any(totals /= 448 * [1, 2, 3, 4])) stop 8
   end subroutine
 
   subroutine nests(g, m, column)

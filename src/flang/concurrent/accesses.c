@@ -1,5 +1,6 @@
 #include "flang/concurrent/accesses.h"
 
+#include <mlir-c/BuiltinAttributes.h>
 #include <string.h>
 
 static MlirValue *find(const Operands *values, MlirValue value) {
@@ -34,6 +35,26 @@ static bool is_scalar_variable(MlirValue value) {
   return fir_is(fir_definition(value), "hlfir.declare") && !strstr(fir_type_of(value), "array<");
 }
 
+static MlirValue unconverted(MlirValue value) {
+  while (fir_is(fir_definition(value), "fir.convert"))
+    value = mlirOperationGetOperand(fir_definition(value), 0);
+  return value;
+}
+
+static bool is_unit(MlirValue step) {
+  MlirOperation constant = fir_definition(unconverted(step));
+  return fir_is(constant, "arith.constant") &&
+         labs(strtol(fir_attribute(constant, "value"), NULL, 10)) == 1;
+}
+
+// Ranges that start alike have a value in common, and so have those that end alike without gaps.
+static bool has_varying_counter(MlirOperation loop, const Operands *varying) {
+  enum { FIRST, LAST, STEP };
+  return find(varying, mlirOperationGetOperand(loop, FIRST)) &&
+         (find(varying, mlirOperationGetOperand(loop, LAST)) ||
+          !is_unit(mlirOperationGetOperand(loop, STEP)));
+}
+
 // While a scalar holds a varying value its address counts as one, and so do the loads from it.
 static void follow(MlirOperation operation, Operands *varying) {
   if (is_assignment(operation)) {
@@ -45,7 +66,7 @@ static void follow(MlirOperation operation, Operands *varying) {
   if (!has_varying_operand(operation, varying)) return;
   for (intptr_t i = 0; i < mlirOperationGetNumResults(operation); i++)
     set_varying(varying, mlirOperationGetResult(operation, i), true);
-  if (fir_is(operation, "fir.do_loop") && find(varying, mlirOperationGetOperand(operation, 0)))
+  if (fir_is(operation, "fir.do_loop") && has_varying_counter(operation, varying))
     set_arguments_varying(varying, fir_body(operation));
   for (intptr_t i = 0; fir_is(operation, "fir.call") && i < mlirOperationGetNumOperands(operation);
        i++) {
@@ -79,6 +100,43 @@ static bool has_varying_subscript(MlirOperation user, const Operands *varying) {
   return false;
 }
 
+// Whether `value` is loaded from a variable that is given `index` and nothing else.
+static bool is_index(MlirValue value, MlirValue index) {
+  MlirOperation load = fir_definition(unconverted(value));
+  if (!fir_is(load, "fir.load")) return false;
+  bool is_set = false;
+  EACH_USE (use, mlirOperationGetOperand(load, 0)) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    if (!is_assignment(user)) continue;
+    if (!mlirValueEqual(unconverted(mlirOperationGetOperand(user, 0)), index)) return false;
+    is_set = true;
+  }
+  return is_set;
+}
+
+static bool has_subscript(MlirOperation part, MlirValue index) {
+  enum { SUBSCRIPTS = 2 };
+  const Operands subscripts = fir_group(part, SUBSCRIPTS);
+  MlirAttribute triplets =
+      mlirOperationGetAttributeByName(part, mlirStringRefCreateFromCString("is_triplet"));
+  intptr_t dimension = 0;
+  for (size_t i = 0; i < subscripts.count; i++) {
+    if (mlirDenseBoolArrayGetElement(triplets, dimension++))
+      i += 2;
+    else if (is_index(subscripts.items[i], index))
+      return true;
+  }
+  return false;
+}
+
+static bool has_every_index(MlirOperation user, const Operands *indices) {
+  if (!fir_is(user, "hlfir.designate")) return false;
+  FOR_EACH (index, indices) {
+    if (!has_subscript(user, *index)) return false;
+  }
+  return true;
+}
+
 // Whether the use is a call's argument that is INTENT(OUT). Only this file's procedures show that.
 static bool is_output(MlirOpOperand use) {
   MlirOperation call = mlirOpOperandGetOwner(use);
@@ -92,18 +150,25 @@ static bool is_output(MlirOpOperand use) {
 }
 
 static void note_call(MlirOpOperand use, Accesses *accesses) {
+  MlirOperation call = mlirOpOperandGetOwner(use);
+  if (mlirOperationGetNumResults(call) && fir_attribute_has(call, "procedure_attrs", "pure")) {
+    accesses->reads = true;
+    return;
+  }
   accesses->is_passed = true;
   accesses->writes |= is_output(use);
 }
 
-static void add_accesses(MlirOperation origin, MlirOperation loop, const Operands *varying,
-                         Accesses *accesses) {
+typedef bool IsLeftOut(MlirOperation user, const Operands *values);
+
+static void add_accesses(MlirOperation origin, MlirOperation loop, IsLeftOut *is_left_out,
+                         const Operands *values, Accesses *accesses) {
   for (intptr_t i = 0; i < mlirOperationGetNumResults(origin); i++) {
     EACH_USE (use, mlirOperationGetResult(origin, i)) {
       MlirOperation user = mlirOpOperandGetOwner(use);
-      if (has_varying_subscript(user, varying)) continue;
+      if (is_left_out(user, values)) continue;
       if (gives_part(user))
-        add_accesses(user, loop, varying, accesses);
+        add_accesses(user, loop, is_left_out, values, accesses);
       else if (!fir_is_inside(user, loop) || fir_is(user, "fir.box_dims"))
         continue;
       else if (fir_is(user, "fir.call"))
@@ -118,6 +183,14 @@ static void add_accesses(MlirOperation origin, MlirOperation loop, const Operand
 
 Accesses accesses_of(MlirOperation declaration, MlirOperation loop, const Operands *varying) {
   Accesses accesses = {0};
-  add_accesses(declaration, loop, varying, &accesses);
+  add_accesses(declaration, loop, has_varying_subscript, varying, &accesses);
+  return accesses;
+}
+
+Accesses accesses_that_may_meet(MlirOperation declaration, MlirOperation loop) {
+  Operands indices = {0};
+  set_arguments_varying(&indices, fir_body(loop));
+  Accesses accesses = {0};
+  add_accesses(declaration, loop, has_every_index, &indices, &accesses);
   return accesses;
 }

@@ -6,11 +6,14 @@
 // The values in an omp.loop_nest that may depend on its indices.
 Operands accesses_varying_values(MlirOperation loop);
 
-// Of the parts that every iteration would reach alike. Those that `varying` values choose are left
-// out.
 typedef struct {
   bool reads, writes;
-  bool is_passed; // to a procedure, which may do either
+  bool is_passed; // to a subroutine, which may do either
 } Accesses;
 
+// Of the parts that every iteration would reach alike. Those that `varying` values choose are left
+// out.
 Accesses accesses_of(MlirOperation declaration, MlirOperation loop, const Operands *varying);
+// Of the parts that two iterations may have in common. Those that have each of the loop's indices
+// as a subscript are left out.
+Accesses accesses_that_may_meet(MlirOperation declaration, MlirOperation loop);

@@ -13,6 +13,7 @@
 //   }
 //
 // A variable that is too large for that, or has no constant size, is refused.
+#include "base/text.h"
 #include "flang/build.h"
 #include "flang/concurrent/accesses.h"
 #include "flang/concurrent/loops.h"
@@ -44,16 +45,32 @@ static const char merge_bytes[] =
     "  return\n"
     "}";
 
-// The type is one such as !fir.array<3x4xf32>.
-static bool can_be_copied(const char *type) {
-  if (strchr(type, '?') || strstr(type, "!fir.box<") || strstr(type, "!fir.class<")) return false;
-  if (!fir_type_is(type, "array")) return true;
+// Of a type such as !fir.array<3x4xf32>. Any other has one.
+static uint64_t count_elements(const char *type) {
+  static const char start[] = "!fir.array<";
+  if (!text_starts_with(type, start)) return 1;
   uint64_t count = 1;
-  for (char *rest = (char *)fir_type_inside(type); isdigit((unsigned char)*rest); rest++) {
+  for (char *rest = (char *)type + strlen(start); isdigit((unsigned char)*rest); rest++)
     count *= strtoull(rest, &rest, 10);
-    if (count > MOST_ELEMENTS) return false;
-  }
-  return true;
+  return count;
+}
+
+static bool can_be_copied(const char *address) {
+  const char *type = fir_type_inside(address);
+  return fir_type_is(address, "ref") && !strchr(type, '?') && !strstr(type, "!fir.box<") &&
+         !strstr(type, "!fir.class<") && count_elements(type) <= MOST_ELEMENTS;
+}
+
+static bool has_large_component(const char *type) {
+  for (const char *part = type; (part = strstr(part + 1, "!fir.array<"));)
+    if (count_elements(type) * count_elements(part) > MOST_ELEMENTS) return true;
+  return false;
+}
+
+// A copy is right whatever the subscripts are, so a small variable gets one in case of doubt.
+static bool may_be_work_array(MlirOperation declaration, MlirOperation loop, const char *type) {
+  const Accesses accesses = accesses_that_may_meet(declaration, loop);
+  return (accesses.is_passed || (accesses.writes && accesses.reads)) && !has_large_component(type);
 }
 
 static void give_own_copy(const Captured *captured, MlirOperation loop) {
@@ -87,13 +104,14 @@ static void repair_loop(MlirOperation target) {
   const Operands varying = accesses_varying_values(loop);
   const Captures captures = concurrent_captures(target);
   FOR_EACH (captured, &captures) {
-    Accesses accesses = accesses_of(captured->declaration, loop, &varying);
-    if (!accesses.writes && !accesses.is_passed) continue;
+    const Accesses alike = accesses_of(captured->declaration, loop, &varying);
     const char *address = fir_type_of(mlirOperationGetOperand(captured->declaration, 0));
-    if (fir_type_is(address, "ref") && can_be_copied(fir_type_inside(address)))
+    if (!can_be_copied(address)) {
+      if (alike.writes && (alike.reads || alike.is_passed)) refuse(captured, loop);
+    } else if (alike.writes || alike.is_passed ||
+               may_be_work_array(captured->declaration, loop, fir_type_inside(address))) {
       give_own_copy(captured, loop);
-    else if (accesses.writes && (accesses.reads || accesses.is_passed))
-      refuse(captured, loop);
+    }
   }
 }
 
