@@ -153,6 +153,14 @@ const char *fir_type_inside(const char *type) {
   return fir_format("%.*s", (int)(end - start - 1), start + 1);
 }
 
+const char *fir_type_element(const char *type, size_t *rank) {
+  *rank = 0;
+  if (!fir_type_is(type, "array")) return type;
+  const char *element = fir_type_inside(type);
+  for (size_t length; (length = strspn(element, "?0123456789")); element += length + 1) ++*rank;
+  return element;
+}
+
 const char *fir_attribute(MlirOperation operation, const char *name) {
   MlirAttribute attribute = attribute_of(operation, name);
   if (mlirAttributeIsNull(attribute)) return "";

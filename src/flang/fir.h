@@ -57,6 +57,8 @@ bool fir_type_is(const char *type, const char *kind);
 bool fir_type_is_descriptor(const char *type);
 // "f32" of "!fir.ref<f32>". Empty if it has no such part.
 const char *fir_type_inside(const char *type);
+// "f32" of "!fir.array<?x4xf32>", with a rank of 2. Any other type is its own element.
+const char *fir_type_element(const char *type, size_t *rank);
 // An attribute's text, or a string's contents. Empty if it is absent.
 const char *fir_attribute(MlirOperation operation, const char *name);
 bool fir_attribute_has(MlirOperation operation, const char *name, const char *word);

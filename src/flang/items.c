@@ -80,6 +80,45 @@ MlirValue item_build(MlirValue address, const char *words) {
                           words));
 }
 
+MlirValue item_build_value(MlirValue address) {
+  return build("omp.map.info", fir_type_of(address), OPERANDS(address),
+               fir_format("var_type = %s, map_type = #omp<clause_map_flags implicit>, "
+                          "map_capture_type = #omp<variable_capture_kind(ByCopy)>, "
+                          "operandSegmentSizes = array<i32: 1, 0, 0, 0>",
+                          fir_type_inside(fir_type_of(address))));
+}
+
+void item_set_bytes(MlirOperation item, MlirValue offset, MlirValue size) {
+  MlirValue last = build_binary("arith.subi", build_binary("arith.addi", offset, size),
+                                build_constant(1, "index"));
+  MlirValue bounds = build("omp.map.bounds", "!omp.map_bounds_ty", OPERANDS(offset, last, size),
+                           "operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>");
+  fir_set_group(item, ITEM_BOUNDS, OPERANDS(bounds));
+  fir_set_attribute(item, "var_type", "i8");
+}
+
+// Bounds count the innermost elements of an array or a text, so bytes suit every type.
+static void bound_by_bytes(MlirOperation item) {
+  MlirValue size = build_size_of(fir_attribute(item, "var_type"));
+  item_set_bytes(item, build_constant(0, "index"), size);
+}
+
+void item_empty_unless(MlirOperation item, MlirValue condition) {
+  if (!fir_group(item, ITEM_BOUNDS).count) {
+    // A text of unknown length has no size, unless sections.c has measured it.
+    if (text_ends_with(fir_attribute(item, "var_type"), ",?>")) return;
+    bound_by_bytes(item);
+  }
+  Operands bounds = fir_group(item, ITEM_BOUNDS);
+  MlirOperation range = fir_definition(bounds.items[0]);
+  MlirValue lower = fir_group(range, BOUNDS_LOWER).items[0];
+  MlirValue upper = fir_group(range, BOUNDS_UPPER).items[0];
+  MlirValue none = build_binary("arith.subi", lower, build_constant(1, fir_type_of(lower)));
+  upper = build_select(condition, upper, build_convert(none, fir_type_of(upper)));
+  bounds.items[0] = mlirOperationGetResult(build_clone(range, OPERANDS(lower, upper)), 0);
+  fir_set_group(item, ITEM_BOUNDS, bounds);
+}
+
 // The type is !fir.ref<!fir.array<4x5xf32>>. Null if an extent or a length is not a constant.
 static MlirValue describe_by_type(MlirValue array, size_t rank) {
   const char *type = fir_type_inside(fir_type_of(array));

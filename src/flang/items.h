@@ -41,6 +41,12 @@ void item_remove_mapper(MlirOperation item);
 
 // Builds an item for the byte at `address`, which is a POINTER. `words` are joined by '|'.
 MlirValue item_build(MlirValue address, const char *words);
+// Builds an item that hands a kernel the number at `address` by value.
+MlirValue item_build_value(MlirValue address);
+// Builds bounds that make the item a range of bytes. Both values are indices.
+void item_set_bytes(MlirOperation item, MlirValue offset, MlirValue size);
+// Builds new bounds for the item, which leave it no elements unless `condition` holds.
+void item_empty_unless(MlirOperation item, MlirValue condition);
 
 // Builds a variable with a copy of a descriptor, or of the one at an address. The copy of an absent
 // one is empty.

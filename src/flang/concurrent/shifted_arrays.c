@@ -11,12 +11,10 @@
 
 enum { DECLARED_SHAPE = 1 };
 
-// Nothing can point at an argument that is absent.
 static bool is_shifted(MlirOperation declaration) {
   const Operands shape = fir_group(declaration, DECLARED_SHAPE);
   return shape.count && fir_type_is(fir_type_of(shape.items[0]), "shift") &&
-         fir_type_is(fir_type_of(mlirOperationGetResult(declaration, 0)), "box") &&
-         !fir_attribute_has(declaration, "fortran_attrs", "optional");
+         fir_type_is(fir_type_of(mlirOperationGetResult(declaration, 0)), "box");
 }
 
 static MlirValue build_pointer_to(MlirOperation declaration) {

@@ -18,32 +18,30 @@
 
 // A GPU takes 512 words of arguments.
 enum { MOST_ARGUMENTS = 448 };
-enum { HEADER_WORDS = 3, DIMENSION_WORDS = 3, DERIVED_TYPE_WORDS = 2 };
+enum { HEADER_WORDS = 3, DIMENSION_WORDS = 3, DERIVED_TYPE_WORDS = 2, TEXT_WORDS = 2 };
 
 #define WORD_ARRAY "!fir.ref<!fir.array<?xi64>>"
 
-// 0 unless `type` describes an array whose rank and type are known.
-static size_t words_in(const char *type) {
+// 0 unless `type` describes an array or a private scalar, whose rank and type are known.
+static size_t words_in(const char *type, bool is_private) {
+  if (is_private && fir_type_is(type, "boxchar")) return TEXT_WORDS;
   if (!fir_type_is(type, "box") || strstr(type, "volatile")) return 0;
-  const char *array = fir_type_inside(type);
-  if (fir_type_is(array, "heap") || fir_type_is(array, "ptr")) array = fir_type_inside(array);
-  if (!fir_type_is(array, "array")) return 0;
-  size_t rank = 0;
-  const char *element = fir_type_inside(array);
-  for (size_t length; (length = strspn(element, "?0123456789")); element += length + 1) rank++;
-  if (!rank || text_starts_with(element, "none")) return 0;
+  const char *data = fir_type_inside(type);
+  if (fir_type_is(data, "heap") || fir_type_is(data, "ptr")) data = fir_type_inside(data);
+  size_t rank;
+  const char *element = fir_type_element(data, &rank);
+  if ((!rank && !is_private) || *element == '*' || text_starts_with(element, "none")) return 0;
   return HEADER_WORDS + rank * DIMENSION_WORDS +
          (fir_type_is(element, "type") ? DERIVED_TYPE_WORDS : 0);
 }
 
-// A clause reads it to make a private copy. An optional argument may have no descriptor.
+// A clause reads it to make a private copy.
 static bool is_only_read(MlirValue descriptor) {
   bool is_address = !fir_type_is_descriptor(fir_type_of(descriptor));
   EACH_USE (use, descriptor) {
     MlirOperation user = mlirOpOperandGetOwner(use);
     if (fir_is(user, "hlfir.declare")) {
-      if (fir_attribute_has(user, "fortran_attrs", "optional") ||
-          !is_only_read(mlirOperationGetResult(user, 0)) ||
+      if (!is_only_read(mlirOperationGetResult(user, 0)) ||
           !is_only_read(mlirOperationGetResult(user, 1)))
         return false;
     } else if (is_address && !fir_is(user, "fir.load") && !*fir_attribute(user, "private_syms") &&
@@ -54,25 +52,14 @@ static bool is_only_read(MlirValue descriptor) {
   return true;
 }
 
-// The device's procedures read such a variable's own descriptor.
-static bool is_declare_target(MlirOperation module, MlirValue variable) {
-  MlirOperation origin = fir_definition(variable);
-  while (fir_is(origin, "hlfir.declare") || fir_is(origin, "fir.convert") ||
-         fir_is(origin, "fir.coordinate_of"))
-    origin = fir_definition(mlirOperationGetOperand(origin, 0));
-  if (!fir_is(origin, "fir.address_of")) return false;
-  const char *name = fir_attribute(origin, "symbol") + strlen("@");
-  MlirOperation global = fir_symbol(module, mlirStringRefCreateFromCString(name));
-  return mlirOperationIsNull(global) || *fir_attribute(global, "omp.declare_target");
-}
-
+// The device's procedures read a `declare target` variable's own descriptor.
 static bool can_be_passed(MlirOperation module, Entry whole) {
   const Operands members = fir_group(whole.item, ITEM_MEMBERS);
   if (members.count != 1 || !fir_is_used(whole.argument)) return false;
   MlirOperation data = fir_definition(members.items[0]);
   return item_is_described(data) && !*fir_attribute(data, "mapper_id") &&
          !*fir_attribute(whole.item, "mapper_id") && is_only_read(whole.argument) &&
-         !is_declare_target(module, item_variable(whole.item));
+         !entry_is_declare_target(module, whole);
 }
 
 static MlirValue word_at(MlirValue descriptor, size_t word) {
@@ -92,35 +79,13 @@ static void store_untyped(MlirValue value, MlirValue address) {
 }
 
 // An array that is not allocated may keep its bounds.
-static void empty_unless_allocated(MlirOperation data, MlirValue base, MlirOperation target) {
-  Operands bounds = fir_group(data, ITEM_BOUNDS);
-  if (!bounds.count) return;
-  MlirOperation range = mlirOperationClone(fir_definition(bounds.items[0]));
-  MlirValue lower = fir_group(range, BOUNDS_LOWER).items[0];
-  MlirValue upper = fir_group(range, BOUNDS_UPPER).items[0];
-  MlirValue none = build_binary("arith.subi", lower, build_constant(1, fir_type_of(lower)));
-  fir_set_group(range, BOUNDS_UPPER,
-                OPERANDS(build_select(build_is_present(base), upper,
-                                      build_convert(none, fir_type_of(upper)))));
-  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(target), target, range);
-  bounds.items[0] = mlirOperationGetResult(range, 0);
-  fir_set_group(data, ITEM_BOUNDS, bounds);
-}
-
 static void map_data_alone(MlirOperation data, MlirOperation target) {
   MlirValue base = build_convert(load_untyped(item_variable(data), "!llvm.ptr"), POINTER);
-  empty_unless_allocated(data, base, target);
+  item_empty_unless(data, build_is_present(base));
   fir_set_group(data, ITEM_VARIABLE, OPERANDS(base));
   fir_set_group(data, ITEM_POINTER, NO_OPERANDS);
   mlirValueSetType(mlirOperationGetResult(data, 0), fir_type(POINTER));
   mlirOperationMoveBefore(data, target);
-}
-
-static MlirValue build_word_item(MlirValue descriptor, size_t word) {
-  return build("omp.map.info", "!fir.ref<i64>", OPERANDS(word_at(descriptor, word)),
-               "var_type = i64, map_type = #omp<clause_map_flags implicit>, "
-               "map_capture_type = #omp<variable_capture_kind(ByCopy)>, "
-               "operandSegmentSizes = array<i32: 1, 0, 0, 0>");
 }
 
 // `private_maps` names items by their places, so the two old ones are used again.
@@ -136,7 +101,7 @@ static void pass_by_value(MlirOperation target, Entry whole, const char *type, s
   for (size_t word = 0; word < words; word++) {
     build_before(target);
     if (!word) map_data_alone(data.item, target);
-    MlirValue item = word ? build_word_item(item_variable(whole.item), word)
+    MlirValue item = word ? item_build_value(word_at(item_variable(whole.item), word))
                           : mlirOperationGetResult(data.item, 0);
     size_t next = fir_group(target, TARGET_MAPS).count;
     MlirValue argument = entry_set(target,
@@ -156,7 +121,7 @@ static void repair_target(MlirOperation module, MlirOperation target) {
   for (size_t place = 0, count = fir_group(target, TARGET_MAPS).count; place < count; place++) {
     const Entry whole = entry_at(target, place);
     const char *type = fir_type_inside(fir_type_of(item_variable(whole.item)));
-    size_t words = words_in(type);
+    size_t words = words_in(type, *fir_attribute(whole.item, PRIVATE_MARK));
     if (words && fir_group(target, TARGET_MAPS).count + words <= MOST_ARGUMENTS &&
         can_be_passed(module, whole))
       pass_by_value(target, whole, type, words);

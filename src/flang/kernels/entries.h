@@ -20,5 +20,7 @@ Entry entry_at(MlirOperation target, size_t place);
 Entry entry_of(MlirOperation target, MlirValue item);
 // Whether the kernel gets the value, and not an address.
 bool entry_is_copied(Entry entry);
+// Whether its variable is, or is part of, a `declare target` variable.
+bool entry_is_declare_target(MlirOperation module, Entry entry);
 // Puts `item` in the place of an entry, or after the last. Returns the kernel's argument for it.
 MlirValue entry_set(MlirOperation target, size_t place, MlirValue item);

@@ -4,7 +4,7 @@
 //
 //   omp.map.info var_ptr(%z) map_clauses(to)   ->   map_clauses(priv, to)
 //
-// The same goes for an array's data in descriptor_values.c, once the kernel makes its own copy:
+// The same goes for a descriptor's data in descriptor_values.c, once the kernel makes its own copy:
 //
 //   omp.target map_entries(%a -> %b) private(@copy %a -> %c) { ... %c ... }
 //   ->   omp.target map_entries(%a -> %b) { %c = @copy's code for %b; ... %c ... }
@@ -42,7 +42,10 @@ static MlirValue build_own_copy(MlirOperation target, MlirOperation privatizer,
                                 MlirValue original) {
   MlirOperation start = mlirBlockGetFirstOperation(fir_body(target));
   build_before(start);
-  MlirValue own = build_variable(fir_attribute(privatizer, "type"));
+  const char *type = fir_attribute(privatizer, "type");
+  // The code for a text of unknown length takes and yields values.
+  if (fir_type_is(type, "boxchar")) original = build_load(original);
+  MlirValue own = fir_type_is(type, "boxchar") ? original : build_variable(type);
   own = copy_region(privatizer, INIT_REGION, OPERANDS(original, own), start);
   own = copy_region(privatizer, COPY_REGION, OPERANDS(original, own), start);
   const Operations ends = fir_find(target, "omp.terminator");
@@ -83,10 +86,23 @@ static void copy_in_kernel(MlirOperation target, size_t place, MlirOperation pri
   fir_set_attribute(original.item, PRIVATE_MARK, "unit");
 }
 
-static void refuse_unmapped_components(MlirOperation target, MlirOperation item) {
+static bool has_allocatable_components(const char *type) {
+  return strstr(fir_type_inside(type), "<!fir.heap<");
+}
+
+static bool describes_own_data(const char *type) {
+  return fir_type_is(type, "boxchar") ||
+         (fir_type_is(type, "box") && !fir_type_is(fir_type_inside(type), "ptr"));
+}
+
+static void refuse_unmapped_components(MlirOperation target, MlirOperation item,
+                                       MlirOperation privatizer) {
   const char *type = fir_attribute(item, "var_type");
-  if (!fir_type_is(type, "type") || !strstr(type, "!fir.heap<") ||
-      fir_group(item, ITEM_MEMBERS).count || *fir_attribute(item, "mapper_id"))
+  const Operands members = fir_group(item, ITEM_MEMBERS);
+  bool is_copied_data = describes_own_data(type) && members.count == 1 &&
+                        fir_attribute_has(privatizer, "data_sharing_type", "firstprivate");
+  if (!has_allocatable_components(type) || (members.count && !is_copied_data) ||
+      *fir_attribute(is_copied_data ? fir_definition(members.items[0]) : item, "mapper_id"))
     return;
   fir_refuse(target,
              error_advise(error_new(ERROR_INVALID, "flang leaves the allocatable components "
@@ -95,20 +111,40 @@ static void refuse_unmapped_components(MlirOperation target, MlirOperation item)
                           "the construct inside it"));
 }
 
+// A kernel gets no argument for a `declare target` variable, and so would read the device's.
+static void map_copy_instead(MlirOperation target, Entry entry) {
+  const Operands members = fir_group(entry.item, ITEM_MEMBERS);
+  // Mapped components lie in the variable itself.
+  if (members.count && fir_type_is(fir_attribute(entry.item, "var_type"), "type")) return;
+  build_before(target);
+  MlirValue copy = build_copy_of(item_variable(entry.item));
+  FOR_EACH (member, &members) {
+    MlirOperation data = fir_definition(*member);
+    MlirOperation base = fir_definition(fir_group(data, ITEM_POINTER).items[0]);
+    fir_set_group(data, ITEM_POINTER,
+                  OPERANDS(mlirOperationGetResult(build_clone(base, OPERANDS(copy)), 0)));
+    fir_set_group(data, ITEM_VARIABLE, OPERANDS(copy));
+    mlirOperationMoveBefore(data, target);
+  }
+  fir_set_group(entry.item, ITEM_VARIABLE, OPERANDS(copy));
+  mlirOperationMoveBefore(entry.item, target);
+}
+
 // A pointer's target and a derived type's allocated parts have to be mapped.
 static void repair_private(MlirOperation module, MlirOperation target, size_t place, Entry entry) {
   const char *type = fir_attribute(entry.item, "var_type");
+  if (entry_is_declare_target(module, entry)) map_copy_instead(target, entry);
   if (entry_is_copied(entry)) return;
-  refuse_unmapped_components(target, entry.item);
+  MlirOperation privatizer = fir_symbols_in(module, target, "private_syms").items[place];
+  refuse_unmapped_components(target, entry.item, privatizer);
   // Only a construct that waits is sure to have read the host's value.
   mlirOperationRemoveAttributeByName(target, mlirStringRefCreateFromCString("nowait"));
-  if (strstr(fir_type_inside(type), "!fir.box<") || *fir_attribute(entry.item, "mapper_id")) return;
+  if (has_allocatable_components(type) || *fir_attribute(entry.item, "mapper_id")) return;
   if (!fir_group(entry.item, ITEM_MEMBERS).count)
     item_set_map_type(entry.item, "priv|to");
-  else if (fir_type_is(type, "box") && !fir_type_is(fir_type_inside(type), "ptr") &&
+  else if (describes_own_data(type) &&
            strcmp(fir_type_inside(fir_type_of(entry.argument)), type) == 0)
-    copy_in_kernel(target, place, fir_symbols_in(module, target, "private_syms").items[place],
-                   entry);
+    copy_in_kernel(target, place, privatizer, entry);
 }
 
 static void pass_characters_by_address(MlirOperation target) {

@@ -10,12 +10,13 @@
 #include <string.h>
 
 // The arguments of `target data` are those of its use_device clauses. A c_ptr only holds such an
-// address.
+// address. An optional argument is the first choice of a select.
 static bool is_device_address(MlirValue variable) {
   MlirOperation origin;
   while (fir_is(origin = fir_definition(variable), "hlfir.declare") || fir_is(origin, "fir.load") ||
-         fir_is(origin, "fir.box_addr") || fir_is(origin, "fir.convert"))
-    variable = mlirOperationGetOperand(origin, 0);
+         fir_is(origin, "fir.box_addr") || fir_is(origin, "fir.convert") ||
+         fir_is(origin, "arith.select"))
+    variable = mlirOperationGetOperand(origin, fir_is(origin, "arith.select") ? 1 : 0);
   return mlirValueIsABlockArgument(variable) && !strstr(fir_type_of(variable), "__builtin_c_ptr") &&
          fir_is(mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(variable)),
                 "omp.target_data");

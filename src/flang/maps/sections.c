@@ -72,13 +72,7 @@ static void refuse_extended_elements(MlirOperation construct, MlirOperation item
 }
 
 static void set_bytes(MlirOperation item, const ItemSection *section, MlirValue size) {
-  MlirValue lower = item_build_field(section, offsetof(FortranSection, offset));
-  MlirValue upper = build_binary("arith.subi", build_binary("arith.addi", lower, size),
-                                 build_constant(1, "index"));
-  MlirValue bounds = build("omp.map.bounds", "!omp.map_bounds_ty", OPERANDS(lower, upper, size),
-                           "operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>");
-  fir_set_group(item, ITEM_BOUNDS, OPERANDS(bounds));
-  fir_set_attribute(item, "var_type", "i8");
+  item_set_bytes(item, item_build_field(section, offsetof(FortranSection, offset)), size);
 }
 
 // See TYPE_FLANG_SECTION in wire/map_type.h.
@@ -97,7 +91,8 @@ static void add_rows(MlirOperation update, MlirOperation item, const ItemSection
 
 // That is neither a descriptor's own item, nor a scalar's whose size is certain.
 static bool has_extent(MlirOperation item) {
-  return fir_group(item, ITEM_BOUNDS).count || may_be_extended(item);
+  return fir_group(item, ITEM_BOUNDS).count || may_be_extended(item) ||
+         (item_is_described(item) && has_unknown_length(item));
 }
 
 static void repair_item(MlirOperation construct, MlirOperation item) {

@@ -6,6 +6,9 @@ include 'verdict.inc'
 
 module procedures
   implicit none
+  integer :: global = 1, global_row(3) = 1
+  integer, allocatable :: global_array(:)
+  !$omp declare target(global, global_row, global_array)
 contains
   subroutine set(x, i)
     !$omp declare target
@@ -24,6 +27,7 @@ program sharing
   call scalars('hello')
   call arrays(three, 3)
   call values_of_the_host()
+  call values_behind_descriptors()
   call on_teams()
   call descriptors()
   call counters()
@@ -71,6 +75,30 @@ contains
     end do
     call check(all(each == [(2 * i + 4, i = 1, n)]), 'arrays of threads')
   end subroutine
+
+  subroutine values_behind_descriptors()
+    integer, allocatable :: scalar, unallocated
+    character(:), allocatable :: deferred
+    character(3) :: text
+    scalar = 1; deferred = 'old'; text = 'old'; global_array = [1, 1]
+    !$omp target enter data map(to: scalar, deferred, text, global_array)
+    scalar = 2; deferred(:) = 'new'; text = 'new'; global = 2; global_row = 2; global_array(:) = 2
+    call check(are_new(scalar, unallocated, deferred, text), 'values of mapped variables')
+    !$omp target exit data map(delete: scalar, deferred, text, global_array)
+    call check(scalar == 2 .and. text == 'new' .and. global == 2, 'their originals')
+  end subroutine
+
+  logical function are_new(scalar, unallocated, deferred, text) result(new)
+    integer, allocatable :: scalar, unallocated
+    character(:), allocatable :: deferred
+    character(*) :: text
+    !$omp target firstprivate(scalar, unallocated, deferred, text) &
+    !$omp firstprivate(global, global_row, global_array) map(from: new)
+    new = scalar == 2 .and. .not. allocated(unallocated) .and. deferred == 'new' .and. text == 'new'
+    new = new .and. global == 2 .and. global_row(3) == 2 .and. global_array(2) == 2
+    scalar = 3; text = 'own'; global = 3
+    !$omp end target
+  end function
 
   subroutine add_copies(z, fixed, a, total)
     complex(8) :: z

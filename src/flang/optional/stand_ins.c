@@ -1,0 +1,83 @@
+#include "flang/optional/stand_ins.h"
+
+#include "flang/build.h"
+
+#include <string.h>
+
+enum { DECLARED_LENGTHS = 2, DECLARED_SCOPE = 4 };
+
+static bool is_text_of_unknown_length(const char *type) {
+  return fir_type_is(type, "char") && strchr(type, '?');
+}
+
+static MlirValue build_empty_descriptor(const char *type) {
+  const char *data = fir_type_inside(type);
+  if (!fir_type_is(data, "heap") && !fir_type_is(data, "ptr"))
+    data = fir_format("!fir.ref<%s>", data);
+  Operands operands = {0}, extents = {0};
+  fir_require(VECTOR_PUSH(&operands, build("fir.zero_bits", data, NO_OPERANDS, "")));
+  MlirValue zero = build_constant(0, "index");
+  size_t rank;
+  bool has_length = is_text_of_unknown_length(fir_type_element(fir_type_inside(data), &rank));
+  while (extents.count < rank) fir_require(VECTOR_PUSH(&extents, zero));
+  if (rank) {
+    MlirValue shape = build("fir.shape", fir_format("!fir.shape<%zu>", rank), extents, "");
+    fir_require(VECTOR_PUSH(&operands, shape));
+  }
+  if (has_length) fir_require(VECTOR_PUSH(&operands, zero));
+  return build(
+      "fir.embox", type, operands,
+      fir_format("operandSegmentSizes = array<i32: 1, %d, 0, %d, 0>", rank > 0, has_length));
+}
+
+// The zeros leave its allocatable components unallocated.
+static void clear_unless(MlirValue is_present, MlirValue variable, const char *type) {
+  MlirValue size = build_select(is_present, build_constant(0, "index"), build_size_of(type));
+  build("llvm.intr.memset", NULL,
+        OPERANDS(build_convert(variable, "!llvm.ptr"), build_constant(0, "i8"),
+                 build_convert(size, "i64")),
+        "isVolatile = false");
+}
+
+static MlirValue build_stand_in(const char *type, MlirValue is_present) {
+  if (fir_type_is_descriptor(type)) return build_empty_descriptor(type);
+  const char *held = fir_type_inside(type);
+  MlirValue variable = build_variable(held);
+  if (fir_type_is_descriptor(held))
+    build_store(build_empty_descriptor(held), variable);
+  else
+    clear_unless(is_present, variable, held);
+  return variable;
+}
+
+bool stand_in_is_needed(MlirOperation declaration) {
+  const char *type = fir_type_of(mlirOperationGetOperand(declaration, 0));
+  if (strstr(type, "!fir.array<*") || strstr(type, ", volatile>")) return false;
+  return fir_type_is_descriptor(type) || !fir_type_is(fir_type_inside(type), "array");
+}
+
+// The text is "#fir.var_attrs<allocatable, optional>".
+void declaration_drop_optional(MlirOperation declaration) {
+  char *rest = fir_format("%s", fir_type_inside(fir_attribute(declaration, "fortran_attrs")));
+  const char *kept = "None";
+  for (const char *each; (each = strsep(&rest, ", "));)
+    if (*each && strcmp(each, "optional") != 0) kept = fir_format("%s, %s", kept, each);
+  fir_set_attribute(declaration, "fortran_attrs", fir_format("#fir.var_attrs<%s>", kept));
+}
+
+MlirOperation stand_in_declare(MlirOperation declaration, MlirValue is_present) {
+  MlirValue storage = mlirOperationGetOperand(declaration, 0);
+  const char *type = fir_type_of(storage);
+  Operands lengths = fir_group(declaration, DECLARED_LENGTHS);
+  if (fir_type_is(type, "ref") && is_text_of_unknown_length(fir_type_inside(type)))
+    lengths.items[0] = build_select(is_present, lengths.items[0],
+                                    build_constant(0, fir_type_of(lengths.items[0])));
+  else
+    storage = build_select(is_present, storage, build_stand_in(type, is_present));
+  MlirOperation safe = build_clone(declaration, OPERANDS(storage));
+  fir_set_group(safe, DECLARED_LENGTHS, lengths);
+  fir_set_group(safe, DECLARED_SCOPE, NO_OPERANDS);
+  mlirOperationRemoveAttributeByName(safe, mlirStringRefCreateFromCString("dummy_arg_no"));
+  declaration_drop_optional(safe);
+  return safe;
+}
