@@ -43,20 +43,21 @@ contains
     end do
   end subroutine
 
-  integer function in_clauses(mapped, by_value, copied, part, text, whole) result(r)
-    integer, optional :: mapped, copied(:), part(4)
+  integer function in_clauses(mapped, by_value, copied, part, text, whole, row) result(r)
+    integer, optional :: mapped, copied(:), part(4), row(0:3)
     integer, optional, value :: by_value
     character(*), optional :: text
     type(bag), optional :: whole
     r = 0
     !$omp target data map(to: mapped, part)
-    !$omp target map(tofrom: r) map(to: mapped, part(2:3)) firstprivate(copied)
+    !$omp target map(tofrom: r) map(to: mapped, part(2:3)) firstprivate(copied, row)
     if (present(mapped)) r = r + mapped
     if (present(by_value)) r = r + 10 * by_value
     if (present(copied)) r = r + 100 * copied(3)
     if (present(part)) r = r + 1000 * part(2)
     if (present(text)) r = r + 10000 * len_trim(text)
     if (present(whole)) r = r + 100000 * whole%items(4)
+    if (present(row)) r = r + 1000000 * row(1)
     !$omp end target
     !$omp end target data
   end function
@@ -84,7 +85,7 @@ program optional_arguments
   call check(all(r == 7 + 11110 * a), 'DO CONCURRENT with all')
   call in_concurrent(r, 4)
   call check(all(r == 0), 'DO CONCURRENT with none')
-  call check(in_clauses(7, 8, a, b, text, whole) == 432387, 'clauses with all')
+  call check(in_clauses(7, 8, a, b, text, whole, c) == 2432387, 'clauses with all')
   call check(in_clauses() == 0, 'clauses with none')
   call conclude()
 end program

@@ -99,8 +99,9 @@ static void refuse_unmapped_components(MlirOperation target, MlirOperation item,
                                        MlirOperation privatizer) {
   const char *type = fir_attribute(item, "var_type");
   const Operands members = fir_group(item, ITEM_MEMBERS);
-  bool is_copied_data = describes_own_data(type) && members.count == 1 &&
-                        fir_attribute_has(privatizer, "data_sharing_type", "firstprivate");
+  bool is_copied_data =
+      describes_own_data(type) && members.count == 1 &&
+      !mlirBlockIsNull(mlirRegionGetFirstBlock(mlirOperationGetRegion(privatizer, COPY_REGION)));
   if (!has_allocatable_components(type) || (members.count && !is_copied_data) ||
       *fir_attribute(is_copied_data ? fir_definition(members.items[0]) : item, "mapper_id"))
     return;

@@ -70,12 +70,21 @@ static bool is_step_to_item(MlirOperation operation) {
 }
 
 // A private array's descriptor is stored in a variable, which the clause names.
-static bool leads_to(MlirOperation user, MlirOperation kernel) {
-  if (mlirOperationEqual(user, kernel) || fir_is_inside(user, kernel)) return true;
-  if (fir_is(user, "fir.store")) {
+static bool leads_to_private(MlirOperation user, MlirOperation kernel) {
+  if (fir_is(user, "fir.embox")) {
+    EACH_USE (use, mlirOperationGetResult(user, 0))
+      if (leads_to_private(mlirOpOperandGetOwner(use), kernel)) return true;
+  } else if (fir_is(user, "fir.store")) {
     EACH_USE (use, mlirOperationGetOperand(user, 1))
       if (mlirOperationEqual(mlirOpOperandGetOwner(use), kernel)) return true;
   }
+  return false;
+}
+
+static bool leads_to(MlirOperation user, MlirOperation kernel) {
+  if (mlirOperationEqual(user, kernel) || fir_is_inside(user, kernel) ||
+      leads_to_private(user, kernel))
+    return true;
   for (intptr_t i = 0; is_step_to_item(user) && i < mlirOperationGetNumResults(user); i++) {
     EACH_USE (use, mlirOperationGetResult(user, i))
       if (leads_to(mlirOpOperandGetOwner(use), kernel)) return true;
@@ -84,11 +93,14 @@ static bool leads_to(MlirOperation user, MlirOperation kernel) {
 }
 
 static void use_stand_in(MlirOperation declaration, MlirOperation argument, MlirOperation kernel) {
+  // Only a private copy reads an array of explicit shape: see absent_items.c for the rest.
+  bool (*needs_it)(MlirOperation, MlirOperation) =
+      declaration_has_explicit_shape(declaration) ? leads_to_private : leads_to;
   MlirOperation safe = {0};
   for (intptr_t result = 0; result < mlirOperationGetNumResults(declaration); result++) {
     VECTOR(MlirOpOperand) uses = {0};
     EACH_USE (use, mlirOperationGetResult(declaration, result))
-      if (leads_to(mlirOpOperandGetOwner(use), kernel)) fir_require(VECTOR_PUSH(&uses, use));
+      if (needs_it(mlirOpOperandGetOwner(use), kernel)) fir_require(VECTOR_PUSH(&uses, use));
     if (uses.count && mlirOperationIsNull(safe)) {
       build_before(mlirOperationGetNextInBlock(declaration));
       safe = stand_in_declare(declaration, build_presence(argument));
@@ -113,7 +125,7 @@ static void repair_kernel(MlirOperation kernel, const Operations *declarations) 
     if (mlirOperationEqual(argument, *declaration)) answer_from_host(argument, kernel);
     if (fir_is_inside(*declaration, kernel))
       declaration_drop_optional(*declaration);
-    else if (stand_in_is_needed(*declaration))
+    else if (stand_in_is_possible(*declaration))
       use_stand_in(*declaration, argument, kernel);
   }
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { DECLARED_LENGTHS = 2, DECLARED_SCOPE = 4 };
+enum { DECLARED_SHAPE = 1, DECLARED_LENGTHS, DECLARED_SCOPE = 4 };
 
 static bool is_text_of_unknown_length(const char *type) {
   return fir_type_is(type, "char") && strchr(type, '?');
@@ -50,10 +50,33 @@ static MlirValue build_stand_in(const char *type, MlirValue is_present) {
   return variable;
 }
 
-bool stand_in_is_needed(MlirOperation declaration) {
+// It takes no room if the argument is there. A fir.shape_shift has a lower bound before each
+// extent.
+static MlirValue build_array(MlirOperation declaration, const char *type, MlirValue is_present) {
+  MlirOperation shape = fir_definition(fir_group(declaration, DECLARED_SHAPE).items[0]);
+  intptr_t step = fir_is(shape, "fir.shape_shift") ? 2 : 1;
+  MlirValue count =
+      build_select(is_present, build_constant(0, "index"), build_constant(1, "index"));
+  for (intptr_t i = step - 1; i < mlirOperationGetNumOperands(shape); i += step)
+    count = build_binary("arith.muli", count,
+                         build_convert(mlirOperationGetOperand(shape, i), "index"));
+  size_t rank;
+  const char *row = fir_format("!fir.array<?x%s>", fir_type_element(fir_type_inside(type), &rank));
+  return build_convert(
+      build("fir.alloca", fir_format("!fir.ref<%s>", row), OPERANDS(count),
+            fir_format("in_type = %s, operandSegmentSizes = array<i32: 0, 1>", row)),
+      type);
+}
+
+bool declaration_has_explicit_shape(MlirOperation declaration) {
+  const char *type = fir_type_of(mlirOperationGetOperand(declaration, 0));
+  return !fir_type_is_descriptor(type) && fir_type_is(fir_type_inside(type), "array");
+}
+
+bool stand_in_is_possible(MlirOperation declaration) {
   const char *type = fir_type_of(mlirOperationGetOperand(declaration, 0));
   if (strstr(type, "!fir.array<*") || strstr(type, ", volatile>")) return false;
-  return fir_type_is_descriptor(type) || !fir_type_is(fir_type_inside(type), "array");
+  return !declaration_has_explicit_shape(declaration) || !strstr(type, ",?>");
 }
 
 // The text is "#fir.var_attrs<allocatable, optional>".
@@ -72,6 +95,8 @@ MlirOperation stand_in_declare(MlirOperation declaration, MlirValue is_present) 
   if (fir_type_is(type, "ref") && is_text_of_unknown_length(fir_type_inside(type)))
     lengths.items[0] = build_select(is_present, lengths.items[0],
                                     build_constant(0, fir_type_of(lengths.items[0])));
+  else if (declaration_has_explicit_shape(declaration))
+    storage = build_select(is_present, storage, build_array(declaration, type, is_present));
   else
     storage = build_select(is_present, storage, build_stand_in(type, is_present));
   MlirOperation safe = build_clone(declaration, OPERANDS(storage));
