@@ -10,6 +10,11 @@
 
 enum { DEALLOC_REGION = 2 };
 
+static void build_release(MlirValue descriptor) {
+  build_call("_FortranADestroyWithoutFinalization", NULL,
+             OPERANDS(build_convert(descriptor, "!fir.box<none>")));
+}
+
 static void add_release(MlirOperation privatizer, const char *type) {
   MlirLocation line = mlirOperationGetLocation(privatizer);
   MlirBlock block =
@@ -21,18 +26,35 @@ static void add_release(MlirOperation privatizer, const char *type) {
   MlirValue copy =
       build("fir.embox", fir_format("!fir.box<%s>", type), OPERANDS(mlirBlockGetArgument(block, 0)),
             "operandSegmentSizes = array<i32: 1, 0, 0, 0, 0>");
-  build_call("_FortranADestroyWithoutFinalization", NULL,
-             OPERANDS(build_convert(copy, "!fir.box<none>")));
+  build_release(copy);
+}
+
+// flang frees an array or an allocatable itself, if it has storage.
+static void extend_release(MlirOperation privatizer, MlirBlock release) {
+  const Operations frees = fir_find(privatizer, "fir.freemem");
+  FOR_EACH (each, &frees) {
+    if (!mlirBlockEqual(mlirOperationGetBlock(mlirOperationGetParentOperation(*each)), release))
+      continue;
+    build_before(*each);
+    build_release(build_load(mlirBlockGetArgument(release, 0)));
+  }
+}
+
+static bool has_allocatable_component(const char *type) {
+  const char *derived = strstr(type, "!fir.type<");
+  return derived && strstr(derived, "!fir.heap<");
 }
 
 void repair_private_components(MlirOperation module) {
   const Operations privatizers = fir_find(module, "omp.private");
   FOR_EACH (privatizer, &privatizers) {
     const char *type = fir_attribute(*privatizer, "type");
-    MlirRegion release = mlirOperationGetRegion(*privatizer, DEALLOC_REGION);
-    if (fir_type_is(type, "type") && strstr(type, "!fir.heap<") &&
-        !mlirBlockIsNull(fir_body(*privatizer)) &&
-        mlirBlockIsNull(mlirRegionGetFirstBlock(release)))
+    if (!has_allocatable_component(type) || mlirBlockIsNull(fir_body(*privatizer))) continue;
+    MlirBlock release =
+        mlirRegionGetFirstBlock(mlirOperationGetRegion(*privatizer, DEALLOC_REGION));
+    if (fir_type_is(type, "type") && mlirBlockIsNull(release))
       add_release(*privatizer, type);
+    else if (fir_type_is_descriptor(type) && !mlirBlockIsNull(release))
+      extend_release(*privatizer, release);
   }
 }
