@@ -77,4 +77,41 @@ program mapped_objects
   end select
   !$omp end target
   if (on_host .or. count /= 10 .or. .not. is_star) stop 3
+  call nested_components()
+  call private_arrays()
+contains
+  subroutine nested_components()
+    type domain
+      type(field), allocatable :: many(:)
+      type(field) :: one
+      integer :: last
+    end type
+    type(domain) :: d
+    integer :: i
+    d%many = [field([1, 2]), field([3, 4])]
+    d%one%values = [0, 0]
+    d%last = 10
+    !$omp target teams distribute parallel do map(tofrom: d)
+    do i = 1, 2
+      d%one%values(i) = d%many(2)%values(i) + d%last
+    end do
+    if (any(d%one%values /= [13, 14])) stop 4
+  end subroutine
+
+  ! The launches together allocate more than a GPU's heap holds.
+  subroutine private_arrays()
+    type(field) :: fixed(2)
+    type(field), allocatable :: grown(:)
+    integer :: launch, i, total
+    allocate (grown(2))
+    total = 0
+    do launch = 1, 80
+      !$omp target teams distribute private(fixed, grown) reduction(+: total) num_teams(1) thread_limit(1)
+      do i = 1, 1
+        allocate (fixed(2)%values(2000000), grown(1)%values(2000000))
+        total = total + size(fixed(2)%values) + size(grown(1)%values)
+      end do
+    end do
+    if (total /= 80 * 4000000) stop 5
+  end subroutine
 end program
