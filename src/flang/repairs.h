@@ -11,6 +11,8 @@ extern "C" {
 // What cannot be repaired ends the compiler with a message.
 void repairs_run_early(MlirOperation module);
 void repairs_run(MlirOperation module);
+// For each operation that flang's lowering has just made. See kernels/copied_bounds.c.
+void repairs_keep_copied_bounds(MlirOperation copy);
 
 #ifdef __cplusplus
 }

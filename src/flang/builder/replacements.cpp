@@ -27,14 +27,23 @@ Value *place_of(Builder &builder, const DebugLoc &line) {
   return builder.getOrCreateIdent(source, length);
 }
 
-// Passes
+// Lowering and passes
 
+#define CREATE_OPERATION "_ZN4mlir9OpBuilder6createERKNS_14OperationStateE"
 #define RUN_PASSES "_ZN4mlir11PassManager3runEPNS_9OperationE"
+
+bool is_lowered; // set before flang starts any thread
+
+void *create_operation(void *builder, const void *state) {
+  static void *const original = dlsym(RTLD_DEFAULT, CREATE_OPERATION);
+  void *operation = reinterpret_cast<decltype(&create_operation)>(original)(builder, state);
+  if (!is_lowered) repairs_keep_copied_bounds({operation});
+  return operation;
+}
 
 // The first that flang runs are those for OpenMP, on the module as it was lowered.
 bool run_passes(void *passes, void *module) {
-  static bool has_run;
-  if (!std::exchange(has_run, true)) repairs_run_early({module});
+  if (!std::exchange(is_lowered, true)) repairs_run_early({module});
   return reinterpret_cast<decltype(&run_passes)>(dlsym(RTLD_DEFAULT, RUN_PASSES))(passes, module);
 }
 
@@ -296,6 +305,7 @@ void finish(Builder &builder, Function *only) {
 // The whole of each name has the parameters' types, so another release's function is left alone.
 const Import replacements[] = {
     {RUN_PASSES, reinterpret_cast<void *>(run_passes)},
+    {CREATE_OPERATION, reinterpret_cast<void *>(create_operation)},
     {IS_FOR_GPU, reinterpret_cast<void *>(is_for_gpu)},
     {"_ZN4llvm15OpenMPIRBuilder18applyWorkshareLoopENS_8DebugLocEPNS_17CanonicalLoopInfoENS_"
      "13IRBuilderBase11InsertPointEbNS_3omp12ScheduleKindEPNS_5ValueEbbbbNS6_"

@@ -32,6 +32,7 @@ program sharing
   call descriptors()
   call counters()
   call copy_of_copy()
+  call shifted_copies(three)
   call copies_and_tasks()
   call conditions(.false.)
   call conclude()
@@ -229,11 +230,26 @@ contains
       shifted = [10, 20, 30] + j
       !$omp parallel
       !$omp single firstprivate(shifted)
-      seen(j) = shifted(8) + 100 * lbound(shifted, 1)
+      seen(j) = shifted(8) + 100 * lbound(shifted, 1) + 1000 * sum(shifted(:) * [1, 0, 2])
       !$omp end single
       !$omp end parallel
     end do
-    call check(all(seen == [721, 722]), 'lower bounds of a copy of a copy')
+    call check(all(seen == [73721, 76722]), 'lower bounds of a copy of a copy')
+  end subroutine
+
+  subroutine shifted_copies(a)
+    integer :: a(-3:), combined(4), nested(4), j
+    !$omp target teams num_teams(1) firstprivate(a) map(from: combined)
+    combined = [a(-2), lbound(a, 1), sum(a(:-2)), sum(a * [1, 10, 100])]
+    !$omp end target teams
+    !$omp target map(from: nested)
+    !$omp teams loop firstprivate(a)
+    do j = 1, 1
+      nested = [a(-2), ubound(a, 1), sum(a(-2:)), sum(a * [1, 10, 100])]
+    end do
+    !$omp end target
+    call check(all(combined == [2, -3, 3, 321]), 'lower bounds on target teams')
+    call check(all(nested == [2, -1, 5, 321]), 'lower bounds on teams')
   end subroutine
 
   subroutine conditions(no)
