@@ -47,13 +47,6 @@ static MlirValue original_of(MlirOperation construct, MlirOperation copy) {
   return may_be_read(original) ? original : (MlirValue){0};
 }
 
-static MlirValue build_is_last(const NestedLoops *loops) {
-  MlirValue none = build_constant(0, "i64"), left = none;
-  FOR_EACH (loop, loops)
-    left = build_binary("arith.ori", left, nest_build_steps(loop, loop->counter, loop->last));
-  return build("arith.cmpi", "i1", OPERANDS(left, none), "predicate = 0 : i64");
-}
-
 static void keep_final_values(MlirOperation construct, MlirOperation nest) {
   const NestedLoops loops = nest_loops(nest);
   const Operations ends = nest_ends(nest);
@@ -64,8 +57,9 @@ static void keep_final_values(MlirOperation construct, MlirOperation nest) {
     FOR_EACH (end, &ends) {
       build_before(*end);
       MlirValue next = build_binary("arith.addi", loop->counter, loop->step);
-      build_store(build_convert(next, fir_type_inside(fir_type_of(original))),
-                  build_select(build_is_last(&loops), original, mlirOperationGetResult(copy, 0)));
+      build_store(
+          build_convert(next, fir_type_inside(fir_type_of(original))),
+          build_select(nest_build_is_last(&loops), original, mlirOperationGetResult(copy, 0)));
     }
   }
 }

@@ -30,6 +30,13 @@ MlirValue nest_build_steps(const NestedLoop *loop, MlirValue from, MlirValue to)
   return build_binary("arith.divsi", distance, build_convert(loop->step, "i64"));
 }
 
+MlirValue nest_build_is_last(const NestedLoops *loops) {
+  MlirValue none = build_constant(0, "i64"), left = none;
+  FOR_EACH (loop, loops)
+    left = build_binary("arith.ori", left, nest_build_steps(loop, loop->counter, loop->last));
+  return build("arith.cmpi", "i1", OPERANDS(left, none), "predicate = 0 : i64");
+}
+
 // They then arrive as arguments of the target construct's block.
 bool nest_has_bounds_from_host(MlirOperation nest) {
   MlirValue first = mlirOperationGetOperand(nest, 0);

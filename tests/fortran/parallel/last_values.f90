@@ -45,6 +45,26 @@ program last_values
   end do
   call check(all(a(:, 2) == [215, 212, 209, 206, 203, 200]) .and. ends(4) == 418, 'a nested `linear`')
 
+  x = 5
+  !$omp target map(x) map(from: a, ends)
+  !$omp parallel do simd linear(x: 2) collapse(2) schedule(static, 1) num_threads(5)
+  do j = 1, 4
+    do i = 1, n
+      a(i, j) = x
+      x = x + 2
+    end do
+  end do
+  !$omp parallel num_threads(3)
+  !$omp do simd linear(x) schedule(static, 1)
+  do i = 1, 4
+    ends(i) = x
+    x = x + 1
+  end do
+  !$omp end parallel
+  !$omp end target
+  call check(all([a] == [(5 + 2 * i, i = 0, 23)]), '`linear` on `parallel do simd`')
+  call check(all(ends(:4) == [53, 54, 55, 56]) .and. x == 57, '`linear` on `do simd`')
+
   !$omp parallel do collapse(2) schedule(dynamic, n / 3) lastprivate(x)
   do j = 1, n
     do i = 1, n
