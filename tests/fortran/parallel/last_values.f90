@@ -65,6 +65,19 @@ program last_values
   call check(all([a] == [(5 + 2 * i, i = 0, 23)]), '`linear` on `parallel do simd`')
   call check(all(ends(:4) == [53, 54, 55, 56]) .and. x == 57, '`linear` on `do simd`')
 
+  !$omp parallel do simd linear(x)
+  do i = 1, n
+    x = x + 1
+  end do
+  !$omp target map(x) map(from: ends)
+  !$omp parallel do linear(x: -2) num_threads(3)
+  do i = 1, 5
+    ends(i) = x
+    x = x - 2
+  end do
+  !$omp end target
+  call check(all(ends == [63, 61, 59, 57, 55]) .and. x == 53, '`linear` on `do`')
+
   !$omp parallel do collapse(2) schedule(dynamic, n / 3) lastprivate(x)
   do j = 1, n
     do i = 1, n

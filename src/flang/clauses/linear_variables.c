@@ -1,6 +1,6 @@
-// Computes the `linear` variables of a `simd` loop. flang's translation finds a variable's uses by
-// the names of blocks, and so it also replaces those in any loop construct round this one. In
-// `do simd` it lets every thread store its own last value, even before another reads the first.
+// Computes the `linear` variables of a `simd` or `do` loop. flang's translation finds a variable's
+// uses by the names of blocks, and so it also replaces those in other loop constructs. In `do simd`
+// it lets every thread store its own last value, even before another reads the first.
 //
 //   omp.simd linear(%x = %step) { omp.loop_nest { ... %x ... } }
 // becomes
@@ -9,7 +9,8 @@
 #include "flang/build.h"
 #include "flang/clauses/nests.h"
 
-enum { SIMD_LINEAR = 2, SIMD_STEPS };
+// The same groups in omp.simd and omp.wsloop.
+enum { LINEAR = 2, STEPS };
 
 // From 0, through all the collapsed loops.
 static MlirValue build_iteration(MlirOperation nest) {
@@ -24,7 +25,7 @@ static MlirValue build_iteration(MlirOperation nest) {
   return iteration;
 }
 
-// In `do simd`, each thread must have the value before the one with the last iteration changes it.
+// In `do`, each thread must have the value before the one with the last iteration changes it.
 static MlirValue build_start(MlirOperation loop, MlirValue variable) {
   MlirOperation outer = mlirOperationGetParentOperation(loop);
   bool is_shared = fir_is(loop, "omp.wsloop");
@@ -38,10 +39,10 @@ static MlirValue build_start(MlirOperation loop, MlirValue variable) {
   return start;
 }
 
-// `loop` is `simd` itself, or the `do` of `do simd`.
-static void compute(MlirOperation loop, MlirOperation simd, MlirValue variable, MlirValue step) {
+// Of `do simd`, `loop` is the `do`.
+static void compute(MlirOperation loop, MlirValue variable, MlirValue step) {
   const char *type = fir_type_inside(fir_type_of(variable));
-  MlirOperation nest = mlirBlockGetFirstOperation(fir_body(simd));
+  MlirOperation nest = *fir_find(loop, "omp.loop_nest").items;
   const NestedLoops loops = nest_loops(nest);
   MlirValue start = build_start(loop, variable);
   build_before(loop);
@@ -67,39 +68,22 @@ static bool are_integers(const Operands *variables) {
   return true;
 }
 
-static bool is_counter(MlirValue variable, MlirOperation nest) {
-  const NestedLoops loops = nest_loops(nest);
-  EACH_USE (use, variable) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
-    if (fir_is(user, "hlfir.assign") &&
-        mlirValueEqual(mlirOperationGetOperand(user, 0), loops.items->counter))
-      return true;
-  }
-  return false;
+static void repair(MlirOperation construct) {
+  const Operands variables = fir_group(construct, LINEAR), steps = fir_group(construct, STEPS);
+  if (!variables.count || !are_integers(&variables)) return;
+  MlirOperation outer = mlirOperationGetParentOperation(construct);
+  MlirOperation loop = fir_is(outer, "omp.wsloop") ? outer : construct;
+  // On `distribute` only the counter can be linear.
+  outer = mlirOperationGetParentOperation(loop);
+  if (fir_is(outer, "omp.distribute") || fir_is(outer, "omp.taskloop")) return;
+  for (size_t i = 0; i < variables.count; i++) compute(loop, variables.items[i], steps.items[i]);
+  fir_set_group(construct, LINEAR, NO_OPERANDS);
+  fir_set_group(construct, STEPS, NO_OPERANDS);
+  fir_set_attribute(construct, "linear_var_types", "[]");
 }
 
-// flang makes the counter linear in every `do simd`, and most have no other such variable.
-static bool is_do_with_linear_clause(MlirOperation simd) {
-  MlirOperation loop = mlirOperationGetParentOperation(simd);
-  const Operands variables = fir_group(simd, SIMD_LINEAR);
-  return fir_is(loop, "omp.wsloop") &&
-         !fir_is(mlirOperationGetParentOperation(loop), "omp.distribute") &&
-         (variables.count > 1 ||
-          !is_counter(*variables.items, mlirBlockGetFirstOperation(fir_body(simd))));
-}
-
-void repair_simd_linear(MlirOperation module) {
-  const Operations loops = fir_find(module, "omp.simd");
-  FOR_EACH (simd, &loops) {
-    const Operands variables = fir_group(*simd, SIMD_LINEAR), steps = fir_group(*simd, SIMD_STEPS);
-    if (!variables.count || !are_integers(&variables)) continue;
-    bool is_composite = *fir_attribute(*simd, "omp.composite");
-    if (is_composite && !is_do_with_linear_clause(*simd)) continue;
-    MlirOperation loop = is_composite ? mlirOperationGetParentOperation(*simd) : *simd;
-    for (size_t i = 0; i < variables.count; i++)
-      compute(loop, *simd, variables.items[i], steps.items[i]);
-    fir_set_group(*simd, SIMD_LINEAR, NO_OPERANDS);
-    fir_set_group(*simd, SIMD_STEPS, NO_OPERANDS);
-    fir_set_attribute(*simd, "linear_var_types", "[]");
-  }
+void repair_linear_variables(MlirOperation module) {
+  const Operations simds = fir_find(module, "omp.simd"), shared = fir_find(module, "omp.wsloop");
+  FOR_EACH (loop, &simds) repair(*loop);
+  FOR_EACH (loop, &shared) repair(*loop);
 }
