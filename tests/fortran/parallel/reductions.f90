@@ -30,6 +30,7 @@ program reductions
   table = 1
   call described_arrays(table(:, 2), 5)
   call check(all(table(:, 2) == 1 + n / 4) .and. sum(table) == 12 + n, 'assumed shape')
+  call arrays_of_teams_loop(table(:, 3))
   call two_levels()
   call several_loops()
   call atomics()
@@ -108,6 +109,18 @@ contains
     call check(all(automatic == n / m) .and. all(counts == 3) .and. one == n + 1, 'allocatable')
     call check(all(least == [2, 1]), 'pointer')
     deallocate(least)
+  end subroutine
+
+  subroutine arrays_of_teams_loop(column)
+    real(8) :: column(2:)
+    integer :: bins(-1:0), i
+    bins = 1
+    !$omp target teams loop num_teams(3) reduction(+: bins) reduction(max: column)
+    do i = 1, n
+      bins(-mod(i, 2)) = bins(-mod(i, 2)) + 1
+      column(3) = max(column(3), real(i, 8))
+    end do
+    call check(all(bins == 1 + n / 2) .and. all(column == [1, n, 1, 1]), 'arrays of `teams loop`')
   end subroutine
 
   subroutine two_levels()
