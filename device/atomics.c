@@ -69,7 +69,7 @@ static INLINE Outcome try_to_write(const Access *access, uint32_t *version, uint
   gpu_hand_over();
   transfer(access, access->expected ? NULL : access->old, access->desired);
   gpu_hand_over();
-  PUBLISH(version, seen + 2);
+  wake_waiters(version, seen + 2);
   return DONE;
 }
 

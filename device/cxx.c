@@ -1,6 +1,7 @@
 // What C++ expects of its library. The rest is in library/cxx.
 #include "device/context.h"
 #include "device/fault.h"
+#include "device/lockstep.h"
 
 enum { DEFAULT_ALLOCATOR = 1 };
 void *omp_aligned_alloc(size_t alignment, size_t size, uintptr_t allocator);
@@ -58,7 +59,7 @@ bool __ferry_guard_claim(uint32_t *guard) {
 
 void __ferry_guard_release(uint32_t *guard) {
   gpu_hand_over();
-  PUBLISH(guard, INITIALIZED);
+  wake_waiters(guard, INITIALIZED);
 }
 
 // Lanes in lockstep come here together, so the one that initializes has finished by then. Being

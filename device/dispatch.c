@@ -5,6 +5,7 @@
 // bounds: they start out as the whole loop, and then keep the thread's last chunk.
 #include "device/controls.h"
 #include "device/debug.h"
+#include "device/lockstep.h"
 #include "device/loops.h"
 
 typedef struct {
@@ -78,7 +79,7 @@ static INLINE void await_turn(Crew crew) {
 
 static INLINE void pass_turn(Crew crew) {
   gpu_fence_block();
-  PUBLISH(&ordered_turn, crew.member + 1 == crew.members ? 0 : crew.member + 1);
+  wake_waiters((uint32_t *)&ordered_turn, crew.member + 1 == crew.members ? 0 : crew.member + 1);
 }
 
 static INLINE Chunk cut_to_loop(uint64_t first, uint64_t length) {

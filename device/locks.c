@@ -46,7 +46,7 @@ void lock_take(uint32_t *lock) {
 
 void lock_release(uint32_t *lock) {
   gpu_hand_over();
-  PUBLISH(lock, 0);
+  wake_waiters(lock, 0);
 }
 
 static INLINE bool is_mine(const Lock *lock) { return PEEK(&lock->holder) == this_thread(); }
@@ -91,9 +91,11 @@ INLINE void omp_unset_nest_lock(Lock *lock) {
   if (--lock->depth == 0) omp_unset_lock(lock);
 }
 
-// clang sends lanes through a critical section one by one, with the next four functions.
-INLINE LaneMask __kmpc_warp_active_thread_mask(void) { return lockstep_lanes(); }
-INLINE void __kmpc_syncwarp(LaneMask lanes) { lockstep_sync(lanes); }
+INLINE LaneMask __kmpc_warp_active_thread_mask(void) { return gpu_active_lanes(); }
+INLINE void __kmpc_syncwarp(LaneMask lanes) { gpu_sync_lanes(lanes); }
+
+// With the next three, lanes in lockstep go through a critical section one by one.
+INLINE void __ferry_end_turn(LaneMask lanes) { lockstep_sync(lanes); }
 
 INLINE uint32_t __ferry_first_thread_of(LaneMask lanes) {
   if (gpu_lanes_are_independent()) return gpu_thread_id(0);

@@ -18,7 +18,7 @@ static bool try_slot(uint32_t slot, Mail *mail, int64_t *result) {
   gpu_hand_over();
   *result = letter_exchange((MailSlot *)__ferry_services.mailbox + slot, &locks[slot], mail);
   gpu_fence_system();
-  PUBLISH(&locks[slot], 0);
+  wake_waiters(&locks[slot], 0);
   return true;
 }
 

@@ -6,6 +6,8 @@
 //
 // CHECK: .entry {{.*}}_main_l
 // CHECK: atom{{.*}}cas
+// A plain store would not keep a following barrier behind the release of the lock.
+// CHECK: atom{{.*}}exch
 typedef unsigned short Pair __attribute__((vector_size(4)));
 
 int main(void) {

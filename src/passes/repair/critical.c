@@ -3,9 +3,10 @@
 //
 //   %lanes = call @__kmpc_warp_active_thread_mask()
 //   for (turn = 0; turn < @__kmpc_get_hardware_num_threads_in_block(); turn++)
-//
-//   ->   for (turn = @__ferry_first_thread_of(%lanes); turn < @__ferry_thread_after(%lanes);
-//   turn++)
+//     ... @__kmpc_syncwarp(%lanes)
+// becomes
+//   for (turn = @__ferry_first_thread_of(%lanes); turn < @__ferry_thread_after(%lanes); turn++)
+//     ... @__ferry_end_turn(%lanes)
 #include "passes/ir.h"
 #include "passes/pipeline.h"
 
@@ -19,6 +20,12 @@ static void shorten(LLVMValueRef lanes) {
   LLVMBuilderRef builder = ir_before(end);
   LLVMSetOperand(start, 0, ir_call(builder, ir_int_type(32), "__ferry_first_thread_of", &lanes, 1));
   ir_replace(end, ir_call(builder, ir_int_type(32), "__ferry_thread_after", &lanes, 1));
+  EACH_USE (use, lanes) {
+    LLVMValueRef sync = LLVMGetUser(use);
+    if (!ir_calls(sync, "__kmpc_syncwarp")) continue;
+    ir_call(ir_before(sync), ir_void_type(), "__ferry_end_turn", &lanes, 1);
+    LLVMInstructionEraseFromParent(sync);
+  }
 }
 
 void pass_critical(LLVMModuleRef module) {
