@@ -94,16 +94,12 @@ INLINE void omp_unset_nest_lock(Lock *lock) {
 INLINE LaneMask __kmpc_warp_active_thread_mask(void) { return gpu_active_lanes(); }
 INLINE void __kmpc_syncwarp(LaneMask lanes) { gpu_sync_lanes(lanes); }
 
-// With the next three, lanes in lockstep go through a critical section one by one.
-INLINE void __ferry_end_turn(LaneMask lanes) { lockstep_sync(lanes); }
-
+// The turns of those lanes at a critical section: see passes/repair/critical.c.
 INLINE uint32_t __ferry_first_thread_of(LaneMask lanes) {
-  if (gpu_lanes_are_independent()) return gpu_thread_id(0);
   return gpu_thread_id(0) - gpu_lane_id() + (uint32_t)__builtin_ctzll(lanes);
 }
 
 INLINE uint32_t __ferry_thread_after(LaneMask lanes) {
-  if (gpu_lanes_are_independent()) return gpu_thread_id(0) + 1;
   return gpu_thread_id(0) - gpu_lane_id() + 64 - (uint32_t)__builtin_clzll(lanes);
 }
 

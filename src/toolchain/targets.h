@@ -2,15 +2,10 @@
 #pragma once
 
 #include "command/words.h"
+#include "wire/simulator_arch.h"
 
 #define NVPTX "nvptx64-nvidia-cuda"
 #define AMDGCN "amdgcn-amd-amdhsa"
-
-// To the compiler a simulator is a GPU of an architecture that is hardly in use, so a program can
-// be built for it and for real GPUs at once. It stands in the vendor's list below, and only the
-// device link differs: see shims/gpu_linker.h.
-#define SIM_ARCH "sm_72"
-#define SIM64_ARCH "gfx909"
 
 typedef struct {
   bool cpu, sim, sim64;

@@ -3,12 +3,10 @@
 #include "passes/check/footprint.h"
 #include "passes/check/fortran_names.h"
 #include "passes/check/linkable.h"
+#include "wire/simulator_arch.h"
 
 #include <dlfcn.h>
 #include <string.h>
-
-#define SIM_PROCESSOR "sm_72"
-#define SIM64_PROCESSOR "gfx909"
 
 #define STARTS_WITH_ANY(name, ...) starts_with_any(name, (const char *const[]){__VA_ARGS__, NULL})
 
@@ -35,7 +33,7 @@ static bool is_provided_later(const LinkCheck *check, LLVMValueRef symbol) {
   if (LLVMGetLinkage(symbol) == LLVMExternalWeakLinkage || is_shared_variable(symbol)) return true;
   if (text_starts_with(name, "llvm.")) return true;
   if (is_vendor_function(name))
-    return strcmp(check->processor, check->is_amd ? SIM64_PROCESSOR : SIM_PROCESSOR) == 0;
+    return strcmp(check->processor, check->is_amd ? SIM64_ARCH : SIM_ARCH) == 0;
   if (check->is_amd)
     return STARTS_WITH_ANY(name, "__start_", "__stop_", "__init_array_", "__fini_array_");
   return comes_from_the_driver(name) || text_starts_with(name, "__nvvm_reflect");

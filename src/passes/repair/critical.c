@@ -3,12 +3,37 @@
 //
 //   %lanes = call @__kmpc_warp_active_thread_mask()
 //   for (turn = 0; turn < @__kmpc_get_hardware_num_threads_in_block(); turn++)
-//     ... @__kmpc_syncwarp(%lanes)
 // becomes
 //   for (turn = @__ferry_first_thread_of(%lanes); turn < @__ferry_thread_after(%lanes); turn++)
-//     ... @__ferry_end_turn(%lanes)
+//
+// On an NVIDIA GPU each thread has only its own turn, for the reason in device/lockstep.h. The
+// simulator keeps the turns, since it would spend its time on the lanes that wait for the lock.
 #include "passes/ir.h"
 #include "passes/pipeline.h"
+#include "wire/simulator_arch.h"
+
+#include <string.h>
+
+static bool is_for_nvidia_hardware(LLVMValueRef instruction) {
+  const char *processor = ir_string_attribute(ir_function_of(instruction), "target-cpu");
+  return ir_is_for_nvidia(ir_module_of(instruction)) && processor &&
+         strcmp(processor, SIM_ARCH) != 0;
+}
+
+static void take_own_turn(LLVMValueRef lanes, LLVMValueRef thread, LLVMValueRef start,
+                          LLVMValueRef end) {
+  LLVMSetOperand(start, 0, thread);
+  ir_replace(end, LLVMBuildNSWAdd(ir_before(end), thread, ir_int32(1), ""));
+  EACH_USE (use, lanes)
+    if (ir_calls(LLVMGetUser(use), "__kmpc_syncwarp"))
+      LLVMInstructionEraseFromParent(LLVMGetUser(use));
+}
+
+static void take_turns(LLVMValueRef lanes, LLVMValueRef start, LLVMValueRef end) {
+  LLVMBuilderRef builder = ir_before(end);
+  LLVMSetOperand(start, 0, ir_call(builder, ir_int_type(32), "__ferry_first_thread_of", &lanes, 1));
+  ir_replace(end, ir_call(builder, ir_int_type(32), "__ferry_thread_after", &lanes, 1));
+}
 
 static void shorten(LLVMValueRef lanes) {
   LLVMValueRef thread = LLVMGetNextInstruction(lanes);
@@ -17,15 +42,10 @@ static void shorten(LLVMValueRef lanes) {
   if (!ir_calls(end, "__kmpc_get_hardware_num_threads_in_block")) return;
   LLVMValueRef start = LLVMIsAStoreInst(LLVMGetNextInstruction(end));
   if (!start || LLVMGetOperand(start, 0) != ir_int32(0)) return;
-  LLVMBuilderRef builder = ir_before(end);
-  LLVMSetOperand(start, 0, ir_call(builder, ir_int_type(32), "__ferry_first_thread_of", &lanes, 1));
-  ir_replace(end, ir_call(builder, ir_int_type(32), "__ferry_thread_after", &lanes, 1));
-  EACH_USE (use, lanes) {
-    LLVMValueRef sync = LLVMGetUser(use);
-    if (!ir_calls(sync, "__kmpc_syncwarp")) continue;
-    ir_call(ir_before(sync), ir_void_type(), "__ferry_end_turn", &lanes, 1);
-    LLVMInstructionEraseFromParent(sync);
-  }
+  if (is_for_nvidia_hardware(lanes))
+    take_own_turn(lanes, thread, start, end);
+  else
+    take_turns(lanes, start, end);
 }
 
 void pass_critical(LLVMModuleRef module) {
