@@ -6,5 +6,7 @@ float _Complex halved(float _Complex z);
 
 double _Complex combined(double _Complex z, float _Complex w) { return z * halved(w); }
 
-long last_letter_(const char *text, const int *offset, long length) { return text[length - 1] + *offset; }
+long last_letter_(const char *text, const int *offset, long length) {
+  return text[length - 1] + *offset;
+}
 #pragma omp end declare target
