@@ -7,6 +7,10 @@
 // RUN: %cc -save-temps -DVALUE=321 -DHAS_MAIN %s -o %t.saved && %run %t.saved
 #include "check.h"
 
+#ifndef VALUE
+#define VALUE 0
+#endif
+
 extern int total;
 
 __attribute__((constructor)) static void add_value(void) {

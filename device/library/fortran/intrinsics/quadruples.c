@@ -32,6 +32,7 @@ static Uint128 packed(Magnitude size) {
   if (!size.digits) return 0;
   int shift = __builtin_clzg(size.digits) - __builtin_clzg(LEADING_ONE << GUARD_BITS);
   if (shift >= size.exponent) shift = size.exponent - 1;
+  // NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): it has no range for __builtin_clzg
   Uint128 digits = shift < 0 ? shifted_right(size.digits, -shift) : size.digits << shift;
   digits += (1 << (GUARD_BITS - 1)) - 1 + (digits >> GUARD_BITS & 1);
   Uint128 bits = ((Uint128)(size.exponent - shift - 1) << FRACTION_BITS) + (digits >> GUARD_BITS);

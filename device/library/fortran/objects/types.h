@@ -18,7 +18,7 @@ typedef struct DerivedType DerivedType;
 #define LIST_POINTER(Element) POINTER_TO(Element, Dimension dimension; Addendum addendum;)
 
 #define EACH_OF(item, list)                                                                        \
-  for (typeof_unqual((list).items) item = (list).items;                                            \
+  for (__typeof_unqual__((list).items) item = (list).items;                                        \
        item && item < (list).items + (list).dimension.extent; item++)
 
 typedef struct {
