@@ -48,13 +48,21 @@ bool is_character(const Symbol &variable) {
   return type && type->category() == Fortran::semantics::DeclTypeSpec::Character;
 }
 
+// flang can miss that a host-associated scalar is in the construct's own `map` clause.
+bool is_mapped(const Symbol &variable, const Scope &construct) {
+  const llvm::Regex pattern(R"([ ,)]map *\((([^()]|\([^()]*\))*[:, ])?)" +
+                            llvm::Regex::escape(variable.name().ToString()) + " *[,)]");
+  return pattern.match(directive_of(construct));
+}
+
 void correct(Scope &scope) {
   for (Scope &inner : scope.children()) correct(inner);
   if (scope.kind() != Scope::Kind::OtherConstruct) return;
   for (auto &[name, symbol] : scope) {
     if (!symbol->test(Symbol::Flag::OmpImplicit) || !symbol->test(Symbol::Flag::OmpFirstPrivate))
       continue;
-    if (is_declared_inside(*symbol, scope) || (is_target(scope) && is_character(*symbol)))
+    if (is_declared_inside(*symbol, scope) ||
+        (is_target(scope) && (is_character(*symbol) || is_mapped(*symbol, scope))))
       symbol->flags().reset(Symbol::Flag::OmpImplicit).reset(Symbol::Flag::OmpFirstPrivate);
   }
 }
