@@ -3,10 +3,9 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/string_format.h"
 
 _Noreturn void die(Error *error);
 static inline void require(Error *error) {
   if (error) die(error);
 }
-// Never NULL.
-PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *string_format(const char *format, ...);

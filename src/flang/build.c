@@ -15,7 +15,7 @@ static MlirOperation insert(MlirOperation operation) {
 
 static void add_attributes(MlirOperationState *state, const char *text) {
   MlirAttribute all = mlirAttributeParseGet(
-      mlirOperationGetContext(place), mlirStringRefCreateFromCString(fir_format("{%s}", text)));
+      mlirOperationGetContext(place), mlirStringRefCreateFromCString(string_format("{%s}", text)));
   for (intptr_t i = 0; i < mlirDictionaryAttrGetNumElements(all); i++) {
     MlirNamedAttribute attribute = mlirDictionaryAttrGetElement(all, i);
     mlirOperationStateAddAttributes(state, 1, &attribute);
@@ -62,7 +62,7 @@ MlirBlock build_loop(MlirValue lower, MlirValue upper, MlirValue step) {
 
 MlirValue build_constant(int64_t number, const char *type) {
   return build("arith.constant", type, NO_OPERANDS,
-               fir_format("value = %" PRId64 " : %s", number, type));
+               string_format("value = %" PRId64 " : %s", number, type));
 }
 
 MlirValue build_convert(MlirValue value, const char *type) {
@@ -82,24 +82,24 @@ MlirValue build_is_present(MlirValue variable) {
 }
 
 MlirValue build_variable(const char *type) {
-  return build("fir.alloca", fir_format("!fir.ref<%s>", type), NO_OPERANDS,
-               fir_format("in_type = %s, operandSegmentSizes = array<i32: 0, 0>", type));
+  return build("fir.alloca", string_format("!fir.ref<%s>", type), NO_OPERANDS,
+               string_format("in_type = %s, operandSegmentSizes = array<i32: 0, 0>", type));
 }
 
 // The offset of what follows the variable in a tuple.
 MlirValue build_size_of(const char *type) {
-  const char *tuple = fir_format("!fir.ref<tuple<%s, i8>>", type);
+  const char *tuple = string_format("!fir.ref<tuple<%s, i8>>", type);
   MlirValue start = build("fir.zero_bits", tuple, NO_OPERANDS, "");
   MlirValue end = build("fir.coordinate_of", POINTER, OPERANDS(start, build_constant(1, "i32")),
-                        fir_format("baseType = %s", tuple));
+                        string_format("baseType = %s", tuple));
   return build_convert(end, "index");
 }
 
 MlirValue build_declaration(MlirValue address, const char *symbol, const char *attribute) {
   MlirOperationState state = describe(
-      "hlfir.declare", fir_format("uniq_name = \"%s\", fortran_attrs = #fir.var_attrs<%s>, "
-                                  "operandSegmentSizes = array<i32: 1, 0, 0, 0, 0>",
-                                  symbol, attribute));
+      "hlfir.declare", string_format("uniq_name = \"%s\", fortran_attrs = #fir.var_attrs<%s>, "
+                                     "operandSegmentSizes = array<i32: 1, 0, 0, 0, 0>",
+                                     symbol, attribute));
   MlirType type = mlirValueGetType(address);
   mlirOperationStateAddOperands(&state, 1, &address);
   mlirOperationStateAddResults(&state, 2, (MlirType[]){type, type});
@@ -128,11 +128,11 @@ MlirValue build_index_at(MlirValue indices, size_t index) {
   static const char type[] = "!fir.ref<!fir.array<?xindex>>";
   return build("fir.coordinate_of", "!fir.ref<index>",
                OPERANDS(build_convert(indices, type), build_constant((int64_t)index, "index")),
-               fir_format("baseType = %s", type));
+               string_format("baseType = %s", type));
 }
 
 MlirValue build_indices(size_t unset, Operands values) {
-  MlirValue array = build_variable(fir_format("!fir.array<%zuxindex>", unset + values.count));
+  MlirValue array = build_variable(string_format("!fir.array<%zuxindex>", unset + values.count));
   for (size_t i = 0; i < values.count; i++)
     build_store(build_convert(values.items[i], "index"), build_index_at(array, unset + i));
   return build_convert(array, POINTER);
@@ -140,7 +140,8 @@ MlirValue build_indices(size_t unset, Operands values) {
 
 // A function or a global, with an empty body.
 static MlirOperation add_symbol(const char *kind, const char *name, const char *attributes) {
-  MlirOperationState state = describe(kind, fir_format("sym_name = \"%s\", %s", name, attributes));
+  MlirOperationState state =
+      describe(kind, string_format("sym_name = \"%s\", %s", name, attributes));
   mlirOperationStateAddOwnedRegions(&state, 1, (MlirRegion[]){mlirRegionCreate()});
   MlirOperation symbol = mlirOperationCreate(&state);
   mlirBlockAppendOwnedOperation(fir_body(fir_enclosing(place, "builtin.module")), symbol);
@@ -149,17 +150,17 @@ static MlirOperation add_symbol(const char *kind, const char *name, const char *
 
 MlirValue build_string(const char *text) {
   static unsigned count;
-  const char *name = fir_format("ferry.text.%u", count++);
+  const char *name = string_format("ferry.text.%u", count++);
   size_t size = strlen(text) + 1;
   MlirOperation global = add_symbol("llvm.mlir.global", name,
-                                    fir_format("global_type = !llvm.array<%zu x i8>, constant, "
-                                               "linkage = #llvm.linkage<private>",
-                                               size));
+                                    string_format("global_type = !llvm.array<%zu x i8>, constant, "
+                                                  "linkage = #llvm.linkage<private>",
+                                                  size));
   mlirOperationSetAttributeByName(
       global, mlirStringRefCreateFromCString("value"),
       mlirStringAttrGet(mlirOperationGetContext(place), mlirStringRefCreate(text, size)));
   MlirValue address = build("llvm.mlir.addressof", "!llvm.ptr", NO_OPERANDS,
-                            fir_format("global_name = @\"%s\"", name));
+                            string_format("global_name = @\"%s\"", name));
   return build_convert(address, POINTER);
 }
 
@@ -179,13 +180,13 @@ void build_define(const char *name, const char *text) {
 static void declare(const char *function, const char *result, Operands arguments) {
   const char *types = "";
   FOR_EACH (argument, &arguments)
-    types = fir_format("%s%s%s", types, *types ? ", " : "", fir_type_of(*argument));
+    types = string_format("%s%s%s", types, *types ? ", " : "", fir_type_of(*argument));
   add_symbol("func.func", function,
-             fir_format("sym_visibility = \"private\", function_type = (%s) -> (%s)", types,
-                        result ? result : ""));
+             string_format("sym_visibility = \"private\", function_type = (%s) -> (%s)", types,
+                           result ? result : ""));
 }
 
 MlirValue build_call(const char *function, const char *result, Operands arguments) {
   if (!is_declared(function)) declare(function, result, arguments);
-  return build("fir.call", result, arguments, fir_format("callee = @%s", function));
+  return build("fir.call", result, arguments, string_format("callee = @%s", function));
 }

@@ -4,8 +4,6 @@
 #include "base/text.h"
 
 #include <mlir-c/BuiltinAttributes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_GROUPS = 16 };
@@ -26,19 +24,9 @@ _Noreturn void fir_refuse(MlirOperation at, Error *error) {
   exit(EXIT_FAILURE);
 }
 
-char *fir_format(const char *format, ...) {
-  char *string;
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vasprintf(&string, format, arguments);
-  va_end(arguments);
-  if (length < 0) fir_require(error_out_of_host_memory());
-  return string;
-}
-
 static MlirStringRef reference_to(const char *text) { return mlirStringRefCreateFromCString(text); }
 static const char *copy_of(MlirStringRef text) {
-  return fir_format("%.*s", (int)text.length, text.data);
+  return string_format("%.*s", (int)text.length, text.data);
 }
 
 // Reading
@@ -150,7 +138,7 @@ const char *fir_type_inside(const char *type) {
   const char *start = strchr(type, '<');
   if (!start) return "";
   const char *end = text_ends_with(type, ", volatile>") ? strrchr(type, ',') : strrchr(type, '>');
-  return fir_format("%.*s", (int)(end - start - 1), start + 1);
+  return string_format("%.*s", (int)(end - start - 1), start + 1);
 }
 
 const char *fir_type_element(const char *type, size_t *rank) {

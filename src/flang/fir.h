@@ -3,6 +3,7 @@
 // and the compiler then ends, so strings and lists are never freed.
 #pragma once
 
+#include "base/string_format.h"
 #include "base/vector.h"
 
 #include <mlir-c/IR.h>
@@ -25,7 +26,6 @@ typedef VECTOR(MlirValue) Operands;
 
 void fir_use_module(MlirOperation module);
 
-PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *fir_format(const char *format, ...);
 void fir_require(Error *error);
 // Ends the compiler with `error`, which is about the source line of `at`.
 _Noreturn void fir_refuse(MlirOperation at, Error *error);

@@ -50,16 +50,16 @@ bool item_has(MlirOperation item, const char *word) {
 }
 
 void item_set_map_type(MlirOperation item, const char *words) {
-  fir_set_attribute(item, "map_type", fir_format("#omp<clause_map_flags %s>", words));
+  fir_set_attribute(item, "map_type", string_format("#omp<clause_map_flags %s>", words));
 }
 
 // The text is "#omp<clause_map_flags to|present>".
 void item_remove_word(MlirOperation item, const char *word) {
   if (!item_has(item, word)) return;
-  char *rest = fir_format("%s", strchr(fir_attribute(item, "map_type"), ' ') + 1);
+  char *rest = string_format("%s", strchr(fir_attribute(item, "map_type"), ' ') + 1);
   const char *kept = "storage";
   for (const char *each; (each = strsep(&rest, "|>"));)
-    if (*each && strcmp(each, word) != 0) kept = fir_format("%s|%s", kept, each);
+    if (*each && strcmp(each, word) != 0) kept = string_format("%s|%s", kept, each);
   item_set_map_type(item, kept);
 }
 
@@ -74,18 +74,18 @@ void item_remove_mapper(MlirOperation item) {
 
 MlirValue item_build(MlirValue address, const char *words) {
   return build("omp.map.info", POINTER, OPERANDS(address),
-               fir_format("var_type = i8, map_type = #omp<clause_map_flags %s>, "
-                          "map_capture_type = #omp<variable_capture_kind(ByRef)>, "
-                          "operandSegmentSizes = array<i32: 1, 0, 0, 0>",
-                          words));
+               string_format("var_type = i8, map_type = #omp<clause_map_flags %s>, "
+                             "map_capture_type = #omp<variable_capture_kind(ByRef)>, "
+                             "operandSegmentSizes = array<i32: 1, 0, 0, 0>",
+                             words));
 }
 
 MlirValue item_build_value(MlirValue address) {
   return build("omp.map.info", fir_type_of(address), OPERANDS(address),
-               fir_format("var_type = %s, map_type = #omp<clause_map_flags implicit>, "
-                          "map_capture_type = #omp<variable_capture_kind(ByCopy)>, "
-                          "operandSegmentSizes = array<i32: 1, 0, 0, 0>",
-                          fir_type_inside(fir_type_of(address))));
+               string_format("var_type = %s, map_type = #omp<clause_map_flags implicit>, "
+                             "map_capture_type = #omp<variable_capture_kind(ByCopy)>, "
+                             "operandSegmentSizes = array<i32: 1, 0, 0, 0>",
+                             fir_type_inside(fir_type_of(address))));
 }
 
 void item_set_bytes(MlirOperation item, MlirValue offset, MlirValue size) {
@@ -130,8 +130,8 @@ static MlirValue describe_by_type(MlirValue array, size_t rank) {
     rest++;
   }
   if (fir_type_is(rest, "char") && strchr(rest, '?')) return (MlirValue){0};
-  MlirValue shape = build("fir.shape", fir_format("!fir.shape<%zu>", rank), extents, "");
-  return build("fir.embox", fir_format("!fir.box<%s>", type), OPERANDS(array, shape),
+  MlirValue shape = build("fir.shape", string_format("!fir.shape<%zu>", rank), extents, "");
+  return build("fir.embox", string_format("!fir.box<%s>", type), OPERANDS(array, shape),
                "operandSegmentSizes = array<i32: 1, 1, 0, 0, 0>");
 }
 

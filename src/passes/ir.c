@@ -5,8 +5,6 @@
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static LLVMContextRef current_context;
@@ -31,16 +29,6 @@ _Noreturn void ir_die_at(LLVMValueRef instruction, Error *error) {
   const char *file = LLVMGetDebugLocFilename(instruction, &length);
   if (length && line) ir_die(error_wrap(error, "%.*s:%u", (int)length, file, line));
   ir_die(error_wrap(error, "in %s", demangle(ir_name(ir_function_of(instruction))).chars));
-}
-
-char *ir_format(const char *format, ...) {
-  char *string;
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vasprintf(&string, format, arguments);
-  va_end(arguments);
-  if (length < 0) ir_die(error_out_of_host_memory());
-  return string;
 }
 
 void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
@@ -169,7 +157,7 @@ LLVMValueRef ir_accessed_address(LLVMValueRef instruction) {
 LLVMValueRef ir_add_helper(LLVMValueRef parent, const char *suffix, LLVMTypeRef type) {
   static const char *const inherited[] = {"target-cpu", "target-features"};
   LLVMValueRef helper = LLVMAddFunction(LLVMGetGlobalParent(parent),
-                                        ir_format("%s_%s", ir_name(parent), suffix), type);
+                                        string_format("%s_%s", ir_name(parent), suffix), type);
   LLVMSetLinkage(helper, LLVMInternalLinkage);
   ir_add_attribute(helper, "alwaysinline");
   ir_add_attribute(helper, "convergent");

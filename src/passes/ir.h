@@ -2,6 +2,7 @@
 // time. A pass that cannot go on ends the compiler with a message.
 #pragma once
 
+#include "base/string_format.h"
 #include "base/vector.h"
 #include "passes/bridge.h"
 
@@ -36,8 +37,6 @@ LLVMContextRef ir_context(void);
 _Noreturn void ir_die(Error *error);
 // The same, with the source line of `instruction` if it has one, and else its function.
 _Noreturn void ir_die_at(LLVMValueRef instruction, Error *error);
-// The result lives as long as the process.
-PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *ir_format(const char *format, ...);
 
 static inline void ir_require(Error *error) {
   if (error) ir_die(error);

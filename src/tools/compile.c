@@ -49,7 +49,7 @@ static Subtarget subtarget_of(LLVMModuleRef module) {
     const char *features = ir_string_attribute(function, "target-features");
     const char *ptx = features ? strstr(features, "+ptx") : NULL;
     if (processor && *processor)
-      return (Subtarget){processor, ptx ? ir_format("%.*s", (int)strcspn(ptx, ","), ptx) : ""};
+      return (Subtarget){processor, ptx ? string_format("%.*s", (int)strcspn(ptx, ","), ptx) : ""};
   }
   return (Subtarget){"", ""};
 }
@@ -78,7 +78,7 @@ static void optimize(LLVMModuleRef module, const char *level, LLVMTargetMachineR
   bool is_unlowered = pipeline_awaits_lowering(module);
   pipeline_turn_openmp_opt_off();
   if (is_unlowered) pipeline_run(STAGE_LOWER, module);
-  if (level) ir_run_passes(module, ir_format("default<O%s>", level), machine);
+  if (level) ir_run_passes(module, string_format("default<O%s>", level), machine);
   if (is_unlowered) pipeline_run(STAGE_FINISH, module);
 }
 

@@ -17,7 +17,7 @@ static const char record_prefix[] = "__profd_", counters_prefix[] = "__profc_";
 static LLVMValueRef add_kept(LLVMModuleRef module, const char *prefix, const char *suffix,
                              LLVMValueRef value, Values *kept) {
   LLVMValueRef global = LLVMAddGlobalInAddressSpace(
-      module, LLVMTypeOf(value), ir_format("%s%s", prefix, suffix), GLOBAL_SPACE);
+      module, LLVMTypeOf(value), string_format("%s%s", prefix, suffix), GLOBAL_SPACE);
   LLVMSetInitializer(global, value);
   LLVMSetVisibility(global, LLVMProtectedVisibility);
   LLVMSetAlignment(global, sizeof(uint64_t));
@@ -57,7 +57,7 @@ static Counted find_counted(LLVMModuleRef module) {
   EACH_GLOBAL (record, module) {
     if (!text_starts_with(ir_name(record), record_prefix)) continue;
     LLVMValueRef counters = LLVMGetNamedGlobal(
-        module, ir_format("%s%s", counters_prefix, ir_name(record) + strlen(record_prefix)));
+        module, string_format("%s%s", counters_prefix, ir_name(record) + strlen(record_prefix)));
     if (!counters) continue;
     uint64_t count = LLVMGetArrayLength2(LLVMGlobalGetValueType(counters));
     ir_require(VECTOR_PUSH(&counted.records,

@@ -10,7 +10,7 @@
 
 // Returns whether there is a stand-in.
 static bool replace(LLVMValueRef function, LLVMModuleRef stand_ins) {
-  char *name = ir_format(PREFIX "%s", ir_name(function));
+  char *name = string_format(PREFIX "%s", ir_name(function));
   for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '_';
   bool exists = LLVMGetNamedFunction(stand_ins, name);
   if (exists) {
@@ -60,7 +60,7 @@ static void refuse_assembly(Refusals *refusals, LLVMValueRef function) {
 // function of the program's that has the same name.
 static void set_apart(LLVMValueRef function) {
   if (LLVMGetLinkage(function) != LLVMInternalLinkage) return;
-  char *name = ir_format("%s.device", ir_name(function));
+  char *name = string_format("%s.device", ir_name(function));
   ir_rename(function, name);
   free(name);
 }

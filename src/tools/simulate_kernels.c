@@ -88,7 +88,7 @@ static void describe_kernel(const Simulation *simulation, LLVMValueRef kernel) {
       LLVMConstArray2(LLVMInt32TypeInContext(ir_context()), packing.places.items,
                       packing.places.count),
   };
-  add_constant(simulation->module, ir_format("%s" SIM_KERNEL_SUFFIX, ir_name(kernel)), fields,
+  add_constant(simulation->module, string_format("%s" SIM_KERNEL_SUFFIX, ir_name(kernel)), fields,
                COUNT_OF(fields));
   VECTOR_FREE(&packing.places);
   footprint_destroy(&footprint);

@@ -38,7 +38,7 @@ static LLVMBasicBlockRef add_block(const Sharing *sharing) {
 }
 
 static const char *entry_point(const Sharing *sharing, const char *stem) {
-  return ir_format("__kmpc_%s_%du", stem, LLVMGetIntTypeWidth(sharing->type) / 8);
+  return string_format("__kmpc_%s_%du", stem, LLVMGetIntTypeWidth(sharing->type) / 8);
 }
 
 // Returns the upper bound.

@@ -43,7 +43,7 @@ Captures concurrent_captures(MlirOperation target) {
 }
 
 void concurrent_map(MlirOperation item, const char *words) {
-  item_set_map_type(item, fir_format("implicit|%s", words));
+  item_set_map_type(item, string_format("implicit|%s", words));
   fir_set_attribute(item, "map_capture_type", "#omp<variable_capture_kind(ByRef)>");
 }
 

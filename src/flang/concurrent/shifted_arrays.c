@@ -20,7 +20,7 @@ static bool is_shifted(MlirOperation declaration) {
 static MlirValue build_pointer_to(MlirOperation declaration) {
   MlirValue array = mlirOperationGetResult(declaration, 0);
   MlirValue shift = fir_group(declaration, DECLARED_SHAPE).items[0];
-  const char *type = fir_format("!fir.box<!fir.ptr<%s>>", fir_type_inside(fir_type_of(array)));
+  const char *type = string_format("!fir.box<!fir.ptr<%s>>", fir_type_inside(fir_type_of(array)));
   MlirValue storage = build_variable(type);
   build_store(
       build("fir.rebox", type, OPERANDS(array, shift), "operandSegmentSizes = array<i32: 1, 1, 0>"),

@@ -7,7 +7,7 @@
 
 // A privatizer's name starts with its variable's, and then has one of these words.
 static bool has_clause(MlirOperation construct, const char *variable, const char *kind) {
-  return strstr(fir_attribute(construct, "private_syms"), fir_format("@%s_%s_", variable, kind));
+  return strstr(fir_attribute(construct, "private_syms"), string_format("@%s_%s_", variable, kind));
 }
 
 static bool is_shared(MlirOperation task, MlirOperation target, const char *variable) {

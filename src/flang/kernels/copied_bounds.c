@@ -39,7 +39,7 @@ static bool describes_shifted_original(MlirOperation dimension, MlirOperation co
 static void give_descriptor(MlirValue variable) {
   const char *type = fir_type_of(variable);
   if (fir_type_is(type, "ref"))
-    mlirValueSetType(variable, fir_type(fir_format("!fir.box<%s>", fir_type_inside(type))));
+    mlirValueSetType(variable, fir_type(string_format("!fir.box<%s>", fir_type_inside(type))));
 }
 
 void repairs_keep_copied_bounds(MlirOperation copy) {
@@ -55,7 +55,7 @@ void repairs_keep_copied_bounds(MlirOperation copy) {
     fir_require(VECTOR_PUSH(&bounds, mlirOperationGetOperand(shape, i)));
   }
   build_before(copy);
-  const char *type = fir_format("!fir.shapeshift<%zu>", bounds.count / 2);
+  const char *type = string_format("!fir.shapeshift<%zu>", bounds.count / 2);
   mlirOperationSetOperand(copy, DECLARE_SHAPE, build("fir.shape_shift", type, bounds, ""));
   give_descriptor(mlirOperationGetResult(copy, 0));
 }

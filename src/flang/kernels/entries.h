@@ -4,6 +4,8 @@
 #include "flang/items.h"
 
 enum { TARGET_IN_REDUCTIONS = 7, TARGET_PRIVATES = 10 };
+// The regions of a privatizer, which is an omp.private.
+enum { INIT_REGION, COPY_REGION, DEALLOC_REGION };
 
 // An attribute of a descriptor's item, whose data is only there for the kernel to copy.
 #define PRIVATE_MARK "ferry.private"

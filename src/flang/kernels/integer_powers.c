@@ -16,7 +16,7 @@ static void repair(MlirOperation power) {
     mlirOperationSetOperand(power, 1, build_convert(exponent, "i32"));
   } else if (kind && strcmp(integer, "i64") == 0) {
     MlirValue result =
-        build_call(fir_format("_FortranAFPow%sk", kind), real, OPERANDS(base, exponent));
+        build_call(string_format("_FortranAFPow%sk", kind), real, OPERANDS(base, exponent));
     mlirValueReplaceAllUsesOfWith(mlirOperationGetResult(power, 0), result);
     mlirOperationDestroy(power);
   }

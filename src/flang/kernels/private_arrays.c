@@ -21,8 +21,8 @@ static void keep_off_heap(MlirOperation recipe, bool at_any_size) {
              *type = fir_type_inside(address);
   build_before(block);
   MlirValue variable = build(
-      "fir.alloca", fir_format("!fir.ref<%s>", type), extents,
-      fir_format("in_type = %s, operandSegmentSizes = array<i32: 0, %zu>", type, extents.count));
+      "fir.alloca", string_format("!fir.ref<%s>", type), extents,
+      string_format("in_type = %s, operandSegmentSizes = array<i32: 0, %zu>", type, extents.count));
   mlirValueReplaceAllUsesOfWith(mlirOperationGetResult(block, 0), build_convert(variable, address));
   mlirOperationDestroy(block);
   mlirOperationDestroy(*frees.items);

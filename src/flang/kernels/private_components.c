@@ -5,10 +5,9 @@
 // gets
 //   dealloc { fir.call @_FortranADestroyWithoutFinalization(a descriptor of the copy) }
 #include "flang/build.h"
+#include "flang/kernels/entries.h"
 
 #include <string.h>
-
-enum { DEALLOC_REGION = 2 };
 
 static void build_release(MlirValue descriptor) {
   build_call("_FortranADestroyWithoutFinalization", NULL,
@@ -18,14 +17,14 @@ static void build_release(MlirValue descriptor) {
 static void add_release(MlirOperation privatizer, const char *type) {
   MlirLocation line = mlirOperationGetLocation(privatizer);
   MlirBlock block =
-      mlirBlockCreate(1, (MlirType[]){fir_type(fir_format("!fir.ref<%s>", type))}, &line);
+      mlirBlockCreate(1, (MlirType[]){fir_type(string_format("!fir.ref<%s>", type))}, &line);
   mlirRegionAppendOwnedBlock(mlirOperationGetRegion(privatizer, DEALLOC_REGION), block);
   MlirOperationState end = mlirOperationStateGet(mlirStringRefCreateFromCString("omp.yield"), line);
   mlirBlockAppendOwnedOperation(block, mlirOperationCreate(&end));
   build_before(mlirBlockGetFirstOperation(block));
-  MlirValue copy =
-      build("fir.embox", fir_format("!fir.box<%s>", type), OPERANDS(mlirBlockGetArgument(block, 0)),
-            "operandSegmentSizes = array<i32: 1, 0, 0, 0, 0>");
+  MlirValue copy = build("fir.embox", string_format("!fir.box<%s>", type),
+                         OPERANDS(mlirBlockGetArgument(block, 0)),
+                         "operandSegmentSizes = array<i32: 1, 0, 0, 0, 0>");
   build_release(copy);
 }
 

@@ -14,8 +14,6 @@
 #include <mlir-c/BuiltinAttributes.h>
 #include <string.h>
 
-enum { INIT_REGION, COPY_REGION, DEALLOC_REGION };
-
 static MlirAttribute attribute_of(MlirOperation target, const char *name) {
   return mlirOperationGetAttributeByName(target, mlirStringRefCreateFromCString(name));
 }

@@ -31,7 +31,7 @@ static MlirBlock wrap(MlirOperation inner, const char *name, const char *groups)
   mlirRegionAppendOwnedBlock(region, body);
   mlirOperationStateAddOwnedRegions(&state, 1, &region);
   MlirOperation outer = mlirOperationCreate(&state);
-  fir_set_attribute(outer, "operandSegmentSizes", fir_format("array<i32: %s>", groups));
+  fir_set_attribute(outer, "operandSegmentSizes", string_format("array<i32: %s>", groups));
   fir_set_attribute(outer, "omp.composite", "unit");
   mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(inner), inner, outer);
   mlirOperationRemoveFromParent(inner);

@@ -28,7 +28,7 @@ static void map_in_place(MlirOperation data, MlirValue descriptor) {
   const char *array = fir_type_inside(fir_type_of(descriptor));
   build_before(data);
   MlirValue address =
-      build("fir.box_addr", fir_format("!fir.ref<%s>", array), OPERANDS(descriptor), "");
+      build("fir.box_addr", string_format("!fir.ref<%s>", array), OPERANDS(descriptor), "");
   fir_set_group(data, ITEM_POINTER, NO_OPERANDS);
   fir_set_group(other, ITEM_BOUNDS, fir_group(data, ITEM_BOUNDS));
   if (is_updated(other))

@@ -20,7 +20,7 @@ static const char *plain_name(MlirOperation item) {
   const char *mark = strstr(name, MADE_NAME_MARK);
   size_t digits = mark ? strspn(mark + strlen(MADE_NAME_MARK), "0123456789") : 0;
   if (!digits) return name;
-  return fir_format("%.*s%s", (int)(mark - name), name, mark + strlen(MADE_NAME_MARK) + digits);
+  return string_format("%.*s%s", (int)(mark - name), name, mark + strlen(MADE_NAME_MARK) + digits);
 }
 
 static void give_name(MlirOperation item, const char *name) {

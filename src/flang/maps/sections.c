@@ -61,8 +61,8 @@ static bool may_span_gaps(MlirOperation construct, MlirOperation item) {
 // For a message about the item.
 static MlirValue build_name(MlirOperation construct, MlirOperation item) {
   FirPlace place = fir_place(construct);
-  return build_string(fir_format(";%s;%s;%u;%u;;", place.file, fir_attribute(item, "name"),
-                                 place.line, place.column));
+  return build_string(string_format(";%s;%s;%u;%u;;", place.file, fir_attribute(item, "name"),
+                                    place.line, place.column));
 }
 
 static void refuse_extended_elements(MlirOperation construct, MlirOperation item) {
@@ -82,8 +82,8 @@ static void add_rows(MlirOperation update, MlirOperation item, const ItemSection
       condition.count ? build_convert(condition.items[0], "i32") : build_constant(1, "i32");
   MlirValue rows = build_call("__ferry_fortran_rows", POINTER,
                               OPERANDS(section->descriptor, section->section, runs));
-  const char *words = fir_format("priv|%s%s", item_has(item, "to") ? "to" : "from",
-                                 item_has(item, "present") ? "|present" : "");
+  const char *words = string_format("priv|%s%s", item_has(item, "to") ? "to" : "from",
+                                    item_has(item, "present") ? "|present" : "");
   MlirValue added = item_build(rows, words);
   mlirOperationSetLocation(fir_definition(added), mlirOperationGetLocation(item));
   fir_add_to_group(update, STANDALONE_MAPS, added);

@@ -13,7 +13,7 @@ static bool is_text_of_unknown_length(const char *type) {
 static MlirValue build_empty_descriptor(const char *type) {
   const char *data = fir_type_inside(type);
   if (!fir_type_is(data, "heap") && !fir_type_is(data, "ptr"))
-    data = fir_format("!fir.ref<%s>", data);
+    data = string_format("!fir.ref<%s>", data);
   Operands operands = {0}, extents = {0};
   fir_require(VECTOR_PUSH(&operands, build("fir.zero_bits", data, NO_OPERANDS, "")));
   MlirValue zero = build_constant(0, "index");
@@ -21,13 +21,13 @@ static MlirValue build_empty_descriptor(const char *type) {
   bool has_length = is_text_of_unknown_length(fir_type_element(fir_type_inside(data), &rank));
   while (extents.count < rank) fir_require(VECTOR_PUSH(&extents, zero));
   if (rank) {
-    MlirValue shape = build("fir.shape", fir_format("!fir.shape<%zu>", rank), extents, "");
+    MlirValue shape = build("fir.shape", string_format("!fir.shape<%zu>", rank), extents, "");
     fir_require(VECTOR_PUSH(&operands, shape));
   }
   if (has_length) fir_require(VECTOR_PUSH(&operands, zero));
   return build(
       "fir.embox", type, operands,
-      fir_format("operandSegmentSizes = array<i32: 1, %d, 0, %d, 0>", rank > 0, has_length));
+      string_format("operandSegmentSizes = array<i32: 1, %d, 0, %d, 0>", rank > 0, has_length));
 }
 
 // The zeros leave its allocatable components unallocated.
@@ -61,10 +61,11 @@ static MlirValue build_array(MlirOperation declaration, const char *type, MlirVa
     count = build_binary("arith.muli", count,
                          build_convert(mlirOperationGetOperand(shape, i), "index"));
   size_t rank;
-  const char *row = fir_format("!fir.array<?x%s>", fir_type_element(fir_type_inside(type), &rank));
+  const char *row =
+      string_format("!fir.array<?x%s>", fir_type_element(fir_type_inside(type), &rank));
   return build_convert(
-      build("fir.alloca", fir_format("!fir.ref<%s>", row), OPERANDS(count),
-            fir_format("in_type = %s, operandSegmentSizes = array<i32: 0, 1>", row)),
+      build("fir.alloca", string_format("!fir.ref<%s>", row), OPERANDS(count),
+            string_format("in_type = %s, operandSegmentSizes = array<i32: 0, 1>", row)),
       type);
 }
 
@@ -81,11 +82,11 @@ bool stand_in_is_possible(MlirOperation declaration) {
 
 // The text is "#fir.var_attrs<allocatable, optional>".
 void declaration_drop_optional(MlirOperation declaration) {
-  char *rest = fir_format("%s", fir_type_inside(fir_attribute(declaration, "fortran_attrs")));
+  char *rest = string_format("%s", fir_type_inside(fir_attribute(declaration, "fortran_attrs")));
   const char *kept = "None";
   for (const char *each; (each = strsep(&rest, ", "));)
-    if (*each && strcmp(each, "optional") != 0) kept = fir_format("%s, %s", kept, each);
-  fir_set_attribute(declaration, "fortran_attrs", fir_format("#fir.var_attrs<%s>", kept));
+    if (*each && strcmp(each, "optional") != 0) kept = string_format("%s, %s", kept, each);
+  fir_set_attribute(declaration, "fortran_attrs", string_format("#fir.var_attrs<%s>", kept));
 }
 
 MlirOperation stand_in_declare(MlirOperation declaration, MlirValue is_present) {

@@ -61,7 +61,7 @@ static bool is_known(const Refusals *refusals, const Error *error) {
 
 void refusals_add(Refusals *refusals, LLVMValueRef culprit, Error *error) {
   if (!is_known(refusals, error)) {
-    ir_require(VECTOR_PUSH(&refusals->causes, ir_format("%s", error_cause(error))));
+    ir_require(VECTOR_PUSH(&refusals->causes, string_format("%s", error_cause(error))));
     if (culprit) error = error_wrap(error, "%s", refusals_place_of(culprit).chars);
     log_error("error", error, NULL);
   }

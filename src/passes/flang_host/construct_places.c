@@ -58,9 +58,9 @@ static Text procedure_of(LLVMValueRef call) {
 static const char *describe(LLVMValueRef call, SourcePlace given) {
   Text line = source_line_of(call);
   int file_length = (int)(strrchr(line.chars, ':') - line.chars);
-  return ir_format(";%.*s;%s;%u;%u;;", file_length, line.chars, procedure_of(call).chars,
-                   given.line ? given.line : LLVMGetDebugLocLine(call),
-                   given.line ? given.column : LLVMGetDebugLocColumn(call));
+  return string_format(";%.*s;%s;%u;%u;;", file_length, line.chars, procedure_of(call).chars,
+                       given.line ? given.line : LLVMGetDebugLocLine(call),
+                       given.line ? given.column : LLVMGetDebugLocColumn(call));
 }
 
 // Both ends of a region must have the same ident, by whose text the runtime pairs them.

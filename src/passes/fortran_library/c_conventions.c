@@ -195,8 +195,8 @@ static void avoid_ocml(LLVMValueRef call) {
       !is_of_kind(LLVMTypeOf(LLVMGetOperand(call, 0)), LLVMStructTypeKind))
     return;
   const char *stem = ir_name(ir_callee(call)) + strlen("__ocml_");
-  const char *name =
-      ir_format("%.*s%s", (int)strcspn(stem, "_"), stem, text_ends_with(stem, "_f32") ? "f" : "");
+  const char *name = string_format("%.*s%s", (int)strcspn(stem, "_"), stem,
+                                   text_ends_with(stem, "_f32") ? "f" : "");
   LLVMValueRef callee = LLVMGetNamedFunction(ir_module_of(call), name);
   if (!callee) callee = LLVMAddFunction(ir_module_of(call), name, LLVMGetCalledFunctionType(call));
   LLVMSetOperand(call, LLVMGetNumArgOperands(call), callee);

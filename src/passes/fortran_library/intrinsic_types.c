@@ -49,10 +49,10 @@ static void call_twin(LLVMValueRef call, const char *name) {
 void pass_intrinsic_types(LLVMModuleRef module) {
   if (!ir_is_from(module, "flang")) return;
   for (size_t i = 0; i < COUNT_OF(twins); i++) {
-    Values calls = ir_calls_of(module, ir_format("_FortranA%s", twins[i].name));
+    Values calls = ir_calls_of(module, string_format("_FortranA%s", twins[i].name));
     FOR_EACH (call, &calls)
       if (shows_intrinsic_type(*call, twins[i].arguments))
-        call_twin(*call, ir_format("__ferry_intrinsic_%s", twins[i].name));
+        call_twin(*call, string_format("__ferry_intrinsic_%s", twins[i].name));
     VECTOR_FREE(&calls);
   }
 }

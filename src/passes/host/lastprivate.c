@@ -153,7 +153,7 @@ static void convert_kernel(LLVMModuleRef module, LLVMValueRef kernel) {
                                          ir_int64(converted.pointers)),
                                false);
   LLVMValueRef list = LLVMAddGlobalInAddressSpace(
-      module, LLVMTypeOf(bits), ir_format("%s" LASTPRIVATES_SUFFIX, ir_name(kernel)),
+      module, LLVMTypeOf(bits), string_format("%s" LASTPRIVATES_SUFFIX, ir_name(kernel)),
       ir_is_for_amd(module));
   LLVMSetInitializer(list, bits);
   LLVMSetGlobalConstant(list, true);
@@ -165,7 +165,7 @@ static void convert_host_code(LLVMModuleRef module, const Values *versions) {
   HostRegions regions = {0};
   FOR_EACH (version, versions) {
     const HostRegion region = {
-        LLVMGetNamedGlobal(module, ir_format(".%s%s", ir_name(*version), key_suffix)), *version,
+        LLVMGetNamedGlobal(module, string_format(".%s%s", ir_name(*version), key_suffix)), *version,
         convert_region(*version, 0)};
     if (region.converted.all) ir_require(VECTOR_PUSH(&regions, region));
   }
@@ -173,7 +173,7 @@ static void convert_host_code(LLVMModuleRef module, const Values *versions) {
     const char *name = ir_name(key);
     if (!text_ends_with(name, key_suffix)) continue;
     int length = (int)(strlen(name) - strlen(key_suffix)) - 1;
-    if (!LLVMGetNamedFunction(module, ir_format("%.*s", length, name + 1)))
+    if (!LLVMGetNamedFunction(module, string_format("%.*s", length, name + 1)))
       ir_require(VECTOR_PUSH(&regions, (HostRegion){key}));
   }
   lastprivate_convert_launches(&regions);

@@ -33,9 +33,9 @@ const char *translation_vtable_symbol(LLVMValueRef global) {
   if (!(is_programs_vtable(name) || is_type_table(global)) || LLVMIsDeclaration(global) ||
       linkage == LLVMAvailableExternallyLinkage)
     return NULL;
-  if (linkage != LLVMInternalLinkage) return ir_format(VTABLE_PREFIX "%s", name);
-  return ir_format(VTABLE_PREFIX "%s_%" PRIx64, name,
-                   hash_of_source_path(LLVMGetGlobalParent(global)));
+  if (linkage != LLVMInternalLinkage) return string_format(VTABLE_PREFIX "%s", name);
+  return string_format(VTABLE_PREFIX "%s_%" PRIx64, name,
+                       hash_of_source_path(LLVMGetGlobalParent(global)));
 }
 
 LLVMValueRef translation_export(LLVMModuleRef module, const char *name, LLVMValueRef value) {

@@ -45,7 +45,8 @@ static void mend_real_function(LLVMValueRef function, const char *name) {
   if (strcmp(name, "pow") == 0 && ir_is_for_nvidia(LLVMGetGlobalParent(function)) &&
       LLVMTypeOf(LLVMGetParam(function, 1)) == ir_int_type(32) && !may_always_approximate(function))
     mended = "pown";
-  if (mended) redirect_function(function, ir_format("__ferry_%s%s", mended, is_float ? "f" : ""));
+  if (mended)
+    redirect_function(function, string_format("__ferry_%s%s", mended, is_float ? "f" : ""));
 }
 
 // The library's function writes its result to memory.
@@ -59,7 +60,8 @@ static void mend_complex_function(LLVMValueRef function, const char *name) {
   FOR_EACH (call, &calls) {
     LLVMValueRef result = temporary_for(*call, LLVMTypeOf(*call));
     LLVMBuilderRef builder = ir_before(*call);
-    ir_call(builder, ir_void_type(), ir_format("__ferry_complex_%s%s", name, is_float ? "f" : ""),
+    ir_call(builder, ir_void_type(),
+            string_format("__ferry_complex_%s%s", name, is_float ? "f" : ""),
             ARGUMENTS(result, LLVMGetOperand(*call, 0)));
     ir_replace(*call, LLVMBuildLoad2(builder, LLVMTypeOf(*call), result, ""));
   }

@@ -22,7 +22,7 @@ void pass_heap_headers(LLVMModuleRef module) {
   bool is_used = undefined(module, "aligned_alloc") || undefined(module, "malloc_usable_size");
   for (size_t i = 0; i < COUNT_OF(drivers); i++) {
     LLVMValueRef function = undefined(module, drivers[i]);
-    if (function) redirect_function(function, ir_format("__ferry_%s", drivers[i]));
+    if (function) redirect_function(function, string_format("__ferry_%s", drivers[i]));
     is_used |= function != NULL;
   }
   if (!is_used) return;

@@ -18,7 +18,7 @@ static const char *saved_host_code(void) {
   const char *input = value_after("ir"), *host = value_after("-aux-triple"), *stem_end = NULL;
   for (const char *at = input; at && (at = strstr(at, "-openmp-")); at++) stem_end = at;
   if (!stem_end || !host) return NULL;
-  return ir_format("%.*s-host-%s.bc", (int)(stem_end - input), input, host);
+  return string_format("%.*s-host-%s.bc", (int)(stem_end - input), input, host);
 }
 
 LLVMModuleRef host_code_read(LLVMContextRef context, bool needs_bodies) {

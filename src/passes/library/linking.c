@@ -17,8 +17,8 @@ const char *library_path(LLVMModuleRef module, const char *name) {
   if (!realpath(is_plugin ? code.dli_fname : "/proc/self/exe", path))
     ir_die(error_new(ERROR_UNAVAILABLE, "Ferry's passes cannot find their own folder"));
   *strrchr(path, '/') = '\0';
-  return ir_format("%s%s/clang-%d/%s/%s.bc", path, is_plugin ? "/.." : "", LLVM_VERSION_MAJOR,
-                   ir_is_for_amd(module) ? "amdgcn" : "nvptx", name);
+  return string_format("%s%s/clang-%d/%s/%s.bc", path, is_plugin ? "/.." : "", LLVM_VERSION_MAJOR,
+                       ir_is_for_amd(module) ? "amdgcn" : "nvptx", name);
 }
 
 static LLVMModuleRef read_lazily(const char *path) {
@@ -72,7 +72,8 @@ static void offer(LLVMModuleRef module, LLVMValueRef value, Linking linking, Val
 static void link_wanted(LLVMModuleRef module, LLVMModuleRef library, const Values *wanted,
                         Linking linking) {
   char *names[wanted->count];
-  for (size_t i = 0; i < wanted->count; i++) names[i] = ir_format("%s", ir_name(wanted->items[i]));
+  for (size_t i = 0; i < wanted->count; i++)
+    names[i] = string_format("%s", ir_name(wanted->items[i]));
   LLVMSetTarget(library, LLVMGetTarget(module));
   LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
   if (LLVMLinkModules2(module, library))

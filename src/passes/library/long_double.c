@@ -83,9 +83,9 @@ static const char *narrow_name(const char *name) {
   if (text_starts_with(name, "llvm.log.") || strcmp(name, "logl") == 0) return "__ferry_long_log";
   const char *suffix = strrchr(name, '.');
   if (text_ends_with(name, ".f80") || text_ends_with(name, ".f128"))
-    return ir_format("%.*s.f64", (int)(suffix - name), name);
+    return string_format("%.*s.f64", (int)(suffix - name), name);
   if (*name == '_' || !text_ends_with(name, "l") || strcmp(name, "modfl") == 0) return NULL;
-  return ir_format("%.*s", (int)strlen(name) - 1, name);
+  return string_format("%.*s", (int)strlen(name) - 1, name);
 }
 
 // NULL for an instruction that it does not know.
@@ -105,11 +105,11 @@ static LLVMValueRef narrow_operation(LLVMValueRef instruction, LLVMValueRef *in,
   case LLVMSIToFP:
   case LLVMUIToFP: return LLVMBuildCast(builder, opcode, in[0], type, "");
   case LLVMLoad:
-    return ir_call(builder, type, ir_format("__ferry_load_%s", format_of(instruction)),
+    return ir_call(builder, type, string_format("__ferry_load_%s", format_of(instruction)),
                    ARGUMENTS(LLVMBuildPointerCast(builder, in[0], ir_pointer_type(), "")));
   case LLVMStore:
     return ir_call(builder, type,
-                   ir_format("__ferry_store_%s", format_of(LLVMGetOperand(instruction, 0))),
+                   string_format("__ferry_store_%s", format_of(LLVMGetOperand(instruction, 0))),
                    ARGUMENTS(LLVMBuildPointerCast(builder, in[1], ir_pointer_type(), ""), in[0]));
   default: break;
   }

@@ -61,10 +61,10 @@ static bool needs_library(LLVMValueRef instruction, const Function *function) {
 }
 
 static const char *name_for(LLVMValueRef instruction, const Function *function, LLVMTypeRef type) {
-  if (is_of_kind(type, LLVMDoubleTypeKind)) return ir_format("__ferry_%s", function->name);
+  if (is_of_kind(type, LLVMDoubleTypeKind)) return string_format("__ferry_%s", function->name);
   bool is_fast = function->traits & FAST_ON_NVIDIA && may_approximate(instruction) &&
                  ir_is_for_nvidia(ir_module_of(instruction));
-  return ir_format(is_fast ? "__nv_fast_%sf" : "__ferry_%sf", function->name);
+  return string_format(is_fast ? "__nv_fast_%sf" : "__ferry_%sf", function->name);
 }
 
 static LLVMValueRef converted(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type) {

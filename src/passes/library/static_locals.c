@@ -39,8 +39,8 @@ static bool collect_users(LLVMValueRef guard, Values *users) {
 // clang's guard may be one byte, which is too small for an atomic instruction.
 static LLVMValueRef add_state(LLVMValueRef guard) {
   LLVMValueRef state = LLVMAddGlobalInAddressSpace(
-      LLVMGetGlobalParent(guard), LLVMTypeOf(ir_int32(0)), ir_format("%s_state", ir_name(guard)),
-      LLVMGetPointerAddressSpace(LLVMTypeOf(guard)));
+      LLVMGetGlobalParent(guard), LLVMTypeOf(ir_int32(0)),
+      string_format("%s_state", ir_name(guard)), LLVMGetPointerAddressSpace(LLVMTypeOf(guard)));
   LLVMSetInitializer(state, ir_int32(0));
   LLVMSetLinkage(state, LLVMGetLinkage(guard));
   LLVMSetVisibility(state, LLVMGetVisibility(guard));

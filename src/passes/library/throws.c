@@ -47,7 +47,7 @@ static const char *literal(LLVMValueRef value) {
   if (!text || !LLVMIsAConstantDataArray(text) || !LLVMIsConstantString(text)) return NULL;
   size_t length;
   const char *characters = LLVMGetAsString(text, &length);
-  return ir_format("%.*s", (int)length, characters);
+  return string_format("%.*s", (int)length, characters);
 }
 
 static const char *message_of(LLVMValueRef exception) {

@@ -8,7 +8,7 @@ LLVMValueRef temporary_for(LLVMValueRef instruction, LLVMTypeRef type) {
 
 void redirect_function(LLVMValueRef function, const char *name) {
   LLVMModuleRef module = LLVMGetGlobalParent(function);
-  char *kept_name = ir_format("%s", name);
+  char *kept_name = string_format("%s", name);
   ir_rename(function, "");
   LLVMValueRef heir = LLVMGetNamedFunction(module, kept_name);
   if (!heir) heir = LLVMAddFunction(module, kept_name, LLVMGlobalGetValueType(function));

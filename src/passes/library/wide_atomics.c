@@ -79,7 +79,7 @@ static LLVMValueRef update(const Access *access) {
   if (operation >= COUNT_OF(names) || LLVMConstIntGetZExtValue(access->size) != WIDEST_UPDATE)
     return NULL;
   return ir_call(ir_before(access->instruction), access->type,
-                 ir_format("__ferry_atomic_%s", names[operation]),
+                 string_format("__ferry_atomic_%s", names[operation]),
                  ARGUMENTS(access->object, operand, access->order));
 }
 

@@ -31,7 +31,7 @@ static LLVMValueRef from_integer(LLVMValueRef instruction, LLVMValueRef *operand
   bool is_float = is_of_kind(result, LLVMFloatTypeKind);
   LLVMValueRef n = LLVMBuildIntCast2(builder, *operands, ir_int_type(128), is_signed, "");
   const char *name =
-      ir_format("__ferry_from_%s%s", is_signed ? "signed" : "unsigned", is_float ? "f" : "");
+      string_format("__ferry_from_%s%s", is_signed ? "signed" : "unsigned", is_float ? "f" : "");
   LLVMTypeRef type = is_float ? result : LLVMDoubleTypeInContext(ir_context());
   return LLVMBuildFPCast(builder, ir_call(builder, type, name, ARGUMENTS(n)), result, "");
 }

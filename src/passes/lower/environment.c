@@ -69,8 +69,8 @@ static void raise_attribute(LLVMValueRef kernel, const char *key) {
   if (!old) return;
   const char *last = strchr(old, ',') ? strrchr(old, ',') + 1 : old;
   ir_set_string_attribute(kernel, key,
-                          ir_format("%.*s%u", (int)(last - old), old,
-                                    with_one_more_warp(kernel, strtoul(last, NULL, 10))));
+                          string_format("%.*s%u", (int)(last - old), old,
+                                        with_one_more_warp(kernel, strtoul(last, NULL, 10))));
 }
 
 // clang 19's form of NVIDIA's attribute is !{ptr @kernel, !"maxntidx", i32 128}.

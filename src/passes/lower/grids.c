@@ -31,7 +31,7 @@ void pass_grids(LLVMModuleRef module) {
   CallGraph graph = graph_build(module);
   EACH_FUNCTION (function, module) {
     if (kernel_mode(function) == NOT_LOWERED) continue;
-    const char *name = ir_format("%s" KERNEL_ENVIRONMENT_SUFFIX, ir_name(function));
+    const char *name = string_format("%s" KERNEL_ENVIRONMENT_SUFFIX, ir_name(function));
     if (LLVMGetNamedGlobal(module, name))
       bound_grid(&graph, function, LLVMGetNamedGlobal(module, name));
   }

@@ -99,7 +99,7 @@ static void fold_runtime_state(LLVMValueRef kernel, LLVMValueRef start, uint32_t
     if (ir_calls(instruction, GET_CONTEXT) || ir_calls(instruction, KERNEL_END))
       ir_replace(instruction, ir_int32(context));
   }
-  ir_set_string_attribute(kernel, CONTEXT_ATTRIBUTE, ir_format("%u", context));
+  ir_set_string_attribute(kernel, CONTEXT_ATTRIBUTE, string_format("%u", context));
 }
 
 static void choose_mode(const Program *program, LLVMValueRef kernel) {

@@ -45,8 +45,8 @@ static const char *stem_if_local(LLVMModuleRef host, LLVMValueRef record) {
   const char *name = LLVMGetMDString(LLVMGetOperand(record, PARENT), &length);
   LLVMValueRef parent = LLVMGetNamedFunction(host, name);
   if (!parent || LLVMGetLinkage(parent) != LLVMInternalLinkage) return NULL;
-  return ir_format(PREFIX "%x_%x_%s_l", number_in(record, DEVICE_ID), number_in(record, FILE_ID),
-                   name);
+  return string_format(PREFIX "%x_%x_%s_l", number_in(record, DEVICE_ID),
+                       number_in(record, FILE_ID), name);
 }
 
 // Returns whether `text` has a name with one of the stems. It keeps its length.
@@ -65,7 +65,7 @@ static bool respell(char *text, const Table *stems, uint64_t identity) {
 
 static void rename_value(LLVMValueRef value, const Table *stems, uint64_t identity) {
   if (!strstr(ir_name(value), PREFIX)) return;
-  char *name = ir_format("%s", ir_name(value));
+  char *name = string_format("%s", ir_name(value));
   if (respell(name, stems, identity)) ir_rename(value, name);
   free(name);
 }
@@ -77,7 +77,7 @@ static void rewrite_text(LLVMValueRef global, const Table *stems, uint64_t ident
   size_t size;
   const char *bytes = LLVMGetAsString(old, &size);
   if (size < sizeof PREFIX || memcmp(bytes, PREFIX, strlen(PREFIX)) != 0) return;
-  char *text = ir_format("%.*s", (int)size, bytes);
+  char *text = string_format("%.*s", (int)size, bytes);
   if (respell(text, stems, identity) && strlen(text) + 1 == size)
     LLVMSetInitializer(global, LLVMConstStringInContext2(ir_context(), text, size, true));
   free(text);
