@@ -26,7 +26,8 @@ find_path(FERRY_HSA_INCLUDE hsa/hsa_ext_amd.h HINTS ENV ROCM_PATH PATHS /opt/roc
 pkg_check_modules(DW REQUIRED libdw)
 
 # The layers that know nothing of libomp. The command and the unit tests link them too.
-ferry_sources(lower_sources base image event profile backend map core)
+ferry_sources(lower_sources base platform symbols image event backend runtime openmp/map
+              observe/profile/stored)
 add_library(ferry_lower STATIC ${lower_sources})
 target_compile_definitions(ferry_lower PUBLIC FERRY_VERSION="${PROJECT_VERSION}")
 target_include_directories(ferry_lower PRIVATE ${FFI_INCLUDE_DIRS})
@@ -35,8 +36,10 @@ target_include_directories(ferry_lower SYSTEM PUBLIC ${FERRY_HSA_INCLUDE})
 target_compile_definitions(ferry_lower PUBLIC LITTLEENDIAN_CPU)
 target_compile_definitions(ferry_lower PRIVATE FERRY_FFI_SONAME="${ffi_soname}")
 
-set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/abi/exports.map)
-ferry_sources(upper_sources omp observe abi)
+set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/openmp/abi/exports.map)
+ferry_sources(upper_sources openmp cuda observe)
+list(REMOVE_ITEM upper_sources ${lower_sources})
+list(FILTER upper_sources EXCLUDE REGEX /observe/check/probe/)
 add_library(ferry SHARED ${upper_sources})
 option(FERRY_DEBUG_LOG "Keep the log that LIBOMPTARGET_DEBUG turns on" ON)
 target_compile_definitions(ferry PRIVATE FERRY_DEBUG_LOG=$<BOOL:${FERRY_DEBUG_LOG}>)
@@ -51,7 +54,7 @@ target_link_options(ferry PRIVATE "LINKER:--version-script=${version_script}" LI
 set_target_properties(ferry PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${FERRY_LIB}
                       LINK_DEPENDS ${version_script})
 install(TARGETS ferry LIBRARY DESTINATION lib)
-include(ol/offload_api.cmake)
+include(offload_api/offload_api.cmake)
 
 # A library for each of LLVM's sonames. It holds only the symbol version and a need for libferry, so
 # a process has one runtime whichever names its parts were linked against. They have a folder of
@@ -77,7 +80,7 @@ add_alias(LLVMOffload 22.1 api)
 file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/libomptarget.so SYMBOLIC)
 install(DIRECTORY ${FERRY_SUPPORT} DESTINATION lib USE_SOURCE_PERMISSIONS)
 
-add_subdirectory(probe)
+add_subdirectory(observe/check/probe)
 
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 ferry_sources(cli_sources command toolchain cli)
@@ -107,7 +110,7 @@ add_library(plugin_loader MODULE ../packaging/plugin_loader.c)
 set_target_properties(plugin_loader PROPERTIES PREFIX "" OUTPUT_NAME passes
                       LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT})
 add_subdirectory(flang)
-add_subdirectory(tools)
+add_subdirectory(ir)
 
 # See toolchain/shims/shims.h. Each folder is offered to another tool.
 foreach(shim driver/clang-linker-wrapper driver/clang-offload-packager driver/llvm-offload-binary
@@ -122,7 +125,7 @@ endforeach()
 
 # Compiled into a link whose device code is all in archives: see toolchain/shims/linker_wrapper.c.
 file(CONFIGURE OUTPUT ${FERRY_SUPPORT}/anchor.c CONTENT "typedef int ferry_anchor;\n")
-configure_file(abi/mandatory.h ${FERRY_SUPPORT}/mandatory.h COPYONLY)
+configure_file(openmp/abi/mandatory.h ${FERRY_SUPPORT}/mandatory.h COPYONLY)
 configure_file(toolchain/debug_kind.h ${FERRY_SUPPORT}/debug_kind.h COPYONLY)
 foreach(header ferry_host_call.h gpuintrin.h)
   configure_file(../include/${header} ${FERRY_SUPPORT}/include/openmp/${header} COPYONLY)

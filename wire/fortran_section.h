@@ -45,7 +45,7 @@ void __ferry_fortran_measure(const FortranDescriptor *array, FortranSection *sec
 void __ferry_fortran_measure_whole(const FortranDescriptor *array, FortranSection *section);
 
 // These take a section that has been measured.
-// Ends the program if it has gaps. `name` is encoded as base/source.h reads it.
+// Ends the program if it has gaps. `name` is encoded as symbols/source.h reads it.
 void __ferry_fortran_refuse_gaps(const FortranSection *section, const char *name);
 // As __ferry_strided_section, but NULL if there are no gaps or the update does not run.
 void *__ferry_fortran_rows(const FortranDescriptor *array, const FortranSection *section, int runs);

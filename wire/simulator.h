@@ -1,5 +1,5 @@
 // What a simulated image and the scheduler in src/backend/cpu share. Such an image is a shared
-// object for the host, which src/tools made from a GPU's IR and the stand-ins in device/simulator.
+// object for the host, which src/ir made from a GPU's IR and the stand-ins in device/simulator.
 // A change to anything here needs a new SIM_VERSION.
 #pragma once
 

@@ -2,7 +2,7 @@
 // of libomp's. `ferry fc` merges this file into each source's device code, so the names here stay
 // private to Fortran.
 //
-// A kernel is the code of one team. src/omp/host_kernel.c starts the teams.
+// A kernel is the code of one team. src/openmp/cpu/host_kernel.c starts the teams.
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-// What src/tools adds calls to, and the intrinsics that all GPUs have.
+// What src/ir adds calls to, and the intrinsics that all GPUs have.
 #include "device/simulator/stand_in.h"
 
 SimHost __sim_host;

@@ -1,5 +1,5 @@
 // The files here are compiled for the host, and linked into a simulated image in place of what a
-// GPU, its driver and its libraries provide. src/tools/simulate_calls.c finds each by its name.
+// GPU, its driver and its libraries provide. src/ir/simulate_calls.c finds each by its name.
 #pragma once
 
 #include "wire/simulator.h"

@@ -1,5 +1,5 @@
 // What a kind of device must provide. A back end is a constant table of operations that call its
-// driver and do little else: pools, staging and fallbacks are written once, in src/core.
+// driver and do little else: pools, staging and fallbacks are written once, in src/runtime.
 // tests/unit/backend_contract.c holds every back end to the rules below.
 //
 // Any thread may call any operation, but a stream is used by one thread at a time. Work on a stream
@@ -7,9 +7,9 @@
 #pragma once
 
 #include "base/file.h"
-#include "base/library.h"
 #include "base/piece.h"
 #include "image/image.h"
+#include "platform/library.h"
 #include "wire/environment.h"
 
 // Each back end casts these to types of its own.
@@ -107,7 +107,7 @@ typedef struct {
 
   // Whether `image` is for this kind of device at all. Opens no driver.
   bool (*claims)(const Image *image);
-  // Optional. Opens the libraries that it needs, and calls none of them: see base/linker.h.
+  // Optional. Opens the libraries that it needs, and calls none of them: see platform/linker.h.
   Error *(*open_libraries)(void);
   // Starts the driver. Called once, before anything below. Finding no device is an error.
   Error *(*probe)(int *count);

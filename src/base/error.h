@@ -1,6 +1,6 @@
 // Errors are values. A function that can fail returns an Error pointer, NULL on success, which the
-// caller owns: it passes the error on, with context added, or frees it. No layer below src/abi
-// prints one.
+// caller owns: it passes the error on, with context added, or frees it. No layer below
+// src/openmp/abi prints one.
 #pragma once
 
 #include "base/util.h"

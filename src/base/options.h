@@ -26,7 +26,7 @@ typedef struct {
 extern const OptionRow option_rows[];
 extern const size_t option_row_count;
 
-// Constant once options_load has run, which src/abi sees to before anything else.
+// Constant once options_load has run, which src/openmp/abi sees to before anything else.
 extern Options options;
 
 // Reads the environment. A bad value leaves the default. It and a misspelt name go to `complain`,

@@ -1,8 +1,8 @@
 // ferry info.
 #include "cli/info.h"
 
-#include "base/source.h"
 #include "cli/cli.h"
+#include "symbols/source.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "base/options.h"
 #include "cli/info.h"
 #include "command/system.h"
-#include "core/facts.h"
+#include "runtime/facts.h"
 #include "toolchain/compiler.h"
 #include "toolchain/rocm.h"
 #include "toolchain/targets.h"

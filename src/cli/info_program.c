@@ -1,8 +1,8 @@
 #include "cli/info.h"
 #include "command/system.h"
-#include "core/program.h"
 #include "image/container.h"
 #include "image/kernels.h"
+#include "runtime/program/program.h"
 #include "wire/courier.h"
 
 #include <string.h>

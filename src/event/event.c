@@ -1,7 +1,7 @@
 #include "event/event.h"
 
 #include "base/clock.h"
-#include "base/lock.h"
+#include "platform/lock.h"
 
 _Atomic(uint32_t) event_wanted_kinds;
 _Thread_local const void *event_caller;

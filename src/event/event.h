@@ -70,7 +70,7 @@ typedef struct {
   const char *variable; // encoded; may be NULL
   uintptr_t host;
   size_t size;
-  uint32_t flags; // those of map/item.h
+  uint32_t flags; // those of openmp/map/item.h
   bool is_private, is_attachment;
   uintptr_t device;      // 0 if it is not present
   uint32_t count, holds; // references; both 0 if it is present for good
@@ -101,7 +101,7 @@ typedef struct {
 typedef struct {
   EventKind kind;
   int device;        // as the program numbers it
-  const char *site;  // the construct, encoded as base/source.h reads it; may be NULL
+  const char *site;  // the construct, encoded as symbols/source.h reads it; may be NULL
   EventScope *scope; // for a construct's events
   union {
     struct {

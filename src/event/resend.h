@@ -2,8 +2,8 @@
 // so it may miss some in a program that moves very many. Thread-safe.
 #pragma once
 
-#include "base/lock.h"
 #include "base/util.h"
+#include "platform/lock.h"
 
 typedef enum {
   RESEND_NONE,

@@ -2,10 +2,10 @@
 
 #include "base/log.h"
 #include "base/options.h"
-#include "core/program.h"
-#include "core/transfer.h"
 #include "event/event.h"
 #include "image/counters.h"
+#include "runtime/program/program.h"
+#include "runtime/stream/transfer.h"
 #include "wire/counters.h"
 
 #include <inttypes.h>

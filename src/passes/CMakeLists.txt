@@ -10,7 +10,7 @@ foreach(source ${pass_sources} ${bridges})
   file(READ ${source} text)
   string(SHA1 digest "${digest}${text}")
 endforeach()
-set_source_files_properties(../core/jit.c DIRECTORY .. PROPERTIES
+set_source_files_properties(../runtime/program/jit.c DIRECTORY .. PROPERTIES
                             COMPILE_DEFINITIONS FERRY_PASSES_DIGEST="${digest}")
 
 foreach(release ${FERRY_RELEASES})

@@ -1,7 +1,7 @@
 #include "passes/ir.h"
 
-#include "base/demangle.h"
 #include "base/log.h"
+#include "symbols/demangle.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>

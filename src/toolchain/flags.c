@@ -6,8 +6,8 @@
 #include <string.h>
 
 // With these the address sanitizer's pass does nothing but call a function before each access: see
-// probe/hooks.c. The thread sanitizer's would skip long doubles and vectors of over 16 bytes, and
-// its hooks' names cannot be changed.
+// observe/check/probe/hooks.c. The thread sanitizer's would skip long doubles and vectors of over
+// 16 bytes, and its hooks' names cannot be changed.
 static const char *const instrumentation_options[] = {
     "-asan-instrumentation-with-call-threshold=0",
     "-asan-memory-access-callback-prefix=__ferry_",

@@ -1,8 +1,8 @@
 #include "toolchain/targets.h"
 
 #include "command/command.h"
-#include "core/device.h"
 #include "image/amd_target.h"
+#include "runtime/device.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -12,7 +12,7 @@
 //   CUDA_DOUBLE_LOG=1                prints the calls that allocate, queue work or wait
 #include "backend/cuda/api.h"
 #include "base/file.h"
-#include "base/lock.h"
+#include "platform/lock.h"
 #include "base/range_tree.h"
 #include "base/text.h"
 #include "base/vector.h"

@@ -1,6 +1,6 @@
 // A printf format and its values, as device code sends them: a string, and then words.
-#include "core/mail_format.h"
 #include "fuzz.h"
+#include "runtime/host_call/format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *format = strndup((const char *)data, size);

@@ -1,7 +1,7 @@
 // Stored profiles, and the trace and summary that are made of one.
 #include "cli/profile/summary.h"
 #include "fuzz.h"
-#include "profile/trace.h"
+#include "observe/profile/stored/trace.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static FILE *nowhere;

@@ -1,10 +1,10 @@
 // Source places, settings, AMD's target ids, suppressions and response files.
 #include "base/options.h"
-#include "base/source.h"
 #include "cli/check/suppressions.h"
 #include "command/response_file.h"
 #include "fuzz.h"
 #include "image/amd_target.h"
+#include "symbols/source.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 // RUN: nm -Dj --defined-only %build/lib/libferry.so.1 \
 // RUN:   | sed -nE 's/^((__tgt_|__kmpc_|omp_target)[a-z_]*)@.*/void \1(void) {}/p' > %t.lib/stand_in.c
 // RUN: cc -shared -fPIC %t.lib/stand_in.c -o %t.lib/libomptarget.so \
-// RUN:   -Wl,--version-script=%source/src/abi/exports.map \
+// RUN:   -Wl,--version-script=%source/src/openmp/abi/exports.map \
 // RUN:   -Wl,-soname,libomptarget.so.%if clang-15 %{15%} %else %{16%}
 // RUN: %compiler -O2 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu -L%t.lib %s -o %t \
 // RUN:   -I%S/../support -I%build/lib/ferry/include/openmp

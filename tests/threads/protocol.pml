@@ -1,4 +1,4 @@
-/* The protocol between threads that src/map follows: see "Threads" in docs/architecture.md.
+/* The protocol between threads that src/openmp/map follows: see "Threads" in docs/architecture.md.
  *
  * Each thread runs one target construct, nowait or not, on either or both of two objects. Kernels
  * add one to COUNTER, which is mapped tofrom, and read TABLE, which is mapped to. A construct may

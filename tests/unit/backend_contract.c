@@ -1,10 +1,11 @@
-// What src/core relies on, for each back end that finds a device: a real one, or a driver's double.
+// What src/runtime relies on, for each back end that finds a device: a real one, or a driver's
+// double.
 #include "base/options.h"
-#include "core/pins.h"
-#include "core/pipeline.h"
-#include "core/pool.h"
-#include "core/queue.h"
-#include "core/transfer.h"
+#include "runtime/memory/page_locks.h"
+#include "runtime/memory/pool.h"
+#include "runtime/stream/parallel_copy.h"
+#include "runtime/stream/stream.h"
+#include "runtime/stream/transfer.h"
 #include "unit.h"
 
 static Device *device;

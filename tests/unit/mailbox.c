@@ -1,6 +1,6 @@
 // The host's side of the mailbox, with this program in the place of device code that has gone
 // wrong.
-#include "core/postman.h"
+#include "runtime/host_call/server.h"
 #include "unit.h"
 
 #include <dirent.h>

@@ -1,7 +1,7 @@
 // Source places and images, as they should be and as they should not.
-#include "base/source.h"
 #include "image/container.h"
 #include "image/image.h"
+#include "symbols/source.h"
 #include "unit.h"
 
 #include <fcntl.h>

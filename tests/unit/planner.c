@@ -1,6 +1,6 @@
 // Holds the planner against a naive model, over random sequences of constructs that move real
 // bytes. Usage: planner [SEQUENCES]
-#include "map/inspect.h"
+#include "openmp/map/inspect.h"
 #include "planner_model.h"
 #include "unit.h"
 

@@ -2,7 +2,7 @@
 // host array, and a loop over all of them for every question.
 #pragma once
 
-#include "map/plan.h"
+#include "openmp/map/plan.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // The pool, over a back end that only counts.
-#include "core/pool.h"
+#include "runtime/memory/pool.h"
 #include "base/range_tree.h"
 #include "unit.h"
 

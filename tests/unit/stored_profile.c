@@ -1,6 +1,6 @@
-#include "profile/store.h"
-#include "profile/timeline.h"
-#include "profile/trace.h"
+#include "observe/profile/stored/store.h"
+#include "observe/profile/stored/timeline.h"
+#include "observe/profile/stored/trace.h"
 #include "unit.h"
 
 enum { SPAN_LIMIT = 3000, SPAN_TIME = 700, SPAN_SPACING = 1000 };

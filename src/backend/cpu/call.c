@@ -1,6 +1,6 @@
 #include "backend/cpu/call.h"
 
-#include "base/library.h"
+#include "platform/library.h"
 
 #include <ffi.h>
 #include <string.h>

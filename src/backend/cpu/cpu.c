@@ -2,9 +2,9 @@
 // wrong map clause gives the wrong answer here as it would on a GPU. Every operation has finished
 // when it returns. A kernel is a function that starts its own threads.
 #include "backend/cpu/call.h"
-#include "backend/cpu/host_device.h"
-#include "backend/cpu/loader.h"
-#include "base/worker.h"
+#include "backend/host/host_device.h"
+#include "backend/host/loader.h"
+#include "platform/worker.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "backend/cuda/driver.h"
 
-#include "base/late_exit.h"
-#include "base/library.h"
+#include "platform/late_exit.h"
+#include "platform/library.h"
 
 #include <pthread.h>
 

@@ -1,8 +1,8 @@
 #include "backend/hsa/driver.h"
 
-#include "base/late_exit.h"
-#include "base/library.h"
 #include "base/text.h"
+#include "platform/late_exit.h"
+#include "platform/library.h"
 
 #include <pthread.h>
 #include <stdlib.h>

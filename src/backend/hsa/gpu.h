@@ -3,7 +3,7 @@
 
 #include "backend/backend.h"
 #include "backend/hsa/driver.h"
-#include "base/lock.h"
+#include "platform/lock.h"
 
 #include <stdatomic.h>
 

@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 #include "cli/profile/views.h"
 #include "command/system.h"
-#include "profile/trace.h"
+#include "observe/profile/stored/trace.h"
 
 #include <string.h>
 

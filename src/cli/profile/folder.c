@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "cli/cli.h"
 #include "command/system.h"
-#include "profile/store.h"
+#include "observe/profile/stored/store.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 // rank's command works in it at once.
 #pragma once
 
-#include "profile/profile.h"
+#include "observe/profile/stored/profile.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "cli/profile/merge.h"
 
 #include "cli/cli.h"
-#include "profile/timeline.h"
+#include "observe/profile/stored/timeline.h"
 
 #include <string.h>
 

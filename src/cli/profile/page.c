@@ -2,7 +2,7 @@
 #include "cli/profile/merge.h"
 #include "cli/profile/tables.h"
 #include "cli/profile/views.h"
-#include "profile/timeline.h"
+#include "observe/profile/stored/timeline.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "flang/builder/imports.h"
 
-#include "base/library.h"
 #include "passes/ir.h"
+#include "platform/library.h"
 
 #include <dlfcn.h>
 #include <string.h>

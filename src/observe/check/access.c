@@ -1,12 +1,12 @@
 #include "observe/check/access.h"
 
-#include "core/pins.h"
 #include "observe/check/coherence.h"
 #include "observe/check/copies.h"
 #include "observe/check/pointers.h"
 #include "observe/check/state.h"
 #include "observe/check/values.h"
-#include "omp/registry.h"
+#include "openmp/registry.h"
+#include "runtime/memory/page_locks.h"
 
 enum { LARGEST_SCALAR = 16 };
 

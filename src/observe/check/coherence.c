@@ -1,9 +1,9 @@
 #include "observe/check/coherence.h"
 
-#include "base/lock.h"
 #include "observe/check/regions.h"
 #include "observe/check/state.h"
 #include "observe/check/values.h"
+#include "platform/lock.h"
 
 #include <string.h>
 

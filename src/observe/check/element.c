@@ -1,8 +1,8 @@
 #include "observe/check/element.h"
 
-#include "base/debug_info.h"
-#include "base/source.h"
 #include "observe/check/shapes.h"
+#include "symbols/debug_info.h"
+#include "symbols/source.h"
 
 #include <ctype.h>
 #include <string.h>

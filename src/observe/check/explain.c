@@ -1,8 +1,8 @@
 #include "observe/check/explain.h"
 
-#include "map/item.h"
 #include "observe/check/phrases.h"
 #include "observe/check/state.h"
+#include "openmp/map/item.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>

@@ -1,8 +1,5 @@
 #include "observe/check/follow.h"
 
-#include "base/demangle.h"
-#include "core/pool.h"
-#include "map/inspect.h"
 #include "observe/check/access.h"
 #include "observe/check/coherence.h"
 #include "observe/check/copies.h"
@@ -13,7 +10,10 @@
 #include "observe/check/routines.h"
 #include "observe/check/slots.h"
 #include "observe/check/state.h"
-#include "omp/target.h"
+#include "openmp/map/inspect.h"
+#include "openmp/target.h"
+#include "runtime/memory/pool.h"
+#include "symbols/demangle.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #include "base/range_tree.h"
 #include "observe/check/slots.h"
 #include "observe/check/state.h"
-#include "omp/target.h"
+#include "openmp/target.h"
 
 #include <search.h>
 #include <string.h>

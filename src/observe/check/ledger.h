@@ -23,7 +23,7 @@ typedef struct {
   StorageKind kind;
   int device;
   const char *variable; // encoded; may be NULL
-  uint32_t flags;       // those of map/item.h
+  uint32_t flags;       // those of openmp/map/item.h
   ConstructKind construct;
   Spot spot;
 } Origin;

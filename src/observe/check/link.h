@@ -1,5 +1,6 @@
-// What the checker offers to its probes, which lie outside the library (src/probe). One of them is
-// linked into users' programs, so any change here or to the shadow's layout needs a new version.
+// What the checker offers to its probes, which lie outside the library (src/observe/check/probe).
+// One of them is linked into users' programs, so any change here or to the shadow's layout needs a
+// new version.
 #pragma once
 
 #include "base/util.h"

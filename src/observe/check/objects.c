@@ -1,10 +1,10 @@
 #include "observe/check/objects.h"
 
-#include "base/lock.h"
 #include "base/text.h"
 #include "observe/check/state.h"
-#include "omp/libomp.h"
-#include "omp/registry.h"
+#include "openmp/libomp/libomp.h"
+#include "openmp/registry.h"
+#include "platform/lock.h"
 
 #include <link.h>
 #include <stdatomic.h>

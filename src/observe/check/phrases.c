@@ -1,6 +1,6 @@
 #include "observe/check/phrases.h"
 
-#include "map/item.h"
+#include "openmp/map/item.h"
 
 bool phrase_is_fortran(const Origin *origin) {
   return source_of_variable(origin->variable).is_fortran;

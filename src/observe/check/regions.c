@@ -4,7 +4,7 @@
 #include "base/vector.h"
 #include "observe/check/objects.h"
 #include "observe/check/state.h"
-#include "omp/libomp.h"
+#include "openmp/libomp/libomp.h"
 
 #include <sys/queue.h>
 

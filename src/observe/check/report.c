@@ -1,10 +1,10 @@
 #include "observe/check/report.h"
 
 #include "base/hash.h"
-#include "base/lock.h"
 #include "base/log.h"
-#include "base/symbolize.h"
 #include "observe/check/objects.h"
+#include "platform/lock.h"
+#include "symbols/symbolize.h"
 
 #include <errno.h>
 #include <execinfo.h>

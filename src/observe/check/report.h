@@ -2,9 +2,9 @@
 // lock, since it asks the dynamic linker.
 #pragma once
 
-#include "base/source.h"
 #include "observe/check/journal.h"
 #include "observe/check/ledger.h"
+#include "symbols/source.h"
 
 MUST_USE Error *report_start(const char *journal_path);
 void report_sighting(unsigned sighting);

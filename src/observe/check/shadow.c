@@ -1,8 +1,8 @@
 #include "observe/check/shadow.h"
 
-#include "base/lock.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "platform/lock.h"
 
 #include <errno.h>
 #include <stdatomic.h>

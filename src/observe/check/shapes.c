@@ -1,7 +1,7 @@
 #include "observe/check/shapes.h"
 
-#include "base/lock.h"
 #include "base/range_tree.h"
+#include "platform/lock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "observe/check/stack.h"
 
-#include "base/library.h"
 #include "observe/check/state.h"
+#include "platform/library.h"
 
 #include <unwind.h>
 

@@ -1,7 +1,7 @@
 #include "observe/check/state.h"
 
-#include "base/lock.h"
 #include "base/log.h"
+#include "platform/lock.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

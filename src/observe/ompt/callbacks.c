@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "event/describe.h"
-#include "map/item.h"
 #include "observe/ompt/tracing.h"
-#include "omp/target.h"
+#include "openmp/map/item.h"
+#include "openmp/target.h"
 
 // What a scope's `tool` words hold. The first is the ompt_data_t itself.
 enum { TARGET_DATA, TASK_DATA, TARGET_TASK_DATA };

@@ -2,7 +2,7 @@
 
 #include "observe/ompt/callbacks.h"
 #include "observe/ompt/tracing.h"
-#include "omp/target.h"
+#include "openmp/target.h"
 
 static void receive(const Event *event);
 static Subscriber subscriber = {receive};

@@ -3,8 +3,8 @@
 // started before Ferry was loaded.
 #include "observe/ompt/tool.h"
 
-#include "base/library.h"
-#include "omp/libomp.h"
+#include "openmp/libomp/libomp.h"
+#include "platform/library.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

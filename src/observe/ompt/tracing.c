@@ -1,7 +1,7 @@
 #include "observe/ompt/tracing.h"
 
 #include "base/clock.h"
-#include "omp/target.h"
+#include "openmp/target.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 #include "passes/check/refusals.h"
 
-#include "base/demangle.h"
 #include "base/log.h"
 #include "passes/check/source_line.h"
+#include "symbols/demangle.h"
 
 #include <string.h>
 

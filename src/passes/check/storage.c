@@ -1,7 +1,7 @@
 // Variables that a GPU has no room for, or cannot set up as they are declared.
-#include "base/demangle.h"
 #include "passes/check/footprint.h"
 #include "passes/check/linkable.h"
+#include "symbols/demangle.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Functions and variables that device code uses, and that nothing in the link defines.
-#include "base/demangle.h"
 #include "passes/check/footprint.h"
 #include "passes/check/fortran_names.h"
 #include "passes/check/linkable.h"
+#include "symbols/demangle.h"
 #include "wire/simulator_arch.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 #include "passes/clauses/scan.h"
 
-#include "base/demangle.h"
 #include "passes/clauses/tracing.h"
+#include "symbols/demangle.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 // Lets the CPU device run the threads of a full-sized parallel region as fibers. A fiber keeps its
 // core until it calls the runtime, so all of the region's code must be in sight and must wait only
-// in ways that src/omp/cpu/fibers.c knows. A read that may be part of a wait is marked as a poll.
+// in ways that src/openmp/cpu/fibers.c knows. A read that may be part of a wait is marked as a
+// poll.
 //
 //   __kmpc_fork_call(@full_team_size, 0, @tiles)   ->   __kmpc_fork_call(@fibers, 0, @tiles)
 //   %flag = load atomic i32, ptr %p                ->   the same, then __kmpc_flush(null)

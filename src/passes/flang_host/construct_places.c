@@ -6,11 +6,11 @@
 // becomes
 //   @place.1 = ";/home/solver.f90;solver::step;12;9;;"
 //   call @__tgt_target_kernel(ptr @ident.of.place.1, ...)
-#include "base/demangle.h"
-#include "base/source.h"
 #include "passes/check/source_line.h"
 #include "passes/ir.h"
 #include "passes/pipeline.h"
+#include "symbols/demangle.h"
+#include "symbols/source.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

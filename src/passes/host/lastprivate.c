@@ -11,10 +11,10 @@
 // beside their values (wire/map_type.h). So a launch is right or refused, even if the two sides'
 // code differs. A linear pointer starts as a device address, so its kernel reports how far it
 // moved.
-#include "base/source.h"
 #include "passes/host/last_value.h"
 #include "passes/host/lastprivate_launch.h"
 #include "passes/pipeline.h"
+#include "symbols/source.h"
 
 #include <string.h>
 

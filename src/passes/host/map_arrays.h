@@ -21,7 +21,7 @@ bool map_arrays_find(LLVMValueRef call, LLVMValueRef begins, LLVMValueRef types,
 
 uint64_t map_arrays_type(const MapArrays *arrays, unsigned item);
 void map_arrays_set_type(const MapArrays *arrays, unsigned item, uint64_t type);
-// Encoded as base/source.h reads it, or NULL.
+// Encoded as symbols/source.h reads it, or NULL.
 const char *map_arrays_name(const MapArrays *arrays, unsigned item);
 
 // The first store to an item's base or begin, and the value of its size if that is no constant.

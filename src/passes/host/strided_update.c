@@ -9,10 +9,10 @@
 // clang 19 also puts a member's dimensions in another item's place. Where a section is contiguous
 // but for its step, clang drops that step: 19 always, and 22 if it is no constant. Only the item's
 // name shows it then. A number is restored from there, and anything else stops the build.
-#include "base/section_text.h"
-#include "base/source.h"
 #include "passes/host/map_arrays.h"
 #include "passes/pipeline.h"
+#include "symbols/section_text.h"
+#include "symbols/source.h"
 
 enum { BEGINS_ARGUMENT = 4, TYPES_ARGUMENT = 6, NAMES_ARGUMENT = 7 };
 enum { LOWER_BOUND, COUNT, STRIDE };

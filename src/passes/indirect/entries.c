@@ -10,7 +10,7 @@ static const bool has_long_entries = LLVM_VERSION_MAJOR >= 20;
 
 static LLVMValueRef int16(uint64_t value) { return LLVMConstInt(ir_int_type(16), value, false); }
 
-// src/abi/register.c has the two layouts.
+// src/openmp/abi/register.c has the two layouts.
 static LLVMValueRef entry_for(LLVMValueRef object, LLVMValueRef name, LLVMValueRef flags) {
   LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(object));
   LLVMValueRef size = ir_int64(LLVMABISizeOfType(layout, LLVMGlobalGetValueType(object)));

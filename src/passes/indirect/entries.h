@@ -1,4 +1,4 @@
-// Offload entries of Ferry's own, in the host's code. src/abi/register.c reads them.
+// Offload entries of Ferry's own, in the host's code. src/openmp/abi/register.c reads them.
 #pragma once
 
 #include "passes/ir.h"

@@ -6,10 +6,10 @@
 //                                 call void @llvm.trap()
 //
 // The message is known if it is a string literal that is thrown, or is given to the constructor.
-#include "base/demangle.h"
 #include "passes/ir.h"
 #include "passes/library/host_code.h"
 #include "passes/pipeline.h"
+#include "symbols/demangle.h"
 
 #include <string.h>
 

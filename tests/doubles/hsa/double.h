@@ -18,7 +18,7 @@
 #include <hsa/hsa_ext_amd.h>
 #pragma GCC visibility pop
 
-#include "base/lock.h"
+#include "platform/lock.h"
 #include "image/amd_metadata.h"
 #include "image/amd_target.h"
 

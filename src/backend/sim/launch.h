@@ -1,0 +1,11 @@
+// Runs a simulated kernel's teams, on the calling thread and, if it takes a while, on more.
+#pragma once
+
+#include "backend/sim/team.h"
+
+// The host threads, stacks and idle teams of one stream. It lives until the process ends.
+typedef struct SimCrew SimCrew;
+
+MUST_USE Error *crew_create(SimCrew **crew);
+// Returns when the kernel has ended or failed.
+MUST_USE Error *crew_run(SimCrew *crew, const SimJob *job, size_t stack_size);

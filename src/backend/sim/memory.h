@@ -1,0 +1,11 @@
+// Which memory a simulated thread may touch, and how. See wire/simulator.h for the tags.
+#pragma once
+
+#include "backend/sim/team.h"
+
+// Gives a thread its tags.
+void memory_set_tags(Thread *thread);
+// Takes the tag off `address`, or says why a GPU could not make this access. `is_constant` is
+// whether it is known to lie in constant memory.
+MUST_USE Error *memory_reach(const Thread *thread, uintptr_t *address, SimAccess access,
+                             bool is_constant);

@@ -1,0 +1,113 @@
+// The calls that compilers emit for target and data constructs.
+#include "openmp/abi/constructs.h"
+
+#include "base/export.h"
+#include "openmp/abi/policy.h"
+#include "openmp/nowait.h"
+
+enum { NEWEST_VERSION = 3, FLAG_NOWAIT = 1 };
+enum { RAN_ON_DEVICE = 0, RUN_ON_HOST = -1 };
+
+static Construct *begin(Target *target, ConstructKind kind, const char *site, bool is_nowait,
+                        const Arguments *arguments) {
+  Construct *construct = NULL;
+  policy_require(construct_begin(target, kind, site, is_nowait, &construct));
+  Error *error = arguments_decode(arguments, &construct->plan);
+  if (error) policy_abort(construct_blame(error, kind, site, NULL, target));
+  return construct;
+}
+
+static void end(Construct *construct) {
+  policy_require(construct->is_nowait ? nowait_finish(construct) : construct_finish(construct));
+}
+
+static LaunchRequest read_request(const KernelArguments *given, int32_t teams, int32_t threads) {
+  LaunchRequest request = {
+      .teams = {teams <= NO_TEAMS_CONSTRUCT ? 1 : (uint32_t)teams},
+      .threads = {threads < 0 ? 0 : (uint32_t)threads},
+      .trip_count = given->trip_count,
+      .takes_launch_environment = given->version >= 3,
+  };
+  if (given->version < 2) return request;
+  for (int d = 1; d < 3; d++) {
+    request.teams[d] = given->teams[d];
+    request.threads[d] = given->threads[d];
+  }
+  request.shared_size = given->shared_size;
+  return request;
+}
+
+static Error *check_version(const KernelArguments *given) {
+  if (given->version >= 1 && given->version <= NEWEST_VERSION) return NULL;
+  return error_advise(error_new(ERROR_INVALID,
+                                "its arguments have version %u, and Ferry knows 1 to %d",
+                                given->version, NEWEST_VERSION),
+                      "rebuild with a compiler that `ferry info` lists");
+}
+
+int constructs_run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
+                          const void *key, const KernelArguments *given, bool is_nowait) {
+  const char *site = site_of(ident);
+  Target *target;
+  TargetKernel *kernel = policy_kernel(device, key, site, &target);
+  if (!kernel) {
+    EMIT(EVENT_RAN_ON_HOST, EVENT_HOST, site);
+    return RUN_ON_HOST;
+  }
+  Error *error = check_version(given);
+  if (error) policy_abort(construct_blame(error, CONSTRUCT_TARGET, site, kernel, target));
+
+  is_nowait |= given->version >= 2 && (given->flags & FLAG_NOWAIT);
+  const Arguments arguments = {(int32_t)given->count, given->bases,         given->begins,
+                               given->sizes,          given->types,         given->names,
+                               given->mappers,        kernel->lastprivates, is_nowait};
+  const LaunchRequest request = read_request(given, teams, threads);
+  Construct *construct = begin(target, CONSTRUCT_TARGET, site, is_nowait, &arguments);
+  policy_require(construct_submit_kernel(construct, kernel, &request));
+  end(construct);
+  return RAN_ON_DEVICE;
+}
+
+EXPORT int __tgt_target_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
+                               const void *key, const KernelArguments *arguments) {
+  EVENT_NOTE_CALLER();
+  return constructs_run_kernel(ident, device, teams, threads, key, arguments, false);
+}
+
+// The nowait forms may be passed dependences too, but their task has met those already.
+EXPORT int __tgt_target_kernel_nowait(const Ident *ident, int64_t device, int32_t teams,
+                                      int32_t threads, const void *key,
+                                      const KernelArguments *arguments) {
+  EVENT_NOTE_CALLER();
+  return constructs_run_kernel(ident, device, teams, threads, key, arguments, true);
+}
+
+void constructs_run_data(const Ident *ident, int64_t device, ConstructKind kind, bool is_nowait,
+                         const Arguments *arguments) {
+  Target *target = policy_target_for_data(device, kind, site_of(ident));
+  Construct *construct = target ? begin(target, kind, site_of(ident), is_nowait, arguments) : NULL;
+  if (kind == CONSTRUCT_UPDATE) arguments_release(arguments);
+  if (!construct) return;
+  policy_require(construct_submit_data(construct));
+  policy_require(arguments_return_results(arguments, &construct->plan));
+  end(construct);
+}
+
+#define DATA_CONSTRUCT(symbol, kind, is_nowait)                                                    \
+  EXPORT void symbol(const Ident *ident, int64_t device, int32_t count, void **bases,              \
+                     void **begins, const int64_t *sizes, const int64_t *types,                    \
+                     const char *const *names, void *const *mappers) {                             \
+    EVENT_NOTE_CALLER();                                                                           \
+    constructs_run_data(ident, device, kind, is_nowait,                                            \
+                        &(Arguments){count, bases, begins, sizes, types, names, mappers});         \
+  }
+
+DATA_CONSTRUCT(__tgt_target_data_begin_mapper, CONSTRUCT_ENTER_DATA, false)
+DATA_CONSTRUCT(__tgt_target_data_begin_nowait_mapper, CONSTRUCT_ENTER_DATA, true)
+DATA_CONSTRUCT(__tgt_target_data_end_mapper, CONSTRUCT_EXIT_DATA, false)
+DATA_CONSTRUCT(__tgt_target_data_end_nowait_mapper, CONSTRUCT_EXIT_DATA, true)
+DATA_CONSTRUCT(__tgt_target_data_update_mapper, CONSTRUCT_UPDATE, false)
+DATA_CONSTRUCT(__tgt_target_data_update_nowait_mapper, CONSTRUCT_UPDATE, true)
+
+// libomp calls this in place of a task's body for as long as the task's handle is set.
+EXPORT void __tgt_target_nowait_query(void **handle) { policy_require(nowait_poll(handle)); }

@@ -1,0 +1,224 @@
+#include "openmp/abi/policy.h"
+
+#include "base/log.h"
+#include "openmp/abi/crash.h"
+#include "openmp/abi/host_versions.h"
+#include "openmp/libomp/host_runtime.h"
+#include "openmp/variables.h"
+#include "runtime/host_call/kernel_exit.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_DEVICE = -1, INITIAL_DEVICE = -1, INVALID_DEVICE = -2, MOST_WARNINGS = 32 };
+
+// A fault on the GPU reaches every thread that uses it. One of them tells.
+_Noreturn void policy_abort(Error *error) {
+  kernel_exit_honour();
+  fflush(stdout); // which may hold the last words of a kernel that has failed
+  static atomic_flag is_aborting = ATOMIC_FLAG_INIT;
+  if (atomic_flag_test_and_set(&is_aborting))
+    sleep(1);
+  else
+    log_error("error", error, NULL);
+  abort();
+}
+
+// A loop would otherwise repeat one warning without end.
+static bool is_first_mention(const Error *error) {
+  static pthread_mutex_t lock = LOCK_INITIALIZER;
+  static char *causes[MOST_WARNINGS];
+  HOLD(&lock);
+  for (int i = 0; i < MOST_WARNINGS; i++) {
+    if (!causes[i]) return (causes[i] = strdup(error_cause(error))), true;
+    if (strcmp(causes[i], error_cause(error)) == 0) return false;
+  }
+  return false;
+}
+
+void policy_warn(Error *error) {
+  if (is_first_mention(error)) log_error("warning", error, NULL);
+  error_free(error);
+}
+
+bool policy_succeeded(Error *error, const char *routine) {
+  if (!error) return true;
+  error = error_wrap(error, "%s", routine);
+  if (error_kind(error) == ERROR_DEVICE) policy_abort(error);
+  policy_warn(error);
+  return false;
+}
+
+static bool is_mandatory(void) { return host_runtime_policy() == OFFLOAD_MANDATORY; }
+
+static int count_devices(void) {
+  int count = 0;
+  policy_require(error_wrap(target_count(&count), "looking for devices"));
+  return count;
+}
+
+int policy_device_count(void) {
+  return host_runtime_policy() == OFFLOAD_DISABLED ? 0 : count_devices();
+}
+
+static Error *no_such_device(int64_t number, int count) {
+  if (number == INVALID_DEVICE)
+    return error_advise(error_new(ERROR_INVALID, "the device is omp_invalid_device"),
+                        "check the device clause and OMP_DEFAULT_DEVICE");
+  return error_advise(error_new(ERROR_UNAVAILABLE, "there is no device %" PRId64, number),
+                      "use a number below omp_get_num_devices(), which is %d, or that one for the "
+                      "host; check OMP_DEFAULT_DEVICE too",
+                      count);
+}
+
+static Error *prepare(Target *target) {
+  kernel_exit_honour();
+  TRY(target_prepare(target));
+  crash_watch();
+  return NULL;
+}
+
+typedef struct {
+  ConstructKind kind;
+  const char *site;
+  const void *key; // of a target construct
+} Asker;
+
+static bool lacks_host_version(const Asker *asker) {
+  return asker->key && host_versions_are_missing(asker->key);
+}
+
+static _Noreturn void abort_for_lack_of_host_version(Error *error, const Asker *asker,
+                                                     const Target *target) {
+  error = error_wrap(error, "-fopenmp-offload-mandatory left it no host version");
+  policy_abort(construct_blame(error, asker->kind, asker->site, NULL, target));
+}
+
+// Only an absent device leaves the host free to stand in: nothing has been mapped there.
+static void fall_back(Error *error, const Asker *asker, const TargetKernel *kernel,
+                      const Target *target) {
+  EMIT(EVENT_REFUSED, target ? target->number : EVENT_HOST, asker->site,
+       .reason = error_cause(error));
+  bool may_go_on = error_kind(error) == ERROR_UNAVAILABLE && !is_mandatory();
+  if (may_go_on && lacks_host_version(asker)) abort_for_lack_of_host_version(error, asker, target);
+  bool is_news = !may_go_on || is_first_mention(error);
+  if (is_news) error = construct_blame(error, asker->kind, asker->site, kernel, target);
+  if (!may_go_on) policy_abort(error);
+  if (is_news) log_error("warning", error, "The host runs it instead.");
+  error_free(error);
+}
+
+// The explanation is costly to make, and a program that falls back comes here for each construct.
+static Target *do_without_devices(const Asker *asker) {
+  static atomic_uint explained_generation;
+  unsigned generation = registry_generation();
+  if (atomic_exchange(&explained_generation, generation) != generation || is_mandatory() ||
+      lacks_host_version(asker))
+    fall_back(error_reclassify(target_explain_absence(), ERROR_UNAVAILABLE), asker, NULL, NULL);
+  return NULL;
+}
+
+static Target *choose_host(const Asker *asker, const char *reason) {
+  if (!lacks_host_version(asker)) return NULL;
+  Error *error = error_new(ERROR_UNAVAILABLE, "%s", reason);
+  abort_for_lack_of_host_version(
+      error_advise(error, "run it on a device, or build without that option"), asker, NULL);
+}
+
+static Target *choose_target(int64_t number, const Asker *asker) {
+  if (host_runtime_policy() == OFFLOAD_DISABLED)
+    return choose_host(asker, "OMP_TARGET_OFFLOAD disables offloading");
+  int count = count_devices();
+  if (!count) return do_without_devices(asker);
+  if (number == DEFAULT_DEVICE) number = omp_get_default_device();
+  if (number == count || number == INITIAL_DEVICE)
+    return choose_host(asker, "its device is the host");
+  Target *target = number >= 0 && number < count ? target_numbered((int)number) : NULL;
+  Error *error = target ? prepare(target) : no_such_device(number, count);
+  if (!error) return target;
+  fall_back(error, asker, NULL, target);
+  return NULL;
+}
+
+Target *policy_target_for_data(int64_t number, ConstructKind kind, const char *site) {
+  return choose_target(number, &(Asker){kind, site});
+}
+
+// The host works on its own copies of mapped data and of variables. So it may run a region for a
+// device only while those are the same as the device's. `lack` says why the device cannot.
+static Error *hand_over_to_host(Target *target, Error *lack) {
+  if (error_kind(lack) != ERROR_UNAVAILABLE || is_mandatory()) return lack;
+  if (map_holds_data(target->table)) return error_reclassify(lack, ERROR_INVALID);
+  Text changed;
+  policy_require(variables_find_difference(target, &changed));
+  if (*changed.chars)
+    return error_wrap(error_reclassify(lack, ERROR_INVALID),
+                      "the host cannot run it, since %s has another value on the device",
+                      changed.chars);
+  target->host_stood_in = true;
+  return lack;
+}
+
+static Error *take_back(Target *target) {
+  Text changed;
+  TRY(variables_find_difference(target, &changed));
+  target->host_stood_in = false;
+  if (!*changed.chars) return NULL;
+  return error_advise(error_new(ERROR_INVALID,
+                                "%s has another value on the host, which ran an earlier region "
+                                "in place of the device",
+                                changed.chars),
+                      "build all parts of the program with one compiler and the same --for");
+}
+
+TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, Target **target) {
+  const Asker asker = {CONSTRUCT_TARGET, site, key};
+  if (!(*target = choose_target(number, &asker))) return NULL;
+  TargetKernel *kernel;
+  Error *error = modules_find_kernel(*target, key, &kernel);
+  if (error) {
+    fall_back(hand_over_to_host(*target, error), &asker, kernel, *target);
+    return NULL;
+  }
+  if (UNLIKELY((*target)->host_stood_in))
+    policy_require(construct_blame(take_back(*target), CONSTRUCT_TARGET, site, kernel, *target));
+  return kernel;
+}
+
+bool policy_target_for_routine(int number, const char *routine, Target **target) {
+  int count = policy_device_count();
+  *target = NULL;
+  if (number == count || number == INITIAL_DEVICE) return true;
+  Error *error;
+  if (number < 0 || number > count) {
+    error = no_such_device(number, count);
+  } else {
+    *target = target_numbered(number);
+    if (!(error = prepare(*target))) return true;
+    error = target_blame(*target, error);
+  }
+  if (is_mandatory()) policy_abort(error_wrap(error, "%s", routine));
+  return policy_succeeded(error, routine);
+}
+
+static Error *find_grid_kernel(const void *key, Target **target, TargetKernel **kernel) {
+  if (host_runtime_policy() == OFFLOAD_DISABLED)
+    return error_new(ERROR_UNAVAILABLE, "OMP_TARGET_OFFLOAD disables offloading");
+  int count = count_devices(), number = omp_get_default_device();
+  if (!count) return target_explain_absence();
+  if (number < 0 || number >= count) return no_such_device(number, count);
+  *target = target_numbered(number);
+  TRY(target_blame(*target, prepare(*target)));
+  if ((*target)->device->info.runs_grids)
+    return target_blame(*target, modules_find_kernel(*target, key, kernel));
+  return error_advise(error_new(ERROR_INVALID, "%s runs no grids", target_name(*target).chars),
+                      "make a GPU or a simulator the default device");
+}
+
+TargetKernel *policy_grid_kernel(const void *key, Target **target) {
+  TargetKernel *kernel = NULL;
+  policy_require(error_wrap(find_grid_kernel(key, target, &kernel), "a kernel cannot be launched"));
+  return kernel;
+}

@@ -1,0 +1,29 @@
+// What becomes of a failure: a message, and then the host runs the region or the program ends.
+// This is the only place that decides, by OMP_TARGET_OFFLOAD. Each function owns its `error`.
+#pragma once
+
+#include "openmp/construct.h"
+
+// Aborts rather than exits: exit handlers could offload again, and a debugger stops here.
+_Noreturn void policy_abort(Error *error);
+static inline void policy_require(Error *error) {
+  if (UNLIKELY(error)) policy_abort(error);
+}
+
+// Prints a warning, unless the same one has been printed.
+void policy_warn(Error *error);
+// For a routine that can return failure to the program: warns, and returns whether there was no
+// error. A device that has faulted is beyond use, and aborts.
+bool policy_succeeded(Error *error, const char *routine);
+
+// 0 if offloading is disabled.
+int policy_device_count(void);
+
+// The prepared device for a data construct, or NULL for the host. -1 is the default device.
+Target *policy_target_for_data(int64_t number, ConstructKind kind, const char *site);
+// The same for a target construct, with the kernel's code there. NULL if the host is to run it.
+TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, Target **target);
+// The same for a device routine, where -1 is the host. Returns false if there is no such device.
+bool policy_target_for_routine(int number, const char *routine, Target **target);
+// The default device and its code for a kernel of CUDA or HIP. The host cannot stand in for those.
+TargetKernel *policy_grid_kernel(const void *key, Target **target);

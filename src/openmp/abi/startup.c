@@ -1,0 +1,45 @@
+// Runs when the library is loaded, before the constructors of everything that links it. It opens no
+// driver and starts no thread.
+#include "base/export.h"
+#include "base/options.h"
+#include "observe/check/checker.h"
+#include "observe/log/info_log.h"
+#include "observe/ompt/ompt.h"
+#include "observe/pgo.h"
+#include "observe/profile/profiler.h"
+#include "openmp/abi/policy.h"
+#include "openmp/libomp/host_runtime.h"
+#include "openmp/nowait.h"
+#include "platform/linker.h"
+#include "platform/worker.h"
+#include "runtime/host_call/kernel_exit.h"
+
+__attribute__((constructor)) static void start(void) {
+  options_load(policy_warn);
+  jit_report_to(policy_warn);
+  linker_guard_forks();
+  workers_watch_forks();
+  host_runtime_load(policy_warn);
+  policy_require(error_wrap(checker_start(), "the checker cannot start"));
+  info_log_select(options.info);
+  profiler_start();
+  ompt_start();
+  pgo_start(policy_warn);
+  nowait_start("__tgt_target_nowait_query");
+}
+
+// Runs after the destructors of everything that links the library.
+__attribute__((destructor)) static void finish(void) {
+  ompt_finish();
+  profiler_finish();
+  checker_finish();
+  kernel_exit_honour(); // before libomp and the drivers try to shut down
+  host_runtime_unload();
+}
+
+// LLVM counts the users of its runtime with these. Ferry's state lasts as long as the process.
+EXPORT void __tgt_rtl_init(void) {}
+EXPORT void __tgt_rtl_deinit(void) {}
+
+EXPORT void __tgt_set_info_flag(uint32_t bits) { info_log_select(bits); }
+EXPORT void ompx_dump_mapping_tables(void) { info_log_tables(); }

@@ -1,0 +1,291 @@
+#include "openmp/construct.h"
+
+#include "openmp/cpu/host_kernel.h"
+#include "openmp/fault.h"
+#include "runtime/memory/pool.h"
+#include "runtime/stream/stream.h"
+#include "symbols/source.h"
+
+enum {
+  LEAST_SCRATCH = 32 * KIB,
+  MOST_KEPT_SCRATCH = 1 * MIB,
+  CALM_AFTER_OVERLAP = 64,
+};
+
+Error *construct_blame(Error *error, ConstructKind kind, const char *site,
+                       const TargetKernel *kernel, const Target *target) {
+  static const char *const names[] = {
+      [CONSTRUCT_TARGET] = "the target region",
+      [CONSTRUCT_ENTER_DATA] = "mapping data",
+      [CONSTRUCT_EXIT_DATA] = "unmapping data",
+      [CONSTRUCT_UPDATE] = "the target update",
+  };
+  if (!error) return NULL;
+  Text what = kernel ? source_kernel_name(kernel->name, site)
+                     : text_format("%s%s", names[kind], source_at(site).chars);
+  if (!target) return error_wrap(error, "%s", what.chars);
+  return error_wrap(fault_explain(target, error), "%s, on %s", what.chars,
+                    target_name(target).chars);
+}
+
+static Error *blame(const Construct *construct, Error *error) {
+  if (!error) return NULL;
+  const Plan *plan = &construct->plan;
+  if (plan->scope) EMIT(EVENT_FAILED, plan->device, plan->site, plan->scope, .failure = error);
+  if (construct->kernel) error = map_explain_fault(plan, error);
+  return construct_blame(error, plan->kind, plan->site, construct->kernel, construct->target);
+}
+
+static bool is_watched(const Construct *construct) { return UNLIKELY(construct->plan.scope); }
+
+static Error *drain(Construct *construct) {
+  HOLD(&construct->queue_lock);
+  return queue_drain(construct->queue);
+}
+
+// Runs on a thread that the ticket holds up.
+static Error *settle(Ticket *ticket) {
+  Construct *construct = CONTAINER_OF(ticket->plan, Construct, plan);
+  bool uploads_suffice = ticket == &ticket->plan->arrival && construct->arrivals_are_marked;
+  return blame(construct,
+               uploads_suffice ? queue_wait_for_mark(construct->queue) : drain(construct));
+}
+
+static Error *create(Target *target, Construct **made) {
+  Construct *construct = calloc(1, sizeof *construct);
+  if (!construct) return error_out_of_host_memory();
+  Error *error = queue_acquire(target->device, &construct->queue);
+  if (error) {
+    free(construct);
+    return error;
+  }
+  construct->target = target;
+  construct->plan.device = target->number;
+  construct->plan.arrival.settle = construct->plan.departure.settle = settle;
+  pthread_mutex_init(&construct->queue_lock, NULL);
+  HOLD(&target->lock);
+  construct->next = target->constructs;
+  target->constructs = *made = construct;
+  return NULL;
+}
+
+static Construct *take_idle(Target *target, bool *is_calm) {
+  HOLD(&target->lock);
+  if (target->busy_constructs++)
+    target->calm_owed = CALM_AFTER_OVERLAP;
+  else if (target->calm_owed)
+    target->calm_owed--;
+  *is_calm = !target->calm_owed;
+  Construct *construct = target->idle_constructs;
+  if (construct) target->idle_constructs = construct->next_idle;
+  return construct;
+}
+
+static void make_idle(Construct *construct) {
+  Target *target = construct->target;
+  HOLD(&target->lock);
+  target->busy_constructs--;
+  construct->next_idle = target->idle_constructs;
+  target->idle_constructs = construct;
+}
+
+Error *construct_begin(Target *target, ConstructKind kind, const char *site, bool is_nowait,
+                       Construct **begun) {
+  bool is_calm;
+  Construct *construct = take_idle(target, &is_calm);
+  if (!construct) TRY(construct_blame(create(target, &construct), kind, site, NULL, target));
+  map_plan_start(&construct->plan, target->table, kind);
+  construct->plan.site = site;
+  construct->plan.is_unified = registry_requirements() & REQUIRES_UNIFIED_MEMORY;
+  construct->is_nowait = is_nowait;
+  construct->expects_no_company = is_calm && !is_nowait;
+  construct->kernel = NULL;
+  construct->arrivals_are_marked = false;
+  *begun = construct;
+  return event_has_listeners() ? blame(construct, watch_begin(construct)) : NULL;
+}
+
+static Error *allocate_one(Construct *construct, Allocation *allocation) {
+  Error *error =
+      pool_allocate(construct->target->device->pool, allocation->size, &allocation->address);
+  if (!error) return NULL;
+  const MapItem *item = map_item_in_allocation(&construct->plan, allocation);
+  error = error_wrap(error, "for %s", source_variable_name(item->name, item->begin).chars);
+  return error_advise(error, "map less data at once, or unmap what is no longer needed");
+}
+
+static Error *allocate(Construct *construct) {
+  Plan *plan = &construct->plan;
+  Error *error = NULL;
+  size_t done = 0;
+  while (done < plan->allocations.count &&
+         !(error = allocate_one(construct, &plan->allocations.items[done])))
+    done++;
+  if (!error) return NULL;
+  map_abandon(plan);
+  while (done)
+    error_free(pool_free(construct->target->device->pool, plan->allocations.items[--done].address));
+  return error;
+}
+
+static Error *copy(Construct *construct, Direction direction) {
+  if (is_watched(construct)) return watch_copy(construct, direction);
+  const Plan *plan = &construct->plan;
+  const Pieces *pieces = direction == TO_DEVICE ? &plan->uploads : &plan->downloads;
+  const RowSets *row_sets = direction == TO_DEVICE ? &plan->row_uploads : &plan->row_downloads;
+  TRY(queue_copy(construct->queue, direction, pieces->items, pieces->count));
+  FOR_EACH (rows, row_sets) TRY(queue_copy_rows(construct->queue, direction, rows));
+  return NULL;
+}
+
+static Error *enter(Construct *construct) {
+  TRY(map_enter(&construct->plan));
+  if (is_watched(construct)) watch_start_step(construct);
+  TRY(allocate(construct));
+  if (is_watched(construct)) watch_end_step(construct, EVENT_ALLOCATED);
+  TRY(map_place(&construct->plan));
+  if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_MAPPED);
+  return copy(construct, TO_DEVICE);
+}
+
+static Error *submit_data(Construct *construct) {
+  Plan *plan = &construct->plan;
+  if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_READ);
+  if (plan->kind == CONSTRUCT_ENTER_DATA) return enter(construct);
+  TRY(plan->kind == CONSTRUCT_UPDATE ? map_update(plan) : map_exit(plan));
+  TRY(copy(construct, TO_DEVICE));
+  return copy(construct, TO_HOST);
+}
+
+Error *construct_submit_data(Construct *construct) {
+  return blame(construct, submit_data(construct));
+}
+
+// Other constructs should not have to wait for this kernel to use data that it only reads.
+static Error *share_arrivals(Construct *construct) {
+  Plan *plan = &construct->plan;
+  if (!plan->has_arrivals) return NULL;
+  if (!queue_has_work(construct->queue)) {
+    map_publish_arrivals(plan);
+  } else if (map_arrivals_can_be_shared(plan)) {
+    TRY(queue_mark(construct->queue));
+    construct->arrivals_are_marked = true;
+    map_offer(&plan->arrival);
+  }
+  return NULL;
+}
+
+static Error *free_scratch(Construct *construct) {
+  if (!construct->scratch_size) return NULL;
+  construct->scratch_size = 0;
+  return pool_free(construct->target->device->pool, construct->scratch);
+}
+
+// Kernels leave the scratch as they found it, so it is written only when it is allocated.
+static Error *provide_scratch(Construct *construct, size_t record_size, size_t teams) {
+  size_t size = MAX(RECORDS_OFFSET + record_size * teams, LEAST_SCRATCH);
+  if (size <= construct->scratch_size) return NULL;
+  TRY(free_scratch(construct));
+  Error *error = pool_allocate(construct->target->device->pool, size, &construct->scratch);
+  TRY(error_advise(error_wrap(error, "for the reduction of %zu teams", teams), "lower num_teams"));
+  construct->scratch_size = size;
+  LaunchEnvironment *header = &construct->scratch_header;
+  *header = (LaunchEnvironment){.records = construct->scratch + RECORDS_OFFSET};
+  return queue_copy(construct->queue, TO_DEVICE,
+                    &(Piece){.device = construct->scratch, .host = header, .size = sizeof *header},
+                    1);
+}
+
+static Error *gather_arguments(Construct *construct, const LaunchRequest *request, Launch *launch) {
+  VECTOR_CLEAR(&construct->arguments);
+  TRY(VECTOR_RESERVE(&construct->arguments, construct->plan.results.count + 1));
+  if (request->takes_launch_environment) VECTOR_PUT(&construct->arguments, &construct->scratch);
+  FOR_EACH (result, &construct->plan.results) VECTOR_PUT(&construct->arguments, result);
+  launch->arguments = construct->arguments.items;
+  launch->argument_count = construct->arguments.count;
+  return NULL;
+}
+
+static Error *launch_kernel(Construct *construct, const LaunchRequest *request, Launch *launch) {
+  const TargetKernel *kernel = construct->kernel;
+  int32_t record_size = kernel->environment.reduction_record_size;
+  if (record_size > 0 && launch->teams[0])
+    TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
+  if (!request->as_written) TRY(gather_arguments(construct, request, launch));
+  atomic_store_explicit(&construct->kernel_is_running, true, memory_order_release);
+  Error *error = is_watched(construct) ? watch_launch(construct, request, launch)
+                                       : queue_launch(construct->queue, &kernel->kernel, launch);
+  atomic_store_explicit(&construct->kernel_is_running, false, memory_order_release);
+  return error;
+}
+
+// A courier would have to wait for room behind another construct's kernel, which a copy does not.
+static Error *download_results(Construct *construct) {
+  const Pieces *pieces = &construct->plan.downloads;
+  if (!construct->expects_no_company || is_watched(construct)) return copy(construct, TO_HOST);
+  return queue_download_behind(construct->queue, &construct->kernel->kernel, pieces->items,
+                               pieces->count);
+}
+
+static Error *submit_kernel(Construct *construct, const LaunchRequest *request) {
+  const Device *device = construct->target->device;
+  Launch launch = {0};
+  HostKernel on_host = {construct->target, construct->kernel, request};
+  if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_READ);
+  if (request->as_written)
+    launch = *request->as_written;
+  else if (device->info.runs_grids)
+    TRY(geometry_choose(device, construct->kernel, request, &launch));
+  else
+    host_kernel_prepare(&on_host, &launch);
+
+  TRY(enter(construct));
+  TRY(share_arrivals(construct));
+  TRY(launch_kernel(construct, request, &launch));
+  TRY(map_leave_early(&construct->plan));
+  return download_results(construct);
+}
+
+Error *construct_submit_kernel(Construct *construct, TargetKernel *kernel,
+                               const LaunchRequest *request) {
+  construct->kernel = kernel;
+  return blame(construct, submit_kernel(construct, request));
+}
+
+void construct_detach(Construct *construct) {
+  map_offer(&construct->plan.arrival);
+  map_offer(&construct->plan.departure);
+}
+
+bool construct_is_ready(Construct *construct) {
+  if (pthread_mutex_trylock(&construct->queue_lock) != 0) return false;
+  bool is_ready = queue_is_finished(construct->queue);
+  pthread_mutex_unlock(&construct->queue_lock);
+  return is_ready;
+}
+
+// There is a second round only if another thread let go of an entry while the kernel ran.
+static Error *finish(Construct *construct) {
+  Plan *plan = &construct->plan;
+  for (;;) {
+    TRY(drain(construct));
+    if (is_watched(construct)) TRY(watch_collect(construct));
+    TRY(map_conclude(plan));
+    if (!plan->downloads.count) break;
+    TRY(copy(construct, TO_HOST));
+  }
+  FOR_EACH (pointer, &plan->moved_pointers) {
+    if (pointer->variable) *pointer->variable += pointer->move.distance;
+  }
+  if (is_watched(construct)) watch_start_step(construct);
+  FOR_EACH (address, &plan->frees) TRY(pool_free(construct->target->device->pool, *address));
+  if (is_watched(construct)) watch_end_step(construct, EVENT_FREED);
+  return construct->scratch_size > MOST_KEPT_SCRATCH ? free_scratch(construct) : NULL;
+}
+
+Error *construct_finish(Construct *construct) {
+  TRY(blame(construct, finish(construct)));
+  if (is_watched(construct)) watch_end(construct);
+  make_idle(construct);
+  return NULL;
+}

@@ -1,0 +1,51 @@
+// Carries out one target or data construct: the planner's steps, on a queue, with one wait.
+//
+//   construct_begin, fill in plan.items, construct_submit_*, [construct_detach,] construct_finish
+//
+// Constructs are kept and used again, with their queue and their memory, so a construct whose data
+// is all present allocates nothing. After any failure the program has to end.
+#pragma once
+
+#include "openmp/map/plan.h"
+#include "openmp/watch.h"
+
+struct Construct {
+  Target *target;
+  Plan plan;
+  bool is_nowait;
+  bool expects_no_company;       // for a while, the target's constructs have run one at a time
+  TargetKernel *kernel;          // NULL for a data construct
+  atomic_bool kernel_is_running; // only on a device whose kernels run inside the launch
+
+  Queue *queue;
+  pthread_mutex_t queue_lock; // once detached, other threads may drain the queue
+  bool arrivals_are_marked;
+
+  VECTOR(void *) arguments;
+  uintptr_t scratch; // a LaunchEnvironment and its records, on the device
+  size_t scratch_size;
+  LaunchEnvironment scratch_header;
+
+  Watch watch;
+  Construct *next_idle, *next;
+};
+
+// `target` is prepared.
+MUST_USE Error *construct_begin(Target *target, ConstructKind kind, const char *site,
+                                bool is_nowait, Construct **construct);
+
+// These queue all the work. Afterwards the plan's results are known. A kernel's arguments are the
+// results.
+MUST_USE Error *construct_submit_data(Construct *construct);
+MUST_USE Error *construct_submit_kernel(Construct *construct, TargetKernel *kernel,
+                                        const LaunchRequest *request);
+
+// The calling thread will not wait for the work. Any one thread may call the two below later.
+void construct_detach(Construct *construct);
+bool construct_is_ready(Construct *construct);
+// Waits for the work, and ends the construct.
+MUST_USE Error *construct_finish(Construct *construct);
+
+// Puts the construct's kind, place and device before the cause.
+MUST_USE Error *construct_blame(Error *error, ConstructKind kind, const char *site,
+                                const TargetKernel *kernel, const Target *target);

@@ -1,0 +1,45 @@
+#include "openmp/map/inspect.h"
+
+#include "openmp/map/internal.h"
+
+// Between map_enter and map_place an entry has no address yet.
+static bool is_placed(const MapEntry *entry) { return !entry->block || entry->block->address; }
+
+Error *map_list(MapTable *table, CountedMappings *mappings) {
+  HOLD(&table->lock);
+  const MapEntry *entry;
+  for (uintptr_t at = 0; (entry = range_tree_at_or_after(&table->entries, at).value);
+       at = entry->end) {
+    if (!is_placed(entry)) continue;
+    const Mapping mapping = {entry->begin, entry->device, entry->end - entry->begin, entry->name,
+                             entry->site};
+    TRY(VECTOR_PUSH(mappings, (CountedMapping){mapping, entry->binding ? 0 : entry->count,
+                                               entry->binding ? 0 : entry->holds, entry->binding}));
+  }
+  return NULL;
+}
+
+static const MapEntry *entry_of(const MapTable *table, const MapItem *item) {
+  if (item->kind == ITEM_PRIVATE || item->begin + item->size < item->begin) return NULL;
+  return item->size ? table_last_overlap(table, item->begin, item->begin + item->size)
+                    : table_match_pointer(table, item->begin);
+}
+
+void map_describe_items(const Plan *plan, EventClause *clauses) {
+  HOLD(&plan->table->lock);
+  FOR_EACH (item, &plan->items) {
+    EventClause *clause = clauses++;
+    *clause = (EventClause){item->name,
+                            item->begin,
+                            item->size,
+                            item->flags,
+                            item->kind == ITEM_PRIVATE,
+                            item->kind == ITEM_ATTACH};
+    clause->base = item->base;
+    const MapEntry *entry = entry_of(plan->table, item);
+    if (!entry || !is_placed(entry)) continue;
+    clause->device = entry_device_address(entry, item->begin);
+    clause->count = entry->binding ? 0 : entry->count;
+    clause->holds = entry->binding ? 0 : entry->holds;
+  }
+}

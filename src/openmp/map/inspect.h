@@ -1,0 +1,18 @@
+// The table as it stands, for those who only watch. These wait for no ticket, so a construct may
+// call them while it holds one; what they tell may be out of date when they return.
+#pragma once
+
+#include "openmp/map/plan.h"
+
+typedef struct {
+  Mapping mapping;
+  uint32_t count, holds; // both 0 for a binding
+  Binding binding;       // 0 if a construct made it
+} CountedMapping;
+
+typedef VECTOR(CountedMapping) CountedMappings;
+
+// Appends every mapping, in order of host address.
+MUST_USE Error *map_list(MapTable *table, CountedMappings *mappings);
+// Describes each of the plan's items in `clauses`.
+void map_describe_items(const Plan *plan, EventClause *clauses);

@@ -1,0 +1,116 @@
+// The OpenMP routines that allocate device memory and ask about mappings.
+#include "base/export.h"
+#include "observe/check/checker.h"
+#include "openmp/abi/policy.h"
+#include "openmp/cpu/host_imports.h"
+#include "openmp/routines/routines.h"
+#include "runtime/memory/pool.h"
+
+enum { FAILED = -1 };
+
+static void *allocate(size_t size, int device, const char *routine) {
+  Target *target;
+  if (!size || !policy_target_for_routine(device, routine, &target)) return NULL;
+  if (!target) return malloc(size);
+  EventRoutine call = {ROUTINE_ALLOCATE, routine, device, EVENT_HOST, .size = size};
+  event_begin_routine(&call);
+  Error *error = target_blame(target, pool_allocate(target->device->pool, size, &call.to));
+  event_end_routine(&call);
+  error = error_advise(error, "the call returns NULL; free other device memory, or ask for less");
+  return policy_succeeded(error, routine) ? (void *)call.to : NULL;
+}
+
+static void release(void *address, int device, const char *routine) {
+  Target *target;
+  if (!address || !policy_target_for_routine(device, routine, &target)) return;
+  if (!target) {
+    free(address);
+    return;
+  }
+  EventRoutine call = {ROUTINE_FREE, routine, device, EVENT_HOST, (uintptr_t)address};
+  event_begin_routine(&call);
+  Error *error = target_blame(target, pool_free(target->device->pool, (uintptr_t)address));
+  event_end_routine(&call);
+  policy_succeeded(error_advise(error, "free each block once, on the device that it came from"),
+                   routine);
+}
+
+EXPORT void *omp_target_alloc(size_t size, int device) {
+  EVENT_NOTE_CALLER();
+  return allocate(size, device, __func__);
+}
+
+EXPORT void omp_target_free(void *address, int device) {
+  EVENT_NOTE_CALLER();
+  release(address, device, __func__);
+}
+
+EXPORT void *llvm_omp_target_alloc_device(size_t size, int device) {
+  EVENT_NOTE_CALLER();
+  return allocate(size, device, __func__);
+}
+
+EXPORT void llvm_omp_target_free_device(void *address, int device) {
+  EVENT_NOTE_CALLER();
+  release(address, device, __func__);
+}
+
+// Under unified shared memory too, only storage with a copy on the device counts as present.
+static void *mapped_address(const void *host, int device, const char *routine) {
+  Target *target;
+  if (!host || !policy_target_for_routine(device, routine, &target)) return NULL;
+  if (!target) return (void *)host;
+  uintptr_t address = 0;
+  policy_require(map_translate(target->table, (uintptr_t)host, &address));
+  return (void *)address;
+}
+
+EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
+  return mapped_address(host, device, __func__);
+}
+
+EXPORT int omp_target_is_present(const void *host, int device) {
+  return mapped_address(host, device, __func__) != NULL;
+}
+
+EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
+  Target *target;
+  if (!host || !policy_target_for_routine(device, __func__, &target)) return false;
+  if (!target) return true;
+  if (checker_forbids_kernels(host, MAX(size, 1))) return false;
+  if (target->device->info.shares_host_memory) return true;
+  return target->device->backend->is_pinned(target->device->handle, host, MAX(size, 1));
+}
+
+EXPORT int omp_target_associate_ptr(const void *host, const void *device_address, size_t size,
+                                    size_t offset, int device) {
+  EVENT_NOTE_CALLER();
+  Target *target;
+  if (!host || !device_address || !size || !policy_target_for_routine(device, __func__, &target) ||
+      !target)
+    return FAILED;
+  EventRoutine call = {
+      ROUTINE_ASSOCIATE, __func__, device, EVENT_HOST, (uintptr_t)device_address + offset,
+      (uintptr_t)host,   size};
+  event_begin_routine(&call);
+  Error *error =
+      map_bind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host, size, call.to, NULL);
+  event_end_routine(&call);
+  return policy_succeeded(target_blame(target, error), __func__) ? 0 : FAILED;
+}
+
+EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
+  EVENT_NOTE_CALLER();
+  Target *target;
+  if (!host || !policy_target_for_routine(device, __func__, &target) || !target) return FAILED;
+  EventRoutine call = {ROUTINE_DISASSOCIATE, __func__, device, EVENT_HOST, .from = (uintptr_t)host};
+  event_begin_routine(&call);
+  Error *error = map_unbind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host);
+  event_end_routine(&call);
+  return policy_succeeded(target_blame(target, error), __func__) ? 0 : FAILED;
+}
+
+// `ferry cc` has the linker send the program's calls of omp_init_allocator here.
+EXPORT uintptr_t __wrap_omp_init_allocator(uintptr_t space, int trait_count, const void *traits) {
+  return host_imports_init_allocator(space, trait_count, traits);
+}

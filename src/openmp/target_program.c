@@ -1,0 +1,293 @@
+#include "openmp/target_program.h"
+
+#include "base/clock.h"
+#include "event/event.h"
+#include "openmp/host_addresses.h"
+#include "openmp/setup.h"
+#include "runtime/program/constructors.h"
+#include "runtime/program/grid.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct Module {
+  Binary *binary;
+  Error *failure; // why there is no usable program
+  bool is_loaded, is_set_up, is_finalized;
+  uint64_t load_time;
+  Module *next_departed;
+  Program program;
+  Setup setup;
+  AddressTables address_tables;
+  VECTOR(TargetKernel) kernels;
+};
+
+static Error *choose_image(const Target *target, const Binary *binary, const Image **image) {
+  const Device *device = target->device;
+  TRY(program_choose_image(device, binary->images.items, binary->images.count, image));
+  if (*image) return NULL;
+  if (binary->damage) return error_copy(binary->damage);
+  return error_advise(error_new(ERROR_UNAVAILABLE, "its executable or library has no image for %s",
+                                device->info.arch),
+                      "build all parts of the program with the same --for");
+}
+
+static Error *run_listed(const Module *module, SymbolKind kind) {
+  FOR_EACH (symbol, &module->binary->symbols) {
+    if (symbol->kind == kind) TRY(program_run_alone(&module->program, symbol->name));
+  }
+  return NULL;
+}
+
+static void announce(EventKind kind, const Target *target, const Module *module, uint64_t began) {
+  const Image *image = module->program.image;
+  const CompiledImage *compiled = module->program.compiled;
+  EMIT(kind, target->number,
+       .image = {&module->program, image->bytes.data, image->bytes.size, image->arch,
+                 compiled && !compiled->was_cached, compiled && compiled->was_cached},
+       .began = began, .ended = clock_now());
+}
+
+static Error *load(const Target *target, Module *module) {
+  const Image *image;
+  uint64_t began = clock_now();
+  TRY(choose_image(target, module->binary, &image));
+  TRY(program_load(target->device, image, &module->program));
+  module->is_loaded = true;
+  module->load_time = clock_now() - began;
+  return NULL;
+}
+
+// The dynamic linker has given a CPU image the host's version of what other binaries declare
+// target.
+static void *find_in_other_image(const char *name, const void *on_host, const void *context) {
+  const Target *target = context;
+  FOR_EACH (slot, &target->modules) {
+    const Module *other = *slot;
+    if (!other->is_loaded || !image_find_symbol(other->program.image, name) ||
+        library_containing(on_host) != library_containing(other->binary->descriptor))
+      continue;
+    uintptr_t address = 0;
+    error_free(program_find_global(&other->program, name, &address, NULL));
+    return (void *)address;
+  }
+  return NULL;
+}
+
+static Error *set_up(Target *target, Module *module) {
+  const Backend *backend = target->device->backend;
+  uint64_t began = clock_now() - module->load_time;
+  if (backend->rebind_imports && target->modules.count > 1)
+    TRY(backend->rebind_imports(module->program.module, find_in_other_image, target));
+  TRY(setup_module(target, module->binary, &module->program, &module->setup));
+  announce(EVENT_IMAGE_LOADED, target, module, began);
+  return NULL;
+}
+
+// A fault in the program's own code is no reason for the host to stand in, so it is returned.
+static Error *construct(Target *target, Module *module) {
+  Error *error = constructors_run(&module->program);
+  module->failure = error ? error : run_listed(module, SYMBOL_CONSTRUCTOR);
+  if (!module->failure || error_kind(module->failure) != ERROR_DEVICE) return NULL;
+  target->was_usable = true;
+  return error_copy(module->failure);
+}
+
+// Its program is not loaded.
+static Error *destroy(Target *target, Module *module) {
+  Error *error = setup_undo(target, &module->setup);
+  error = error_first(error, host_addresses_withdraw(target, &module->address_tables));
+  registry_release(module->binary);
+  error_free(module->failure);
+  VECTOR_FREE(&module->kernels);
+  free(module);
+  return error;
+}
+
+static Error *add_module(Target *target, Binary *binary) {
+  TRY(VECTOR_RESERVE(&target->modules, 1));
+  Module *module = calloc(1, sizeof *module);
+  if (!module) return error_out_of_host_memory();
+  registry_retain(module->binary = binary);
+  FOR_EACH (symbol, &binary->symbols) {
+    if (symbol->kind != SYMBOL_KERNEL) continue;
+    Error *error =
+        VECTOR_PUSH(&module->kernels,
+                    (TargetKernel){.key = symbol->address, .name = symbol->name, .module = module});
+    if (error) return error_first(error, destroy(target, module));
+  }
+  module->failure = load(target, module);
+  VECTOR_PUT(&target->modules, module);
+  return NULL;
+}
+
+// A kernel in an inline function has one key in every library that uses it. The first that loaded
+// serves, and another takes over when that one goes.
+static Error *index_kernels(Target *target, size_t module_count) {
+  HOLD(&target->lock);
+  target->kernels_are_stale = true;
+  range_tree_destroy(&target->kernels);
+  for (size_t i = 0; i < module_count; i++) {
+    FOR_EACH (kernel, &target->modules.items[i]->kernels) {
+      const TargetKernel *known = range_tree_get(&target->kernels, (uintptr_t)kernel->key);
+      if (!known || known->module->failure)
+        TRY(range_tree_put(&target->kernels, (uintptr_t)kernel->key, kernel));
+    }
+  }
+  target->kernels_are_stale = false;
+  return NULL;
+}
+
+static bool is_listed(const Binaries *binaries, const Binary *binary) {
+  FOR_EACH (listed, binaries) {
+    if (*listed == binary) return true;
+  }
+  return false;
+}
+
+static Error *drop_departed(Target *target, const Binaries *binaries) {
+  Module **modules = target->modules.items;
+  size_t kept = 0, count = target->modules.count;
+  for (size_t i = 0; i < count; i++) {
+    Module *module = modules[i];
+    if (!is_listed(binaries, module->binary)) continue;
+    modules[i] = modules[kept];
+    modules[kept++] = module;
+  }
+  if (kept == count) return NULL;
+  target->modules.count = kept;
+  Error *error = index_kernels(target, kept);
+  for (Module **slot = modules + kept; slot < modules + count; slot++) {
+    if ((*slot)->is_loaded) error = error_first(error, program_unload(&(*slot)->program));
+    (*slot)->next_departed = target->departed_modules;
+    target->departed_modules = *slot;
+  }
+  return error;
+}
+
+// Both lists are in the order of registration, so what is new comes last.
+static Error *match(Target *target, const Binaries *binaries) {
+  TRY(drop_departed(target, binaries));
+  while (target->modules.count < binaries->count)
+    TRY(add_module(target, binaries->items[target->modules.count]));
+  return NULL;
+}
+
+Error *modules_load(Target *target) {
+  Binaries binaries = {0};
+  TRY(registry_list(&binaries));
+  Error *error = match(target, &binaries);
+  registry_release_list(&binaries);
+  return error;
+}
+
+static Error *provide_address_tables(Target *target) {
+  LoadedBinaries usable = {0};
+  TRY(VECTOR_RESERVE(&usable, target->modules.count));
+  FOR_EACH (slot, &target->modules) {
+    Module *module = *slot;
+    if (!module->failure)
+      VECTOR_PUT(&usable,
+                 (LoadedBinary){module->binary, &module->program, &module->address_tables});
+  }
+  Error *error = host_addresses_provide(target, &usable);
+  VECTOR_FREE(&usable);
+  return error;
+}
+
+Error *modules_set_up(Target *target) {
+  bool some_departed = target->departed_modules;
+  for (Module *module; (module = target->departed_modules);) {
+    target->departed_modules = module->next_departed;
+    TRY(destroy(target, module));
+  }
+  FOR_EACH (slot, &target->modules) {
+    Module *module = *slot;
+    if (module->is_set_up) continue;
+    target->kernels_are_stale = module->is_set_up = true;
+    if (!module->failure) module->failure = set_up(target, module);
+    if (!module->failure) TRY(construct(target, module));
+  }
+  if (some_departed || target->kernels_are_stale) TRY(provide_address_tables(target));
+  return target->kernels_are_stale ? index_kernels(target, target->modules.count) : NULL;
+}
+
+// A failure of the driver says more than the lack of an image in some other library.
+Error *modules_explain_if_none_loaded(const Target *target) {
+  const Error *reason = NULL;
+  FOR_EACH (module, &target->modules) {
+    if (!(*module)->failure) return NULL;
+    if (!reason || (*module)->program.image) reason = (*module)->failure;
+  }
+  return error_copy(reason);
+}
+
+static Error *finalize_on(Target *target, const void *descriptor) {
+  HOLD(&target->load_lock);
+  FOR_EACH (slot, &target->modules) {
+    Module *module = *slot;
+    if (module->binary->descriptor != descriptor || !module->is_set_up || module->failure ||
+        module->is_finalized)
+      continue;
+    module->is_finalized = true;
+    TRY(run_listed(module, SYMBOL_DESTRUCTOR));
+    TRY(destructors_run(&module->program));
+    announce(EVENT_IMAGE_RETIRED, target, module, clock_now());
+  }
+  return NULL;
+}
+
+Error *modules_finalize(const void *descriptor) {
+  Error *error = NULL;
+  for (int i = 0; i < target_count_so_far(); i++)
+    error = error_first(error, finalize_on(target_numbered(i), descriptor));
+  return error;
+}
+
+// Leaves `value` alone if the image has no constant of the kernel's name and `suffix`.
+static Error *read_constant(const Image *image, const TargetKernel *kernel, const char *suffix,
+                            void *value, size_t size) {
+  char *symbol;
+  if (asprintf(&symbol, "%s%s", kernel->name, suffix) < 0) return error_out_of_host_memory();
+  Bytes bytes = image_read_symbol(image, symbol);
+  free(symbol);
+  if (!bytes.size) return NULL;
+  if (bytes.size != size)
+    return error_advise(
+        error_new(ERROR_DAMAGED, "its environment has the unknown size of %zu bytes", bytes.size),
+        "rebuild with a compiler that `ferry info` lists");
+  memcpy(value, bytes.data, bytes.size);
+  return NULL;
+}
+
+// On first use, since a driver may load each function's code only then.
+static Error *resolve(Target *target, TargetKernel *kernel) {
+  HOLD(&target->load_lock);
+  const Module *module = kernel->module;
+  if (kernel->is_resolved) return NULL;
+  TRY(error_reclassify(error_copy(module->failure), ERROR_UNAVAILABLE));
+  TRY(program_find_kernel(&module->program, kernel->name, &kernel->kernel));
+  const Image *image = module->program.image;
+  TRY(read_constant(image, kernel, KERNEL_ENVIRONMENT_SUFFIX, &kernel->environment,
+                    sizeof kernel->environment));
+  TRY(read_constant(image, kernel, LASTPRIVATES_SUFFIX, &kernel->lastprivates,
+                    sizeof kernel->lastprivates));
+  if (target->device->info.runs_grids && kernel->environment.mode == MODE_BARE)
+    kernel->packed_size = grid_packed_size(&module->program, kernel->name, &kernel->kernel);
+  kernel->is_resolved = true;
+  return NULL;
+}
+
+static TargetKernel *look_up(Target *target, const void *key) {
+  HOLD(&target->lock);
+  return range_tree_get(&target->kernels, (uintptr_t)key);
+}
+
+Error *modules_find_kernel(Target *target, const void *key, TargetKernel **found) {
+  TargetKernel *kernel = *found = look_up(target, key);
+  if (!kernel)
+    return error_advise(error_new(ERROR_UNAVAILABLE, "no registered image holds its kernel"),
+                        "compile the executable or library that contains it with one compiler, "
+                        "and link it with `ferry cc`");
+  return kernel->is_resolved ? NULL : resolve(target, kernel);
+}

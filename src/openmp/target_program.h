@@ -1,0 +1,34 @@
+// One binary's device code on one target: its program, variables and kernels.
+#pragma once
+
+#include "openmp/target.h"
+#include "wire/environment.h"
+#include "wire/map_type.h"
+
+typedef struct {
+  const char *name;
+  const void *key;
+  Module *module;
+
+  atomic_bool is_resolved; // after which the next four are constant
+  Kernel kernel;
+  KernelEnvironment environment; // all zero, which means bare, if the image has none
+  size_t packed_size;            // see runtime/program/grid.h; only of a bare kernel
+  Lastprivates lastprivates;
+
+  _Atomic(uint64_t) occupancy; // the last answer from the driver; openmp/geometry.c's own
+} TargetKernel;
+
+// These three need the target's load lock. A binary that cannot be used fails none of them: its
+// kernels report it.
+// Loads the binaries that are new, and unloads those that are gone. It tells no observer.
+MUST_USE Error *modules_load(Target *target);
+// Does all the rest, before the lock is let go. It loads and unloads nothing.
+MUST_USE Error *modules_set_up(Target *target);
+MUST_USE Error *modules_explain_if_none_loaded(const Target *target);
+
+// Runs the binary's device destructors on every target that has loaded it.
+MUST_USE Error *modules_finalize(const void *descriptor);
+
+// The target is prepared. Fails with ERROR_UNAVAILABLE if it has no code for the kernel.
+MUST_USE Error *modules_find_kernel(Target *target, const void *key, TargetKernel **kernel);

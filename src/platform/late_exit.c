@@ -1,0 +1,66 @@
+#include "platform/late_exit.h"
+
+#include "base/vector.h"
+#include "platform/library.h"
+#include "platform/lock.h"
+
+// The C library's, from the Itanium C++ ABI. atexit is a call of the first.
+void __cxa_finalize(void *library);
+
+typedef struct {
+  void (*function)(void *);
+  void *argument;
+  void *library; // its __dso_handle; NULL once the handler has run
+} Handler;
+
+static pthread_mutex_t lock = LOCK_INITIALIZER;
+static VECTOR(Handler) handlers;
+
+// Once the driver is open, only the thread that exits uses these.
+static Destructors destructors;
+static bool ferry_is_finalized, driver_is_finalized;
+
+static int hold_back(void (*function)(void *), void *argument, void *library) {
+  HOLD(&lock);
+  return VECTOR_PUSH(&handlers, (Handler){function, argument, library}) ? -1 : 0;
+}
+
+static bool take_newest(void *library, Handler *taken) {
+  HOLD(&lock);
+  for (size_t i = handlers.count; i-- > 0;) {
+    if (handlers.items[i].library != library) continue;
+    *taken = handlers.items[i];
+    handlers.items[i].library = NULL;
+    return true;
+  }
+  return false;
+}
+
+// One of the driver's destructors calls this.
+static void finalize(void *library) {
+  for (Handler handler; library && take_newest(library, &handler);)
+    handler.function(handler.argument);
+  __cxa_finalize(library);
+}
+
+static void destroy_if_due(void) {
+  while (ferry_is_finalized && driver_is_finalized && destructors.count)
+    destructors.items[--destructors.count]();
+}
+
+static void note_driver_finalized(void) {
+  driver_is_finalized = true;
+  destroy_if_due();
+}
+
+// With this priority it is the last of Ferry's destructors.
+__attribute__((destructor(101))) static void note_ferry_finalized(void) {
+  ferry_is_finalized = true;
+  destroy_if_due();
+}
+
+Error *late_exit_arrange(void *library) {
+  TRY(library_take_destructors(library, note_driver_finalized, &destructors));
+  TRY(library_redirect(library, "__cxa_finalize", (void (*)(void))finalize));
+  return library_redirect(library, "__cxa_atexit", (void (*)(void))hold_back);
+}

@@ -1,0 +1,151 @@
+#include "platform/library.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+Error *library_open(const char *soname, const LibrarySymbol *symbols, size_t count, void **handle) {
+  void *library = dlopen(soname, RTLD_NOW | RTLD_LOCAL);
+  if (!library) return error_new(ERROR_UNAVAILABLE, "%s", dlerror());
+  if (handle) *handle = library;
+  for (size_t i = 0; i < count; i++) {
+    void *address = dlsym(library, symbols[i].name);
+    if (!address && !symbols[i].optional)
+      return error_new(ERROR_UNAVAILABLE, "%s is too old: it lacks %s", soname, symbols[i].name);
+    memcpy(symbols[i].slot, (void *)&address, sizeof address);
+  }
+  return NULL;
+}
+
+static const Elf64_Dyn *dynamic_entry(const struct link_map *map, Elf64_Sxword tag) {
+  for (const Elf64_Dyn *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
+    if (entry->d_tag == tag) return entry;
+  return NULL;
+}
+
+static uintptr_t dynamic_value(const struct link_map *map, Elf64_Sxword tag) {
+  const Elf64_Dyn *entry = dynamic_entry(map, tag);
+  return entry ? entry->d_un.d_val : 0;
+}
+
+// The dynamic linker has made these absolute, unless the section is read-only.
+static const void *dynamic_address(const struct link_map *map, Elf64_Sxword tag) {
+  uintptr_t value = dynamic_value(map, tag);
+  return (const void *)(value < map->l_addr ? value + map->l_addr : value);
+}
+
+// The dynamic linker write-protects the whole pages of each RELRO segment.
+static int protects_page(struct dl_phdr_info *object, size_t size, void *page) {
+  uintptr_t mask = -(uintptr_t)getpagesize();
+  for (const Elf64_Phdr *segment = object->dlpi_phdr;
+       segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
+    uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+    if (segment->p_type == PT_GNU_RELRO && (uintptr_t)page >= (start & mask) &&
+        (uintptr_t)page < ((start + segment->p_memsz) & mask))
+      return true;
+  }
+  return false;
+}
+
+static Error *patch_slot(uintptr_t slot, uintptr_t value) {
+  size_t page_size = (size_t)getpagesize();
+  void *page = (void *)(slot & -page_size);
+  bool is_protected = dl_iterate_phdr(protects_page, page);
+  if (is_protected && mprotect(page, page_size, PROT_READ | PROT_WRITE) != 0)
+    return error_new(ERROR_UNAVAILABLE, "cannot redirect an import: %s", strerror(errno));
+  memcpy((void *)slot, &value, sizeof value);
+  if (is_protected) mprotect(page, page_size, PROT_READ);
+  return NULL;
+}
+
+static int replace_if_inside(struct dl_phdr_info *object, size_t size, void *sought) {
+  const void **address = (const void **)sought;
+  for (const Elf64_Phdr *segment = object->dlpi_phdr;
+       segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
+    if (segment->p_type == PT_LOAD &&
+        (uintptr_t)*address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+      return *address = object->dlpi_phdr, true;
+  return false;
+}
+
+// Not dladdr, which takes the dynamic linker's lock.
+const void *library_containing(const void *address) {
+  return dl_iterate_phdr(replace_if_inside, (void *)&address) ? address : NULL;
+}
+
+static Error *rebind(const struct link_map *map, const Elf64_Rela *relocation, ImportFinder *find,
+                     const void *context) {
+  const Elf64_Sym *symbols = dynamic_address(map, DT_SYMTAB);
+  const char *names = dynamic_address(map, DT_STRTAB);
+  const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(relocation->r_info)];
+  if (!symbol->st_name) return NULL;
+  uintptr_t slot = map->l_addr + relocation->r_offset;
+  const char *present;
+  memcpy((void *)&present, (void *)slot, sizeof present);
+  const char *found = find(names + symbol->st_name, present - relocation->r_addend, context);
+  return found ? patch_slot(slot, (uintptr_t)(found + relocation->r_addend)) : NULL;
+}
+
+Error *library_rebind(void *handle, ImportFinder *find, const void *context) {
+  static const Elf64_Sxword tables[][2] = {{DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}};
+  struct link_map *map;
+  dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map);
+  for (size_t t = 0; t < COUNT_OF(tables); t++) {
+    const Elf64_Rela *relocations = dynamic_address(map, tables[t][0]);
+    for (size_t i = 0; i < dynamic_value(map, tables[t][1]) / sizeof *relocations; i++)
+      TRY(rebind(map, &relocations[i], find, context));
+  }
+  return NULL;
+}
+
+typedef struct {
+  const char *name;
+  void (*function)(void);
+} Replacement;
+
+static void *find_named(const char *name, const void *present, const void *context) {
+  const Replacement *replacement = context;
+  return strcmp(name, replacement->name) == 0 ? (void *)replacement->function : NULL;
+}
+
+Error *library_redirect(void *handle, const char *name, void (*function)(void)) {
+  return library_rebind(handle, find_named, &(Replacement){name, function});
+}
+
+static void *cross_off(const char *name, const void *present, const void *context) {
+  const char **sought = (const char **)context;
+  if (*sought && strcmp(name, *sought) == 0) *sought = NULL;
+  return NULL;
+}
+
+bool library_imports(const void *address, const char *name) {
+  Dl_info file;
+  void *handle;
+  if (dladdr1(address, &file, &handle, RTLD_DL_LINKMAP))
+    error_free(library_rebind(handle, cross_off, (void *)&name));
+  return !name;
+}
+
+Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *taken) {
+  struct link_map *map;
+  dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map);
+  const Destructor *slots = (const Destructor *)dynamic_address(map, DT_FINI_ARRAY);
+  size_t count = dynamic_value(map, DT_FINI_ARRAYSZ) / sizeof *slots;
+  TRY(VECTOR_RESERVE(taken, count + 1));
+  // The older kind, which is an offset from the library's address.
+  const Elf64_Dyn *entry = dynamic_entry(map, DT_FINI);
+  if (entry) {
+    Destructor destructor = (Destructor)(map->l_addr + entry->d_un.d_ptr);
+    TRY(patch_slot((uintptr_t)&entry->d_un, (uintptr_t)stand_in - map->l_addr));
+    VECTOR_PUT(taken, destructor);
+  }
+  for (size_t i = 0; i < count; i++) {
+    Destructor destructor = slots[i];
+    TRY(patch_slot((uintptr_t)&slots[i], (uintptr_t)stand_in));
+    VECTOR_PUT(taken, destructor);
+  }
+  return NULL;
+}

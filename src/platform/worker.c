@@ -1,0 +1,71 @@
+#include "platform/worker.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct Worker {
+  sem_t has_job, is_done;
+  void (*job)(void *);
+  void *argument;
+  unsigned born_in; // the value of `forks` when the thread started
+};
+
+static unsigned forks; // written only in a fresh child, which has one thread
+
+static void note_fork(void) { forks++; }
+void workers_watch_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
+
+static void wait_through_signals(sem_t *semaphore) {
+  while (sem_wait(semaphore) != 0) {
+  }
+}
+
+static void *serve(void *argument) {
+  Worker *worker = argument;
+  for (;;) {
+    wait_through_signals(&worker->has_job);
+    worker->job(worker->argument);
+    sem_post(&worker->is_done);
+  }
+  return NULL;
+}
+
+static Error *start_thread(Worker *worker) {
+  sem_init(&worker->has_job, 0, 0);
+  sem_init(&worker->is_done, 0, 0);
+
+  // The program's signals are for the program's threads; faults must still reach their handlers.
+  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+  sigset_t blocked, before;
+  sigfillset(&blocked);
+  for (size_t i = 0; i < COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
+  pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  pthread_t thread;
+  int status = pthread_create(&thread, NULL, serve, worker);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  if (status)
+    return error_advise(
+        error_new(ERROR_OUT_OF_MEMORY, "cannot start a thread: %s", strerror(status)),
+        "raise the limit on processes (ulimit -u)");
+  pthread_setname_np(thread, "ferry");
+  pthread_detach(thread);
+  worker->born_in = forks;
+  return NULL;
+}
+
+Error *worker_start(Worker **worker, void (*job)(void *), void *argument) {
+  if (!*worker) {
+    if (!(*worker = calloc(1, sizeof **worker))) return error_out_of_host_memory();
+    (*worker)->born_in = forks - 1;
+  }
+  if ((*worker)->born_in != forks) TRY(start_thread(*worker));
+  (*worker)->job = job;
+  (*worker)->argument = argument;
+  sem_post(&(*worker)->has_job);
+  return NULL;
+}
+
+void worker_finish(Worker *worker) { wait_through_signals(&worker->is_done); }

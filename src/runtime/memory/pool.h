@@ -1,0 +1,32 @@
+// Device memory that is reused, because a driver takes tens to hundreds of microseconds to allocate
+// or free. Thread-safe. The bookkeeping is all on the host, and no driver is called under the lock.
+#pragma once
+
+#include "backend/backend.h"
+#include "platform/lock.h"
+
+typedef struct Pool Pool;
+
+// At most `idle_limit` bytes are kept in driver allocations of which nothing is in use.
+MUST_USE Error *pool_create(const Backend *backend, BackendDevice *device, size_t idle_limit,
+                            Pool **pool);
+
+// The address is aligned to `size` rounded up to a power of two, or to BACKEND_ALIGNMENT if that is
+// less. If the device is full, the pool gives back what lies idle and tries once more.
+MUST_USE Error *pool_allocate(Pool *pool, size_t size, uintptr_t *address);
+// No queued work may still use the memory. An address that is not allocated is refused.
+MUST_USE Error *pool_free(Pool *pool, uintptr_t address);
+// Another allocator for all of a pool's memory, such as the checker's.
+typedef struct {
+  Error *(*allocate)(size_t size, uintptr_t *address);
+  Error *(*release)(uintptr_t address);
+} PoolSubstitute;
+
+// Before the pool's first use. `substitute` has static storage.
+void pool_substitute(Pool *pool, const PoolSubstitute *substitute);
+
+// Gives back all that lies idle.
+MUST_USE Error *pool_trim(Pool *pool);
+
+// To hold across a fork. No other lock is taken under it.
+pthread_mutex_t *pool_lock(Pool *pool);

@@ -1,0 +1,76 @@
+#include "runtime/stream/stopwatch.h"
+
+#include "base/clock.h"
+
+// The two clocks drift apart, and CUDA tells a difference in only 24 bits.
+enum { ANCHOR_LIFETIME_NANOSECONDS = 250000000 };
+
+Error *stopwatch_reset(Stopwatch *stopwatch) {
+  const Device *device = stopwatch->device;
+  Stamp *anchor = &stopwatch->anchor;
+  stopwatch->used = 0;
+  if (!device->backend->create_timed_event) return NULL;
+  if (anchor->time && clock_now() - anchor->time < ANCHOR_LIFETIME_NANOSECONDS) return NULL;
+  if (!anchor->event) TRY(device->backend->create_timed_event(device->handle, &anchor->event));
+  TRY(queue_record(stopwatch->queue, anchor->event));
+  TRY(queue_drain(stopwatch->queue));
+  anchor->time = clock_now();
+  return NULL;
+}
+
+static Error *add_stamp(Stopwatch *stopwatch) {
+  const Device *device = stopwatch->device;
+  Stamp stamp = {0};
+  TRY(VECTOR_RESERVE(&stopwatch->stamps, 1));
+  if (device->backend->create_timed_event)
+    TRY(device->backend->create_timed_event(device->handle, &stamp.event));
+  VECTOR_PUT(&stopwatch->stamps, stamp);
+  return NULL;
+}
+
+Error *stopwatch_stamp_on_host(Stopwatch *stopwatch, size_t *index) {
+  if (stopwatch->used == stopwatch->stamps.count) TRY(add_stamp(stopwatch));
+  *index = stopwatch->used++;
+  stopwatch->stamps.items[*index].is_on_device = false;
+  stopwatch->stamps.items[*index].time = clock_now();
+  return NULL;
+}
+
+Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index) {
+  if (!stopwatch->device->backend->create_timed_event) {
+    TRY(queue_drain(stopwatch->queue));
+    return stopwatch_stamp_on_host(stopwatch, index);
+  }
+  if (stopwatch->used == stopwatch->stamps.count) TRY(add_stamp(stopwatch));
+  *index = stopwatch->used++;
+  stopwatch->stamps.items[*index].is_on_device = true;
+  return queue_record(stopwatch->queue, stopwatch->stamps.items[*index].event);
+}
+
+// The end of a lone kernel that the host waited for is as good as the anchor, and saves a question.
+static Error *read_lone_pair(const Device *device, Stamp stamps[3]) {
+  uint64_t gap;
+  TRY(device->backend->time_between(device->handle, stamps[0].event, stamps[1].event, &gap));
+  stamps[1].time = stamps[2].time;
+  stamps[0].time = stamps[1].time - gap;
+  return NULL;
+}
+
+Error *stopwatch_read(Stopwatch *stopwatch, bool was_waiting) {
+  const Device *device = stopwatch->device;
+  if (was_waiting && stopwatch->used == 3 && stopwatch->stamps.items->is_on_device)
+    return read_lone_pair(device, stopwatch->stamps.items);
+  const Stamp *known = &stopwatch->anchor;
+  for (size_t i = 0; i < stopwatch->used; i++) {
+    Stamp *stamp = &stopwatch->stamps.items[i];
+    if (stamp->is_on_device) {
+      uint64_t gap;
+      TRY(device->backend->time_between(device->handle, known->event, stamp->event, &gap));
+      stamp->time = known->time + gap;
+      known = stamp;
+    } else if (i) {
+      stamp->time = MAX(stamp->time, stamp[-1].time);
+    }
+  }
+  return NULL;
+}
