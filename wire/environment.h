@@ -33,7 +33,7 @@ _Static_assert(offsetof(KernelEnvironment, reduction_record_size) == 20, "the co
 #define KERNEL_ENVIRONMENT_SUFFIX "_kernel_environment"
 
 // In device memory; the first argument of a kernel that reduces across teams points at it. It
-// belongs to one queue, whose kernels run one at a time. Each kernel leaves the counters at zero.
+// belongs to one stream, whose kernels run one at a time. Each kernel leaves the counters at zero.
 typedef struct {
   uint32_t teams_done;
   uint32_t round;   // used by LLVM's device runtime only

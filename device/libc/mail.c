@@ -3,7 +3,7 @@
 #include "device/libc/mail.h"
 
 #include "device/context.h"
-#include "device/libc/letter.h"
+#include "device/libc/exchange.h"
 #include "device/lockstep.h"
 #include "device/services.h"
 
@@ -16,7 +16,7 @@ OVERRIDABLE INLINE int *__errno_location(void) { return (int *)&error_numbers[fl
 static bool try_slot(uint32_t slot, Mail *mail, int64_t *result) {
   if (PEEK(&locks[slot]) || replace_if(&locks[slot], 0, 1)) return false;
   gpu_hand_over();
-  *result = letter_exchange((MailSlot *)__ferry_services.mailbox + slot, &locks[slot], mail);
+  *result = exchange_mail((MailSlot *)__ferry_services.mailbox + slot, &locks[slot], mail);
   gpu_fence_system();
   wake_waiters(&locks[slot], 0);
   return true;

@@ -14,7 +14,7 @@
 
 // Each back end casts these to types of its own.
 typedef struct BackendDevice BackendDevice;
-typedef struct BackendModule BackendModule;
+typedef struct BackendProgram BackendProgram;
 typedef struct BackendKernel BackendKernel;
 typedef struct BackendStream BackendStream;
 typedef struct BackendEvent BackendEvent;
@@ -125,10 +125,10 @@ typedef struct {
   // Only where LLVM stops at assembly text: appends the image that the text makes.
   Error *(*assemble)(BackendDevice *, const char *text, Buffer *image);
   // The image outlives the module.
-  Error *(*load)(BackendDevice *, const Image *image, BackendModule **module);
-  Error *(*unload)(BackendDevice *, BackendModule *module);
-  Error *(*find_global)(BackendDevice *, BackendModule *, const char *name, uintptr_t *address);
-  Error *(*find_kernel)(BackendDevice *, BackendModule *, const char *name, BackendKernel **kernel,
+  Error *(*load)(BackendDevice *, const Image *image, BackendProgram **module);
+  Error *(*unload)(BackendDevice *, BackendProgram *module);
+  Error *(*find_global)(BackendDevice *, BackendProgram *, const char *name, uintptr_t *address);
+  Error *(*find_kernel)(BackendDevice *, BackendProgram *, const char *name, BackendKernel **kernel,
                         KernelInfo *info);
   // Only where runs_grids: how many teams of that shape one compute unit holds at once.
   Error *(*resident_teams)(BackendDevice *, BackendKernel *, unsigned team_size, size_t shared_size,
@@ -137,14 +137,14 @@ typedef struct {
   // its last, without those that the back end adds itself.
   size_t (*packed_size)(const Image *image, const char *name, BackendKernel *kernel);
   // Only where images import from the process: see library_rebind.
-  Error *(*rebind_imports)(BackendModule *, ImportFinder *find, const void *context);
+  Error *(*rebind_imports)(BackendProgram *, ImportFinder *find, const void *context);
 
   // `size` is not 0. Fails with ERROR_OUT_OF_MEMORY when that is the reason.
   Error *(*allocate)(BackendDevice *, MemoryKind kind, size_t size, uintptr_t *address);
   Error *(*release)(BackendDevice *, MemoryKind kind, uintptr_t address);
-  Error *(*pin)(BackendDevice *, void *host, size_t size);
-  Error *(*unpin)(BackendDevice *, void *host);
-  bool (*is_pinned)(BackendDevice *, const void *host, size_t size);
+  Error *(*page_lock)(BackendDevice *, void *host, size_t size);
+  Error *(*page_unlock)(BackendDevice *, void *host);
+  bool (*is_page_locked)(BackendDevice *, const void *host, size_t size);
 
   Error *(*create_stream)(BackendDevice *, BackendStream **stream);
   // Host memory need not be pinned. It must stay as it is until the stream has been waited for.

@@ -1,4 +1,4 @@
-// Data to be copied between the host and a device. The planner makes these; a queue moves them.
+// Data to be copied between the host and a device. The planner makes these; a stream moves them.
 #pragma once
 
 #include "base/util.h"

@@ -2,9 +2,9 @@
 #include "cli/info.h"
 #include "command/system.h"
 #include "runtime/facts.h"
+#include "toolchain/archs.h"
 #include "toolchain/compiler.h"
 #include "toolchain/rocm.h"
-#include "toolchain/targets.h"
 #include "toolchain/toolkit.h"
 
 bool info_note_problem(json_t *object, Error *error) {
@@ -101,10 +101,10 @@ static json_t *about_settings(void) {
 }
 
 json_t *info_about_machine(void) {
-  const Targets native = targets_of_this_machine();
+  const Archs native = archs_of_this_machine();
   return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:o}", "version", FERRY_VERSION,
                    "libraries", json_of_text(library_folder()), "backends", about_backends(),
                    "compilers", about_compilers(), "cuda_toolkit", about_toolkit(),
-                   "rocm_device_libraries", about_rocm(), "default_targets", targets_name(&native),
+                   "rocm_device_libraries", about_rocm(), "default_targets", archs_name(&native),
                    "settings", about_settings());
 }

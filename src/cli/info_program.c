@@ -3,7 +3,7 @@
 #include "image/container.h"
 #include "image/kernels.h"
 #include "runtime/program/program.h"
-#include "wire/courier.h"
+#include "wire/copy_kernel.h"
 
 #include <string.h>
 
@@ -25,7 +25,7 @@ static json_t *about_kernels(const Image *image) {
   KernelList kernels = {0};
   error_free(kernels_list(image, &kernels));
   FOR_EACH (kernel, &kernels) {
-    if (strcmp(kernel->name, COURIER_SYMBOL) == 0) continue;
+    if (strcmp(kernel->name, COPY_KERNEL_SYMBOL) == 0) continue;
     json_t *entry = json_pack("{s:o}", "symbol", json_of_text(kernel->name));
     if (kernel->registers) json_object_set_new(entry, "registers", json_integer(kernel->registers));
     if (image->kind != IMAGE_CPU)

@@ -20,25 +20,25 @@ static ol_result_t locate(const void *address, ol_device_handle_t device, size_t
   return check_range(address, size);
 }
 
-static Error *upload(Queue *queue, const Command *command) {
+static Error *upload(Stream *queue, const Command *command) {
   const Piece piece = {command->copy.to.address, (void *)command->copy.from.address,
                        command->copy.size};
-  return queue_copy_unstaged(queue, TO_DEVICE, &piece);
+  return stream_copy_unstaged(queue, TO_DEVICE, &piece);
 }
 
-static Error *download(Queue *queue, const Command *command) {
+static Error *download(Stream *queue, const Command *command) {
   const Piece piece = {command->copy.from.address, (void *)command->copy.to.address,
                        command->copy.size};
-  return queue_copy_unstaged(queue, TO_HOST, &piece);
+  return stream_copy_unstaged(queue, TO_HOST, &piece);
 }
 
-static Error *copy_on_device(Queue *queue, const Command *command) {
-  return queue_copy_on_device(queue, command->copy.to.address, command->copy.from.address,
-                              command->copy.size);
+static Error *copy_on_device(Stream *queue, const Command *command) {
+  return stream_copy_on_device(queue, command->copy.to.address, command->copy.from.address,
+                               command->copy.size);
 }
 
-static Error *copy_elsewhere(Queue *queue, const Command *command) {
-  TRY(queue_drain(queue));
+static Error *copy_elsewhere(Stream *queue, const Command *command) {
+  TRY(stream_drain(queue));
   return transfer(command->copy.to, command->copy.from, command->copy.size);
 }
 
@@ -69,8 +69,8 @@ ol_result_t ol_memcpy(ol_queue_handle_t queue, void *to, ol_device_handle_t to_d
   return ol_submit(queue, &command, NULL);
 }
 
-static Error *fill(Queue *queue, const Command *command) {
-  return queue_fill_pattern(queue, command->copy.to.address, command->data, command->copy.size);
+static Error *fill(Stream *queue, const Command *command) {
+  return stream_fill_pattern(queue, command->copy.to.address, command->data, command->copy.size);
 }
 
 static bool can_reach(const Device *device, const OlAllocation *allocation) {

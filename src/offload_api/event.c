@@ -67,8 +67,8 @@ static void announce(ol_event_handle_t event) {
   pthread_cond_broadcast(&was_recorded);
 }
 
-static Error *record(Queue *queue, const Command *command) {
-  Error *error = queue_record(queue, command->event->mark);
+static Error *record(Stream *queue, const Command *command) {
+  Error *error = stream_record(queue, command->event->mark);
   command->event->failure = error_copy(error ? error : ol_failure_so_far(command->event->queue));
   announce(command->event);
   release(command->event);
@@ -115,16 +115,16 @@ ol_result_t ol_sync_event(ol_event_handle_t event) {
   return result_of(wait_for(event));
 }
 
-static Error *hold_up_host(Queue *queue, const Command *command) {
+static Error *hold_up_host(Stream *queue, const Command *command) {
   Error *error = wait_for(command->event);
   release(command->event);
   return error;
 }
 
-static Error *hold_up_stream(Queue *queue, const Command *command) {
+static Error *hold_up_stream(Stream *queue, const Command *command) {
   ol_event_handle_t event = command->event;
   Error *error = wait_until_recorded(event);
-  if (!error) error = queue_order_after(queue, event->device->core, event->mark);
+  if (!error) error = stream_order_after(queue, event->device->core, event->mark);
   release(event);
   return error;
 }

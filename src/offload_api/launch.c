@@ -40,14 +40,14 @@ static Error *fit_to_grid(ol_symbol_handle_t symbol, size_t shared_size, Command
   return grid_fit(symbol->device->core, &symbol->kernel, shared_size, &command->launch.shape);
 }
 
-static Error *launch(Queue *queue, const Command *command) {
+static Error *launch(Stream *queue, const Command *command) {
   ol_symbol_handle_t symbol = command->launch.symbol;
   Launch shape = command->launch.shape;
   shape.packed = command->data.size ? command->data.data : NULL;
   shape.packed_size = command->data.size;
   // A function that starts OpenMP teams must not be called inside one.
   shape.needs_own_thread = !symbol->device->core->info.runs_grids && omp_get_level() > 0;
-  Error *error = queue_launch(queue, &symbol->kernel, &shape);
+  Error *error = stream_launch(queue, &symbol->kernel, &shape);
   return UNLIKELY(error) ? error_wrap(error, "kernel %s", symbol->name) : NULL;
 }
 

@@ -102,11 +102,11 @@ ol_result_t ol_describe_mem(const void *address, ol_mem_info_t property, Answer 
 ol_result_t ol_mem_register(ol_device_handle_t device, void *host, size_t size,
                             ol_memory_register_flags_t flags, void **pinned) {
   OL_TRY(ol_open(device));
-  OL_TRY(result_of(pins_add(device->core, host, size)));
+  OL_TRY(result_of(page_locks_add(device->core, host, size)));
   *pinned = host;
   return OL_SUCCESS;
 }
 
 ol_result_t ol_mem_unregister(ol_device_handle_t device, void *host) {
-  return result_of(pins_remove(device->core, host));
+  return result_of(page_locks_remove(device->core, host));
 }

@@ -21,7 +21,7 @@ struct ol_queue_impl_t {
   pthread_mutex_t lock; // guards the rest
   pthread_cond_t caught_up;
   bool is_behind; // then `core` is the worker's, which uses it without the lock
-  Queue *core;
+  Stream *core;
   STAILQ_HEAD(, Waiting) backlog;
   Worker *worker;
   bool worker_has_job;
@@ -93,15 +93,15 @@ ol_result_t ol_submit(ol_queue_handle_t queue, const Command *command, bool *was
 }
 
 ol_result_t ol_run_now(ol_device_handle_t device, const Command *command) {
-  Queue *queue;
-  OL_TRY(result_of(queue_acquire(device->core, &queue)));
-  return result_of(queue_drain_and_release(queue, command->run(queue, command)));
+  Stream *queue;
+  OL_TRY(result_of(stream_acquire(device->core, &queue)));
+  return result_of(stream_drain_and_release(queue, command->run(queue, command)));
 }
 
 // Needs the queue's lock.
 static void wait_for(ol_queue_handle_t queue) {
   while (queue->is_behind) pthread_cond_wait(&queue->caught_up, &queue->lock);
-  queue->failure = error_first(queue->failure, queue_drain(queue->core));
+  queue->failure = error_first(queue->failure, stream_drain(queue->core));
   atomic_store_explicit(&queue->has_launches, false, memory_order_relaxed);
 }
 
@@ -129,7 +129,7 @@ void ol_wait_for_launches(ol_device_handle_t device) {
 // A thread that holds the lock may be waiting for the device.
 static bool is_empty(ol_queue_handle_t queue) {
   if (pthread_mutex_trylock(&queue->lock) != 0) return false;
-  bool has_finished = !queue->is_behind && queue_is_finished(queue->core);
+  bool has_finished = !queue->is_behind && stream_is_finished(queue->core);
   pthread_mutex_unlock(&queue->lock);
   return has_finished;
 }
@@ -157,7 +157,7 @@ static Error *add_queue(ol_device_handle_t device, ol_queue_handle_t *made) {
   *queue = (struct ol_queue_impl_t){
       .device = device, .lock = LOCK_INITIALIZER, .caught_up = PTHREAD_COND_INITIALIZER};
   STAILQ_INIT(&queue->backlog);
-  Error *error = queue_acquire(device->core, &queue->core);
+  Error *error = stream_acquire(device->core, &queue->core);
   if (error) {
     free(queue);
     return error;
@@ -200,8 +200,8 @@ void ol_destroy_all_queues(void) {
   }
 }
 
-static Error *call_host_function(Queue *queue, const Command *command) {
-  TRY(queue_drain(queue));
+static Error *call_host_function(Stream *queue, const Command *command) {
+  TRY(stream_drain(queue));
   command->call.function(command->call.argument);
   return NULL;
 }

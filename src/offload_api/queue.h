@@ -11,7 +11,7 @@ typedef struct Command Command;
 
 struct Command {
   // Called exactly once if the command is accepted, even after earlier ones have failed.
-  Error *(*run)(Queue *queue, const Command *command);
+  Error *(*run)(Stream *queue, const Command *command);
   bool blocks; // it may wait on the host, so the caller's thread must not run it
   bool is_launch;
   Bytes data; // the caller's; it is copied if the command has to wait

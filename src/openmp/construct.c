@@ -9,7 +9,7 @@
 enum {
   LEAST_SCRATCH = 32 * KIB,
   MOST_KEPT_SCRATCH = 1 * MIB,
-  CALM_AFTER_OVERLAP = 64,
+  COUNTDOWN_AFTER_OVERLAP = 64,
 };
 
 Error *construct_blame(Error *error, ConstructKind kind, const char *site,
@@ -39,8 +39,8 @@ static Error *blame(const Construct *construct, Error *error) {
 static bool is_watched(const Construct *construct) { return UNLIKELY(construct->plan.scope); }
 
 static Error *drain(Construct *construct) {
-  HOLD(&construct->queue_lock);
-  return queue_drain(construct->queue);
+  HOLD(&construct->stream_lock);
+  return stream_drain(construct->stream);
 }
 
 // Runs on a thread that the ticket holds up.
@@ -48,13 +48,13 @@ static Error *settle(Ticket *ticket) {
   Construct *construct = CONTAINER_OF(ticket->plan, Construct, plan);
   bool uploads_suffice = ticket == &ticket->plan->arrival && construct->arrivals_are_marked;
   return blame(construct,
-               uploads_suffice ? queue_wait_for_mark(construct->queue) : drain(construct));
+               uploads_suffice ? stream_wait_for_mark(construct->stream) : drain(construct));
 }
 
 static Error *create(Target *target, Construct **made) {
   Construct *construct = calloc(1, sizeof *construct);
   if (!construct) return error_out_of_host_memory();
-  Error *error = queue_acquire(target->device, &construct->queue);
+  Error *error = stream_acquire(target->device, &construct->stream);
   if (error) {
     free(construct);
     return error;
@@ -62,20 +62,20 @@ static Error *create(Target *target, Construct **made) {
   construct->target = target;
   construct->plan.device = target->number;
   construct->plan.arrival.settle = construct->plan.departure.settle = settle;
-  pthread_mutex_init(&construct->queue_lock, NULL);
+  pthread_mutex_init(&construct->stream_lock, NULL);
   HOLD(&target->lock);
   construct->next = target->constructs;
   target->constructs = *made = construct;
   return NULL;
 }
 
-static Construct *take_idle(Target *target, bool *is_calm) {
+static Construct *take_idle(Target *target, bool *is_exclusive) {
   HOLD(&target->lock);
   if (target->busy_constructs++)
-    target->calm_owed = CALM_AFTER_OVERLAP;
-  else if (target->calm_owed)
-    target->calm_owed--;
-  *is_calm = !target->calm_owed;
+    target->exclusive_countdown = COUNTDOWN_AFTER_OVERLAP;
+  else if (target->exclusive_countdown)
+    target->exclusive_countdown--;
+  *is_exclusive = !target->exclusive_countdown;
   Construct *construct = target->idle_constructs;
   if (construct) target->idle_constructs = construct->next_idle;
   return construct;
@@ -91,14 +91,14 @@ static void make_idle(Construct *construct) {
 
 Error *construct_begin(Target *target, ConstructKind kind, const char *site, bool is_nowait,
                        Construct **begun) {
-  bool is_calm;
-  Construct *construct = take_idle(target, &is_calm);
+  bool is_exclusive;
+  Construct *construct = take_idle(target, &is_exclusive);
   if (!construct) TRY(construct_blame(create(target, &construct), kind, site, NULL, target));
   map_plan_start(&construct->plan, target->table, kind);
   construct->plan.site = site;
   construct->plan.is_unified = registry_requirements() & REQUIRES_UNIFIED_MEMORY;
   construct->is_nowait = is_nowait;
-  construct->expects_no_company = is_calm && !is_nowait;
+  construct->is_exclusive = is_exclusive && !is_nowait;
   construct->kernel = NULL;
   construct->arrivals_are_marked = false;
   *begun = construct;
@@ -133,8 +133,8 @@ static Error *copy(Construct *construct, Direction direction) {
   const Plan *plan = &construct->plan;
   const Pieces *pieces = direction == TO_DEVICE ? &plan->uploads : &plan->downloads;
   const RowSets *row_sets = direction == TO_DEVICE ? &plan->row_uploads : &plan->row_downloads;
-  TRY(queue_copy(construct->queue, direction, pieces->items, pieces->count));
-  FOR_EACH (rows, row_sets) TRY(queue_copy_rows(construct->queue, direction, rows));
+  TRY(stream_copy(construct->stream, direction, pieces->items, pieces->count));
+  FOR_EACH (rows, row_sets) TRY(stream_copy_rows(construct->stream, direction, rows));
   return NULL;
 }
 
@@ -165,10 +165,10 @@ Error *construct_submit_data(Construct *construct) {
 static Error *share_arrivals(Construct *construct) {
   Plan *plan = &construct->plan;
   if (!plan->has_arrivals) return NULL;
-  if (!queue_has_work(construct->queue)) {
+  if (!stream_has_work(construct->stream)) {
     map_publish_arrivals(plan);
   } else if (map_arrivals_can_be_shared(plan)) {
-    TRY(queue_mark(construct->queue));
+    TRY(stream_mark(construct->stream));
     construct->arrivals_are_marked = true;
     map_offer(&plan->arrival);
   }
@@ -191,9 +191,9 @@ static Error *provide_scratch(Construct *construct, size_t record_size, size_t t
   construct->scratch_size = size;
   LaunchEnvironment *header = &construct->scratch_header;
   *header = (LaunchEnvironment){.records = construct->scratch + RECORDS_OFFSET};
-  return queue_copy(construct->queue, TO_DEVICE,
-                    &(Piece){.device = construct->scratch, .host = header, .size = sizeof *header},
-                    1);
+  return stream_copy(construct->stream, TO_DEVICE,
+                     &(Piece){.device = construct->scratch, .host = header, .size = sizeof *header},
+                     1);
 }
 
 static Error *gather_arguments(Construct *construct, const LaunchRequest *request, Launch *launch) {
@@ -214,17 +214,18 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
   if (!request->as_written) TRY(gather_arguments(construct, request, launch));
   atomic_store_explicit(&construct->kernel_is_running, true, memory_order_release);
   Error *error = is_watched(construct) ? watch_launch(construct, request, launch)
-                                       : queue_launch(construct->queue, &kernel->kernel, launch);
+                                       : stream_launch(construct->stream, &kernel->kernel, launch);
   atomic_store_explicit(&construct->kernel_is_running, false, memory_order_release);
   return error;
 }
 
-// A courier would have to wait for room behind another construct's kernel, which a copy does not.
+// A copy kernel would have to wait for room behind another construct's kernel, which a copy does
+// not.
 static Error *download_results(Construct *construct) {
   const Pieces *pieces = &construct->plan.downloads;
-  if (!construct->expects_no_company || is_watched(construct)) return copy(construct, TO_HOST);
-  return queue_download_behind(construct->queue, &construct->kernel->kernel, pieces->items,
-                               pieces->count);
+  if (!construct->is_exclusive || is_watched(construct)) return copy(construct, TO_HOST);
+  return stream_download_behind(construct->stream, &construct->kernel->kernel, pieces->items,
+                                pieces->count);
 }
 
 static Error *submit_kernel(Construct *construct, const LaunchRequest *request) {
@@ -258,9 +259,9 @@ void construct_detach(Construct *construct) {
 }
 
 bool construct_is_ready(Construct *construct) {
-  if (pthread_mutex_trylock(&construct->queue_lock) != 0) return false;
-  bool is_ready = queue_is_finished(construct->queue);
-  pthread_mutex_unlock(&construct->queue_lock);
+  if (pthread_mutex_trylock(&construct->stream_lock) != 0) return false;
+  bool is_ready = stream_is_finished(construct->stream);
+  pthread_mutex_unlock(&construct->stream_lock);
   return is_ready;
 }
 

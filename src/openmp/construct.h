@@ -1,8 +1,8 @@
-// Carries out one target or data construct: the planner's steps, on a queue, with one wait.
+// Carries out one target or data construct: the planner's steps, on a stream, with one wait.
 //
 //   construct_begin, fill in plan.items, construct_submit_*, [construct_detach,] construct_finish
 //
-// Constructs are kept and used again, with their queue and their memory, so a construct whose data
+// Constructs are kept and used again, with their stream and their memory, so a construct whose data
 // is all present allocates nothing. After any failure the program has to end.
 #pragma once
 
@@ -13,12 +13,12 @@ struct Construct {
   Target *target;
   Plan plan;
   bool is_nowait;
-  bool expects_no_company;       // for a while, the target's constructs have run one at a time
+  bool is_exclusive;             // for a while, the target's constructs have run one at a time
   TargetKernel *kernel;          // NULL for a data construct
   atomic_bool kernel_is_running; // only on a device whose kernels run inside the launch
 
-  Queue *queue;
-  pthread_mutex_t queue_lock; // once detached, other threads may drain the queue
+  Stream *stream;
+  pthread_mutex_t stream_lock; // once detached, other threads may drain the stream
   bool arrivals_are_marked;
 
   VECTOR(void *) arguments;

@@ -99,7 +99,7 @@ static Error *write_extra_environment(Target *target, const Program *program) {
   return program_write_global(program, EXTRA_ENVIRONMENT_SYMBOL, &environment, sizeof environment);
 }
 
-Error *setup_module(Target *target, const Binary *binary, const Program *program, Setup *setup) {
+Error *setup_program(Target *target, const Binary *binary, const Program *program, Setup *setup) {
   FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind == SYMBOL_VARIABLE) TRY(bind_variable(target, program, symbol, setup));
     if (symbol->kind == SYMBOL_INDIRECT) TRY(bind_function(target, program, symbol, setup));

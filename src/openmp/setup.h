@@ -10,7 +10,7 @@ typedef struct {
   uintptr_t indirect_calls;          // on the device
 } Setup;
 
-MUST_USE Error *setup_module(Target *target, const Binary *binary, const Program *program,
-                             Setup *setup);
+MUST_USE Error *setup_program(Target *target, const Binary *binary, const Program *program,
+                              Setup *setup);
 // Reads nothing of the binary, whose library may be gone.
 MUST_USE Error *setup_undo(Target *target, Setup *setup);

@@ -160,14 +160,14 @@ typedef struct {
 } Loading;
 
 // It does not wait for the lock, whose holder may be in an observer that needs the dynamic linker.
-// A library that begins to go from here on waits for the lock, in modules_finalize.
+// A library that begins to go from here on waits for the lock, in target_programs_finalize.
 static void try_to_load(void *argument) {
   Loading *loading = argument;
   pthread_mutex_t *lock = &loading->target->load_lock;
   if (pthread_mutex_trylock(lock) != 0) return;
   loading->has_lock = registry_is_at(loading->generation);
   if (loading->has_lock)
-    loading->error = modules_load(loading->target);
+    loading->error = target_programs_load(loading->target);
   else
     pthread_mutex_unlock(lock);
 }
@@ -188,9 +188,9 @@ static Loading lock_and_load(Target *target) {
 
 // A device on which nothing loads counts as absent, so that data and kernels fall back together.
 static Error *conclude_loading(Target *target, Error *error) {
-  error = error_first(error, modules_set_up(target));
+  error = error_first(error, target_programs_set_up(target));
   if (target->was_usable) return error_reclassify(error, ERROR_DEVICE);
-  if (!error && !target->needs_no_image) error = modules_explain_if_none_loaded(target);
+  if (!error && !target->needs_no_image) error = target_programs_explain_if_none_loaded(target);
   target->failure = error_first(target->failure, error_reclassify(error, ERROR_UNAVAILABLE));
   target->was_usable = !target->failure;
   return error_copy(target->failure);

@@ -12,29 +12,29 @@
 enum { MOST_TARGETS = 256 };
 
 typedef struct Construct Construct;
-typedef struct Module Module;
+typedef struct TargetProgram TargetProgram;
 
 typedef struct {
   Device *device;
   int number;
   MapTable *table;
-  atomic_bool needs_no_image; // it came from target_add_all
-  atomic_bool host_stood_in;  // it ran a region for this device, and no kernel has run here since
+  atomic_bool needs_no_image;  // it came from target_add_all
+  atomic_bool has_fallen_back; // it ran a region for this device, and no kernel has run here since
 
   pthread_mutex_t load_lock; // held while images are loaded; guards the next six
   Error *failure;            // once set, the device is never used
   bool is_open, was_usable;
   bool kernels_are_stale; // their index has to be made again
-  VECTOR(Module *) modules;
-  Module *departed_modules;     // unloaded, but not yet destroyed
-  atomic_uint generation;       // of the registry, when the modules last matched it
-  _Atomic(FaultRecord *) fault; // belongs to openmp/fault.c
+  VECTOR(TargetProgram *) programs;
+  TargetProgram *departed_programs; // unloaded, but not yet destroyed
+  atomic_uint generation;           // of the registry, when the programs last matched it
+  _Atomic(FaultRecord *) fault;     // belongs to openmp/fault.c
 
   pthread_mutex_t lock; // short; guards the next four
   RangeTree kernels;    // by the host's key
   Construct *idle_constructs;
   unsigned busy_constructs;
-  unsigned calm_owed; // constructs that have yet to run alone, since two last overlapped
+  unsigned exclusive_countdown; // constructs that have yet to run alone, since two last overlapped
   _Atomic(Construct *) constructs; // all that it has, newest first; never freed
 } Target;
 

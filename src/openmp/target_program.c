@@ -10,12 +10,12 @@
 #include <stdio.h>
 #include <string.h>
 
-struct Module {
+struct TargetProgram {
   Binary *binary;
   Error *failure; // why there is no usable program
   bool is_loaded, is_set_up, is_finalized;
   uint64_t load_time;
-  Module *next_departed;
+  TargetProgram *next_departed;
   Program program;
   Setup setup;
   AddressTables address_tables;
@@ -32,29 +32,30 @@ static Error *choose_image(const Target *target, const Binary *binary, const Ima
                       "build all parts of the program with the same --for");
 }
 
-static Error *run_listed(const Module *module, SymbolKind kind) {
-  FOR_EACH (symbol, &module->binary->symbols) {
-    if (symbol->kind == kind) TRY(program_run_alone(&module->program, symbol->name));
+static Error *run_listed(const TargetProgram *entry, SymbolKind kind) {
+  FOR_EACH (symbol, &entry->binary->symbols) {
+    if (symbol->kind == kind) TRY(program_run_alone(&entry->program, symbol->name));
   }
   return NULL;
 }
 
-static void announce(EventKind kind, const Target *target, const Module *module, uint64_t began) {
-  const Image *image = module->program.image;
-  const CompiledImage *compiled = module->program.compiled;
+static void announce(EventKind kind, const Target *target, const TargetProgram *entry,
+                     uint64_t began) {
+  const Image *image = entry->program.image;
+  const CompiledImage *compiled = entry->program.compiled;
   EMIT(kind, target->number,
-       .image = {&module->program, image->bytes.data, image->bytes.size, image->arch,
+       .image = {&entry->program, image->bytes.data, image->bytes.size, image->arch,
                  compiled && !compiled->was_cached, compiled && compiled->was_cached},
        .began = began, .ended = clock_now());
 }
 
-static Error *load(const Target *target, Module *module) {
+static Error *load(const Target *target, TargetProgram *entry) {
   const Image *image;
   uint64_t began = clock_now();
-  TRY(choose_image(target, module->binary, &image));
-  TRY(program_load(target->device, image, &module->program));
-  module->is_loaded = true;
-  module->load_time = clock_now() - began;
+  TRY(choose_image(target, entry->binary, &image));
+  TRY(program_load(target->device, image, &entry->program));
+  entry->is_loaded = true;
+  entry->load_time = clock_now() - began;
   return NULL;
 }
 
@@ -62,8 +63,8 @@ static Error *load(const Target *target, Module *module) {
 // target.
 static void *find_in_other_image(const char *name, const void *on_host, const void *context) {
   const Target *target = context;
-  FOR_EACH (slot, &target->modules) {
-    const Module *other = *slot;
+  FOR_EACH (slot, &target->programs) {
+    const TargetProgram *other = *slot;
     if (!other->is_loaded || !image_find_symbol(other->program.image, name) ||
         library_containing(on_host) != library_containing(other->binary->descriptor))
       continue;
@@ -74,63 +75,63 @@ static void *find_in_other_image(const char *name, const void *on_host, const vo
   return NULL;
 }
 
-static Error *set_up(Target *target, Module *module) {
+static Error *set_up(Target *target, TargetProgram *entry) {
   const Backend *backend = target->device->backend;
-  uint64_t began = clock_now() - module->load_time;
-  if (backend->rebind_imports && target->modules.count > 1)
-    TRY(backend->rebind_imports(module->program.module, find_in_other_image, target));
-  TRY(setup_module(target, module->binary, &module->program, &module->setup));
-  announce(EVENT_IMAGE_LOADED, target, module, began);
+  uint64_t began = clock_now() - entry->load_time;
+  if (backend->rebind_imports && target->programs.count > 1)
+    TRY(backend->rebind_imports(entry->program.handle, find_in_other_image, target));
+  TRY(setup_program(target, entry->binary, &entry->program, &entry->setup));
+  announce(EVENT_IMAGE_LOADED, target, entry, began);
   return NULL;
 }
 
-// A fault in the program's own code is no reason for the host to stand in, so it is returned.
-static Error *construct(Target *target, Module *module) {
-  Error *error = constructors_run(&module->program);
-  module->failure = error ? error : run_listed(module, SYMBOL_CONSTRUCTOR);
-  if (!module->failure || error_kind(module->failure) != ERROR_DEVICE) return NULL;
+// A fault in the program's own code is no reason to fall back to the host, so it is returned.
+static Error *construct(Target *target, TargetProgram *entry) {
+  Error *error = constructors_run(&entry->program);
+  entry->failure = error ? error : run_listed(entry, SYMBOL_CONSTRUCTOR);
+  if (!entry->failure || error_kind(entry->failure) != ERROR_DEVICE) return NULL;
   target->was_usable = true;
-  return error_copy(module->failure);
+  return error_copy(entry->failure);
 }
 
 // Its program is not loaded.
-static Error *destroy(Target *target, Module *module) {
-  Error *error = setup_undo(target, &module->setup);
-  error = error_first(error, host_addresses_withdraw(target, &module->address_tables));
-  registry_release(module->binary);
-  error_free(module->failure);
-  VECTOR_FREE(&module->kernels);
-  free(module);
+static Error *destroy(Target *target, TargetProgram *entry) {
+  Error *error = setup_undo(target, &entry->setup);
+  error = error_first(error, host_addresses_withdraw(target, &entry->address_tables));
+  registry_release(entry->binary);
+  error_free(entry->failure);
+  VECTOR_FREE(&entry->kernels);
+  free(entry);
   return error;
 }
 
-static Error *add_module(Target *target, Binary *binary) {
-  TRY(VECTOR_RESERVE(&target->modules, 1));
-  Module *module = calloc(1, sizeof *module);
-  if (!module) return error_out_of_host_memory();
-  registry_retain(module->binary = binary);
+static Error *add_program(Target *target, Binary *binary) {
+  TRY(VECTOR_RESERVE(&target->programs, 1));
+  TargetProgram *entry = calloc(1, sizeof *entry);
+  if (!entry) return error_out_of_host_memory();
+  registry_retain(entry->binary = binary);
   FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind != SYMBOL_KERNEL) continue;
     Error *error =
-        VECTOR_PUSH(&module->kernels,
-                    (TargetKernel){.key = symbol->address, .name = symbol->name, .module = module});
-    if (error) return error_first(error, destroy(target, module));
+        VECTOR_PUSH(&entry->kernels,
+                    (TargetKernel){.key = symbol->address, .name = symbol->name, .owner = entry});
+    if (error) return error_first(error, destroy(target, entry));
   }
-  module->failure = load(target, module);
-  VECTOR_PUT(&target->modules, module);
+  entry->failure = load(target, entry);
+  VECTOR_PUT(&target->programs, entry);
   return NULL;
 }
 
 // A kernel in an inline function has one key in every library that uses it. The first that loaded
 // serves, and another takes over when that one goes.
-static Error *index_kernels(Target *target, size_t module_count) {
+static Error *index_kernels(Target *target, size_t program_count) {
   HOLD(&target->lock);
   target->kernels_are_stale = true;
   range_tree_destroy(&target->kernels);
-  for (size_t i = 0; i < module_count; i++) {
-    FOR_EACH (kernel, &target->modules.items[i]->kernels) {
+  for (size_t i = 0; i < program_count; i++) {
+    FOR_EACH (kernel, &target->programs.items[i]->kernels) {
       const TargetKernel *known = range_tree_get(&target->kernels, (uintptr_t)kernel->key);
-      if (!known || known->module->failure)
+      if (!known || known->owner->failure)
         TRY(range_tree_put(&target->kernels, (uintptr_t)kernel->key, kernel));
     }
   }
@@ -146,21 +147,21 @@ static bool is_listed(const Binaries *binaries, const Binary *binary) {
 }
 
 static Error *drop_departed(Target *target, const Binaries *binaries) {
-  Module **modules = target->modules.items;
-  size_t kept = 0, count = target->modules.count;
+  TargetProgram **programs = target->programs.items;
+  size_t kept = 0, count = target->programs.count;
   for (size_t i = 0; i < count; i++) {
-    Module *module = modules[i];
-    if (!is_listed(binaries, module->binary)) continue;
-    modules[i] = modules[kept];
-    modules[kept++] = module;
+    TargetProgram *entry = programs[i];
+    if (!is_listed(binaries, entry->binary)) continue;
+    programs[i] = programs[kept];
+    programs[kept++] = entry;
   }
   if (kept == count) return NULL;
-  target->modules.count = kept;
+  target->programs.count = kept;
   Error *error = index_kernels(target, kept);
-  for (Module **slot = modules + kept; slot < modules + count; slot++) {
+  for (TargetProgram **slot = programs + kept; slot < programs + count; slot++) {
     if ((*slot)->is_loaded) error = error_first(error, program_unload(&(*slot)->program));
-    (*slot)->next_departed = target->departed_modules;
-    target->departed_modules = *slot;
+    (*slot)->next_departed = target->departed_programs;
+    target->departed_programs = *slot;
   }
   return error;
 }
@@ -168,12 +169,12 @@ static Error *drop_departed(Target *target, const Binaries *binaries) {
 // Both lists are in the order of registration, so what is new comes last.
 static Error *match(Target *target, const Binaries *binaries) {
   TRY(drop_departed(target, binaries));
-  while (target->modules.count < binaries->count)
-    TRY(add_module(target, binaries->items[target->modules.count]));
+  while (target->programs.count < binaries->count)
+    TRY(add_program(target, binaries->items[target->programs.count]));
   return NULL;
 }
 
-Error *modules_load(Target *target) {
+Error *target_programs_load(Target *target) {
   Binaries binaries = {0};
   TRY(registry_list(&binaries));
   Error *error = match(target, &binaries);
@@ -183,61 +184,60 @@ Error *modules_load(Target *target) {
 
 static Error *provide_address_tables(Target *target) {
   LoadedBinaries usable = {0};
-  TRY(VECTOR_RESERVE(&usable, target->modules.count));
-  FOR_EACH (slot, &target->modules) {
-    Module *module = *slot;
-    if (!module->failure)
-      VECTOR_PUT(&usable,
-                 (LoadedBinary){module->binary, &module->program, &module->address_tables});
+  TRY(VECTOR_RESERVE(&usable, target->programs.count));
+  FOR_EACH (slot, &target->programs) {
+    TargetProgram *entry = *slot;
+    if (!entry->failure)
+      VECTOR_PUT(&usable, (LoadedBinary){entry->binary, &entry->program, &entry->address_tables});
   }
   Error *error = host_addresses_provide(target, &usable);
   VECTOR_FREE(&usable);
   return error;
 }
 
-Error *modules_set_up(Target *target) {
-  bool some_departed = target->departed_modules;
-  for (Module *module; (module = target->departed_modules);) {
-    target->departed_modules = module->next_departed;
-    TRY(destroy(target, module));
+Error *target_programs_set_up(Target *target) {
+  bool some_departed = target->departed_programs;
+  for (TargetProgram *entry; (entry = target->departed_programs);) {
+    target->departed_programs = entry->next_departed;
+    TRY(destroy(target, entry));
   }
-  FOR_EACH (slot, &target->modules) {
-    Module *module = *slot;
-    if (module->is_set_up) continue;
-    target->kernels_are_stale = module->is_set_up = true;
-    if (!module->failure) module->failure = set_up(target, module);
-    if (!module->failure) TRY(construct(target, module));
+  FOR_EACH (slot, &target->programs) {
+    TargetProgram *entry = *slot;
+    if (entry->is_set_up) continue;
+    target->kernels_are_stale = entry->is_set_up = true;
+    if (!entry->failure) entry->failure = set_up(target, entry);
+    if (!entry->failure) TRY(construct(target, entry));
   }
   if (some_departed || target->kernels_are_stale) TRY(provide_address_tables(target));
-  return target->kernels_are_stale ? index_kernels(target, target->modules.count) : NULL;
+  return target->kernels_are_stale ? index_kernels(target, target->programs.count) : NULL;
 }
 
 // A failure of the driver says more than the lack of an image in some other library.
-Error *modules_explain_if_none_loaded(const Target *target) {
+Error *target_programs_explain_if_none_loaded(const Target *target) {
   const Error *reason = NULL;
-  FOR_EACH (module, &target->modules) {
-    if (!(*module)->failure) return NULL;
-    if (!reason || (*module)->program.image) reason = (*module)->failure;
+  FOR_EACH (entry, &target->programs) {
+    if (!(*entry)->failure) return NULL;
+    if (!reason || (*entry)->program.image) reason = (*entry)->failure;
   }
   return error_copy(reason);
 }
 
 static Error *finalize_on(Target *target, const void *descriptor) {
   HOLD(&target->load_lock);
-  FOR_EACH (slot, &target->modules) {
-    Module *module = *slot;
-    if (module->binary->descriptor != descriptor || !module->is_set_up || module->failure ||
-        module->is_finalized)
+  FOR_EACH (slot, &target->programs) {
+    TargetProgram *entry = *slot;
+    if (entry->binary->descriptor != descriptor || !entry->is_set_up || entry->failure ||
+        entry->is_finalized)
       continue;
-    module->is_finalized = true;
-    TRY(run_listed(module, SYMBOL_DESTRUCTOR));
-    TRY(destructors_run(&module->program));
-    announce(EVENT_IMAGE_RETIRED, target, module, clock_now());
+    entry->is_finalized = true;
+    TRY(run_listed(entry, SYMBOL_DESTRUCTOR));
+    TRY(destructors_run(&entry->program));
+    announce(EVENT_IMAGE_RETIRED, target, entry, clock_now());
   }
   return NULL;
 }
 
-Error *modules_finalize(const void *descriptor) {
+Error *target_programs_finalize(const void *descriptor) {
   Error *error = NULL;
   for (int i = 0; i < target_count_so_far(); i++)
     error = error_first(error, finalize_on(target_numbered(i), descriptor));
@@ -263,17 +263,17 @@ static Error *read_constant(const Image *image, const TargetKernel *kernel, cons
 // On first use, since a driver may load each function's code only then.
 static Error *resolve(Target *target, TargetKernel *kernel) {
   HOLD(&target->load_lock);
-  const Module *module = kernel->module;
+  const TargetProgram *entry = kernel->owner;
   if (kernel->is_resolved) return NULL;
-  TRY(error_reclassify(error_copy(module->failure), ERROR_UNAVAILABLE));
-  TRY(program_find_kernel(&module->program, kernel->name, &kernel->kernel));
-  const Image *image = module->program.image;
+  TRY(error_reclassify(error_copy(entry->failure), ERROR_UNAVAILABLE));
+  TRY(program_find_kernel(&entry->program, kernel->name, &kernel->kernel));
+  const Image *image = entry->program.image;
   TRY(read_constant(image, kernel, KERNEL_ENVIRONMENT_SUFFIX, &kernel->environment,
                     sizeof kernel->environment));
   TRY(read_constant(image, kernel, LASTPRIVATES_SUFFIX, &kernel->lastprivates,
                     sizeof kernel->lastprivates));
   if (target->device->info.runs_grids && kernel->environment.mode == MODE_BARE)
-    kernel->packed_size = grid_packed_size(&module->program, kernel->name, &kernel->kernel);
+    kernel->packed_size = grid_packed_size(&entry->program, kernel->name, &kernel->kernel);
   kernel->is_resolved = true;
   return NULL;
 }
@@ -283,7 +283,7 @@ static TargetKernel *look_up(Target *target, const void *key) {
   return range_tree_get(&target->kernels, (uintptr_t)key);
 }
 
-Error *modules_find_kernel(Target *target, const void *key, TargetKernel **found) {
+Error *target_programs_find_kernel(Target *target, const void *key, TargetKernel **found) {
   TargetKernel *kernel = *found = look_up(target, key);
   if (!kernel)
     return error_advise(error_new(ERROR_UNAVAILABLE, "no registered image holds its kernel"),

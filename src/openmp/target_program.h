@@ -8,7 +8,7 @@
 typedef struct {
   const char *name;
   const void *key;
-  Module *module;
+  TargetProgram *owner;
 
   atomic_bool is_resolved; // after which the next four are constant
   Kernel kernel;
@@ -22,13 +22,13 @@ typedef struct {
 // These three need the target's load lock. A binary that cannot be used fails none of them: its
 // kernels report it.
 // Loads the binaries that are new, and unloads those that are gone. It tells no observer.
-MUST_USE Error *modules_load(Target *target);
+MUST_USE Error *target_programs_load(Target *target);
 // Does all the rest, before the lock is let go. It loads and unloads nothing.
-MUST_USE Error *modules_set_up(Target *target);
-MUST_USE Error *modules_explain_if_none_loaded(const Target *target);
+MUST_USE Error *target_programs_set_up(Target *target);
+MUST_USE Error *target_programs_explain_if_none_loaded(const Target *target);
 
 // Runs the binary's device destructors on every target that has loaded it.
-MUST_USE Error *modules_finalize(const void *descriptor);
+MUST_USE Error *target_programs_finalize(const void *descriptor);
 
 // The target is prepared. Fails with ERROR_UNAVAILABLE if it has no code for the kernel.
-MUST_USE Error *modules_find_kernel(Target *target, const void *key, TargetKernel **kernel);
+MUST_USE Error *target_programs_find_kernel(Target *target, const void *key, TargetKernel **kernel);

@@ -24,7 +24,7 @@ Error *watch_begin(Construct *construct) {
 
   watch->is_timed = event_is_wanted(EVENT_COPY_FINISHED) || event_is_wanted(EVENT_KERNEL_FINISHED);
   watch->stopwatch.device = construct->target->device;
-  watch->stopwatch.queue = construct->queue;
+  watch->stopwatch.stream = construct->stream;
   return watch->is_timed ? stopwatch_reset(&watch->stopwatch) : NULL;
 }
 
@@ -86,8 +86,8 @@ static Error *queue_timed(Construct *construct, const Batch *batch, size_t size,
                  !construct->target->device->info.is_synchronous;
   TRY(is_tiny ? stopwatch_stamp_on_host(&watch->stopwatch, first) : stamp(watch, first));
   TRY(batch->rows
-          ? queue_copy_rows(construct->queue, batch->direction, batch->rows)
-          : queue_copy(construct->queue, batch->direction, batch->pieces, batch->piece_count));
+          ? stream_copy_rows(construct->stream, batch->direction, batch->rows)
+          : stream_copy(construct->stream, batch->direction, batch->pieces, batch->piece_count));
   *last = *first + 1;
   return is_tiny ? NULL : stamp(watch, last);
 }
@@ -162,7 +162,7 @@ Error *watch_launch(Construct *construct, const LaunchRequest *request, const La
   Lap *lap = VECTOR_PUT(&watch->laps, (Lap){event, .to = 1});
   tell(lap, EVENT_LAUNCH);
   TRY(stamp(watch, &lap->first_stamp));
-  TRY(queue_launch(construct->queue, kernel, launch));
+  TRY(stream_launch(construct->stream, kernel, launch));
   TRY(stamp(watch, &lap->last_stamp));
   tell(lap, EVENT_LAUNCH_QUEUED);
   return NULL;

@@ -6,7 +6,7 @@
 #include "openmp/map/plan.h"
 #include "runtime/stream/stopwatch.h"
 
-// A copy or kernel that is on the queue. It takes a part of the time between two stamps.
+// A copy or kernel that is on the stream. It takes a part of the time between two stamps.
 typedef struct {
   Event event;
   uint64_t tool_word;
@@ -33,6 +33,6 @@ void watch_end_step(Construct *construct, EventKind kind);
 MUST_USE Error *watch_copy(Construct *construct, Direction direction);
 MUST_USE Error *watch_launch(Construct *construct, const LaunchRequest *request,
                              const Launch *launch);
-// Tells what has finished. The queue has been drained.
+// Tells what has finished. The stream has been drained.
 MUST_USE Error *watch_collect(Construct *construct);
 void watch_end(Construct *construct);

@@ -129,7 +129,7 @@ bool library_imports(const void *address, const char *name) {
   return !name;
 }
 
-Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *taken) {
+Error *library_take_destructors(void *handle, Destructor replacement, Destructors *taken) {
   struct link_map *map;
   dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map);
   const Destructor *slots = (const Destructor *)dynamic_address(map, DT_FINI_ARRAY);
@@ -139,12 +139,12 @@ Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *
   const Elf64_Dyn *entry = dynamic_entry(map, DT_FINI);
   if (entry) {
     Destructor destructor = (Destructor)(map->l_addr + entry->d_un.d_ptr);
-    TRY(patch_slot((uintptr_t)&entry->d_un, (uintptr_t)stand_in - map->l_addr));
+    TRY(patch_slot((uintptr_t)&entry->d_un, (uintptr_t)replacement - map->l_addr));
     VECTOR_PUT(taken, destructor);
   }
   for (size_t i = 0; i < count; i++) {
     Destructor destructor = slots[i];
-    TRY(patch_slot((uintptr_t)&slots[i], (uintptr_t)stand_in));
+    TRY(patch_slot((uintptr_t)&slots[i], (uintptr_t)replacement));
     VECTOR_PUT(taken, destructor);
   }
   return NULL;

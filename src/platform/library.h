@@ -31,5 +31,5 @@ typedef void (*Destructor)(void);
 typedef VECTOR(Destructor) Destructors;
 
 // Appends the library's destructors to `taken`, the one that would run last first. The dynamic
-// linker calls `stand_in` in place of each.
-MUST_USE Error *library_take_destructors(void *handle, Destructor stand_in, Destructors *taken);
+// linker calls `replacement` in place of each.
+MUST_USE Error *library_take_destructors(void *handle, Destructor replacement, Destructors *taken);

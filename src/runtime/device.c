@@ -82,7 +82,7 @@ static Error *start(Device *device) {
   const DeviceLimits limits = {options.heap_size, options.stack_size};
   TRY(device->backend->open(device->index, &limits, &device->handle));
   TRY(pool_create(device->backend, device->handle, options.pool_limit, &device->pool));
-  return pipeline_create(device->backend, device->handle, &device->pipeline);
+  return parallel_copy_create(device->backend, device->handle, &device->parallel_copy);
 }
 
 Error *device_open(Device *device) {

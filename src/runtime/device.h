@@ -8,9 +8,9 @@
 #include <stdatomic.h>
 
 typedef struct Pool Pool;
-typedef struct Queue Queue;
-typedef struct Pipeline Pipeline;
-typedef struct Postman Postman;
+typedef struct Stream Stream;
+typedef struct ParallelCopy ParallelCopy;
+typedef struct HostCallServer HostCallServer;
 
 typedef struct {
   const Backend *backend;
@@ -20,18 +20,18 @@ typedef struct {
   // Constant once device_open has succeeded.
   BackendDevice *handle;
   Pool *pool;
-  Pipeline *pipeline;
+  ParallelCopy *parallel_copy;
 
   // For device code: see runtime/program/services.h and runtime/host_call/server.h.
   uintptr_t heap;
-  Postman *postman; // set under the lock, before any kernel with a mailbox runs
+  HostCallServer *server; // set under the lock, before any kernel with a mailbox runs
   atomic_bool has_unflushed_mail;
   _Atomic(Error *) mail_error;
 
   pthread_mutex_t lock; // guards the rest
   atomic_bool is_open;
   Error *open_error;
-  Queue *idle_queues;
+  Stream *idle_streams;
 } Device;
 
 typedef struct {

@@ -33,35 +33,34 @@ void flags_add_passes(const Toolchain *toolchain, Words *flags) {
 // The vendors' libm is written in a GPU's own instructions, so for a simulator its functions have
 // to stay calls.
 static void add_nvidia_devices(const Toolchain *toolchain, Words *flags) {
-  const Targets *targets = &toolchain->targets;
+  const Archs *archs = &toolchain->archs;
   ADD(flags, "-Xopenmp-target=" NVPTX,
-      string_format("--offload-arch=%s", words_join(&targets->nvidia, ",")),
+      string_format("--offload-arch=%s", words_join(&archs->nvidia, ",")),
       string_format("--cuda-path=%s", toolchain->toolkit.folder), "-Wno-unknown-cuda-version");
-  if (targets->sim && targets_have_real_nvidia(targets))
-    ADD(flags, "-Xarch_" SIM_ARCH, "-nogpulib");
+  if (archs->sim && archs_have_real_nvidia(archs)) ADD(flags, "-Xarch_" SIM_ARCH, "-nogpulib");
 }
 
 static void add_amd_devices(const Toolchain *toolchain, Words *flags) {
   ADD(flags, "-Xopenmp-target=" AMDGCN,
-      string_format("--offload-arch=%s", words_join(&toolchain->targets.amd, ",")));
+      string_format("--offload-arch=%s", words_join(&toolchain->archs.amd, ",")));
   if (!toolchain->rocm.bitcode) {
     // For this triple alone, or NVIDIA's images would lose their libm too.
     ADD(flags, "-Xopenmp-target=" AMDGCN, "-nogpulib");
     return;
   }
   ADD(flags, string_format("--rocm-device-lib-path=%s", toolchain->rocm.bitcode));
-  if (toolchain->targets.sim64) ADD(flags, "-Xarch_" SIM64_ARCH, "-nogpulib");
+  if (toolchain->archs.sim64) ADD(flags, "-Xarch_" SIM64_ARCH, "-nogpulib");
 }
 
 static void add_devices(const Toolchain *toolchain, Words *flags) {
-  const Targets *targets = &toolchain->targets;
+  const Archs *archs = &toolchain->archs;
   Words triples = {0};
-  if (targets->nvidia.count) ADD(&triples, NVPTX);
-  if (targets->amd.count) ADD(&triples, AMDGCN);
-  if (targets->cpu) ADD(&triples, toolchain->host_triple);
+  if (archs->nvidia.count) ADD(&triples, NVPTX);
+  if (archs->amd.count) ADD(&triples, AMDGCN);
+  if (archs->cpu) ADD(&triples, toolchain->host_triple);
   ADD(flags, "-fopenmp", string_format("-fopenmp-targets=%s", words_join(&triples, ",")));
-  if (targets->nvidia.count) add_nvidia_devices(toolchain, flags);
-  if (targets->amd.count) add_amd_devices(toolchain, flags);
+  if (archs->nvidia.count) add_nvidia_devices(toolchain, flags);
+  if (archs->amd.count) add_amd_devices(toolchain, flags);
 }
 
 // The driver keeps its own flags from NVIDIA's compilation, so each is given twice. These are the
@@ -85,8 +84,8 @@ static void add_pgo(const Toolchain *toolchain, Words *flags) {
 // alignment. The usual stubs pass each argument's address instead, to
 // include/cuda/ferry_cuda/launch.h.
 static void add_grid_preprocessing(const Toolchain *toolchain, Words *flags) {
-  const Targets *targets = &toolchain->targets;
-  const Words *gpus = toolchain->grid_language == GRID_HIP ? &targets->amd : &targets->nvidia;
+  const Archs *archs = &toolchain->archs;
+  const Words *gpus = toolchain->grid_language == GRID_HIP ? &archs->amd : &archs->nvidia;
   ADD(flags, "-foffload-via-llvm", "-Xarch_host", "-fno-offload-via-llvm", "-Xarch_device",
       "-fno-offload-via-llvm", "-nogpuinc",
       string_format("--offload-arch=%s", words_join(gpus, ",")),
@@ -141,7 +140,7 @@ static void add_compiling(const Toolchain *toolchain, Words *flags) {
   add_preprocessing(toolchain, flags);
   flags_add_source_places(flags);
   if (toolchain->grid_language) add_grid_compiling(toolchain, flags);
-  if (toolchain->targets.amd.count) add_amd_compiling(toolchain, flags);
+  if (toolchain->archs.amd.count) add_amd_compiling(toolchain, flags);
 }
 
 // Linking. A word that holds a path goes by -Xlinker, since -Wl would split it at a comma.
@@ -172,7 +171,7 @@ static void add_lto_in_wrapper(const Toolchain *toolchain, Words *flags) {
                   string_format("--offload-opt=-load-pass-plugin=%s", toolchain->compiler.plugin));
   add_for_wrapper(flags, string_format("--offload-opt=-passes=%s", link_pipeline(toolchain)));
   // The wrapper would otherwise go all the way to a GPU's code by itself.
-  if (targets_have_simulators(&toolchain->targets)) add_for_wrapper(flags, "--clang-backend");
+  if (archs_have_simulators(&toolchain->archs)) add_for_wrapper(flags, "--clang-backend");
 }
 
 static void add_lto_in_linker(const Toolchain *toolchain, const char *triple, Words *flags) {
@@ -194,7 +193,7 @@ static void add_linker_shim(const Toolchain *toolchain, const char *triple, Word
 
 static void add_gpu_linking(const Toolchain *toolchain, const char *triple, Words *flags) {
   if (!toolchain->compiler.release->wrapper_runs_lto) add_lto_in_linker(toolchain, triple, flags);
-  if (targets_have_simulators(&toolchain->targets) || toolchain->counts_branches)
+  if (archs_have_simulators(&toolchain->archs) || toolchain->counts_branches)
     add_linker_shim(toolchain, triple, flags);
 }
 
@@ -206,7 +205,7 @@ static void add_nvidia_linking(const Toolchain *toolchain, Words *flags) {
     add_for_device_linker(toolchain, NVPTX,
                           string_format("-L%s/nvptx", toolchain->compiler.support), flags);
     add_for_device_linker(toolchain, NVPTX, string_format("--cuda-path=%s", toolkit), flags);
-  } else if (!targets_have_simulators(&toolchain->targets)) {
+  } else if (!archs_have_simulators(&toolchain->archs)) {
     add_for_device_driver(toolchain, NVPTX, string_format("-B%s/bin", toolkit), flags);
   }
 }
@@ -225,7 +224,7 @@ static void add_amd_linking(const Toolchain *toolchain, Words *flags) {
 }
 
 static void add_linking(const Toolchain *toolchain, Words *flags) {
-  const Targets *targets = &toolchain->targets;
+  const Archs *archs = &toolchain->archs;
   bool wrapper_runs_lto = toolchain->compiler.release->wrapper_runs_lto;
   Words settings = link_settings_words(toolchain);
   FOR_EACH (word, &settings) add_for_wrapper(flags, *word);
@@ -234,11 +233,11 @@ static void add_linking(const Toolchain *toolchain, Words *flags) {
       library_folder());
   // See host_imports_init_allocator.
   ADD(flags, "-Wl,--wrap=omp_init_allocator");
-  if (wrapper_runs_lto && targets_have_gpus(targets)) add_lto_in_wrapper(toolchain, flags);
-  if (targets->nvidia.count) add_nvidia_linking(toolchain, flags);
-  if (targets->amd.count) add_amd_linking(toolchain, flags);
+  if (wrapper_runs_lto && archs_have_gpus(archs)) add_lto_in_wrapper(toolchain, flags);
+  if (archs->nvidia.count) add_nvidia_linking(toolchain, flags);
+  if (archs->amd.count) add_amd_linking(toolchain, flags);
   // Only lld can stop at bitcode.
-  if (toolchain->embeds_bitcode && targets->cpu && !wrapper_runs_lto)
+  if (toolchain->embeds_bitcode && archs->cpu && !wrapper_runs_lto)
     add_for_device_driver(toolchain, toolchain->host_triple, "-fuse-ld=lld", flags);
   if (toolchain->checks) ADD(flags, "-lferry-hooks");
 }
@@ -266,7 +265,7 @@ static void add_instrumentation(Words *flags) {
 }
 
 void flags_add_last(const Toolchain *toolchain, Words *flags) {
-  if (!toolchain->checks && !targets_have_gpus(&toolchain->targets)) return;
+  if (!toolchain->checks && !archs_have_gpus(&toolchain->archs)) return;
   ADD(flags, "--start-no-unused-arguments");
   if (toolchain->checks)
     add_instrumentation(flags);

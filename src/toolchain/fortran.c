@@ -33,11 +33,11 @@ static void add_gpus(Devices *devices, const char *triple, const Words *processo
 }
 
 static Devices devices_of(const Toolchain *toolchain) {
-  const Targets *targets = &toolchain->targets;
+  const Archs *archs = &toolchain->archs;
   Devices devices = {0};
-  add_gpus(&devices, NVPTX, &targets->nvidia);
-  add_gpus(&devices, AMDGCN, &targets->amd);
-  if (targets->cpu) require(VECTOR_PUSH(&devices, (Device){toolchain->host_triple, NULL}));
+  add_gpus(&devices, NVPTX, &archs->nvidia);
+  add_gpus(&devices, AMDGCN, &archs->amd);
+  if (archs->cpu) require(VECTOR_PUSH(&devices, (Device){toolchain->host_triple, NULL}));
   return devices;
 }
 
@@ -133,7 +133,7 @@ static Words host_command(const Build *build, const FortranSource *source) {
 // The passes link what a file needs of these.
 static Words math_libraries(const Toolchain *toolchain, const Device *device) {
   Words libraries = {0};
-  if (targets_simulate(&toolchain->targets, device->processor)) return libraries;
+  if (archs_simulate(&toolchain->archs, device->processor)) return libraries;
   if (strcmp(device->triple, AMDGCN) == 0)
     return rocm_libraries(&toolchain->rocm, device->processor);
   ADD(&libraries, string_format("%s/nvvm/libdevice/libdevice.10.bc", toolchain->toolkit.folder));

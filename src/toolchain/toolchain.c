@@ -11,29 +11,29 @@ enum { OLDEST_CODE_OBJECT = 5 };
 
 static Error *check_release(const Toolchain *toolchain) {
   const Release *release = toolchain->compiler.release;
-  if (release->has_passes || !targets_have_gpus(&toolchain->targets)) return NULL;
+  if (release->has_passes || !archs_have_gpus(&toolchain->archs)) return NULL;
   return error_advise(error_new(ERROR_UNAVAILABLE, "clang %u cannot build for %s", release->number,
-                                targets_name(&toolchain->targets)),
+                                archs_name(&toolchain->archs)),
                       "use --for=cpu, or clang %u", NEWEST_RELEASE_THAT(has_passes)->number);
 }
 
 static Error *check_grid_language(const Toolchain *toolchain) {
   if (!toolchain->grid_language) return NULL;
-  const Targets *targets = &toolchain->targets;
+  const Archs *archs = &toolchain->archs;
   bool is_hip = toolchain->grid_language == GRID_HIP;
   const char *language = is_hip ? "HIP" : "CUDA";
   if (!toolchain->compiler.release->builds_grid_languages)
     return error_advise(error_new(ERROR_UNAVAILABLE, "clang %u cannot build %s for Ferry",
                                   toolchain->compiler.release->number, language),
                         "use clang %u", NEWEST_RELEASE_THAT(builds_grid_languages)->number);
-  if (!targets->cpu && !(is_hip ? targets->nvidia.count : targets->amd.count)) return NULL;
+  if (!archs->cpu && !(is_hip ? archs->nvidia.count : archs->amd.count)) return NULL;
   return error_advise(
-      error_new(ERROR_INVALID, "%s cannot be built for %s", language, targets_name(targets)),
+      error_new(ERROR_INVALID, "%s cannot be built for %s", language, archs_name(archs)),
       "name only %s in --for", is_hip ? "AMD GPUs or sim64" : "NVIDIA GPUs or sim");
 }
 
-static Error *check_simulators(const Targets *targets) {
-  if (!targets_have_simulators(targets) || file_exists(support_path("ferry-ir"))) return NULL;
+static Error *check_simulators(const Archs *archs) {
+  if (!archs_have_simulators(archs) || file_exists(support_path("ferry-ir"))) return NULL;
   return error_advise(error_new(ERROR_UNAVAILABLE, "Ferry was built without its simulators"),
                       "install llvm-%u-dev and clang-%u (`make deps` does), and build it again",
                       releases->number, releases->number);
@@ -50,8 +50,8 @@ static Error *check_amd_processor(const char *target_id) {
 // clang stops if the libraries lack anything that it looks for, even when the program needs none of
 // them. So they are used only if they are complete. The simulator needs none.
 static Error *choose_rocm(const CommandLine *line, Toolchain *toolchain) {
-  const Targets *targets = &toolchain->targets;
-  if (!targets->amd.count) return NULL;
+  const Archs *archs = &toolchain->archs;
+  if (!archs->amd.count) return NULL;
   const char *given = words_last_after(&line->rest, "-mcode-object-version=");
   unsigned version =
       given ? (unsigned)strtoul(given, NULL, 10) : toolchain->compiler.release->code_object_version;
@@ -61,9 +61,9 @@ static Error *choose_rocm(const CommandLine *line, Toolchain *toolchain) {
   Error *error = rocm_find(&line->rest, &toolchain->rocm);
   if (error && error_kind(error) == ERROR_INVALID) return error;
   error_free(error);
-  if (!targets_have_real_amd(targets)) toolchain->rocm.bitcode = NULL;
-  FOR_EACH (target, &targets->amd) {
-    if (targets_simulate(targets, *target)) continue;
+  if (!archs_have_real_amd(archs)) toolchain->rocm.bitcode = NULL;
+  FOR_EACH (target, &archs->amd) {
+    if (archs_simulate(archs, *target)) continue;
     TRY(check_amd_processor(*target));
     if (!rocm_serves(&toolchain->rocm, *target, version)) toolchain->rocm.bitcode = NULL;
   }
@@ -71,13 +71,13 @@ static Error *choose_rocm(const CommandLine *line, Toolchain *toolchain) {
 }
 
 static Error *choose_toolkit(const CommandLine *line, Toolchain *toolchain) {
-  const Targets *targets = &toolchain->targets;
-  if (targets->sim) toolchain->toolkit.folder = support_path("simulator/toolkit");
-  if (!targets_have_real_nvidia(targets)) return NULL;
+  const Archs *archs = &toolchain->archs;
+  if (archs->sim) toolchain->toolkit.folder = support_path("simulator/toolkit");
+  if (!archs_have_real_nvidia(archs)) return NULL;
   TRY(error_wrap(toolkit_find(line->cuda_path, &toolchain->toolkit), "cannot build for %s",
-                 targets->nvidia.items[0]));
-  FOR_EACH (arch, &targets->nvidia)
-    if (!targets_simulate(targets, *arch)) TRY(toolkit_check(&toolchain->toolkit, *arch));
+                 archs->nvidia.items[0]));
+  FOR_EACH (arch, &archs->nvidia)
+    if (!archs_simulate(archs, *arch)) TRY(toolkit_check(&toolchain->toolkit, *arch));
   return NULL;
 }
 
@@ -85,22 +85,22 @@ static Error *choose_tools(const CommandLine *line, Toolchain *toolchain) {
   TRY(check_release(toolchain));
   TRY(check_grid_language(toolchain));
   TRY(choose_rocm(line, toolchain));
-  TRY(check_simulators(&toolchain->targets));
+  TRY(check_simulators(&toolchain->archs));
   return choose_toolkit(line, toolchain);
 }
 
 // Nobody asked for the GPU by name, so the CPU device will do if the tools for it are missing. That
 // device runs no grids, so a machine with no GPU builds CUDA and HIP for a simulator.
 static Error *choose_for_this_machine(const CommandLine *line, Toolchain *toolchain) {
-  toolchain->targets = targets_of_this_machine();
-  if (toolchain->grid_language && toolchain->targets.cpu) {
-    toolchain->targets = (Targets){0};
-    TRY(targets_add(&toolchain->targets, toolchain->grid_language == GRID_HIP ? "sim64" : "sim"));
+  toolchain->archs = archs_of_this_machine();
+  if (toolchain->grid_language && toolchain->archs.cpu) {
+    toolchain->archs = (Archs){0};
+    TRY(archs_add(&toolchain->archs, toolchain->grid_language == GRID_HIP ? "sim64" : "sim"));
   }
   Error *error = choose_tools(line, toolchain);
   if (!error || toolchain->grid_language) return error;
   log_error("warning", error, "Building for the CPU device instead.");
-  toolchain->targets = (Targets){.cpu = true};
+  toolchain->archs = (Archs){.cpu = true};
   return NULL;
 }
 
@@ -114,11 +114,11 @@ static Error *choose_for_checking(const CommandLine *line, Toolchain *toolchain)
   if (toolchain->grid_language)
     return error_advise(error_new(ERROR_INVALID, "--check cannot instrument CUDA or HIP"),
                         "leave it out; `ferry check` still finds what the runtime's events show");
-  Targets asked = {0};
-  if (line->for_list) TRY(targets_add(&asked, line->for_list));
-  if (targets_have_gpus(&asked))
-    log_line("warning: --check builds for the CPU device alone, not for %s.", targets_name(&asked));
-  toolchain->targets = (Targets){.cpu = true};
+  Archs asked = {0};
+  if (line->for_list) TRY(archs_add(&asked, line->for_list));
+  if (archs_have_gpus(&asked))
+    log_line("warning: --check builds for the CPU device alone, not for %s.", archs_name(&asked));
+  toolchain->archs = (Archs){.cpu = true};
   return NULL;
 }
 
@@ -144,10 +144,10 @@ static Error *check_pgo(const CommandLine *line, Language language, const Releas
   return line->branch_profile ? check_branch_profile(line->branch_profile, release) : NULL;
 }
 
-static Error *read_targets(const CommandLine *line, Targets *targets) {
-  if (line->for_list) return targets_add(targets, line->for_list);
-  if (options.build_for) return error_wrap(targets_add(targets, options.build_for), "FERRY_FOR");
-  return targets_add(targets, words_join(&line->offload_targets, ","));
+static Error *read_targets(const CommandLine *line, Archs *archs) {
+  if (line->for_list) return archs_add(archs, line->for_list);
+  if (options.build_for) return error_wrap(archs_add(archs, options.build_for), "FERRY_FOR");
+  return archs_add(archs, words_join(&line->offload_targets, ","));
 }
 
 Error *toolchain_choose(const CommandLine *line, Language language, Toolchain *toolchain) {
@@ -168,7 +168,7 @@ Error *toolchain_choose(const CommandLine *line, Language language, Toolchain *t
   TRY(compiler_find(line->compiler, language, &toolchain->compiler));
   TRY(check_pgo(line, language, toolchain->compiler.release));
   if (line->checks) return choose_for_checking(line, toolchain);
-  TRY(read_targets(line, &toolchain->targets));
-  if (targets_are_empty(&toolchain->targets)) return choose_for_this_machine(line, toolchain);
+  TRY(read_targets(line, &toolchain->archs));
+  if (archs_are_empty(&toolchain->archs)) return choose_for_this_machine(line, toolchain);
   return choose_tools(line, toolchain);
 }

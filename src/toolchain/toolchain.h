@@ -1,15 +1,15 @@
 // The tools and devices that one command builds with, and what it asks of them.
 #pragma once
 
+#include "toolchain/archs.h"
 #include "toolchain/command_line.h"
 #include "toolchain/compiler.h"
 #include "toolchain/rocm.h"
-#include "toolchain/targets.h"
 #include "toolchain/toolkit.h"
 
 typedef struct {
   Compiler compiler;
-  Targets targets;
+  Archs archs;
   GridLanguage grid_language;
   const char *host_triple; // which is the CPU device's too
   Toolkit toolkit;         // if there is an NVIDIA target

@@ -25,7 +25,7 @@ static void run(void) {
   // CHECK: step small arrays
   // CHECK-NEXT: cuMemcpyHtoDAsync 512
   // CHECK-NEXT: cuLaunchKernel 1 x 128
-  // CHECK-NEXT: run_courier 512
+  // CHECK-NEXT: run_copy_kernel 512
   // CHECK-NEXT: cuStreamSynchronize
   step("small arrays");
 #pragma omp target teams distribute parallel for map(tofrom : a, b)
@@ -34,7 +34,7 @@ static void run(void) {
   // CHECK-NEXT: step deep copy
   // CHECK-NEXT: cuMemcpyHtoDAsync
   // CHECK-NEXT: cuLaunchKernel
-  // CHECK-NEXT: run_courier
+  // CHECK-NEXT: run_copy_kernel
   // CHECK-NEXT: cuStreamSynchronize
   step("deep copy");
 #pragma omp target teams distribute parallel for map(tofrom : cells[0 : 100])
@@ -55,7 +55,7 @@ static void run(void) {
   // CHECK-NEXT: step reduction
   // CHECK-NEXT: cuMemsetD8Async 8
   // CHECK-NEXT: cuLaunchKernel 1600 x 128
-  // CHECK-NEXT: run_courier 8
+  // CHECK-NEXT: run_copy_kernel 8
   // CHECK-NEXT: cuStreamSynchronize
   step("reduction");
 #pragma omp target teams distribute parallel for reduction(+ : sum)

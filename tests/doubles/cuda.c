@@ -1,5 +1,5 @@
-// A strict stand-in for NVIDIA's driver. It runs no kernel but the courier, moves real bytes, and
-// aborts on any call that the real driver's documentation forbids.
+// A strict stand-in for NVIDIA's driver. It runs no kernel but the copy kernel, moves real bytes,
+// and aborts on any call that the real driver's documentation forbids.
 //
 // The host cannot read its device addresses. A copy of page-locked memory happens only when the
 // stream is waited for, so a missing wait shows as wrong data. These variables shape it:
@@ -12,11 +12,11 @@
 //   CUDA_DOUBLE_LOG=1                prints the calls that allocate, queue work or wait
 #include "backend/cuda/api.h"
 #include "base/file.h"
-#include "platform/lock.h"
 #include "base/range_tree.h"
 #include "base/text.h"
 #include "base/vector.h"
-#include "wire/courier.h"
+#include "platform/lock.h"
+#include "wire/copy_kernel.h"
 
 #include <spawn.h>
 #include <stdio.h>
@@ -62,7 +62,7 @@ static struct CUctx_st {
   char unused;
 } contexts[8];
 static _Thread_local CUcontext current;
-static char courier; // its address is that kernel's handle
+static char copy_kernel; // its address is that kernel's handle
 
 static long setting(const char *name, long fallback) {
   const char *value = getenv(name);
@@ -315,7 +315,7 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
   CALL_IN_CONTEXT();
-  *function = strcmp(name, COURIER_SYMBOL) == 0 ? (CUfunction)&courier : (CUfunction)module;
+  *function = strcmp(name, COPY_KERNEL_SYMBOL) == 0 ? (CUfunction)&copy_kernel : (CUfunction)module;
   return CUDA_SUCCESS;
 }
 
@@ -501,7 +501,7 @@ CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char byte, size_t size, C
   return enqueue(stream, (Work){backing(address, size), NULL, size, .byte = byte}, NULL);
 }
 
-static CUresult run_courier(CUstream stream, void **arguments, size_t threads) {
+static CUresult run_copy_kernel(CUstream stream, void **arguments, size_t threads) {
   char *to = *(char **)arguments[0];
   size_t size = *(uint64_t *)arguments[2];
   LOG(" %zu", size);
@@ -514,8 +514,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_size,
                         CUstream stream, void **arguments, void **extra) {
   CALL_IN_CONTEXT();
-  if (function == (CUfunction)&courier)
-    return run_courier(stream, arguments, (size_t)grid_x * block_x);
+  if (function == (CUfunction)&copy_kernel)
+    return run_copy_kernel(stream, arguments, (size_t)grid_x * block_x);
   LOG(" %u x %u", grid_x * grid_y * grid_z, block_x * block_y * block_z);
   insist(grid_x && grid_y && grid_z && block_x * block_y * block_z - 1 < 1024,
          "a launch must have a valid shape");

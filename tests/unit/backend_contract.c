@@ -37,7 +37,8 @@ static void every_kind_of_memory_is_aligned_and_can_run_out(void **state) {
   for (MemoryKind kind = MEMORY_DEVICE; kind <= MEMORY_SHARED; kind++) {
     assert_ok(backend->allocate(device->handle, kind, 100, &address));
     assert_int_equal(address % BACKEND_ALIGNMENT, 0);
-    if (kind == MEMORY_HOST) assert_true(backend->is_pinned(device->handle, (void *)address, 100));
+    if (kind == MEMORY_HOST)
+      assert_true(backend->is_page_locked(device->handle, (void *)address, 100));
     assert_ok(backend->release(device->handle, kind, address));
   }
   assert_refused(backend->allocate(device->handle, MEMORY_DEVICE, SIZE_MAX, &address),
@@ -45,14 +46,14 @@ static void every_kind_of_memory_is_aligned_and_can_run_out(void **state) {
 }
 
 static void copies_of_every_size_arrive(void **state) {
-  const size_t sizes[] = {1, 4097, 256 * KIB + 1, 3 * MIB + 5, PIPELINE_SMALLEST_COPY + 12345};
+  const size_t sizes[] = {1, 4097, 256 * KIB + 1, 3 * MIB + 5, SMALLEST_PARALLEL_COPY + 12345};
   for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
     size_t size = sizes[i / 2];
     uint8_t *data = random_bytes(size, (unsigned)i);
     Place first = on_device(size), second = on_device(size);
-    if (i % 2) assert_ok(device->backend->pin(device->handle, data, size));
+    if (i % 2) assert_ok(device->backend->page_lock(device->handle, data, size));
     assert_ok(transfer(first, place_on_host(data), size));
-    if (i % 2) assert_ok(device->backend->unpin(device->handle, data));
+    if (i % 2) assert_ok(device->backend->page_unlock(device->handle, data));
     assert_ok(transfer(second, first, size));
     assert_ok(transfer_fill(first, 0x5a, size));
     assert_holds_and_free(second, data, size);
@@ -78,16 +79,16 @@ static void pieces_move_and_nothing_between_them_does(void **state) {
     assert_ok(VECTOR_PUSH(&pieces, (Piece){place.address + at, data + at, size, at > 0, touches}));
     memcpy(expected + at, data + at, size);
   }
-  Queue *queue;
-  assert_ok(queue_acquire(device, &queue));
-  assert_ok(queue_copy(queue, TO_DEVICE, pieces.items, pieces.count));
-  assert_ok(queue_mark(queue));
-  assert_ok(queue_wait_for_mark(queue));
+  Stream *queue;
+  assert_ok(stream_acquire(device, &queue));
+  assert_ok(stream_copy(queue, TO_DEVICE, pieces.items, pieces.count));
+  assert_ok(stream_mark(queue));
+  assert_ok(stream_wait_for_mark(queue));
   FOR_EACH (piece, &pieces) piece->host = back + (piece->device - place.address);
-  assert_ok(queue_copy(queue, TO_HOST, pieces.items, pieces.count));
-  while (!queue_is_finished(queue)) {
+  assert_ok(stream_copy(queue, TO_HOST, pieces.items, pieces.count));
+  while (!stream_is_finished(queue)) {
   }
-  assert_ok(queue_drain_and_release(queue, NULL));
+  assert_ok(stream_drain_and_release(queue, NULL));
   FOR_EACH (piece, &pieces)
     assert_memory_equal(piece->host, data + (piece->device - place.address), piece->size);
   assert_holds_and_free(place, expected, SIZE);
@@ -100,11 +101,11 @@ static void rows_keep_their_pitches(void **state) {
   const size_t size = (size_t)ROWS * DEVICE_PITCH;
   uint8_t *data = random_bytes((size_t)ROWS * HOST_PITCH, 4), *expected = calloc(size, 1);
   Place place = on_device(size);
-  Queue *queue;
-  assert_ok(queue_acquire(device, &queue));
-  assert_ok(queue_fill(queue, place.address, 0, size));
+  Stream *queue;
+  assert_ok(stream_acquire(device, &queue));
+  assert_ok(stream_fill(queue, place.address, 0, size));
   const Rows rows = {place.address, data, ROW, ROWS, DEVICE_PITCH, HOST_PITCH};
-  assert_ok(queue_drain_and_release(queue, queue_copy_rows(queue, TO_DEVICE, &rows)));
+  assert_ok(stream_drain_and_release(queue, stream_copy_rows(queue, TO_DEVICE, &rows)));
   for (size_t row = 0; row < ROWS; row++)
     memcpy(expected + row * DEVICE_PITCH, data + row * HOST_PITCH, ROW);
   assert_holds_and_free(place, expected, size);
@@ -117,34 +118,34 @@ static void an_event_orders_another_queue_after_a_fill(void **state) {
   uint8_t expected[SIZE];
   for (size_t i = 0; i < SIZE; i++) expected[i] = (uint8_t)"abc"[i % 3];
   Place filled = on_device(SIZE), copied = on_device(SIZE);
-  Queue *first, *second;
+  Stream *first, *second;
   BackendEvent *event;
-  assert_ok(queue_acquire(device, &first));
-  assert_ok(queue_acquire(device, &second));
+  assert_ok(stream_acquire(device, &first));
+  assert_ok(stream_acquire(device, &second));
   assert_ok(backend->create_event(device->handle, &event));
-  assert_ok(queue_fill_pattern(first, filled.address, (Bytes){expected, 3}, SIZE));
-  assert_ok(queue_record(first, event));
-  assert_ok(queue_order_after(second, device, event));
-  assert_ok(queue_drain_and_release(
-      second, queue_copy_on_device(second, copied.address, filled.address, SIZE)));
+  assert_ok(stream_fill_pattern(first, filled.address, (Bytes){expected, 3}, SIZE));
+  assert_ok(stream_record(first, event));
+  assert_ok(stream_order_after(second, device, event));
+  assert_ok(stream_drain_and_release(
+      second, stream_copy_on_device(second, copied.address, filled.address, SIZE)));
   bool is_reached = device->info.is_synchronous;
   if (!is_reached) assert_ok(backend->query_event(device->handle, event, &is_reached));
   assert_true(is_reached);
   assert_holds_and_free(copied, expected, SIZE);
-  assert_ok(queue_drain_and_release(first, NULL));
+  assert_ok(stream_drain_and_release(first, NULL));
   assert_holds_and_free(filled, expected, SIZE);
 }
 
 static void a_pinned_range_counts_its_users(void **state) {
   char *host = malloc(MIB);
-  assert_ok(pins_add(device, host + KIB, 64 * KIB));
-  assert_ok(pins_add(device, host + 2 * KIB, KIB));
-  assert_refused(pins_add(device, host, 2 * KIB), ERROR_INVALID, "partly");
-  assert_refused(pins_add(device, host + 64 * KIB, 2 * KIB), ERROR_INVALID, "partly");
-  assert_ok(pins_remove(device, host + KIB));
-  assert_true(device->backend->is_pinned(device->handle, host + KIB, 64 * KIB));
-  assert_ok(pins_remove(device, host + 2 * KIB));
-  assert_refused(pins_remove(device, host + KIB), ERROR_INVALID, "not in page-locked memory");
+  assert_ok(page_locks_add(device, host + KIB, 64 * KIB));
+  assert_ok(page_locks_add(device, host + 2 * KIB, KIB));
+  assert_refused(page_locks_add(device, host, 2 * KIB), ERROR_INVALID, "partly");
+  assert_refused(page_locks_add(device, host + 64 * KIB, 2 * KIB), ERROR_INVALID, "partly");
+  assert_ok(page_locks_remove(device, host + KIB));
+  assert_true(device->backend->is_page_locked(device->handle, host + KIB, 64 * KIB));
+  assert_ok(page_locks_remove(device, host + 2 * KIB));
+  assert_refused(page_locks_remove(device, host + KIB), ERROR_INVALID, "not in page-locked memory");
   free(host);
 }
 
@@ -154,18 +155,18 @@ static void a_long_chain_runs_in_order(void **state) {
   const Backend *backend = device->backend;
   uint8_t expected[LINKS + 1];
   Place place = on_device(sizeof expected);
-  Queue *queue;
+  Stream *queue;
   BackendEvent *events[2] = {0};
-  assert_ok(queue_acquire(device, &queue));
+  assert_ok(stream_acquire(device, &queue));
   for (int i = 0; backend->create_timed_event && i < 2; i++)
     assert_ok(backend->create_timed_event(device->handle, &events[i]));
-  assert_ok(queue_fill(queue, place.address, 0, sizeof expected));
-  assert_ok(queue_fill(queue, place.address, 7, 1));
+  assert_ok(stream_fill(queue, place.address, 0, sizeof expected));
+  assert_ok(stream_fill(queue, place.address, 7, 1));
   for (size_t i = 0; i < LINKS; i++) {
-    assert_ok(queue_copy_on_device(queue, place.address + i + 1, place.address + i, 1));
-    if (events[0]) assert_ok(queue_record(queue, events[i != 0]));
+    assert_ok(stream_copy_on_device(queue, place.address + i + 1, place.address + i, 1));
+    if (events[0]) assert_ok(stream_record(queue, events[i != 0]));
   }
-  assert_ok(queue_drain_and_release(queue, NULL));
+  assert_ok(stream_drain_and_release(queue, NULL));
   uint64_t nanoseconds;
   if (events[0])
     assert_ok(backend->time_between(device->handle, events[0], events[1], &nanoseconds));

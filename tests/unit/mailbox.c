@@ -171,17 +171,17 @@ static void the_thread_works_only_during_kernels(void **state) {
 #endif
   long sleeps;
   int others = count_other_threads(&sleeps);
-  assert_ok(postman_add(mailbox));
+  assert_ok(host_call_server_add(mailbox));
   assert_int_equal(count_other_threads(&sleeps), others);
   for (int kernel = 0; kernel < 2; kernel++) {
     post(MAIL_REQUEST_END, WORDS(99, 0, 0, 0, 0, 0), 6 * sizeof(uint64_t), 6);
-    assert_ok(postman_begin(device));
+    assert_ok(host_call_server_begin(device));
     while (__atomic_load_n(&slot->turn, __ATOMIC_ACQUIRE) != MAIL_DEVICES_TURN) usleep(100);
-    assert_refused(postman_end(device), ERROR_DEVICE, "unknown operation 99");
+    assert_refused(host_call_server_end(device), ERROR_DEVICE, "unknown operation 99");
     assert_true(falls_asleep());
     assert_int_equal(count_other_threads(&sleeps), others + 1);
   }
-  postman_remove(mailbox);
+  host_call_server_remove(mailbox);
 }
 
 int main(void) {

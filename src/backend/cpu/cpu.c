@@ -41,16 +41,16 @@ static Error *open_device(int index, const DeviceLimits *limits, BackendDevice *
   return NULL;
 }
 
-static Error *load(BackendDevice *device, const Image *image, BackendModule **module) {
+static Error *load(BackendDevice *device, const Image *image, BackendProgram **module) {
   return loader_open(image, (LoadedObject **)module);
 }
 
-static Error *unload(BackendDevice *device, BackendModule *module) {
+static Error *unload(BackendDevice *device, BackendProgram *module) {
   loader_close((LoadedObject *)module);
   return NULL;
 }
 
-static Error *find_global(BackendDevice *device, BackendModule *module, const char *name,
+static Error *find_global(BackendDevice *device, BackendProgram *module, const char *name,
                           uintptr_t *address) {
   void *found;
   TRY(loader_find((LoadedObject *)module, name, &found));
@@ -58,13 +58,13 @@ static Error *find_global(BackendDevice *device, BackendModule *module, const ch
   return NULL;
 }
 
-static Error *find_kernel(BackendDevice *device, BackendModule *module, const char *name,
+static Error *find_kernel(BackendDevice *device, BackendProgram *module, const char *name,
                           BackendKernel **kernel, KernelInfo *info) {
   *info = (KernelInfo){0};
   return loader_find((LoadedObject *)module, name, (void **)kernel);
 }
 
-static Error *rebind_imports(BackendModule *module, ImportFinder *find, const void *context) {
+static Error *rebind_imports(BackendProgram *module, ImportFinder *find, const void *context) {
   return loader_rebind((LoadedObject *)module, find, context);
 }
 

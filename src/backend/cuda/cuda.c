@@ -165,7 +165,7 @@ static Error *grow_heap_for(const Image *image) {
   return present < wanted ? CUDA(cuCtxSetLimit, CU_LIMIT_MALLOC_HEAP_SIZE, wanted) : NULL;
 }
 
-static Error *load(BackendDevice *device, const Image *image, BackendModule **module) {
+static Error *load(BackendDevice *device, const Image *image, BackendProgram **module) {
   ENTER(device);
   // With no room for more, the stack and the heap that there are may well do.
   error_free(grow_stack_for(image));
@@ -173,12 +173,12 @@ static Error *load(BackendDevice *device, const Image *image, BackendModule **mo
   return CUDA(cuModuleLoadData, (CUmodule *)module, image->bytes.data);
 }
 
-static Error *unload(BackendDevice *device, BackendModule *module) {
+static Error *unload(BackendDevice *device, BackendProgram *module) {
   ENTER(device);
   return CUDA(cuModuleUnload, (CUmodule)module);
 }
 
-static Error *find_global(BackendDevice *device, BackendModule *module, const char *name,
+static Error *find_global(BackendDevice *device, BackendProgram *module, const char *name,
                           uintptr_t *address) {
   ENTER(device);
   CUdeviceptr found;
@@ -188,7 +188,7 @@ static Error *find_global(BackendDevice *device, BackendModule *module, const ch
   return NULL;
 }
 
-static Error *find_kernel(BackendDevice *device, BackendModule *module, const char *name,
+static Error *find_kernel(BackendDevice *device, BackendProgram *module, const char *name,
                           BackendKernel **kernel, KernelInfo *info) {
   ENTER(device);
   CUfunction function;
@@ -410,9 +410,9 @@ const Backend cuda_backend = {
     .packed_size = packed_size,
     .allocate = allocate,
     .release = release,
-    .pin = pin,
-    .unpin = unpin,
-    .is_pinned = is_pinned,
+    .page_lock = pin,
+    .page_unlock = unpin,
+    .is_page_locked = is_pinned,
     .create_stream = create_stream,
     .copy = copy,
     .copy_rows = copy_rows,

@@ -37,11 +37,13 @@ Error *host_release(BackendDevice *device, MemoryKind kind, uintptr_t address) {
 }
 
 // No engine reads host memory behind the processor's back, so there is nothing to pin.
-Error *host_pin(BackendDevice *device, void *host, size_t size) { return NULL; }
+Error *host_page_lock(BackendDevice *device, void *host, size_t size) { return NULL; }
 
-Error *host_unpin(BackendDevice *device, void *host) { return host_pin(device, host, 0); }
+Error *host_page_unlock(BackendDevice *device, void *host) {
+  return host_page_lock(device, host, 0);
+}
 
-bool host_is_pinned(BackendDevice *device, const void *host, size_t size) { return true; }
+bool host_is_page_locked(BackendDevice *device, const void *host, size_t size) { return true; }
 
 Error *host_copy_on_device(BackendDevice *device, BackendStream *stream, uintptr_t to,
                            uintptr_t from, size_t size) {

@@ -69,18 +69,18 @@ static Error *load(const Gpu *gpu, const Image *image, Code *code) {
   return HSA(hsa_executable_freeze, code->executable, NULL);
 }
 
-Error *code_load(BackendDevice *device, const Image *image, BackendModule **module) {
+Error *code_load(BackendDevice *device, const Image *image, BackendProgram **module) {
   TRY(fault_check((Gpu *)device));
   Code *code = calloc(1, sizeof *code);
   if (!code) return error_out_of_host_memory();
   pthread_mutex_init(&code->lock, NULL);
   Error *error = load((Gpu *)device, image, code);
   if (error) return error_first(error, destroy(code));
-  *module = (BackendModule *)code;
+  *module = (BackendProgram *)code;
   return NULL;
 }
 
-Error *code_unload(BackendDevice *device, BackendModule *module) {
+Error *code_unload(BackendDevice *device, BackendProgram *module) {
   TRY(fault_check((Gpu *)device));
   return destroy((Code *)module);
 }
@@ -93,7 +93,7 @@ static Error *look_up(Gpu *gpu, const Code *code, const char *name,
   return HSA(hsa_executable_symbol_get_info, symbol, attribute, address);
 }
 
-Error *code_find_global(BackendDevice *device, BackendModule *module, const char *name,
+Error *code_find_global(BackendDevice *device, BackendProgram *module, const char *name,
                         uintptr_t *address) {
   return look_up((Gpu *)device, (Code *)module, name, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS,
                  address);
@@ -114,7 +114,7 @@ static Error *resolve(Gpu *gpu, Code *code, const AmdKernel *about, LoadedKernel
   return NULL;
 }
 
-Error *code_find_kernel(BackendDevice *device, BackendModule *module, const char *name,
+Error *code_find_kernel(BackendDevice *device, BackendProgram *module, const char *name,
                         BackendKernel **found, KernelInfo *info) {
   Code *code = (Code *)module;
   const AmdKernel *about = amd_metadata_find(&code->metadata, name);

@@ -12,8 +12,8 @@ typedef struct {
 } LoadedKernel;
 
 Error *code_accept(const DeviceInfo *info, const Image *image, unsigned *fit);
-Error *code_load(BackendDevice *, const Image *image, BackendModule **module);
-Error *code_unload(BackendDevice *, BackendModule *module);
-Error *code_find_global(BackendDevice *, BackendModule *, const char *name, uintptr_t *address);
-Error *code_find_kernel(BackendDevice *, BackendModule *, const char *name, BackendKernel **kernel,
+Error *code_load(BackendDevice *, const Image *image, BackendProgram **module);
+Error *code_unload(BackendDevice *, BackendProgram *module);
+Error *code_find_global(BackendDevice *, BackendProgram *, const char *name, uintptr_t *address);
+Error *code_find_kernel(BackendDevice *, BackendProgram *, const char *name, BackendKernel **kernel,
                         KernelInfo *info);

@@ -22,7 +22,7 @@ enum {
 };
 
 typedef struct {
-  SimCrew *crew;
+  SimThreadPool *pool;
   Worker *worker; // not for the first, which is the calling thread
   FiberStack stack;
   VECTOR(Team *) teams; // those that are running come first
@@ -31,7 +31,7 @@ typedef struct {
   bool is_stuck;
 } Runner;
 
-struct SimCrew {
+struct SimThreadPool {
   Runner runners[MOST_RUNNERS];
   unsigned helpers; // that have been started for this launch
   const SimJob *job;
@@ -42,34 +42,34 @@ struct SimCrew {
   _Atomic(Error *) failure;
 };
 
-Error *crew_create(SimCrew **crew) {
-  return (*crew = calloc(1, sizeof **crew)) ? NULL : error_out_of_host_memory();
+Error *thread_pool_create(SimThreadPool **pool) {
+  return (*pool = calloc(1, sizeof **pool)) ? NULL : error_out_of_host_memory();
 }
 
-static uint64_t teams_not_started(const SimCrew *crew) {
-  uint64_t next = crew->next_team;
-  return crew->team_count - MIN(next, crew->team_count);
+static uint64_t teams_not_started(const SimThreadPool *pool) {
+  uint64_t next = pool->next_team;
+  return pool->team_count - MIN(next, pool->team_count);
 }
 
-static bool claim_team(SimCrew *crew, uint64_t *number) {
-  unsigned most = MIN(MOST_RESIDENT_TEAMS, MOST_RESIDENT_THREADS / crew->job->team_size);
-  if (crew->resident >= most || (*number = crew->next_team++) >= crew->team_count) return false;
-  crew->resident++;
-  if ((*number | (SHUFFLED_TEAMS - 1)) < crew->team_count)
-    *number ^= crew->job->seed % SHUFFLED_TEAMS;
+static bool claim_team(SimThreadPool *pool, uint64_t *number) {
+  unsigned most = MIN(MOST_RESIDENT_TEAMS, MOST_RESIDENT_THREADS / pool->job->team_size);
+  if (pool->resident >= most || (*number = pool->next_team++) >= pool->team_count) return false;
+  pool->resident++;
+  if ((*number | (SHUFFLED_TEAMS - 1)) < pool->team_count)
+    *number ^= pool->job->seed % SHUFFLED_TEAMS;
   return true;
 }
 
 static Error *take_on_teams(Runner *runner, size_t count) {
   uint64_t number;
-  for (; count && claim_team(runner->crew, &number); count--) {
+  for (; count && claim_team(runner->pool, &number); count--) {
     if (runner->running == runner->teams.count) {
       TRY(VECTOR_RESERVE(&runner->teams, 1));
       Team *team = calloc(1, sizeof *team);
       if (!team) return error_out_of_host_memory();
       VECTOR_PUT(&runner->teams, team);
     }
-    TRY(team_begin(runner->teams.items[runner->running++], runner->crew->job, &runner->stack,
+    TRY(team_begin(runner->teams.items[runner->running++], runner->pool->job, &runner->stack,
                    number));
   }
   return NULL;
@@ -87,20 +87,20 @@ static Error *run_round(Runner *runner, TeamProgress *least) {
     if (progress != TEAM_ENDED) continue;
     teams[i] = teams[--runner->running];
     teams[runner->running] = team;
-    runner->crew->resident--;
+    runner->pool->resident--;
   }
   return NULL;
 }
 
 static void stop_spinning(Runner *runner) {
-  if (runner->is_stuck) runner->crew->not_stuck++;
+  if (runner->is_stuck) runner->pool->not_stuck++;
   runner->is_stuck = false;
   runner->spinning_since = 0;
 }
 
 // A debugger or a busy machine may hold the thread up, so a pause in the spinning does not count.
 static Error *keep_spinning(Runner *runner) {
-  SimCrew *crew = runner->crew;
+  SimThreadPool *pool = runner->pool;
   struct timespec spent;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
   uint64_t now = (uint64_t)spent.tv_sec * 1000 + (uint64_t)spent.tv_nsec / 1000000 + 1;
@@ -108,9 +108,9 @@ static Error *keep_spinning(Runner *runner) {
   if (!runner->is_stuck && options.sim_patience &&
       now - runner->spinning_since >= (uint64_t)options.sim_patience * 1000) {
     runner->is_stuck = true;
-    crew->not_stuck--;
+    pool->not_stuck--;
   }
-  if (!crew->not_stuck) return report_endless_wait(runner->teams.items[0], teams_not_started(crew));
+  if (!pool->not_stuck) return report_endless_wait(runner->teams.items[0], teams_not_started(pool));
   if (now - runner->spinning_since < 2) sched_yield();
   return NULL;
 }
@@ -128,37 +128,37 @@ static Error *after_round(Runner *runner, TeamProgress progress) {
 static void serve(void *argument);
 
 // With a seed there is one runner, so that a run can be repeated exactly.
-static void call_for_help(SimCrew *crew) {
-  if (crew->helpers || crew->job->seed || !teams_not_started(crew) ||
-      clock_now() - crew->began < HELP_AFTER_NANOSECONDS)
+static void call_for_help(SimThreadPool *pool) {
+  if (pool->helpers || pool->job->seed || !teams_not_started(pool) ||
+      clock_now() - pool->began < HELP_AFTER_NANOSECONDS)
     return;
   cpu_set_t allowed;
   unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
-  uint64_t wanted = MIN(MIN(cores, MOST_RUNNERS) - 1, teams_not_started(crew));
-  crew->began = UINT64_MAX;
-  while (crew->helpers < wanted) {
-    Runner *helper = &crew->runners[crew->helpers + 1];
-    helper->crew = crew;
-    crew->not_stuck++;
+  uint64_t wanted = MIN(MIN(cores, MOST_RUNNERS) - 1, teams_not_started(pool));
+  pool->began = UINT64_MAX;
+  while (pool->helpers < wanted) {
+    Runner *helper = &pool->runners[pool->helpers + 1];
+    helper->pool = pool;
+    pool->not_stuck++;
     Error *error = worker_start(&helper->worker, serve, helper);
     if (error) { // those that there are will do
       error_free(error);
-      crew->not_stuck--;
+      pool->not_stuck--;
       return;
     }
-    crew->helpers++;
+    pool->helpers++;
   }
 }
 
 static Error *run_teams(Runner *runner) {
-  SimCrew *crew = runner->crew;
-  while (!crew->failure) {
+  SimThreadPool *pool = runner->pool;
+  while (!pool->failure) {
     if (!runner->running) TRY(take_on_teams(runner, 1));
     if (!runner->running) break;
     TeamProgress progress;
     TRY(run_round(runner, &progress));
     TRY(after_round(runner, progress));
-    if (runner == crew->runners && crew->began != UINT64_MAX) call_for_help(crew);
+    if (runner == pool->runners && pool->began != UINT64_MAX) call_for_help(pool);
   }
   return NULL;
 }
@@ -174,29 +174,29 @@ static void keep_one_team(Runner *runner) {
 
 static void serve(void *argument) {
   Runner *runner = argument;
-  SimCrew *crew = runner->crew;
-  Error *error = fiber_stack_enter(&runner->stack, crew->stack_size), *none = NULL;
+  SimThreadPool *pool = runner->pool;
+  Error *error = fiber_stack_enter(&runner->stack, pool->stack_size), *none = NULL;
   if (!error) {
     error = run_teams(runner);
     fiber_stack_leave(&runner->stack);
   }
-  if (error && !atomic_compare_exchange_strong(&crew->failure, &none, error)) error_free(error);
+  if (error && !atomic_compare_exchange_strong(&pool->failure, &none, error)) error_free(error);
   stop_spinning(runner);
-  crew->not_stuck--;
+  pool->not_stuck--;
   keep_one_team(runner);
 }
 
-Error *crew_run(SimCrew *crew, const SimJob *job, size_t stack_size) {
+Error *thread_pool_run(SimThreadPool *pool, const SimJob *job, size_t stack_size) {
   const uint32_t *teams = job->grid.teams;
-  crew->job = job;
-  crew->stack_size = stack_size;
-  crew->began = clock_now();
-  crew->team_count = (uint64_t)teams[0] * teams[1] * teams[2];
-  crew->next_team = crew->resident = crew->helpers = 0;
-  crew->not_stuck = 1;
-  crew->failure = NULL;
-  crew->runners[0].crew = crew;
-  serve(&crew->runners[0]);
-  for (unsigned i = 1; i <= crew->helpers; i++) worker_finish(crew->runners[i].worker);
-  return crew->failure;
+  pool->job = job;
+  pool->stack_size = stack_size;
+  pool->began = clock_now();
+  pool->team_count = (uint64_t)teams[0] * teams[1] * teams[2];
+  pool->next_team = pool->resident = pool->helpers = 0;
+  pool->not_stuck = 1;
+  pool->failure = NULL;
+  pool->runners[0].pool = pool;
+  serve(&pool->runners[0]);
+  for (unsigned i = 1; i <= pool->helpers; i++) worker_finish(pool->runners[i].worker);
+  return pool->failure;
 }

@@ -4,8 +4,8 @@
 #include "backend/sim/team.h"
 
 // The host threads, stacks and idle teams of one stream. It lives until the process ends.
-typedef struct SimCrew SimCrew;
+typedef struct SimThreadPool SimThreadPool;
 
-MUST_USE Error *crew_create(SimCrew **crew);
+MUST_USE Error *thread_pool_create(SimThreadPool **pool);
 // Returns when the kernel has ended or failed.
-MUST_USE Error *crew_run(SimCrew *crew, const SimJob *job, size_t stack_size);
+MUST_USE Error *thread_pool_run(SimThreadPool *pool, const SimJob *job, size_t stack_size);

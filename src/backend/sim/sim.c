@@ -32,7 +32,7 @@ struct BackendKernel {
   bool has_own_heap;
 };
 
-struct BackendModule {
+struct BackendProgram {
   LoadedObject *object;
   const SimImage *image;
   bool has_own_heap;
@@ -93,7 +93,7 @@ static Error *open_device(int index, const DeviceLimits *limits, BackendDevice *
   return NULL;
 }
 
-static Error *unload(BackendDevice *device, BackendModule *module) {
+static Error *unload(BackendDevice *device, BackendProgram *module) {
   if (module->object) loader_close(module->object);
   FOR_EACH (kernel, &module->kernels) free(*kernel);
   VECTOR_FREE(&module->kernels);
@@ -102,7 +102,7 @@ static Error *unload(BackendDevice *device, BackendModule *module) {
 }
 
 // An image whose kernels ask nothing of the GPU has no place for the scheduler's operations.
-static Error *connect(const Image *image, BackendModule *module) {
+static Error *connect(const Image *image, BackendProgram *module) {
   TRY(loader_open(image, &module->object));
   TRY(loader_find(module->object, SIM_IMAGE_SYMBOL, (void **)&module->image));
   module->has_own_heap = image_find_symbol(image, HEAP_MARK);
@@ -113,8 +113,8 @@ static Error *connect(const Image *image, BackendModule *module) {
   return NULL;
 }
 
-static Error *load(BackendDevice *device, const Image *image, BackendModule **loaded) {
-  BackendModule *module = calloc(1, sizeof *module);
+static Error *load(BackendDevice *device, const Image *image, BackendProgram **loaded) {
+  BackendProgram *module = calloc(1, sizeof *module);
   if (!module) return error_out_of_host_memory();
   pthread_mutex_init(&module->lock, NULL);
   Error *error = connect(image, module);
@@ -123,12 +123,13 @@ static Error *load(BackendDevice *device, const Image *image, BackendModule **lo
   return NULL;
 }
 
-static Error *find_global(BackendDevice *device, BackendModule *module, const char *name,
+static Error *find_global(BackendDevice *device, BackendProgram *module, const char *name,
                           uintptr_t *address) {
   return loader_find(module->object, name, (void **)address);
 }
 
-static Error *find_record(const BackendModule *module, const char *name, const SimKernel **record) {
+static Error *find_record(const BackendProgram *module, const char *name,
+                          const SimKernel **record) {
   char *symbol;
   if (asprintf(&symbol, "%s" SIM_KERNEL_SUFFIX, name) < 0) return error_out_of_host_memory();
   Error *error = loader_find(module->object, symbol, (void **)record);
@@ -138,7 +139,7 @@ static Error *find_record(const BackendModule *module, const char *name, const S
   return error_new(ERROR_INVALID, "%s is not a kernel", name);
 }
 
-static Error *find_kernel(BackendDevice *device, BackendModule *module, const char *name,
+static Error *find_kernel(BackendDevice *device, BackendProgram *module, const char *name,
                           BackendKernel **kernel, KernelInfo *info) {
   const SimKernel *record = NULL;
   TRY(find_record(module, name, &record));
@@ -165,7 +166,7 @@ static size_t packed_size(const Image *image, const char *name, BackendKernel *k
 }
 
 static Error *create_stream(BackendDevice *device, BackendStream **stream) {
-  return crew_create((SimCrew **)stream);
+  return thread_pool_create((SimThreadPool **)stream);
 }
 
 static Error *check_launch(const SimKernel *kernel, const Launch *launch) {
@@ -217,8 +218,8 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
       .heap = &device->heap,
       .has_own_heap = handle->has_own_heap,
   };
-  return crew_run((SimCrew *)stream, &job,
-                  LEAST_STACK + kernel->local_size + FRAME_GROWTH * device->stack_size);
+  return thread_pool_run((SimThreadPool *)stream, &job,
+                         LEAST_STACK + kernel->local_size + FRAME_GROWTH * device->stack_size);
 }
 
 #define SIMULATOR_OPERATIONS                                                                       \

@@ -57,7 +57,7 @@ static uint8_t foreign_bit(const Access *access) {
 bool access_is_closed_to_kernels(uintptr_t host, size_t size) {
   const Access access = {host, size, .is_device = true};
   uint8_t bits = shadow_union(states, extent_of_access(&access));
-  return (bits & foreign_bit(&access)) && !(bits & STATE_DEVICE) && !pins_cover(host, size);
+  return (bits & foreign_bit(&access)) && !(bits & STATE_DEVICE) && !page_locks_cover(host, size);
 }
 
 static bool is_trespass(Mistake *mistake) {
@@ -65,7 +65,7 @@ static bool is_trespass(Mistake *mistake) {
   const Extent extent = extent_of_access(access);
   FOR_EACH_RUN (run, states, extent) {
     if (!(run.value & foreign_bit(access))) continue;
-    if (!(run.value & STATE_DEVICE) && pins_cover(run.extent.begin, extent_size(run.extent)))
+    if (!(run.value & STATE_DEVICE) && page_locks_cover(run.extent.begin, extent_size(run.extent)))
       continue;
     if (!(run.value & STATE_DEVICE))
       blame_host_pointer(mistake, run);

@@ -82,10 +82,10 @@ static ompt_start_tool_result_t *start_listed_tool(unsigned version, const char 
 }
 
 static ompt_start_tool_result_t *start_tool(unsigned version, const char *runtime) {
-  static ompt_start_tool_result_t stand_in = {initialize_tool, finalize_tool};
+  static ompt_start_tool_result_t proxy = {initialize_tool, finalize_tool};
   between.tool = ompt_start_tool(version, runtime);
   if (!between.tool) between.tool = start_listed_tool(version, runtime);
-  return between.tool ? &stand_in : NULL;
+  return between.tool ? &proxy : NULL;
 }
 
 // Exporting ompt_start_tool would not do: a tool in the executable comes first.

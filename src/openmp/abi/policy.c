@@ -96,7 +96,7 @@ static _Noreturn void abort_for_lack_of_host_version(Error *error, const Asker *
   policy_abort(construct_blame(error, asker->kind, asker->site, NULL, target));
 }
 
-// Only an absent device leaves the host free to stand in: nothing has been mapped there.
+// Only an absent device leaves the host free to run the region: nothing has been mapped there.
 static void fall_back(Error *error, const Asker *asker, const TargetKernel *kernel,
                       const Target *target) {
   EMIT(EVENT_REFUSED, target ? target->number : EVENT_HOST, asker->site,
@@ -157,14 +157,14 @@ static Error *hand_over_to_host(Target *target, Error *lack) {
     return error_wrap(error_reclassify(lack, ERROR_INVALID),
                       "the host cannot run it, since %s has another value on the device",
                       changed.chars);
-  target->host_stood_in = true;
+  target->has_fallen_back = true;
   return lack;
 }
 
 static Error *take_back(Target *target) {
   Text changed;
   TRY(variables_find_difference(target, &changed));
-  target->host_stood_in = false;
+  target->has_fallen_back = false;
   if (!*changed.chars) return NULL;
   return error_advise(error_new(ERROR_INVALID,
                                 "%s has another value on the host, which ran an earlier region "
@@ -177,12 +177,12 @@ TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, T
   const Asker asker = {CONSTRUCT_TARGET, site, key};
   if (!(*target = choose_target(number, &asker))) return NULL;
   TargetKernel *kernel;
-  Error *error = modules_find_kernel(*target, key, &kernel);
+  Error *error = target_programs_find_kernel(*target, key, &kernel);
   if (error) {
     fall_back(hand_over_to_host(*target, error), &asker, kernel, *target);
     return NULL;
   }
-  if (UNLIKELY((*target)->host_stood_in))
+  if (UNLIKELY((*target)->has_fallen_back))
     policy_require(construct_blame(take_back(*target), CONSTRUCT_TARGET, site, kernel, *target));
   return kernel;
 }
@@ -212,7 +212,7 @@ static Error *find_grid_kernel(const void *key, Target **target, TargetKernel **
   *target = target_numbered(number);
   TRY(target_blame(*target, prepare(*target)));
   if ((*target)->device->info.runs_grids)
-    return target_blame(*target, modules_find_kernel(*target, key, kernel));
+    return target_blame(*target, target_programs_find_kernel(*target, key, kernel));
   return error_advise(error_new(ERROR_INVALID, "%s runs no grids", target_name(*target).chars),
                       "make a GPU or a simulator the default device");
 }

@@ -25,5 +25,5 @@ Target *policy_target_for_data(int64_t number, ConstructKind kind, const char *s
 TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, Target **target);
 // The same for a device routine, where -1 is the host. Returns false if there is no such device.
 bool policy_target_for_routine(int number, const char *routine, Target **target);
-// The default device and its code for a kernel of CUDA or HIP. The host cannot stand in for those.
+// The default device and its code for a kernel of CUDA or HIP. Those have no host fallback.
 TargetKernel *policy_grid_kernel(const void *key, Target **target);

@@ -152,6 +152,6 @@ EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
 // In this order: no other thread starts to load the binary, and those at it are waited for.
 EXPORT void __tgt_unregister_lib(const Descriptor *descriptor) {
   registry_retire(descriptor);
-  Error *error = kernel_is_exiting ? NULL : modules_finalize(descriptor);
+  Error *error = kernel_is_exiting ? NULL : target_programs_finalize(descriptor);
   if (error) policy_warn(error);
 }

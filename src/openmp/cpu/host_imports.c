@@ -84,7 +84,7 @@ Error *host_imports_redirect(const Target *target, const Program *program) {
   if (!state->is_set_up)
     *state = (DeviceState){true, target->number, (int)options.num_teams,
                            (int)options.teams_thread_limit};
-  return device->backend->rebind_imports(program->module, find_answer, state);
+  return device->backend->rebind_imports(program->handle, find_answer, state);
 }
 
 int host_imports_team_count(const Target *target) { return state_of(target)->teams; }

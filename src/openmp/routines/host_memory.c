@@ -78,14 +78,14 @@ EXPORT void *llvm_omp_target_lock_mem(void *address, size_t size, int device) {
   Target *target;
   if (!address || !size || !policy_target_for_routine(device, __func__, &target)) return NULL;
   if (!target) return address;
-  Error *error = target_blame(target, pins_add(target->device, address, size));
+  Error *error = target_blame(target, page_locks_add(target->device, address, size));
   return policy_succeeded(error, __func__) ? address : NULL;
 }
 
 EXPORT void llvm_omp_target_unlock_mem(void *address, int device) {
   Target *target;
   if (!address || !policy_target_for_routine(device, __func__, &target) || !target) return;
-  policy_succeeded(target_blame(target, pins_remove(target->device, address)), __func__);
+  policy_succeeded(target_blame(target, page_locks_remove(target->device, address)), __func__);
 }
 
 // The host's version of a region has no dynamic shared memory, but has to link.

@@ -25,7 +25,7 @@ static Target *target_of(int64_t device) {
 static Interop *create(const Ident *ident, const Target *target, bool has_stream) {
   Interop *object = calloc(1, sizeof *object);
   if (!object) policy_abort(error_out_of_host_memory());
-  if (has_stream) require_in(ident, queue_acquire(target->device, &object->queue));
+  if (has_stream) require_in(ident, stream_acquire(target->device, &object->stream));
   interop_describe(target, object);
   return object;
 }
@@ -43,17 +43,17 @@ EXPORT void __tgt_interop_init(const Ident *ident, int32_t thread, Interop **obj
 typedef struct {
   const Ident *ident;
   Interop *object;
-  Queue *queue;
+  Stream *stream;
   bool is_last;
   InteropCallbacks callbacks;
 } StreamWait;
 
 static void wait_for_stream(StreamWait *wait) {
-  if (wait->queue) require_in(wait->ident, queue_wait_for_mark(wait->queue));
+  if (wait->stream) require_in(wait->ident, stream_wait_for_mark(wait->stream));
   FOR_EACH (callback, &wait->callbacks) callback->run(wait->object, callback->data);
   VECTOR_FREE(&wait->callbacks);
   if (!wait->is_last) return;
-  if (wait->queue) require_in(wait->ident, queue_drain_and_release(wait->queue, NULL));
+  if (wait->stream) require_in(wait->ident, stream_drain_and_release(wait->stream, NULL));
   free(wait->object);
 }
 
@@ -66,10 +66,10 @@ static void order(const Ident *ident, Interop *object, bool is_last, Dependences
                   bool is_nowait) {
   task_await(dependences);
   if (!object) return;
-  StreamWait wait = {ident, object, object->queue, is_last, object->callbacks};
+  StreamWait wait = {ident, object, object->stream, is_last, object->callbacks};
   object->callbacks = (InteropCallbacks){0};
-  if (wait.queue) require_in(ident, queue_mark(wait.queue));
-  if (is_nowait && wait.queue)
+  if (wait.stream) require_in(ident, stream_mark(wait.stream));
+  if (is_nowait && wait.stream)
     task_defer(wait_in_task, &wait, sizeof wait, dependences);
   else
     wait_for_stream(&wait);
@@ -117,7 +117,7 @@ static _Atomic(Interop *) implicit_objects;
 static Interop *implicit_object(const Ident *ident, const Target *target, bool has_stream,
                                 int32_t thread) {
   for (Interop *object = implicit_objects; object; object = object->next)
-    if (object->owner == thread && !object->queue == !has_stream &&
+    if (object->owner == thread && !object->stream == !has_stream &&
         object->properties[DEVICE_NUMBER].bits == target->number)
       return object;
   Interop *object = create(ident, target, has_stream);

@@ -1,4 +1,4 @@
-// An interop object. One with targetsync has a queue to itself, whose stream the program may hand
+// An interop object. One with targetsync has a stream to itself, whose stream the program may hand
 // to any library.
 #pragma once
 
@@ -46,7 +46,7 @@ typedef struct {
 typedef VECTOR(InteropCallback) InteropCallbacks;
 
 struct Interop {
-  Queue *queue; // NULL without targetsync
+  Stream *stream; // NULL without targetsync
   Property properties[PROPERTY_END];
   InteropCallbacks callbacks; // for when the work that is on the stream has finished
 
@@ -55,5 +55,5 @@ struct Interop {
   Interop *next;
 };
 
-// Fills in the properties. The object has its queue already.
+// Fills in the properties. The object has its stream already.
 void interop_describe(const Target *target, Interop *object);

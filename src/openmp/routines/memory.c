@@ -79,7 +79,7 @@ EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
   if (!target) return true;
   if (checker_forbids_kernels(host, MAX(size, 1))) return false;
   if (target->device->info.shares_host_memory) return true;
-  return target->device->backend->is_pinned(target->device->handle, host, MAX(size, 1));
+  return target->device->backend->is_page_locked(target->device->handle, host, MAX(size, 1));
 }
 
 EXPORT int omp_target_associate_ptr(const void *host, const void *device_address, size_t size,

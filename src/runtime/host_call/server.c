@@ -13,9 +13,9 @@ enum {
   LINGER = 2000000, // so that kernels in quick succession do not each pay for waking the thread
 };
 
-struct Postman {
+struct HostCallServer {
   Device *device;
-  Postman *next; // of another device
+  HostCallServer *next; // of another device
 
   // A launch raises `running` and then reads `is_awake`; the thread clears the second and then
   // reads the first. So one of them sees the other.
@@ -32,131 +32,131 @@ struct Postman {
   atomic_uint list_waiters;
 };
 
-static _Atomic(Postman *) postmen; // never freed
+static _Atomic(HostCallServer *) servers; // never freed
 
-static void reset(Postman *postman) {
-  pthread_mutex_init(&postman->lock, NULL);
-  pthread_mutex_init(&postman->list_lock, NULL);
-  pthread_cond_init(&postman->has_work, NULL);
-  postman->list_waiters = postman->running = 0;
-  postman->is_awake = postman->is_started = false;
+static void reset(HostCallServer *server) {
+  pthread_mutex_init(&server->lock, NULL);
+  pthread_mutex_init(&server->list_lock, NULL);
+  pthread_cond_init(&server->has_work, NULL);
+  server->list_waiters = server->running = 0;
+  server->is_awake = server->is_started = false;
 }
 
 // A child has neither the threads nor its parent's kernels.
 static void forget_parent(void) {
-  for (Postman *postman = postmen; postman; postman = postman->next) reset(postman);
+  for (HostCallServer *server = servers; server; server = server->next) reset(server);
 }
 
 static void watch_forks(void) { pthread_atfork(NULL, NULL, forget_parent); }
 
-static Error *appoint(Device *device) {
+static Error *create_server(Device *device) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_forks);
   HOLD(&device->lock);
-  if (device->postman) return NULL;
-  Postman *postman = device->postman = calloc(1, sizeof *postman);
-  if (!postman) return error_out_of_host_memory();
-  postman->device = device;
-  reset(postman);
-  while (!atomic_compare_exchange_weak(&postmen, &postman->next, postman)) {
+  if (device->server) return NULL;
+  HostCallServer *server = device->server = calloc(1, sizeof *server);
+  if (!server) return error_out_of_host_memory();
+  server->device = device;
+  reset(server);
+  while (!atomic_compare_exchange_weak(&servers, &server->next, server)) {
   }
   return NULL;
 }
 
-// The postman would otherwise take the lock again before a waiter had woken.
-static void lock_list(Postman *postman) {
-  postman->list_waiters++;
-  pthread_mutex_lock(&postman->list_lock);
-  postman->list_waiters--;
+// The server would otherwise take the lock again before a waiter had woken.
+static void lock_list(HostCallServer *server) {
+  server->list_waiters++;
+  pthread_mutex_lock(&server->list_lock);
+  server->list_waiters--;
 }
 
-Error *postman_add(Mailbox *mailbox) {
-  TRY(appoint(mailbox->device));
-  Postman *postman = mailbox->device->postman;
-  lock_list(postman);
-  mailbox->next = postman->mailboxes;
-  postman->mailboxes = mailbox;
-  pthread_mutex_unlock(&postman->list_lock);
+Error *host_call_server_add(Mailbox *mailbox) {
+  TRY(create_server(mailbox->device));
+  HostCallServer *server = mailbox->device->server;
+  lock_list(server);
+  mailbox->next = server->mailboxes;
+  server->mailboxes = mailbox;
+  pthread_mutex_unlock(&server->list_lock);
   return NULL;
 }
 
-void postman_remove(Mailbox *mailbox) {
-  Postman *postman = mailbox->device->postman;
-  lock_list(postman);
-  Mailbox **link = &postman->mailboxes;
+void host_call_server_remove(Mailbox *mailbox) {
+  HostCallServer *server = mailbox->device->server;
+  lock_list(server);
+  Mailbox **link = &server->mailboxes;
   while (*link != mailbox) link = &(*link)->next;
   *link = mailbox->next;
-  pthread_mutex_unlock(&postman->list_lock);
+  pthread_mutex_unlock(&server->list_lock);
 }
 
 // A long kernel's text is flushed in its pauses, so that it shows before the kernel ends.
-static bool make_round(Postman *postman, bool flushes) {
-  if (postman->list_waiters) return false;
-  HOLD(&postman->list_lock);
-  if (flushes && postman->device->has_unflushed_mail) {
+static bool make_round(HostCallServer *server, bool flushes) {
+  if (server->list_waiters) return false;
+  HOLD(&server->list_lock);
+  if (flushes && server->device->has_unflushed_mail) {
     fflush(stdout);
-    postman->device->has_unflushed_mail = false;
+    server->device->has_unflushed_mail = false;
   }
   bool has_served = false;
-  for (Mailbox *mailbox = postman->mailboxes; mailbox && postman->running; mailbox = mailbox->next)
+  for (Mailbox *mailbox = server->mailboxes; mailbox && server->running; mailbox = mailbox->next)
     has_served |= mailbox_sweep(mailbox);
   return has_served;
 }
 
-static void sleep_until_launch(Postman *postman) {
-  HOLD(&postman->lock);
-  unsigned launches = postman->launches;
-  postman->is_awake = false;
-  while (!postman->running && postman->launches == launches)
-    pthread_cond_wait(&postman->has_work, &postman->lock);
-  postman->is_awake = true;
+static void sleep_until_launch(HostCallServer *server) {
+  HOLD(&server->lock);
+  unsigned launches = server->launches;
+  server->is_awake = false;
+  while (!server->running && server->launches == launches)
+    pthread_cond_wait(&server->has_work, &server->lock);
+  server->is_awake = true;
 }
 
 // A kernel cannot wake the host, so this polls, and naps for longer the longer it has been quiet.
-static void poll_while_kernels_run(Postman *postman) {
+static void poll_while_kernels_run(HostCallServer *server) {
   uint64_t now = clock_now(), last_mail = now, last_kernel = now;
-  for (unsigned launches = postman->launches; now - last_kernel < LINGER; now = clock_now()) {
+  for (unsigned launches = server->launches; now - last_kernel < LINGER; now = clock_now()) {
     unsigned before = launches;
-    launches = postman->launches;
-    if (postman->running || launches != before) last_kernel = now;
+    launches = server->launches;
+    if (server->running || launches != before) last_kernel = now;
     uint64_t quiet = now - last_mail;
-    if (make_round(postman, quiet > LONGEST_NAP))
+    if (make_round(server, quiet > LONGEST_NAP))
       last_mail = clock_now();
     else if (quiet > SPIN)
       nanosleep(&(struct timespec){.tv_nsec = (long)MIN(quiet / 8, LONGEST_NAP)}, NULL);
   }
 }
 
-static void serve(void *postman) {
+static void serve(void *server) {
   sigset_t broken_pipe; // ends the program here as it would on any of the program's threads
   sigemptyset(&broken_pipe);
   sigaddset(&broken_pipe, SIGPIPE);
   pthread_sigmask(SIG_UNBLOCK, &broken_pipe, NULL);
   for (;;) {
-    sleep_until_launch(postman);
-    poll_while_kernels_run(postman);
+    sleep_until_launch(server);
+    poll_while_kernels_run(server);
   }
 }
 
-static Error *wake(Postman *postman) {
-  HOLD(&postman->lock);
-  if (!postman->is_started) TRY(worker_start(&postman->worker, serve, postman));
-  postman->is_started = true;
-  pthread_cond_signal(&postman->has_work);
+static Error *wake(HostCallServer *server) {
+  HOLD(&server->lock);
+  if (!server->is_started) TRY(worker_start(&server->worker, serve, server));
+  server->is_started = true;
+  pthread_cond_signal(&server->has_work);
   return NULL;
 }
 
-Error *postman_begin(Device *device) {
-  Postman *postman = device->postman;
-  postman->launches++;
-  postman->running++;
-  Error *error = postman->is_awake ? NULL : wake(postman);
-  return error ? error_first(error, postman_end(device)) : NULL;
+Error *host_call_server_begin(Device *device) {
+  HostCallServer *server = device->server;
+  server->launches++;
+  server->running++;
+  Error *error = server->is_awake ? NULL : wake(server);
+  return error ? error_first(error, host_call_server_end(device)) : NULL;
 }
 
-Error *postman_end(Device *device) {
-  if (!device->postman->running) return NULL; // the work was a parent process's
+Error *host_call_server_end(Device *device) {
+  if (!device->server->running) return NULL; // the work was a parent process's
   if (device->has_unflushed_mail) fflush(stdout);
-  device->postman->running--;
+  device->server->running--;
   return atomic_exchange(&device->mail_error, NULL);
 }

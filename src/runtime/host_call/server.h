@@ -5,11 +5,11 @@
 
 #include "runtime/host_call/mailbox.h"
 
-MUST_USE Error *postman_add(Mailbox *mailbox);
-// The postman has finished with it when this returns.
-void postman_remove(Mailbox *mailbox);
+MUST_USE Error *host_call_server_add(Mailbox *mailbox);
+// The server has finished with it when this returns.
+void host_call_server_remove(Mailbox *mailbox);
 
 // The device's mailboxes are served from each call of the first to the matching one of the second.
-MUST_USE Error *postman_begin(Device *device);
+MUST_USE Error *host_call_server_begin(Device *device);
 // Flushes what kernels have printed, and reports a request that could not be served.
-MUST_USE Error *postman_end(Device *device);
+MUST_USE Error *host_call_server_end(Device *device);

@@ -38,21 +38,21 @@ static RangeHit last_overlap(const RangeTree *ranges, uintptr_t start, size_t si
 static Error *unpin(Pin *pin, void *host) {
   Device *device = pin->first_device;
   free(pin);
-  return device ? device->backend->unpin(device->handle, host) : NULL;
+  return device ? device->backend->page_unlock(device->handle, host) : NULL;
 }
 
 static Error *pin_range(RangeTree *ranges, Device *device, void *host, size_t size) {
-  bool was_pinned = device->backend->is_pinned(device->handle, host, size);
+  bool was_pinned = device->backend->is_page_locked(device->handle, host, size);
   Pin *pin = malloc(sizeof *pin);
   if (!pin) return error_out_of_host_memory();
   *pin = (Pin){.size = size, .users = 1};
-  Error *error = was_pinned ? NULL : device->backend->pin(device->handle, host, size);
+  Error *error = was_pinned ? NULL : device->backend->page_lock(device->handle, host, size);
   if (!error && !was_pinned) pin->first_device = device;
   if (!error) error = range_tree_put(ranges, (uintptr_t)host, pin);
   return error ? error_first(error, unpin(pin, host)) : NULL;
 }
 
-Error *pins_add(Device *device, void *host, size_t size) {
+Error *page_locks_add(Device *device, void *host, size_t size) {
   uintptr_t start = (uintptr_t)host;
   if (!fits_in(start, size, UINTPTR_MAX))
     return error_new(ERROR_INVALID, "%zu bytes at %p run past the end of memory", size, host);
@@ -71,7 +71,7 @@ Error *pins_add(Device *device, void *host, size_t size) {
   return NULL;
 }
 
-Error *pins_remove(Device *device, void *host) {
+Error *page_locks_remove(Device *device, void *host) {
   HOLD(&lock);
   RangeTree *ranges;
   TRY(ranges_of(device->backend, &ranges));
@@ -82,7 +82,7 @@ Error *pins_remove(Device *device, void *host) {
   return unpin(hit.value, (void *)hit.key);
 }
 
-bool pins_cover(uintptr_t host, size_t size) {
+bool page_locks_cover(uintptr_t host, size_t size) {
   HOLD(&lock);
   for (const Pins *pins = all_pins; pins; pins = pins->next) {
     RangeHit hit = last_overlap(&pins->ranges, host, 1);

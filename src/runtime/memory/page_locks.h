@@ -5,8 +5,8 @@
 #include "runtime/device.h"
 
 // The device is open, and `size` is not 0. A range that lies partly in a pinned one is refused.
-MUST_USE Error *pins_add(Device *device, void *host, size_t size);
+MUST_USE Error *page_locks_add(Device *device, void *host, size_t size);
 // `host` is anywhere in a range that was added for this device. Its last user unpins it.
-MUST_USE Error *pins_remove(Device *device, void *host);
+MUST_USE Error *page_locks_remove(Device *device, void *host);
 // Whether all the bytes lie in one range that was added, for any device.
-bool pins_cover(uintptr_t host, size_t size);
+bool page_locks_cover(uintptr_t host, size_t size);

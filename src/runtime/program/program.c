@@ -3,7 +3,7 @@
 #include "runtime/program/services.h"
 #include "runtime/stream/stream.h"
 #include "runtime/stream/transfer.h"
-#include "wire/courier.h"
+#include "wire/copy_kernel.h"
 
 enum { NEEDS_NO_COMPILING = 1 << 16 }; // outweighs any back end's own measure of fit
 
@@ -33,9 +33,9 @@ Error *program_choose_image(const Device *device, const Image *images, size_t co
 static Error *equip(Program *program) {
   const Device *device = program->device;
   KernelInfo unused;
-  if (!device->info.host_addressable && image_find_symbol(program->image, COURIER_SYMBOL))
-    TRY(device->backend->find_kernel(device->handle, program->module, COURIER_SYMBOL,
-                                     &program->courier, &unused));
+  if (!device->info.host_addressable && image_find_symbol(program->image, COPY_KERNEL_SYMBOL))
+    TRY(device->backend->find_kernel(device->handle, program->handle, COPY_KERNEL_SYMBOL,
+                                     &program->copy_kernel, &unused));
   return services_provide(program);
 }
 
@@ -45,14 +45,14 @@ Error *program_load(Device *device, const Image *image, Program *program) {
     TRY(jit_compile(device, image, &program->compiled));
     program->image = &program->compiled->image;
   }
-  Error *error = device->backend->load(device->handle, program->image, &program->module);
+  Error *error = device->backend->load(device->handle, program->image, &program->handle);
   if (error) jit_free(program->compiled);
   if (!error && (error = equip(program))) error = error_first(error, program_unload(program));
   return error_wrap(error, "cannot load the %s image", image->arch);
 }
 
 Error *program_unload(Program *program) {
-  Error *error = program->device->backend->unload(program->device->handle, program->module);
+  Error *error = program->device->backend->unload(program->device->handle, program->handle);
   jit_free(program->compiled);
   return error_first(error, services_withdraw(program));
 }
@@ -68,8 +68,8 @@ Error *program_find_kernel(const Program *program, const char *name, Kernel *ker
   const Device *device = program->device;
   if (!image_find_symbol(program->image, name)) return missing(program, name);
   kernel->has_mailbox = program->mailbox;
-  kernel->courier = program->courier;
-  return device->backend->find_kernel(device->handle, program->module, name, &kernel->handle,
+  kernel->copy_kernel = program->copy_kernel;
+  return device->backend->find_kernel(device->handle, program->handle, name, &kernel->handle,
                                       &kernel->info);
 }
 
@@ -79,7 +79,7 @@ Error *program_find_global(const Program *program, const char *name, uintptr_t *
   const ElfSymbol *symbol = image_find_symbol(program->image, name);
   if (!symbol) return missing(program, name);
   if (size) *size = symbol->entry.st_size;
-  return error_wrap(device->backend->find_global(device->handle, program->module, name, address),
+  return error_wrap(device->backend->find_global(device->handle, program->handle, name, address),
                     "cannot find %s", name);
 }
 
@@ -100,9 +100,10 @@ Error *program_read_global(const Program *program, const char *name, void *value
 
 Error *program_run_alone(const Program *program, const char *name) {
   Kernel kernel;
-  Queue *queue;
+  Stream *stream;
   TRY(program_find_kernel(program, name, &kernel));
-  TRY(queue_acquire(program->device, &queue));
-  Error *error = queue_launch(queue, &kernel, &(Launch){.teams = {1, 1, 1}, .threads = {1, 1, 1}});
-  return error_wrap(queue_drain_and_release(queue, error), "%s failed", name);
+  TRY(stream_acquire(program->device, &stream));
+  Error *error =
+      stream_launch(stream, &kernel, &(Launch){.teams = {1, 1, 1}, .threads = {1, 1, 1}});
+  return error_wrap(stream_drain_and_release(stream, error), "%s failed", name);
 }

@@ -6,17 +6,17 @@
 typedef struct {
   Device *device;
   const Image *image; // borrowed, or that of `compiled`
-  BackendModule *module;
-  CompiledImage *compiled; // NULL unless the image was bitcode
-  struct Mailbox *mailbox; // NULL unless its code calls the host
-  BackendKernel *courier;  // NULL unless it has one that is of use: see wire/courier.h
+  BackendProgram *handle;
+  CompiledImage *compiled;    // NULL unless the image was bitcode
+  struct Mailbox *mailbox;    // NULL unless its code calls the host
+  BackendKernel *copy_kernel; // NULL unless it has one that is of use: see wire/copy_kernel.h
 } Program;
 
 typedef struct {
   BackendKernel *handle;
   KernelInfo info;
   bool has_mailbox;
-  BackendKernel *courier; // its program's
+  BackendKernel *copy_kernel; // its program's
 } Kernel;
 
 // Picks the one of `images` that suits `device` best, or says why none does. The device may be

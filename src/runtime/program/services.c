@@ -45,7 +45,7 @@ static Error *provide_heap(Device *device, Services *services) {
 static Error *provide_mailbox(Program *program, Services *services) {
   Mailbox *mailbox;
   TRY(mailbox_create(program->device, &mailbox));
-  Error *error = postman_add(mailbox);
+  Error *error = host_call_server_add(mailbox);
   if (error) return error_first(error, mailbox_destroy(mailbox));
   program->mailbox = mailbox;
   services->mailbox = (uintptr_t)mailbox->slots;
@@ -71,6 +71,6 @@ Error *services_withdraw(Program *program) {
   Mailbox *mailbox = program->mailbox;
   if (!mailbox) return NULL;
   program->mailbox = NULL;
-  postman_remove(mailbox);
+  host_call_server_remove(mailbox);
   return mailbox_destroy(mailbox);
 }

@@ -18,13 +18,13 @@ typedef struct {
 } Slot;
 
 typedef struct {
-  Pipeline *pipeline;
+  ParallelCopy *copy;
   Worker *worker; // the first lane has none, and runs on the caller's thread
   Slot slots[SLOTS];
   Error *error;
 } Lane;
 
-struct Pipeline {
+struct ParallelCopy {
   const Backend *backend;
   BackendDevice *device;
 
@@ -36,43 +36,43 @@ struct Pipeline {
   Lane lanes[MOST_LANES];
 };
 
-Error *pipeline_create(const Backend *backend, BackendDevice *device, Pipeline **made) {
-  Pipeline *pipeline = calloc(1, sizeof *pipeline);
-  if (!pipeline) return error_out_of_host_memory();
-  pipeline->backend = backend;
-  pipeline->device = device;
-  pthread_mutex_init(&pipeline->lock, NULL);
-  for (int i = 0; i < MOST_LANES; i++) pipeline->lanes[i].pipeline = pipeline;
-  *made = pipeline;
+Error *parallel_copy_create(const Backend *backend, BackendDevice *device, ParallelCopy **made) {
+  ParallelCopy *copy = calloc(1, sizeof *copy);
+  if (!copy) return error_out_of_host_memory();
+  copy->backend = backend;
+  copy->device = device;
+  pthread_mutex_init(&copy->lock, NULL);
+  for (int i = 0; i < MOST_LANES; i++) copy->lanes[i].copy = copy;
+  *made = copy;
   return NULL;
 }
 
-static Error *equip(Pipeline *pipeline, Slot *slot) {
-  if (!slot->stream) TRY(pipeline->backend->create_stream(pipeline->device, &slot->stream));
+static Error *equip(ParallelCopy *copy, Slot *slot) {
+  if (!slot->stream) TRY(copy->backend->create_stream(copy->device, &slot->stream));
   if (slot->buffer) return NULL;
   uintptr_t buffer;
-  TRY(pipeline->backend->allocate(pipeline->device, MEMORY_HOST, SLOT_SIZE, &buffer));
+  TRY(copy->backend->allocate(copy->device, MEMORY_HOST, SLOT_SIZE, &buffer));
   slot->buffer = (char *)buffer;
   return NULL;
 }
 
-static Error *finish_chunk(Pipeline *pipeline, Slot *slot) {
+static Error *finish_chunk(ParallelCopy *copy, Slot *slot) {
   size_t size = slot->size;
   if (!size) return NULL;
   slot->size = 0;
-  TRY(pipeline->backend->wait(pipeline->device, slot->stream));
-  if (pipeline->direction == TO_HOST)
-    memcpy((char *)pipeline->piece.host + slot->offset, slot->buffer, size);
+  TRY(copy->backend->wait(copy->device, slot->stream));
+  if (copy->direction == TO_HOST)
+    memcpy((char *)copy->piece.host + slot->offset, slot->buffer, size);
   return NULL;
 }
 
-static Error *start_chunk(Pipeline *pipeline, Slot *slot, size_t offset) {
-  const Piece *piece = &pipeline->piece;
-  size_t size = MIN(pipeline->chunk_size, piece->size - offset);
-  TRY(equip(pipeline, slot));
-  if (pipeline->direction == TO_DEVICE) memcpy(slot->buffer, (char *)piece->host + offset, size);
-  TRY(pipeline->backend->copy(pipeline->device, slot->stream, pipeline->direction,
-                              piece->device + offset, slot->buffer, size));
+static Error *start_chunk(ParallelCopy *copy, Slot *slot, size_t offset) {
+  const Piece *piece = &copy->piece;
+  size_t size = MIN(copy->chunk_size, piece->size - offset);
+  TRY(equip(copy, slot));
+  if (copy->direction == TO_DEVICE) memcpy(slot->buffer, (char *)piece->host + offset, size);
+  TRY(copy->backend->copy(copy->device, slot->stream, copy->direction, piece->device + offset,
+                          slot->buffer, size));
   slot->offset = offset;
   slot->size = size;
   return NULL;
@@ -80,18 +80,18 @@ static Error *start_chunk(Pipeline *pipeline, Slot *slot, size_t offset) {
 
 static void run_lane(void *argument) {
   Lane *lane = argument;
-  Pipeline *pipeline = lane->pipeline;
+  ParallelCopy *copy = lane->copy;
   Error *error = NULL;
   size_t turn = 0;
   for (; !error; turn++) {
     Slot *slot = &lane->slots[turn % SLOTS];
-    if ((error = finish_chunk(pipeline, slot))) break;
-    size_t offset = atomic_fetch_add(&pipeline->next_offset, pipeline->chunk_size);
-    if (offset >= pipeline->piece.size) break;
-    error = start_chunk(pipeline, slot, offset);
+    if ((error = finish_chunk(copy, slot))) break;
+    size_t offset = atomic_fetch_add(&copy->next_offset, copy->chunk_size);
+    if (offset >= copy->piece.size) break;
+    error = start_chunk(copy, slot, offset);
   }
   for (size_t i = 0; i < SLOTS; i++)
-    error = error_first(error, finish_chunk(pipeline, &lane->slots[(turn + i) % SLOTS]));
+    error = error_first(error, finish_chunk(copy, &lane->slots[(turn + i) % SLOTS]));
   lane->error = error;
 }
 
@@ -105,26 +105,26 @@ static size_t lanes_to_use(void) {
   return MAX(lanes, 1);
 }
 
-Error *pipeline_copy(Pipeline *pipeline, Direction direction, const Piece *piece) {
-  HOLD(&pipeline->lock);
+Error *parallel_copy_run(ParallelCopy *copy, Direction direction, const Piece *piece) {
+  HOLD(&copy->lock);
   size_t wanted = lanes_to_use(), started = 1;
-  pipeline->direction = direction;
-  pipeline->piece = *piece;
+  copy->direction = direction;
+  copy->piece = *piece;
   // Several chunks for each lane, so that the link is busy from early on until near the end.
-  pipeline->chunk_size = MIN(SLOT_SIZE, align_up(piece->size / wanted / 8 + 1, 256 * KIB));
-  pipeline->next_offset = 0;
+  copy->chunk_size = MIN(SLOT_SIZE, align_up(piece->size / wanted / 8 + 1, 256 * KIB));
+  copy->next_offset = 0;
 
   // Lanes share out the chunks as they go, so one that cannot start costs only speed.
   for (; started < wanted; started++) {
-    Lane *lane = &pipeline->lanes[started];
+    Lane *lane = &copy->lanes[started];
     Error *no_thread = worker_start(&lane->worker, run_lane, lane);
     if (!no_thread) continue;
     error_free(no_thread);
     break;
   }
-  run_lane(&pipeline->lanes[0]);
-  Error *error = pipeline->lanes[0].error;
-  for (Lane *lane = pipeline->lanes + 1; lane < pipeline->lanes + started; lane++) {
+  run_lane(&copy->lanes[0]);
+  Error *error = copy->lanes[0].error;
+  for (Lane *lane = copy->lanes + 1; lane < copy->lanes + started; lane++) {
     worker_finish(lane->worker);
     error = error_first(error, lane->error);
   }

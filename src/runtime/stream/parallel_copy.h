@@ -5,11 +5,12 @@
 #include "backend/backend.h"
 
 // Below this, waking the threads costs more than they save.
-#define PIPELINE_SMALLEST_COPY (16 * MIB)
+#define SMALLEST_PARALLEL_COPY (16 * MIB)
 
-typedef struct Pipeline Pipeline;
+typedef struct ParallelCopy ParallelCopy;
 
 // Threads and buffers come with the first copy.
-MUST_USE Error *pipeline_create(const Backend *backend, BackendDevice *device, Pipeline **pipeline);
+MUST_USE Error *parallel_copy_create(const Backend *backend, BackendDevice *device,
+                                     ParallelCopy **copy);
 // Returns when the data has arrived. It is not ordered after any stream. Callers take turns.
-MUST_USE Error *pipeline_copy(Pipeline *pipeline, Direction direction, const Piece *piece);
+MUST_USE Error *parallel_copy_run(ParallelCopy *copy, Direction direction, const Piece *piece);

@@ -12,8 +12,8 @@ Error *stopwatch_reset(Stopwatch *stopwatch) {
   if (!device->backend->create_timed_event) return NULL;
   if (anchor->time && clock_now() - anchor->time < ANCHOR_LIFETIME_NANOSECONDS) return NULL;
   if (!anchor->event) TRY(device->backend->create_timed_event(device->handle, &anchor->event));
-  TRY(queue_record(stopwatch->queue, anchor->event));
-  TRY(queue_drain(stopwatch->queue));
+  TRY(stream_record(stopwatch->stream, anchor->event));
+  TRY(stream_drain(stopwatch->stream));
   anchor->time = clock_now();
   return NULL;
 }
@@ -38,13 +38,13 @@ Error *stopwatch_stamp_on_host(Stopwatch *stopwatch, size_t *index) {
 
 Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index) {
   if (!stopwatch->device->backend->create_timed_event) {
-    TRY(queue_drain(stopwatch->queue));
+    TRY(stream_drain(stopwatch->stream));
     return stopwatch_stamp_on_host(stopwatch, index);
   }
   if (stopwatch->used == stopwatch->stamps.count) TRY(add_stamp(stopwatch));
   *index = stopwatch->used++;
   stopwatch->stamps.items[*index].is_on_device = true;
-  return queue_record(stopwatch->queue, stopwatch->stamps.items[*index].event);
+  return stream_record(stopwatch->stream, stopwatch->stamps.items[*index].event);
 }
 
 // The end of a lone kernel that the host waited for is as good as the anchor, and saves a question.

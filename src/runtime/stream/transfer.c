@@ -29,27 +29,27 @@ static Error *relay_through_host(Place to, Place from, size_t size) {
   return error;
 }
 
-static Error *enqueue_between_devices(Queue *queue, const Block *block) {
+static Error *enqueue_between_devices(Stream *stream, const Block *block) {
   for (size_t row = 0; row < block->count; row++) {
     Place to = {block->to.device, block->to.address + row * block->to_pitch};
     Place from = {block->from.device, block->from.address + row * block->from_pitch};
     TRY(to.device->backend == from.device->backend
-            ? queue_copy_on_device(queue, to.address, from.address, block->size)
+            ? stream_copy_on_device(stream, to.address, from.address, block->size)
             : relay_through_host(to, from, block->size));
   }
   return NULL;
 }
 
 // `queue` is the driving device's, or NULL if both sides are on the host.
-static Error *enqueue(Queue *queue, const Block *b) {
-  if (b->to.device && b->from.device) return enqueue_between_devices(queue, b);
+static Error *enqueue(Stream *stream, const Block *b) {
+  if (b->to.device && b->from.device) return enqueue_between_devices(stream, b);
   if (b->from.device)
-    return queue_copy_rows(queue, TO_HOST,
-                           &(Rows){b->from.address, (void *)b->to.address, b->size, b->count,
-                                   b->from_pitch, b->to_pitch});
+    return stream_copy_rows(stream, TO_HOST,
+                            &(Rows){b->from.address, (void *)b->to.address, b->size, b->count,
+                                    b->from_pitch, b->to_pitch});
   const Rows rows = {b->to.address, (void *)b->from.address, b->size, b->count, b->to_pitch,
                      b->from_pitch};
-  if (queue) return queue_copy_rows(queue, TO_DEVICE, &rows);
+  if (stream) return stream_copy_rows(stream, TO_DEVICE, &rows);
   rows_copy_on_host(&rows, TO_DEVICE);
   return NULL;
 }
@@ -66,9 +66,9 @@ Error *transfer(Place to, Place from, size_t size) {
     memmove((void *)to.address, (void *)from.address, size);
     return NULL;
   }
-  Queue *queue;
-  TRY(queue_acquire(device, &queue));
-  return queue_drain_and_release(queue, enqueue(queue, &block));
+  Stream *stream;
+  TRY(stream_acquire(device, &stream));
+  return stream_drain_and_release(stream, enqueue(stream, &block));
 }
 
 Error *transfer_fill(Place to, uint8_t byte, size_t size) {
@@ -76,9 +76,9 @@ Error *transfer_fill(Place to, uint8_t byte, size_t size) {
     memset((void *)to.address, byte, size);
     return NULL;
   }
-  Queue *queue;
-  TRY(queue_acquire(to.device, &queue));
-  return queue_drain_and_release(queue, queue_fill(queue, to.address, byte, size));
+  Stream *stream;
+  TRY(stream_acquire(to.device, &stream));
+  return stream_drain_and_release(stream, stream_fill(stream, to.address, byte, size));
 }
 
 // The address of the first element of the rectangle's `plane`-th set of rows.
@@ -115,13 +115,13 @@ Error *transfer_rect(RectSide to, RectSide from, size_t element_size, size_t ran
   size_t planes = 1;
   for (size_t d = 0; d + 2 < rank; d++) planes *= volume[d];
 
-  Queue *queue = NULL;
-  if (driving_device(&block)) TRY(queue_acquire(driving_device(&block), &queue));
+  Stream *stream = NULL;
+  if (driving_device(&block)) TRY(stream_acquire(driving_device(&block), &stream));
   Error *error = NULL;
   for (size_t plane = 0; !error && plane < planes; plane++) {
     block.to.address = plane_address(&to, element_size, rank, volume, plane);
     block.from.address = plane_address(&from, element_size, rank, volume, plane);
-    error = enqueue(queue, &block);
+    error = enqueue(stream, &block);
   }
-  return queue ? queue_drain_and_release(queue, error) : error;
+  return stream ? stream_drain_and_release(stream, error) : error;
 }

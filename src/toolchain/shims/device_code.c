@@ -83,17 +83,17 @@ static bool is_of_another_release(const Object *object) {
 }
 
 // A simulator's code is compiled as that of a GPU, so the link decides which of the two it is.
-static const char *gpu_named(const char *arch, const Targets *targets) {
-  if (words_contain(&targets->nvidia, arch) || words_contain(&targets->amd, arch))
-    return targets_name_of(targets, arch);
-  return targets_name_of(&(Targets){.sim = true, .sim64 = true}, arch);
+static const char *gpu_named(const char *arch, const Archs *archs) {
+  if (words_contain(&archs->nvidia, arch) || words_contain(&archs->amd, arch))
+    return archs_name_of(archs, arch);
+  return archs_name_of(&(Archs){.sim = true, .sim64 = true}, arch);
 }
 
 // A real GPU's machine code can be linked if it has no use for the OpenMP runtime.
 static bool is_usable(Object *object, const Container *container, bool is_for_gpu) {
   if (bitcode_has_magic(container->image)) return !is_of_another_release(object);
   if (!is_for_gpu) return true;
-  bool needs_lto = targets_simulate(&object->link->targets, container->arch) ||
+  bool needs_lto = archs_simulate(&object->link->archs, container->arch) ||
                    bytes_mention(container->image, "__kmpc_") ||
                    bytes_mention(container->image, "__omp_offloading_");
   object->lacks_lto |= needs_lto;
@@ -101,18 +101,18 @@ static bool is_usable(Object *object, const Container *container, bool is_for_gp
 }
 
 static void sort_container(Object *object, const Container *container, Bytes bytes) {
-  const Targets *targets = &object->link->targets;
+  const Archs *archs = &object->link->archs;
   bool is_nvidia = text_starts_with(container->triple, "nvptx");
   bool is_amd = text_starts_with(container->triple, "amdgcn");
   bool is_for_gpu = is_nvidia || is_amd;
-  const char *device = is_for_gpu ? gpu_named(container->arch, targets) : "cpu";
-  Words wanted = targets_names(targets);
+  const char *device = is_for_gpu ? gpu_named(container->arch, archs) : "cpu";
+  Words wanted = archs_names(archs);
   object->has_nvidia |= is_nvidia;
   object->has_amd |= is_amd;
   words_add_once(&object->built_for, device);
   // A library of functions may serve every architecture of its vendor.
   bool is_generic = is_for_gpu && strcmp(container->arch, "generic") == 0;
-  if (is_generic && (is_nvidia ? targets->nvidia.count : targets->amd.count)) {
+  if (is_generic && (is_nvidia ? archs->nvidia.count : archs->amd.count)) {
     require(VECTOR_PUSH(&object->code->usable, bytes));
   } else if (words_contain(&wanted, device) && is_usable(object, container, is_for_gpu)) {
     require(VECTOR_PUSH(&object->code->usable, bytes));
@@ -138,10 +138,10 @@ static void sort_containers(Object *object) {
 
 // CUDA and HIP run on their own vendor's devices alone.
 static bool lacks_a_device(const Object *object) {
-  const Targets *targets = &object->link->targets;
-  size_t needed = targets->nvidia.count + targets->amd.count + targets->cpu;
+  const Archs *archs = &object->link->archs;
+  size_t needed = archs->nvidia.count + archs->amd.count + archs->cpu;
   if (object->is_grid_language)
-    needed = object->has_nvidia * targets->nvidia.count + object->has_amd * targets->amd.count;
+    needed = object->has_nvidia * archs->nvidia.count + object->has_amd * archs->amd.count;
   return !needed || object->code->devices.count < needed;
 }
 
@@ -158,7 +158,7 @@ static Error *of_another_release(const Object *object) {
 }
 
 static Error *why_unfit(const Object *object) {
-  const char *link_for = targets_name(&object->link->targets);
+  const char *link_for = archs_name(&object->link->archs);
   if (object->code->has_entries && !object->has_our_entries) return of_another_release(object);
   if (!lacks_a_device(object)) return NULL;
   if (is_of_another_release(object)) return of_another_release(object);

@@ -89,7 +89,7 @@ static _Noreturn void generate_nvidia_code(const Link *link) {
 int shim_gpu_linker(const char *name, char **arguments) {
   Link link = read_link(name, arguments);
   if (link.settings.counts_branches) lay_out_counters(&link);
-  if (targets_simulate(&link.settings.targets, link.arch)) return !link_for_simulator(&link);
+  if (archs_simulate(&link.settings.archs, link.arch)) return !link_for_simulator(&link);
   // Where the wrapper has run LTO, the input is lowered and optimized already.
   if (link.settings.release->wrapper_runs_lto) {
     if (!link.is_lld && is_bitcode(*link.inputs.items)) generate_nvidia_code(&link);

@@ -39,7 +39,7 @@ static void hide_surplus(Link *link, const LinkObject *object, const DeviceCode 
     die(error_advise(error_new(ERROR_INVALID, "%s has code for %s that this link cannot leave out",
                                object->name, code->surplus),
                      "compile it with the link's compiler and --for=%s",
-                     targets_name(&link->settings.targets)));
+                     archs_name(&link->settings.archs)));
   device_code_hide_surplus(code, link_input_writable(input, object));
 }
 
@@ -54,7 +54,7 @@ static void examine(Link *link, LinkInput *input) {
   }
   // The wrapper would link the host's code of a whole archive into the CPU device's image too. And
   // where a shared library lies beside an archive, it would overlook -Bstatic.
-  if (has_code && input->is_archive && input->is_whole && link->settings.targets.cpu)
+  if (has_code && input->is_archive && input->is_whole && link->settings.archs.cpu)
     link->line.items[input->place] = link_input_members(input);
   else if (input->copy || (has_code && input->is_static))
     link->line.items[input->place] = link_input_path(input);
@@ -74,11 +74,11 @@ static const char *compile_anchor(const LinkSettings *settings) {
   Words command = {0};
   ADD(&command, folder_above("/proc/self/exe", 0), "cc",
       string_format("--compiler=%s", settings->compiler),
-      string_format("--for=%s", targets_name(&settings->targets)),
+      string_format("--for=%s", archs_name(&settings->archs)),
       string_format("--target=%s", settings->host_triple), "-nogpulib", "-fPIC", "-c",
       support_path("anchor.c"), "-o", anchor);
   if (settings->toolkit) ADD(&command, string_format("--cuda-path=%s", settings->toolkit));
-  if (settings->targets.amd.count) ADD(&command, "-Xclang=-mcode-object-version=none");
+  if (settings->archs.amd.count) ADD(&command, "-Xclang=-mcode-object-version=none");
   if (!program_succeeds(&command)) exit(EXIT_FAILURE);
   return anchor;
 }
@@ -86,14 +86,14 @@ static const char *compile_anchor(const LinkSettings *settings) {
 static Words wrapper_command(const Link *link, const char *anchor) {
   // A simulator's image is compiled now, and this wrapper would embed bitcode without linking.
   bool must_link =
-      link->settings.release->wrapper_runs_lto && targets_have_simulators(&link->settings.targets);
+      link->settings.release->wrapper_runs_lto && archs_have_simulators(&link->settings.archs);
   Words command = {0};
   ADD(&command, string_format("%s/clang-linker-wrapper", link->settings.tools));
   // An object that was compiled for a GPU as well has bitcode for every device.
   if (link->cpu_needs_lto && !link->settings.release->wrapper_runs_lto)
     ADD(&command, "--device-compiler=-flto=full");
   // The simulator lays out shared memory itself, but a real GPU in this link needs LLVM to.
-  if (must_link && !targets_have_real_amd(&link->settings.targets))
+  if (must_link && !archs_have_real_amd(&link->settings.archs))
     ADD(&command, "-mllvm", "-amdgpu-enable-lower-module-lds=false");
   for (size_t i = 0; i < link->line.count; i++) {
     if (anchor && i == link->first_archive) ADD(&command, anchor);

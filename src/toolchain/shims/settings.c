@@ -16,9 +16,8 @@ Words link_settings_words(const Toolchain *toolchain) {
   add(&words, "compiler", toolchain->compiler.path);
   add(&words, "release", string_format("%u", toolchain->compiler.release->number));
   add(&words, "host", toolchain->host_triple);
-  add(&words, "for", targets_name(&toolchain->targets));
-  if (targets_have_real_nvidia(&toolchain->targets))
-    add(&words, "toolkit", toolchain->toolkit.folder);
+  add(&words, "for", archs_name(&toolchain->archs));
+  if (archs_have_real_nvidia(&toolchain->archs)) add(&words, "toolkit", toolchain->toolkit.folder);
   if (toolchain->optimizes) add(&words, "optimizes", "yes");
   if (toolchain->counts_branches) add(&words, "counts", "yes");
   return words;
@@ -59,6 +58,6 @@ LinkSettings link_settings_inherited(void) {
   };
   if (!settings.release)
     die(error_new(ERROR_INVALID, "Ferry does not support clang %s", required("release")));
-  require(targets_add(&settings.targets, required("for")));
+  require(archs_add(&settings.archs, required("for")));
   return settings;
 }

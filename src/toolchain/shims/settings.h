@@ -10,7 +10,7 @@ typedef struct {
   const char *tools;   // the folder of the real linkers
   const char *toolkit; // that of the real CUDA toolkit, or NULL
   const char *host_triple;
-  Targets targets;
+  Archs archs;
   bool optimizes, counts_branches;
 } LinkSettings;
 

@@ -18,9 +18,9 @@
 #include <hsa/hsa_ext_amd.h>
 #pragma GCC visibility pop
 
-#include "platform/lock.h"
 #include "image/amd_metadata.h"
 #include "image/amd_target.h"
+#include "platform/lock.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-// A few bytes of results come back by the courier, unless the region is nowait.
+// A few bytes of results come back by the copy kernel, unless the region is nowait.
 // RUN: %cc -O2 %s -o %t
-// RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | grep 'step\|DtoH\|courier' | FileCheck %s
+// RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | grep 'step\|DtoH\|copy kernel' | FileCheck %s
 #include <stdio.h>
 
 static _Alignas(256) char bytes[1 << 15];
@@ -13,7 +13,7 @@ static void fetch(const char *name, int size) {
 
 int main(void) {
   // CHECK: step largest
-  // CHECK-NEXT: run_courier 16384
+  // CHECK-NEXT: run_copy_kernel 16384
   fetch("largest", 1 << 14);
   // CHECK-NEXT: step too large
   // CHECK-NEXT: cuMemcpyDtoHAsync 16385
@@ -24,6 +24,6 @@ int main(void) {
   bytes[0] = 1;
 #pragma omp taskwait
   // CHECK-NEXT: step after nowait
-  // CHECK-NEXT: run_courier 4
+  // CHECK-NEXT: run_copy_kernel 4
   fetch("after nowait", 4);
 }

@@ -1,4 +1,4 @@
-#include "device/libc/letter.h"
+#include "device/libc/exchange.h"
 
 #include "device/context.h"
 #include "device/services.h"
@@ -9,44 +9,44 @@ typedef struct {
   volatile MailSlot *slot;
   uint32_t *lock;
   uint32_t at;
-} Letter;
+} Exchange;
 
 // The lock keeps changing, which tells a simulator that this is no deadlock.
-__attribute__((noinline)) static void hand_to_host(Letter *letter, MailTurn turn) {
-  letter->slot->count = letter->at;
+__attribute__((noinline)) static void hand_to_host(Exchange *exchange, MailTurn turn) {
+  exchange->slot->count = exchange->at;
   gpu_fence_system();
-  letter->slot->turn = turn;
-  for (uint32_t round = 1; letter->slot->turn != MAIL_DEVICES_TURN; round += 2) {
-    PUBLISH(letter->lock, round);
+  exchange->slot->turn = turn;
+  for (uint32_t round = 1; exchange->slot->turn != MAIL_DEVICES_TURN; round += 2) {
+    PUBLISH(exchange->lock, round);
     gpu_pause();
   }
   gpu_fence_system();
-  letter->at = 0;
+  exchange->at = 0;
 }
 
-static void put(Letter *letter, uint64_t word) {
-  if (letter->at == MAIL_SLOT_WORDS) hand_to_host(letter, MAIL_REQUEST_PART);
-  letter->slot->words[letter->at++] = word;
+static void put(Exchange *exchange, uint64_t word) {
+  if (exchange->at == MAIL_SLOT_WORDS) hand_to_host(exchange, MAIL_REQUEST_PART);
+  exchange->slot->words[exchange->at++] = word;
 }
 
-static uint64_t take(Letter *letter) {
-  if (letter->at == MAIL_SLOT_WORDS) hand_to_host(letter, MAIL_REPLY_PART);
-  return letter->slot->words[letter->at++];
+static uint64_t take(Exchange *exchange) {
+  if (exchange->at == MAIL_SLOT_WORDS) hand_to_host(exchange, MAIL_REPLY_PART);
+  return exchange->slot->words[exchange->at++];
 }
 
-__attribute__((noinline)) static void put_blob(Letter *letter, Blob blob) {
-  put(letter, blob.size);
+__attribute__((noinline)) static void put_blob(Exchange *exchange, Blob blob) {
+  put(exchange, blob.size);
   for (size_t at = 0; at < blob.size;) {
     uint64_t word = 0;
     for (int shift = 0; shift < 64 && at < blob.size; shift += 8)
       word |= (uint64_t)((const uint8_t *)blob.data)[at++] << shift;
-    put(letter, word);
+    put(exchange, word);
   }
 }
 
-static void take_blob(Letter *letter, uint8_t *bytes) {
-  for (size_t size = take(letter), at = 0; at < size;) {
-    uint64_t word = take(letter);
+static void take_blob(Exchange *exchange, uint8_t *bytes) {
+  for (size_t size = take(exchange), at = 0; at < size;) {
+    uint64_t word = take(exchange);
     for (int shift = 0; shift < 64 && at < size; shift += 8) bytes[at++] = (uint8_t)(word >> shift);
   }
 }
@@ -110,7 +110,7 @@ static void store_count(void *place, uint32_t size, uint64_t count) {
 
 // Goes through the values twice: to put them in the request, and to store each %n of the reply.
 // Returns whether there is one.
-__attribute__((noinline)) static bool visit_values(Letter *letter, const Mail *mail,
+__attribute__((noinline)) static bool visit_values(Exchange *exchange, const Mail *mail,
                                                    bool is_reply) {
   Values values = values_of(mail);
   bool has_count = false;
@@ -120,34 +120,34 @@ __attribute__((noinline)) static bool visit_values(Letter *letter, const Mail *m
     for (int i = 0; i < 2; i++) {
       if ((i ? conversion.precision : conversion.width) != AMOUNT_STAR) continue;
       star = (int32_t)next_value(mail, &values, conversion.positions[i], false);
-      if (!is_reply) put(letter, (uint32_t)star);
+      if (!is_reply) put(exchange, (uint32_t)star);
     }
     uint64_t value =
         next_value(mail, &values, conversion.positions[2], conversion.kind != VALUE_INT);
     int32_t precision = conversion.precision == AMOUNT_STAR ? star : conversion.precision;
     has_count |= conversion.kind == VALUE_COUNT;
     if (conversion.kind == VALUE_COUNT && is_reply)
-      store_count((void *)value, conversion.size, take(letter));
+      store_count((void *)value, conversion.size, take(exchange));
     if (conversion.kind == VALUE_COUNT || is_reply) continue;
     if (conversion.kind == VALUE_STRING)
-      put_blob(letter, string_for((void *)value, conversion.size == 8, precision));
+      put_blob(exchange, string_for((void *)value, conversion.size == 8, precision));
     else
-      put(letter, value);
+      put(exchange, value);
   }
   return has_count;
 }
 
-int64_t letter_exchange(volatile MailSlot *slot, uint32_t *lock, Mail *mail) {
-  Letter letter = {slot, lock};
-  put(&letter, mail->operation);
-  for (int i = 0; i < MAIL_NUMBERS; i++) put(&letter, mail->numbers[i]);
-  for (int i = 0; i < MAIL_BLOBS; i++) put_blob(&letter, mail->blobs[i]);
-  bool has_count = mail->values.most_alignment && visit_values(&letter, mail, false);
-  hand_to_host(&letter, MAIL_REQUEST_END);
+int64_t exchange_mail(volatile MailSlot *slot, uint32_t *lock, Mail *mail) {
+  Exchange exchange = {slot, lock};
+  put(&exchange, mail->operation);
+  for (int i = 0; i < MAIL_NUMBERS; i++) put(&exchange, mail->numbers[i]);
+  for (int i = 0; i < MAIL_BLOBS; i++) put_blob(&exchange, mail->blobs[i]);
+  bool has_count = mail->values.most_alignment && visit_values(&exchange, mail, false);
+  hand_to_host(&exchange, MAIL_REQUEST_END);
 
-  int64_t result = (int64_t)take(&letter);
-  mail->error = (int)take(&letter);
-  take_blob(&letter, mail->reply);
-  if (has_count && result >= 0) visit_values(&letter, mail, true);
+  int64_t result = (int64_t)take(&exchange);
+  mail->error = (int)take(&exchange);
+  take_blob(&exchange, mail->reply);
+  if (has_count && result >= 0) visit_values(&exchange, mail, true);
   return result;
 }

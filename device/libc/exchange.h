@@ -4,4 +4,4 @@
 #include "device/libc/mail.h"
 
 // Returns the reply's result. It waits for the host alone, and never for another thread.
-int64_t letter_exchange(volatile MailSlot *slot, uint32_t *lock, Mail *mail);
+int64_t exchange_mail(volatile MailSlot *slot, uint32_t *lock, Mail *mail);

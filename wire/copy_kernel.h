@@ -7,5 +7,5 @@
 // thread.
 #pragma once
 
-#define COURIER_SYMBOL "__ferry_courier"
-enum { COURIER_TEAM_SIZE = 256, COURIER_MOST_BYTES = 16 << 10 };
+#define COPY_KERNEL_SYMBOL "__ferry_courier"
+enum { COPY_KERNEL_TEAM_SIZE = 256, COPY_KERNEL_MOST_BYTES = 16 << 10 };

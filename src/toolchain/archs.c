@@ -1,4 +1,4 @@
-#include "toolchain/targets.h"
+#include "toolchain/archs.h"
 
 #include "command/command.h"
 #include "image/amd_target.h"
@@ -7,19 +7,13 @@
 #include <ctype.h>
 #include <string.h>
 
-bool targets_are_empty(const Targets *targets) {
-  return !targets->cpu && !targets_have_gpus(targets);
-}
+bool archs_are_empty(const Archs *archs) { return !archs->cpu && !archs_have_gpus(archs); }
 
-bool targets_have_gpus(const Targets *targets) {
-  return targets->nvidia.count || targets->amd.count;
-}
+bool archs_have_gpus(const Archs *archs) { return archs->nvidia.count || archs->amd.count; }
 
-bool targets_have_simulators(const Targets *targets) { return targets->sim || targets->sim64; }
-bool targets_have_real_nvidia(const Targets *targets) {
-  return targets->nvidia.count > targets->sim;
-}
-bool targets_have_real_amd(const Targets *targets) { return targets->amd.count > targets->sim64; }
+bool archs_have_simulators(const Archs *archs) { return archs->sim || archs->sim64; }
+bool archs_have_real_nvidia(const Archs *archs) { return archs->nvidia.count > archs->sim; }
+bool archs_have_real_amd(const Archs *archs) { return archs->amd.count > archs->sim64; }
 
 // An AMD GPU's features are left out: they change with the settings of each run.
 static Error *add_gpus_of(const Backend *backend, Words *archs) {
@@ -32,9 +26,9 @@ static Error *add_gpus_of(const Backend *backend, Words *archs) {
   return NULL;
 }
 
-static Error *add_installed_gpus(Targets *targets) {
-  Error *no_nvidia = add_gpus_of(&cuda_backend, &targets->nvidia);
-  Error *no_amd = add_gpus_of(&hsa_backend, &targets->amd);
+static Error *add_installed_gpus(Archs *archs) {
+  Error *no_nvidia = add_gpus_of(&cuda_backend, &archs->nvidia);
+  Error *no_amd = add_gpus_of(&hsa_backend, &archs->amd);
   if (no_nvidia && no_amd) return error_first(no_nvidia, no_amd);
   error_free(no_nvidia);
   error_free(no_amd);
@@ -52,10 +46,10 @@ static const char *nvidia_arch(const char *name) {
   return is_valid ? string_format("sm_%s", number) : NULL;
 }
 
-static Error *add_amd(Targets *targets, const char *name) {
+static Error *add_amd(Archs *archs, const char *name) {
   AmdTarget target;
   TRY(error_wrap(amd_target_parse(name, &target), "Ferry cannot build for '%s'", name));
-  words_add_once(&targets->amd, string_format("%s", amd_target_name(&target).chars));
+  words_add_once(&archs->amd, string_format("%s", amd_target_name(&target).chars));
   return NULL;
 }
 
@@ -64,22 +58,22 @@ static void add_simulator(bool *is_chosen, Words *gpus, const char *arch) {
   *is_chosen = true;
 }
 
-static Error *add_one(Targets *targets, const char *given) {
+static Error *add_one(Archs *archs, const char *given) {
   char *name = string_format("%s", given);
   for (char *letter = name; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
   const char *arch = nvidia_arch(name);
   if (arch)
-    words_add_once(&targets->nvidia, arch);
+    words_add_once(&archs->nvidia, arch);
   else if (word_after(name, "gfx"))
-    return add_amd(targets, name);
+    return add_amd(archs, name);
   else if (strcmp(name, "cpu") == 0)
-    targets->cpu = true;
+    archs->cpu = true;
   else if (strcmp(name, "sim") == 0)
-    add_simulator(&targets->sim, &targets->nvidia, SIM_ARCH);
+    add_simulator(&archs->sim, &archs->nvidia, SIM_ARCH);
   else if (strcmp(name, "sim64") == 0)
-    add_simulator(&targets->sim64, &targets->amd, SIM64_ARCH);
+    add_simulator(&archs->sim64, &archs->amd, SIM64_ARCH);
   else if (strcmp(name, "native") == 0)
-    return error_wrap(add_installed_gpus(targets), "cannot build for this machine's GPUs");
+    return error_wrap(add_installed_gpus(archs), "cannot build for this machine's GPUs");
   else
     return error_advise(
         error_new(ERROR_INVALID, "Ferry cannot build for '%s'", given),
@@ -96,40 +90,40 @@ static Error *check_clash(const Words *names, const char *simulator, const char 
                       "build for them one at a time");
 }
 
-Error *targets_add(Targets *targets, const char *list) {
+Error *archs_add(Archs *archs, const char *list) {
   Words names = {0};
   words_add_split(&names, list, ",; \t\r\n");
-  FOR_EACH (name, &names) TRY(add_one(targets, *name));
+  FOR_EACH (name, &names) TRY(add_one(archs, *name));
   TRY(check_clash(&names, "sim", SIM_ARCH));
   return check_clash(&names, "sim64", SIM64_ARCH);
 }
 
-Targets targets_of_this_machine(void) {
-  Targets targets = {0};
-  error_free(add_installed_gpus(&targets));
-  targets.cpu = targets_are_empty(&targets);
-  return targets;
+Archs archs_of_this_machine(void) {
+  Archs archs = {0};
+  error_free(add_installed_gpus(&archs));
+  archs.cpu = archs_are_empty(&archs);
+  return archs;
 }
 
-bool targets_simulate(const Targets *targets, const char *arch) {
-  return (targets->sim && strcmp(arch, SIM_ARCH) == 0) ||
-         (targets->sim64 && strcmp(arch, SIM64_ARCH) == 0);
+bool archs_simulate(const Archs *archs, const char *arch) {
+  return (archs->sim && strcmp(arch, SIM_ARCH) == 0) ||
+         (archs->sim64 && strcmp(arch, SIM64_ARCH) == 0);
 }
 
-const char *targets_name_of(const Targets *targets, const char *arch) {
-  if (!targets_simulate(targets, arch)) return arch;
+const char *archs_name_of(const Archs *archs, const char *arch) {
+  if (!archs_simulate(archs, arch)) return arch;
   return strcmp(arch, SIM_ARCH) == 0 ? "sim" : "sim64";
 }
 
-Words targets_names(const Targets *targets) {
+Words archs_names(const Archs *archs) {
   Words names = {0};
-  FOR_EACH (arch, &targets->nvidia) ADD(&names, targets_name_of(targets, *arch));
-  FOR_EACH (arch, &targets->amd) ADD(&names, targets_name_of(targets, *arch));
-  if (targets->cpu) ADD(&names, "cpu");
+  FOR_EACH (arch, &archs->nvidia) ADD(&names, archs_name_of(archs, *arch));
+  FOR_EACH (arch, &archs->amd) ADD(&names, archs_name_of(archs, *arch));
+  if (archs->cpu) ADD(&names, "cpu");
   return names;
 }
 
-const char *targets_name(const Targets *targets) {
-  Words names = targets_names(targets);
+const char *archs_name(const Archs *archs) {
+  Words names = archs_names(archs);
   return words_join(&names, ",");
 }
