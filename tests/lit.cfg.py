@@ -27,6 +27,7 @@ llvm_tools = os.path.dirname(os.path.realpath(config.filecheck))
 config.environment["PATH"] = os.pathsep.join(
     [f"{config.build_folder}/bin", llvm_tools, os.environ["PATH"]]
 )
+config.environment["FERRY_CHECK_LOCKS"] = "1"
 for variable in ("CUDA_HOME", "CUDA_PATH", "HOME"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]

@@ -24,7 +24,7 @@ static const struct {
     [FERRY_CUDA_MANAGED] = {llvm_omp_target_alloc_shared, llvm_omp_target_free_shared},
 };
 
-static pthread_mutex_t lock = LOCK_INITIALIZER;
+static Lock lock = LOCK(ALLOCATIONS);
 static RangeTree blocks;
 
 static bool remember(const void *address, Block block) {

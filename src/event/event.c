@@ -9,7 +9,7 @@ _Thread_local const void *event_caller;
 static _Atomic(Subscriber *) subscribers;
 
 void event_subscribe(Subscriber *subscriber, uint32_t kinds) {
-  static pthread_mutex_t lock = LOCK_INITIALIZER;
+  static Lock lock = LOCK(SUBSCRIBERS);
   HOLD(&lock);
   subscriber->kinds = kinds;
   if (!subscriber->is_listed) {

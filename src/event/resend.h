@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
   // If not, a few bytes of each copy are read, and all of them only now and then, to confirm.
   bool is_exact;
-  pthread_mutex_t lock;
+  Lock lock;
   ResendSlot slots[4096];
 } Resends;
 

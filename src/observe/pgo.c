@@ -32,7 +32,7 @@ typedef struct {
   size_t function_count, counter_count, names_size;
 } Tally;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock lock = LOCK(PGO);
 static VECTOR(Tally) tallies;
 
 // The profile library wants the three arrays in one block of memory, in this order.

@@ -13,9 +13,9 @@ static const PlatformKind known_kinds[] = {
 };
 
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   ol_platform_handle_t items; // one for each back end, and the host's; constant once it is set
-} platforms = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} platforms = {.lock = LOCK(OFFLOAD_PLATFORMS)};
 
 static PlatformKind kind_of(const char *name) {
   for (size_t i = 0; i < COUNT_OF(known_kinds); i++)

@@ -14,8 +14,7 @@ struct ol_event_impl_t {
   ol_event_handle_t next_idle;
 };
 
-static pthread_mutex_t lock = LOCK_INITIALIZER; // guards the idle lists, and goes with the signal
-static pthread_cond_t was_recorded = PTHREAD_COND_INITIALIZER;
+static Lock lock = LOCK(QUEUE_EVENTS); // guards the idle lists, and goes with the signal
 
 static ol_result_t check(ol_event_handle_t event) {
   REFUSE_IF(!event, OL_ERRC_INVALID_NULL_HANDLE, "one of the events is NULL");
@@ -64,7 +63,7 @@ static ol_result_t submit(ol_queue_handle_t queue, const Command *command) {
 static void announce(ol_event_handle_t event) {
   HOLD(&lock);
   event->is_recorded = true;
-  pthread_cond_broadcast(&was_recorded);
+  lock_wake_all(&lock);
 }
 
 static Error *record(Stream *queue, const Command *command) {
@@ -100,7 +99,7 @@ ol_result_t ol_destroy_event(ol_event_handle_t event) {
 
 static Error *wait_until_recorded(ol_event_handle_t event) {
   HOLD(&lock);
-  while (!event->is_recorded) pthread_cond_wait(&was_recorded, &lock);
+  while (!event->is_recorded) lock_wait(&lock);
   return error_copy(event->failure);
 }
 

@@ -8,7 +8,7 @@
 atomic_uint ol_user_count;
 
 // So that a new user does not start while the last one's things are being destroyed.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock lock = LOCK(OFFLOAD_USERS);
 
 ol_result_t ol_init(void) {
   HOLD(&lock);

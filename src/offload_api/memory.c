@@ -9,7 +9,7 @@ static const MemoryKind kinds[OL_ALLOC_TYPE_LAST] = {[OL_ALLOC_TYPE_HOST] = MEMO
                                                      [OL_ALLOC_TYPE_DEVICE] = MEMORY_DEVICE,
                                                      [OL_ALLOC_TYPE_MANAGED] = MEMORY_SHARED};
 
-static pthread_mutex_t lock = LOCK_INITIALIZER;
+static Lock lock = LOCK(ALLOCATIONS);
 static RangeTree allocations;
 
 static Error *allocate(OlAllocation *allocation) {

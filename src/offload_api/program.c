@@ -14,12 +14,12 @@ struct ol_program_impl_t {
   LIST_ENTRY(ol_program_impl_t) among_all;
   Image image;
   Program core;
-  pthread_mutex_t lock; // guards the next
-  RangeTree symbols;    // by the address of the image's ElfSymbol
+  Lock lock;         // guards the next
+  RangeTree symbols; // by the address of the image's ElfSymbol
   _Alignas(max_align_t) uint8_t bytes[];
 };
 
-static pthread_mutex_t list_lock = LOCK_INITIALIZER;
+static Lock list_lock = LOCK(OFFLOAD_LISTS);
 static LIST_HEAD(, ol_program_impl_t) programs;
 
 static Error *check_fit(ol_device_handle_t device, const Image *image) {
@@ -71,7 +71,7 @@ ol_result_t ol_create_program(ol_device_handle_t device, const void *bytes, size
                               ol_program_handle_t *made) {
   ol_program_handle_t program = size <= PTRDIFF_MAX ? malloc(sizeof *program + size) : NULL;
   if (!program) return result_of(error_out_of_host_memory());
-  *program = (struct ol_program_impl_t){.device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
+  *program = (struct ol_program_impl_t){.device = device, .lock = LOCK(OFFLOAD_SYMBOLS)};
   memcpy(program->bytes, bytes, size);
   ol_result_t result =
       result_of(open_image(device, (Bytes){program->bytes, size}, &program->image));
@@ -100,6 +100,7 @@ static Error *destroy(ol_program_handle_t program) {
   for (RangeHit hit = {0}; (hit = range_tree_at_or_after(&program->symbols, hit.key + 1)).found;)
     free(hit.value);
   range_tree_destroy(&program->symbols);
+  lock_destroy(&program->lock);
   image_close(&program->image);
   free(program);
   return error;

@@ -18,8 +18,7 @@ struct ol_queue_impl_t {
   ol_queue_handle_t next, next_destroyed;
   atomic_bool is_live, has_launches;
 
-  pthread_mutex_t lock; // guards the rest
-  pthread_cond_t caught_up;
+  Lock lock;      // guards the rest
   bool is_behind; // then `core` is the worker's, which uses it without the lock
   Stream *core;
   STAILQ_HEAD(, Waiting) backlog;
@@ -30,9 +29,9 @@ struct ol_queue_impl_t {
 
 static struct {
   _Atomic(ol_queue_handle_t) all; // newest first
-  pthread_mutex_t lock;           // held to add to that list, and guards the other
+  Lock lock;                      // held to add to that list, and guards the other
   ol_queue_handle_t destroyed;
-} queues = {.lock = LOCK_INITIALIZER};
+} queues = {.lock = LOCK(QUEUE_LIST)};
 
 ol_device_handle_t ol_device_of_queue(ol_queue_handle_t queue) { return queue->device; }
 
@@ -52,7 +51,7 @@ static Waiting *take_next(ol_queue_handle_t queue, Error *error) {
     STAILQ_REMOVE_HEAD(&queue->backlog, in_backlog);
   } else {
     queue->is_behind = false;
-    pthread_cond_broadcast(&queue->caught_up);
+    lock_wake_all(&queue->lock);
   }
   return next;
 }
@@ -100,7 +99,7 @@ ol_result_t ol_run_now(ol_device_handle_t device, const Command *command) {
 
 // Needs the queue's lock.
 static void wait_for(ol_queue_handle_t queue) {
-  while (queue->is_behind) pthread_cond_wait(&queue->caught_up, &queue->lock);
+  while (queue->is_behind) lock_wait(&queue->lock);
   queue->failure = error_first(queue->failure, stream_drain(queue->core));
   atomic_store_explicit(&queue->has_launches, false, memory_order_relaxed);
 }
@@ -128,9 +127,9 @@ void ol_wait_for_launches(ol_device_handle_t device) {
 
 // A thread that holds the lock may be waiting for the device.
 static bool is_empty(ol_queue_handle_t queue) {
-  if (pthread_mutex_trylock(&queue->lock) != 0) return false;
+  if (!lock_try(&queue->lock)) return false;
   bool has_finished = !queue->is_behind && stream_is_finished(queue->core);
-  pthread_mutex_unlock(&queue->lock);
+  lock_release(&queue->lock);
   return has_finished;
 }
 
@@ -154,8 +153,7 @@ static ol_queue_handle_t take_destroyed(ol_device_handle_t device) {
 static Error *add_queue(ol_device_handle_t device, ol_queue_handle_t *made) {
   ol_queue_handle_t queue = malloc(sizeof *queue);
   if (!queue) return error_out_of_host_memory();
-  *queue = (struct ol_queue_impl_t){
-      .device = device, .lock = LOCK_INITIALIZER, .caught_up = PTHREAD_COND_INITIALIZER};
+  *queue = (struct ol_queue_impl_t){.device = device, .lock = LOCK(QUEUE)};
   STAILQ_INIT(&queue->backlog);
   Error *error = stream_acquire(device->core, &queue->core);
   if (error) {

@@ -11,11 +11,11 @@
 enum { MOST_KEPT_FAILURES = 4096 };
 
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   ol_error_struct_t kept[MOST_KEPT_FAILURES];
   size_t count;
   ol_error_struct_t plain[OL_ERRC_LAST]; // for when there is no room for the details
-} failures = {.lock = LOCK_INITIALIZER};
+} failures = {.lock = LOCK(OFFLOAD_LISTS)};
 
 // Takes over `details`, which may be NULL.
 static ol_result_t keep(ol_errc_t code, char *details) {

@@ -62,7 +62,7 @@ static Error *create(Target *target, Construct **made) {
   construct->target = target;
   construct->plan.device = target->number;
   construct->plan.arrival.settle = construct->plan.departure.settle = settle;
-  pthread_mutex_init(&construct->stream_lock, NULL);
+  construct->stream_lock = (Lock)LOCK(CONSTRUCT_STREAM);
   HOLD(&target->lock);
   construct->next = target->constructs;
   target->constructs = *made = construct;
@@ -259,9 +259,9 @@ void construct_detach(Construct *construct) {
 }
 
 bool construct_is_ready(Construct *construct) {
-  if (pthread_mutex_trylock(&construct->stream_lock) != 0) return false;
+  if (!lock_try(&construct->stream_lock)) return false;
   bool is_ready = stream_is_finished(construct->stream);
-  pthread_mutex_unlock(&construct->stream_lock);
+  lock_release(&construct->stream_lock);
   return is_ready;
 }
 

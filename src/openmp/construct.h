@@ -18,7 +18,7 @@ struct Construct {
   atomic_bool kernel_is_running; // only on a device whose kernels run inside the launch
 
   Stream *stream;
-  pthread_mutex_t stream_lock; // once detached, other threads may drain the stream
+  Lock stream_lock; // once detached, other threads may drain the stream
   bool arrivals_are_marked;
 
   VECTOR(void *) arguments;

@@ -14,10 +14,10 @@ typedef struct {
 } Record;
 
 static struct {
-  pthread_mutex_t lock; // a leaf: the dynamic linker is never called under it
+  Lock lock; // a leaf: the dynamic linker is never called under it
   VECTOR(Record *) records;
   atomic_uint generation, retired_count, requirements;
-} registry = {.lock = LOCK_INITIALIZER, .generation = 1};
+} registry = {.lock = LOCK(REGISTRY), .generation = 1};
 
 static Record *record_of(Binary *binary) { return CONTAINER_OF(binary, Record, binary); }
 
@@ -150,5 +150,3 @@ unsigned registry_generation(void) {
 bool registry_is_at(unsigned generation) { return registry.generation == generation; }
 
 uint32_t registry_requirements(void) { return registry.requirements; }
-
-pthread_mutex_t *registry_lock(void) { return &registry.lock; }

@@ -72,6 +72,3 @@ MUST_USE Error *registry_list(Binaries *binaries);
 void registry_release_list(Binaries *binaries);
 void registry_retain(Binary *binary);
 void registry_release(Binary *binary);
-
-// To hold across a fork. No other lock is taken under it.
-pthread_mutex_t *registry_lock(void);

@@ -9,11 +9,11 @@
 #include "platform/linker.h"
 
 static struct {
-  pthread_mutex_t lock; // held while devices are looked for
+  Lock lock; // held while devices are looked for
   atomic_uint generation;
   atomic_int count;
   Target *items[MOST_TARGETS];
-} targets = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} targets = {.lock = LOCK(TARGET_LIST)};
 
 static Error *add_target(Device *device) {
   for (int i = 0; i < targets.count; i++)
@@ -24,9 +24,9 @@ static Error *add_target(Device *device) {
   if (!target) return error_out_of_host_memory();
   *target = (Target){.device = device,
                      .number = targets.count,
-                     .load_lock = PTHREAD_MUTEX_INITIALIZER,
-                     .lock = LOCK_INITIALIZER};
-  Error *error = map_table_create(&target->table);
+                     .load_lock = LOCK(TARGET_LOAD),
+                     .lock = LOCK(TARGET)};
+  Error *error = map_table_create(device->info.is_synchronous, &target->table);
   if (error) {
     free(target);
     return error;
@@ -163,13 +163,13 @@ typedef struct {
 // A library that begins to go from here on waits for the lock, in target_programs_finalize.
 static void try_to_load(void *argument) {
   Loading *loading = argument;
-  pthread_mutex_t *lock = &loading->target->load_lock;
-  if (pthread_mutex_trylock(lock) != 0) return;
+  Lock *lock = &loading->target->load_lock;
+  if (!lock_try(lock)) return;
   loading->has_lock = registry_is_at(loading->generation);
   if (loading->has_lock)
     loading->error = target_programs_load(loading->target);
   else
-    pthread_mutex_unlock(lock);
+    lock_release(lock);
 }
 
 // Returns with the load lock. The images of a device on the host are libraries, so the dynamic
@@ -203,7 +203,7 @@ Error *target_prepare(Target *target) {
   const Loading loading = lock_and_load(target);
   Error *error = conclude_loading(target, loading.error);
   if (!error) target->generation = loading.generation;
-  pthread_mutex_unlock(&target->load_lock);
+  lock_release(&target->load_lock);
   return error;
 }
 
@@ -214,5 +214,3 @@ Text target_name(const Target *target) {
 Error *target_blame(const Target *target, Error *error) {
   return error ? error_wrap(error, "%s", target_name(target).chars) : NULL;
 }
-
-pthread_mutex_t *target_list_lock(void) { return &targets.lock; }

@@ -21,8 +21,8 @@ typedef struct {
   atomic_bool needs_no_image;  // it came from target_add_all
   atomic_bool has_fallen_back; // it ran a region for this device, and no kernel has run here since
 
-  pthread_mutex_t load_lock; // held while images are loaded; guards the next six
-  Error *failure;            // once set, the device is never used
+  Lock load_lock; // held while images are loaded; guards the next six
+  Error *failure; // once set, the device is never used
   bool is_open, was_usable;
   bool kernels_are_stale; // their index has to be made again
   VECTOR(TargetProgram *) programs;
@@ -30,8 +30,8 @@ typedef struct {
   atomic_uint generation;           // of the registry, when the programs last matched it
   _Atomic(FaultRecord *) fault;     // belongs to openmp/fault.c
 
-  pthread_mutex_t lock; // short; guards the next four
-  RangeTree kernels;    // by the host's key
+  Lock lock;         // short; guards the next four
+  RangeTree kernels; // by the host's key
   Construct *idle_constructs;
   unsigned busy_constructs;
   unsigned exclusive_countdown; // constructs that have yet to run alone, since two last overlapped
@@ -57,6 +57,3 @@ MUST_USE Error *target_prepare(Target *target);
 Text target_name(const Target *target);
 // Puts that before the cause. Passes NULL through.
 MUST_USE Error *target_blame(const Target *target, Error *error);
-
-// For openmp/fork.c: the lock under which devices are added.
-pthread_mutex_t *target_list_lock(void);

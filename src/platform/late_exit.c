@@ -13,7 +13,7 @@ typedef struct {
   void *library; // its __dso_handle; NULL once the handler has run
 } Handler;
 
-static pthread_mutex_t lock = LOCK_INITIALIZER;
+static Lock lock = LOCK(LATE_EXIT);
 static VECTOR(Handler) handlers;
 
 // Once the driver is open, only the thread that exits uses these.

@@ -16,7 +16,7 @@ typedef struct {
   DeviceList devices;
 } Probe;
 
-static pthread_mutex_t probe_lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock probe_lock = LOCK(DRIVER_START);
 static Probe probes[COUNT_OF(backends)];
 
 const Backend *backend_for_image(const Image *image) {
@@ -25,14 +25,11 @@ const Backend *backend_for_image(const Image *image) {
   return backends[i];
 }
 
-static _Thread_local bool is_starting_driver;
-
-bool thread_is_starting_driver(void) { return is_starting_driver; }
-
+// Under cuda-gdb the driver forks while it starts, to run the debugger's agent.
 static Error *start_driver(const Backend *backend, int *device_count) {
-  is_starting_driver = true;
+  locks_exempt_forks(true);
   Error *error = backend->probe(device_count);
-  is_starting_driver = false;
+  locks_exempt_forks(false);
   return error;
 }
 
@@ -42,7 +39,7 @@ static Error *find_devices(const Backend *backend, DeviceList *found) {
   Device *devices = calloc((size_t)count, sizeof *devices);
   if (!devices) return error_out_of_host_memory();
   for (int i = 0; i < count; i++) {
-    devices[i] = (Device){.backend = backend, .index = i, .lock = LOCK_INITIALIZER};
+    devices[i] = (Device){.backend = backend, .index = i, .lock = LOCK(DEVICE)};
     Error *error = backend->describe(i, &devices[i].info);
     if (error) {
       free(devices);

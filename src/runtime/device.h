@@ -28,7 +28,7 @@ typedef struct {
   atomic_bool has_unflushed_mail;
   _Atomic(Error *) mail_error;
 
-  pthread_mutex_t lock; // guards the rest
+  Lock lock; // guards the rest
   atomic_bool is_open;
   Error *open_error;
   Stream *idle_streams;
@@ -51,5 +51,3 @@ void backend_open_libraries(const Backend *backend);
 // These two are thread-safe, and give the same answer each time.
 MUST_USE Error *devices_of_backend(const Backend *backend, DeviceList *devices);
 MUST_USE Error *device_open(Device *device);
-// Whether the caller is inside a driver that devices_of_backend is starting.
-bool thread_is_starting_driver(void);

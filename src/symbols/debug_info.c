@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 Libdw libdw;
-pthread_mutex_t debug_info_lock = PTHREAD_MUTEX_INITIALIZER;
+Lock debug_info_lock = LOCK(DEBUG_INFO);
 
 // Known by its file, since a library's address and an image's path are both used again.
 typedef struct {

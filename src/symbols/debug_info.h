@@ -23,7 +23,7 @@ typedef struct {
 } Libdw;
 
 extern Libdw libdw; // filled in once debug_info_of has returned something
-extern pthread_mutex_t debug_info_lock;
+extern Lock debug_info_lock;
 
 // That of the object which holds `address`, or NULL. `in_file` receives the address as DWARF has
 // it.

@@ -1,6 +1,6 @@
 // A few bytes of results come back by the copy kernel, unless the region is nowait.
 // RUN: %cc -O2 %s -o %t
-// RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | grep 'step\|DtoH\|copy kernel' | FileCheck %s
+// RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | grep 'step\|DtoH\|copy_kernel' | FileCheck %s
 #include <stdio.h>
 
 static _Alignas(256) char bytes[1 << 15];

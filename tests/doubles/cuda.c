@@ -15,7 +15,7 @@
 #include "base/range_tree.h"
 #include "base/text.h"
 #include "base/vector.h"
-#include "platform/lock.h"
+#include "tests/doubles/hold.h"
 #include "wire/copy_kernel.h"
 
 #include <spawn.h>

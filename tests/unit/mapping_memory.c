@@ -32,7 +32,7 @@ static void stays_within_its_budget(void **state) {
   for (size_t i = 0; i < COUNT_OF(steps); i++) {
     MapTable *table = NULL;
     Plan plan = {0};
-    assert_ok(map_table_create(&table));
+    assert_ok(map_table_create(true, &table));
     size_t before = heap_in_use();
     for (uintptr_t k = 0; k < MAPPINGS; k++)
       map_one(&plan, table, MIB + k * steps[i] % MAPPINGS * 64);

@@ -179,7 +179,7 @@ static void unmap_all(World *world) {
 
 static void agrees_with_the_model(void **state) {
   static World world;
-  assert_ok(map_table_create(&world.table));
+  assert_ok(map_table_create(true, &world.table));
   for (unsigned sequence = 0; sequence < sequence_count; sequence++) {
     world.seed = sequence;
     for (int step = 0; step < CONSTRUCTS_IN_SEQUENCE; step++) {

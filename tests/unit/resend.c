@@ -3,7 +3,7 @@
 
 enum { STEPS = 200 };
 
-static Resends resends = {.lock = LOCK_INITIALIZER};
+static Resends resends = {.lock = LOCK(RESENDS)};
 static char data[1 << 16];
 
 // Uploads `size` bytes in each step, and counts the needless ones of `kind`.

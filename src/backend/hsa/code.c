@@ -10,7 +10,7 @@ typedef struct {
   hsa_code_object_reader_t reader;
   hsa_executable_t executable;
   AmdMetadata metadata;
-  pthread_mutex_t lock;  // guards the kernels
+  Lock lock;             // guards the kernels
   LoadedKernel *kernels; // one for each of the metadata's, filled in when it is first asked for
 } Code;
 
@@ -73,7 +73,7 @@ Error *code_load(BackendDevice *device, const Image *image, BackendProgram **mod
   TRY(fault_check((Gpu *)device));
   Code *code = calloc(1, sizeof *code);
   if (!code) return error_out_of_host_memory();
-  pthread_mutex_init(&code->lock, NULL);
+  code->lock = (Lock)LOCK(HSA_PROGRAM);
   Error *error = load((Gpu *)device, image, code);
   if (error) return error_first(error, destroy(code));
   *module = (BackendProgram *)code;

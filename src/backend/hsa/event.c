@@ -5,14 +5,14 @@
 
 typedef struct {
   bool is_timed;
-  pthread_mutex_t lock;
+  Lock lock;
   Mark *mark; // NULL if there was nothing to wait for
 } Moment;
 
 static Error *create(bool is_timed, BackendEvent **event) {
   Moment *moment = malloc(sizeof *moment);
   if (!moment) return error_out_of_host_memory();
-  *moment = (Moment){is_timed, LOCK_INITIALIZER};
+  *moment = (Moment){is_timed, LOCK(HSA_EVENT)};
   *event = (BackendEvent *)moment;
   return NULL;
 }

@@ -180,8 +180,8 @@ Error *gpu_open(int index, const DeviceLimits *limits, BackendDevice **device) {
                                   text_of_bytes(limits->stack_size).chars),
                         "lower LIBOMPTARGET_STACK_SIZE to %d", LARGEST_STACK_SIZE);
   gpu->stack_size = limits->stack_size ? (uint32_t)limits->stack_size : USUAL_STACK_SIZE;
-  pthread_mutex_init(&gpu->lock, NULL);
-  for (int i = 0; i < QUEUES_PER_GPU; i++) pthread_mutex_init(&gpu->queues[i].lock, NULL);
+  gpu->lock = (Lock)LOCK(HSA_GPU);
+  for (int i = 0; i < QUEUES_PER_GPU; i++) gpu->queues[i].lock = (Lock)LOCK(HSA_QUEUE);
   fault_watch_memory();
   *device = (BackendDevice *)gpu;
   return NULL;

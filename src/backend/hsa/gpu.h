@@ -13,8 +13,8 @@ enum { MOST_GPUS = 64, QUEUES_PER_GPU = 4 };
 typedef struct Mark Mark;
 
 typedef struct {
-  pthread_mutex_t lock; // held while a packet is written
-  hsa_queue_t *queue;   // NULL until a stream needs it
+  Lock lock;          // held while a packet is written
+  hsa_queue_t *queue; // NULL until a stream needs it
   uint64_t written;
   atomic_bool is_timed;
 } PacketQueue;
@@ -35,7 +35,7 @@ typedef struct {
   _Atomic(Error *) fault; // the first; it stays
   atomic_uint busy_streams;
 
-  pthread_mutex_t lock; // guards the rest
+  Lock lock; // guards the rest
   Mark *idle_marks;
   unsigned streams_with_queue;
   PacketQueue queues[QUEUES_PER_GPU];

@@ -10,7 +10,7 @@ typedef struct {
 } Pinned;
 
 // The library does not always remember what it has locked, and asking it is slow.
-static pthread_mutex_t lock = LOCK_INITIALIZER;
+static Lock lock = LOCK(HSA_MEMORY);
 static RangeTree pinned_ranges;
 
 static Error *remember(void *host, Pinned range) {

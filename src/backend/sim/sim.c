@@ -37,7 +37,7 @@ struct BackendProgram {
   const SimImage *image;
   bool has_own_heap;
   VECTOR(BackendKernel *) kernels; // under the lock
-  pthread_mutex_t lock;
+  Lock lock;
 };
 
 static bool claims_32(const Image *image) {
@@ -97,6 +97,7 @@ static Error *unload(BackendDevice *device, BackendProgram *module) {
   if (module->object) loader_close(module->object);
   FOR_EACH (kernel, &module->kernels) free(*kernel);
   VECTOR_FREE(&module->kernels);
+  lock_destroy(&module->lock);
   free(module);
   return NULL;
 }
@@ -116,7 +117,7 @@ static Error *connect(const Image *image, BackendProgram *module) {
 static Error *load(BackendDevice *device, const Image *image, BackendProgram **loaded) {
   BackendProgram *module = calloc(1, sizeof *module);
   if (!module) return error_out_of_host_memory();
-  pthread_mutex_init(&module->lock, NULL);
+  module->lock = (Lock)LOCK(SIM_PROGRAM);
   Error *error = connect(image, module);
   if (error) return error_first(error, unload(device, module));
   *loaded = module;

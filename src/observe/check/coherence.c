@@ -14,16 +14,13 @@ typedef struct {
 
 // The pages that have WRITTEN bytes, with a lock of their own so that kernels seldom wait.
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   Write *writes;
   atomic_size_t count;
   _Atomic(bool) *page_is_listed;
-} pending = {LOCK_INITIALIZER};
-
-static void unlock_in_child(void) { pending.lock = (pthread_mutex_t)LOCK_INITIALIZER; }
+} pending = {LOCK(CHECK_WRITES)};
 
 Error *coherence_start(void) {
-  if (pthread_atfork(NULL, NULL, unlock_in_child)) return error_out_of_host_memory();
   TRY(shadow_reserve(((size_t)1 << 30) * sizeof(Write), (void *)&pending.writes));
   return shadow_reserve(SHADOW_PAGE_COUNT, (void *)&pending.page_is_listed);
 }

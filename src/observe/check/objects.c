@@ -49,7 +49,7 @@ static Search locate(const void *inside) {
 }
 
 static void list(Extent extent, CodeKind kind) {
-  static pthread_mutex_t lock = LOCK_INITIALIZER;
+  static Lock lock = LOCK(CHECK_OBJECTS);
   HOLD(&lock);
   bool is_listed = false;
   for (size_t i = 0; i < object_count; i++) {

@@ -17,7 +17,7 @@ static RangeTree streaks; // by a hash of the clause and the address; under the 
 Error *repeats_start(void) {
   if (!(resends = calloc(1, sizeof *resends))) return error_out_of_host_memory();
   resends->is_exact = true;
-  resends->lock = (pthread_mutex_t)LOCK_INITIALIZER;
+  resends->lock = (Lock)LOCK(RESENDS);
   return NULL;
 }
 

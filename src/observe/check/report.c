@@ -32,7 +32,7 @@ typedef struct {
 
 // From a hash of what report_count_repeat is given to the count. A newcomer evicts.
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   Repeat slots[1024];
 } *repeats;
 
@@ -49,7 +49,9 @@ Error *report_start(const char *path) {
   journal = shared;
   char folder[PATH_MAX];
   first_folder = text_format("%s/", getcwd(folder, sizeof folder) ? folder : "");
-  return (repeats = calloc(1, sizeof *repeats)) ? NULL : error_out_of_host_memory();
+  if (!(repeats = calloc(1, sizeof *repeats))) return error_out_of_host_memory();
+  repeats->lock = (Lock)LOCK(CHECK_REPEATS);
+  return NULL;
 }
 
 void report_sighting(unsigned sighting) {

@@ -15,11 +15,11 @@ enum { MOST_LEAVES = 1 << 26 };
 uint8_t *shadow_leaves;
 
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   uint32_t next_new;
   uint32_t *unused; // a stack apart from the leaves, which a late reader may still look at
   size_t unused_count;
-} leaves = {LOCK_INITIALIZER, SHADOW_FIRST_LEAF};
+} leaves = {LOCK(CHECK_SHADOW), SHADOW_FIRST_LEAF};
 
 Error *shadow_reserve(size_t size, void *address_of_pointer) {
   void *memory =
@@ -41,8 +41,6 @@ Error *shadow_create(Shadow *shadow) {
   }
   return shadow_reserve(SHADOW_PAGE_COUNT * sizeof *shadow->pages, (void *)&shadow->pages);
 }
-
-void shadow_reset_after_fork(void) { leaves.lock = (pthread_mutex_t)LOCK_INITIALIZER; }
 
 static uint8_t *leaf_bytes(uint32_t leaf) { return shadow_leaves + (size_t)leaf * SHADOW_PAGE; }
 

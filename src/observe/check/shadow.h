@@ -19,8 +19,6 @@ extern uint8_t *shadow_leaves; // of all shadows
 MUST_USE Error *shadow_create(Shadow *shadow);
 // Address space, which takes memory only where it is touched.
 MUST_USE Error *shadow_reserve(size_t size, void *address_of_pointer);
-// A thread may have been changing a shadow when the process forked.
-void shadow_reset_after_fork(void);
 
 static inline uintptr_t shadow_page_of(uintptr_t address) {
   return address / SHADOW_PAGE % SHADOW_PAGE_COUNT;

@@ -14,7 +14,7 @@ typedef struct View {
   char name[];
 } View;
 
-static pthread_mutex_t lock = LOCK_INITIALIZER;
+static Lock lock = LOCK(CHECK_SHAPES);
 static RangeTree views; // lists, by base
 
 static View *find_view(uintptr_t base, const char *name) {

@@ -9,43 +9,37 @@
 
 Shadow states, old_values;
 
-static pthread_mutex_t lock = LOCK_INITIALIZER;
-static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static _Atomic(pthread_t) owner; // free asks for it, and a thread-local variable may call free
 
+// Other handlers of the fork may call free.
+static void note_fork(Lock *lock, bool has_taken) { owner = has_taken ? pthread_self() : 0; }
+
+static Lock lock = LOCK(CHECK_RECORDS, .at_fork = note_fork);
+
 void check_lock(void) {
-  pthread_mutex_lock(&lock);
+  lock_take(&lock);
   atomic_store_explicit(&owner, pthread_self(), memory_order_relaxed);
 }
 
 void check_unlock(void) {
   atomic_store_explicit(&owner, 0, memory_order_relaxed);
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
 }
 
 bool check_holds_lock(void) { return owner == pthread_self(); }
 
 bool check_wait(uint64_t deadline) {
-  const struct timespec until = {(time_t)(deadline / 1000000000), (long)(deadline % 1000000000)};
   owner = 0;
-  bool is_woken = pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &until) == 0;
+  bool is_woken = lock_wait_until(&lock, deadline);
   owner = pthread_self();
   return is_woken;
 }
 
-void check_wake(void) { pthread_cond_broadcast(&changed); }
-
-static void resume_in_child(void) {
-  shadow_reset_after_fork();
-  changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-  check_unlock();
-}
+void check_wake(void) { lock_wake_all(&lock); }
 
 Error *state_start(void) {
   TRY(shadow_create(&states));
-  TRY(shadow_create(&old_values));
-  return pthread_atfork(check_lock, check_unlock, resume_in_child) ? error_out_of_host_memory()
-                                                                   : NULL;
+  return shadow_create(&old_values);
 }
 
 void check_require(Error *error) {

@@ -253,7 +253,7 @@ static uint32_t bits_of_debug_level(uint32_t level) {
 
 void info_log_select(uint32_t bits) {
   static Subscriber subscriber = {receive};
-  static pthread_mutex_t lock = LOCK_INITIALIZER;
+  static Lock lock = LOCK(SUBSCRIPTION);
   HOLD(&lock);
   selected = (bits & INFO_ALL) | bits_of_debug_level(options.debug);
   uint32_t kinds = 0;

@@ -10,7 +10,7 @@ static atomic_bool is_active; // a tool is connected, and has not been finalized
 static atomic_bool is_initialized[MOST_TARGETS];
 
 static void update_subscription(void) {
-  static pthread_mutex_t lock = LOCK_INITIALIZER;
+  static Lock lock = LOCK(SUBSCRIPTION);
   HOLD(&lock);
   const uint32_t kinds = EVENT_BIT(EVENT_DEVICE_OPENED) | EVENT_BIT(EVENT_IMAGE_LOADED) |
                          EVENT_BIT(EVENT_IMAGE_RETIRED);

@@ -19,7 +19,7 @@ typedef struct {
 
 // Held during the two buffer callbacks too, so that buffers arrive in order and a flush means what
 // it says. The tool may call in from those.
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static Lock lock = RECURSIVE_LOCK(OMPT_TRACE);
 static Trace traces[MOST_TARGETS];
 static atomic_int started_count;
 static void (*on_started_or_stopped)(void);

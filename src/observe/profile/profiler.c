@@ -16,9 +16,9 @@ static void receive(const Event *event);
 static Subscriber subscriber = {receive};
 static Resends resends; // left all zero until it is wanted, so that it takes no room in the file
 
-static pthread_mutex_t lock = LOCK_INITIALIZER; // guards the next four
-static RowIndex rows;                           // opened at the first event
-static uint64_t origin;                         // by clock_now
+static Lock lock = LOCK(PROFILE); // guards the next four
+static RowIndex rows;             // opened at the first event
+static uint64_t origin;           // by clock_now
 static uint32_t thread_count;
 static bool has_failed;
 
@@ -197,15 +197,10 @@ static void receive(const Event *event) {
 
 // The child gets a profile of its own, if it offloads.
 static void restart_in_child(void) {
-  pthread_mutex_init(&resends.lock, NULL);
-  pthread_mutex_init(&lock, NULL);
   profile_rows_close(&rows);
   thread.on_host.totals = NULL;
   origin = clock_now();
 }
-
-static void lock_for_fork(void) { pthread_mutex_lock(&lock); }
-static void unlock_after_fork(void) { pthread_mutex_unlock(&lock); }
 
 void profiler_start(void) {
   if (!options.profile_folder && !options.profile_trace) return;
@@ -215,8 +210,8 @@ void profiler_start(void) {
     return;
   }
   origin = clock_now();
-  pthread_mutex_init(&resends.lock, NULL);
-  pthread_atfork(lock_for_fork, unlock_after_fork, restart_in_child);
+  resends.lock = (Lock)LOCK(RESENDS);
+  pthread_atfork(NULL, NULL, restart_in_child);
   const uint32_t unwanted = EVENT_BIT(EVENT_CONSTRUCT_BEGAN) | EVENT_BIT(EVENT_VALUE_PASSED) |
                             EVENT_BIT(EVENT_CLAUSES_READ) | EVENT_BIT(EVENT_CLAUSES_MAPPED) |
                             EVENT_BIT(EVENT_COPY_QUEUED) | EVENT_BIT(EVENT_LAUNCH_QUEUED) |

@@ -28,7 +28,7 @@ _Noreturn void policy_abort(Error *error) {
 
 // A loop would otherwise repeat one warning without end.
 static bool is_first_mention(const Error *error) {
-  static pthread_mutex_t lock = LOCK_INITIALIZER;
+  static Lock lock = LOCK(WARNINGS);
   static char *causes[MOST_WARNINGS];
   HOLD(&lock);
   for (int i = 0; i < MOST_WARNINGS; i++) {

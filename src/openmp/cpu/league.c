@@ -2,8 +2,8 @@
 
 #include "openmp/cpu/controls.h"
 #include "openmp/cpu/parallel.h"
+#include "platform/lock.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -16,8 +16,7 @@ struct League {
   CpuControls controls; // the same
   int32_t cores, batch;
   _Atomic int64_t next_team;
-  pthread_mutex_t lock;
-  pthread_cond_t has_room;
+  Lock lock;
   int32_t reserved_threads; // guarded by `lock`
 };
 
@@ -41,18 +40,18 @@ static void push_num_teams_51(const Ident *ident, int32_t thread, int32_t fewest
 }
 
 void cpu_league_reserve(League *league, int32_t threads) {
-  pthread_mutex_lock(&league->lock);
+  lock_take(&league->lock);
   while (league->reserved_threads && threads > league->cores - league->reserved_threads)
-    pthread_cond_wait(&league->has_room, &league->lock);
+    lock_wait(&league->lock);
   league->reserved_threads += threads;
-  pthread_mutex_unlock(&league->lock);
+  lock_release(&league->lock);
 }
 
 void cpu_league_release(League *league, int32_t threads) {
-  pthread_mutex_lock(&league->lock);
+  lock_take(&league->lock);
   league->reserved_threads -= threads;
-  pthread_cond_signal(&league->has_room);
-  pthread_mutex_unlock(&league->lock);
+  lock_wake_all(&league->lock);
+  lock_release(&league->lock);
 }
 
 // Teams start in the order of their numbers, as on a GPU, so one may wait for an earlier one.
@@ -121,8 +120,7 @@ void cpu_league_run(const KernelCall *team) {
                    .controls = cpu_controls_read(),
                    .cores = cpu_team.cores,
                    .batch = teams / runners / BATCHES_FOR_EACH_RUNNER + 1,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .has_room = PTHREAD_COND_INITIALIZER};
+                   .lock = LOCK(LEAGUE)};
   league.controls.threads = limit ? MIN(limit, LARGEST_CPU_TEAM) : league.team.cores;
   if (runners > 1)
     start_runners(&league, runners);

@@ -16,7 +16,7 @@ static bool are_lost;                  // in a child
 static int exit_status = -1;
 
 // Keeps the helpers from starting while libomp ends a thread. It guards the next two.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock lock = LOCK(LIBOMP_HELPERS);
 static VECTOR(void *) postponed; // threads that have ended, and that libomp has not been told of
 static bool is_telling_libomp;
 
@@ -30,7 +30,6 @@ static void note_stop(void) {
 }
 
 static void begin_child(void) {
-  lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
   postponed.count = unfinished_tasks = 0;
   is_telling_libomp = false;
   are_lost |= !have_stopped;
@@ -81,9 +80,9 @@ static void end_postponed(void) {
   is_telling_libomp = true;
   while (postponed.count) {
     void *ended = postponed.items[--postponed.count];
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
     end_in_libomp(ended);
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (!have_stopped) note_stop();
   }
   is_telling_libomp = false;

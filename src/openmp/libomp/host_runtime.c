@@ -1,9 +1,9 @@
 #include "openmp/libomp/host_runtime.h"
 
-#include "openmp/fork.h"
 #include "openmp/libomp/helpers.h"
 #include "platform/library.h"
 #include "platform/linker.h"
+#include "platform/lock.h"
 
 #include <stdatomic.h>
 
@@ -12,7 +12,7 @@ static void (*complain)(Error *);
 void host_runtime_load(void (*warn)(Error *)) {
   complain = warn;
   helpers_load();
-  fork_guard_targets();
+  locks_guard_forks();
 }
 
 void host_runtime_unload(void) { helpers_unload(); }
@@ -30,7 +30,7 @@ static void check_rivals(void) {
 // libomp opens libraries under its own lock while it starts.
 static void start(void *unused) {
   __kmpc_get_target_offload();
-  fork_guard_targets();
+  locks_guard_forks();
   check_rivals();
 }
 

@@ -185,7 +185,7 @@ static Error *enter(Plan *plan) {
 }
 
 Error *map_enter(Plan *plan) {
-  pthread_mutex_lock(&plan->table->lock);
+  lock_take(&plan->table->lock);
   return plan_unlock(plan, enter(plan));
 }
 
@@ -243,7 +243,7 @@ Error *map_place(Plan *plan) {
     fill_in_results(plan);
     return NULL;
   }
-  pthread_mutex_lock(&plan->table->lock);
+  lock_take(&plan->table->lock);
   return plan_unlock(plan, place(plan));
 }
 

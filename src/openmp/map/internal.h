@@ -31,8 +31,7 @@ struct MapEntry {
 _Static_assert(sizeof(MapEntry) == 80, "a million mappings should stay near 100 MB");
 
 struct MapTable {
-  pthread_mutex_t lock;
-  pthread_cond_t ticket_changed;
+  Lock lock;             // woken when a ticket changes
   RangeTree entries;     // by host address; they never overlap
   RangeTree attachments; // a pointer's host address -> the value of its device copy
   size_t global_count;
@@ -73,6 +72,8 @@ void ticket_cover(Ticket *ticket, MapEntry *entry);
 MUST_USE Error *ticket_await(MapTable *table, Ticket *ticket);
 // For the ticket's owner, whose work has finished.
 void ticket_close(Ticket *ticket);
+// A Lock's `at_fork`: waits until no thread is in the middle of copies that another would wait for.
+void ticket_await_all_for_fork(Lock *lock, bool has_taken);
 
 // plan.c
 // A read-only pass over the items. It sets *blocker and stops if it meets a ticket.

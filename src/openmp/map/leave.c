@@ -95,7 +95,7 @@ static Error *exit_data(Plan *plan) {
 }
 
 Error *map_exit(Plan *plan) {
-  pthread_mutex_lock(&plan->table->lock);
+  lock_take(&plan->table->lock);
   return plan_unlock(plan, exit_data(plan));
 }
 
@@ -114,7 +114,7 @@ static Error *leave_early(Plan *plan) {
 
 Error *map_leave_early(Plan *plan) {
   if (!plan->returns.count) return NULL;
-  pthread_mutex_lock(&plan->table->lock);
+  lock_take(&plan->table->lock);
   return plan_unlock(plan, leave_early(plan));
 }
 
@@ -144,6 +144,6 @@ static Error *conclude(Plan *plan) {
 
 Error *map_conclude(Plan *plan) {
   if (!plan->uses.count) return NULL;
-  pthread_mutex_lock(&plan->table->lock);
+  lock_take(&plan->table->lock);
   return plan_unlock(plan, conclude(plan));
 }

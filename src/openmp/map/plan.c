@@ -119,7 +119,7 @@ void plan_note_entry(Plan *plan, EventKind kind, const MapEntry *entry) {
 }
 
 Error *plan_unlock(Plan *plan, Error *error) {
-  pthread_mutex_unlock(&plan->table->lock);
+  lock_release(&plan->table->lock);
   FOR_EACH (event, &plan->events) event_deliver(event);
   plan->events.count = 0;
   return error;

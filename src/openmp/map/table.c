@@ -2,12 +2,11 @@
 
 #include <inttypes.h>
 
-Error *map_table_create(MapTable **made) {
+Error *map_table_create(bool fork_awaits_copies, MapTable **made) {
   MapTable *table = malloc(sizeof *table);
   if (!table) return error_out_of_host_memory();
   *table = (MapTable){
-      .lock = LOCK_INITIALIZER,
-      .ticket_changed = PTHREAD_COND_INITIALIZER,
+      .lock = LOCK(MAP_TABLE, .at_fork = fork_awaits_copies ? ticket_await_all_for_fork : NULL),
       .entry_arena = ARENA_OF(MapEntry),
       .block_arena = ARENA_OF(MapBlock),
   };
@@ -20,6 +19,7 @@ void map_table_destroy(MapTable *table) {
   range_tree_destroy(&table->attachments);
   arena_destroy(&table->entry_arena);
   arena_destroy(&table->block_arena);
+  lock_destroy(&table->lock);
   free(table);
 }
 
@@ -135,7 +135,7 @@ bool map_holds_data(MapTable *table) {
 }
 
 bool map_find_nearest(MapTable *table, uintptr_t device, Mapping *nearest) {
-  if (pthread_mutex_trylock(&table->lock) != 0) return false;
+  if (!lock_try(&table->lock)) return false;
   uintptr_t least = UINTPTR_MAX;
   const MapEntry *entry;
   for (uintptr_t at = 0; (entry = range_tree_at_or_after(&table->entries, at).value);) {
@@ -147,6 +147,6 @@ bool map_find_nearest(MapTable *table, uintptr_t device, Mapping *nearest) {
     least = MIN(least, distance);
     at = entry->end;
   }
-  pthread_mutex_unlock(&table->lock);
+  lock_release(&table->lock);
   return least != UINTPTR_MAX;
 }

@@ -6,7 +6,9 @@
 
 typedef struct MapTable MapTable;
 
-MUST_USE Error *map_table_create(MapTable **table);
+// `fork` waits for the copies under way only if the child can use the device. A GPU's may stand
+// behind a long kernel.
+MUST_USE Error *map_table_create(bool fork_awaits_copies, MapTable **table);
 // No plan may be under way. Device memory is not the table's to free.
 void map_table_destroy(MapTable *table);
 
@@ -45,8 +47,3 @@ typedef struct {
 // The mapping that lies closest to a device address. It gives up rather than wait for the lock, so
 // a signal handler may call it.
 bool map_find_nearest(MapTable *table, uintptr_t device, Mapping *nearest);
-
-// Around a fork. Takes the lock and keeps it, first waiting, if asked to, until no thread is in the
-// middle of copies that another would have to wait for.
-void map_table_freeze(MapTable *table, bool waits_for_copies);
-void map_table_thaw(MapTable *table, bool is_child);

@@ -26,7 +26,7 @@ static void retire(Ticket *ticket) {
   }
   set_state(ticket, TICKET_IDLE);
   ticket->generation++;
-  pthread_cond_broadcast(&plan->table->ticket_changed);
+  lock_wake_all(&plan->table->lock);
 }
 
 // The owner of an offered ticket may be a task that no thread is free to run, so the waiter does
@@ -34,20 +34,20 @@ static void retire(Ticket *ticket) {
 Error *ticket_await(MapTable *table, Ticket *ticket) {
   unsigned generation = ticket->generation;
   while (ticket->generation == generation && ticket->state != TICKET_OFFERED)
-    pthread_cond_wait(&table->ticket_changed, &table->lock);
+    lock_wait(&table->lock);
   if (ticket->generation != generation) return NULL;
 
   set_state(ticket, TICKET_SETTLING);
-  pthread_mutex_unlock(&table->lock);
+  lock_release(&table->lock);
   Error *error = ticket->settle(ticket);
-  pthread_mutex_lock(&table->lock);
+  lock_take(&table->lock);
   retire(ticket);
   return error;
 }
 
 void ticket_close(Ticket *ticket) {
   MapTable *table = ticket->plan->table;
-  while (ticket->state == TICKET_SETTLING) pthread_cond_wait(&table->ticket_changed, &table->lock);
+  while (ticket->state == TICKET_SETTLING) lock_wait(&table->lock);
   if (ticket->state != TICKET_IDLE) retire(ticket);
 }
 
@@ -56,17 +56,10 @@ void map_offer(Ticket *ticket) {
   HOLD(&table->lock);
   if (ticket->state != TICKET_OWNED) return;
   set_state(ticket, TICKET_OFFERED);
-  pthread_cond_broadcast(&table->ticket_changed);
+  lock_wake_all(&table->lock);
 }
 
-void map_table_freeze(MapTable *table, bool waits_for_copies) {
-  pthread_mutex_lock(&table->lock);
-  while (waits_for_copies && table->tended_tickets)
-    pthread_cond_wait(&table->ticket_changed, &table->lock);
-}
-
-// The condition may still count waiters that the child does not have.
-void map_table_thaw(MapTable *table, bool is_child) {
-  if (is_child) pthread_cond_init(&table->ticket_changed, NULL);
-  pthread_mutex_unlock(&table->lock);
+void ticket_await_all_for_fork(Lock *lock, bool has_taken) {
+  const MapTable *table = CONTAINER_OF(lock, MapTable, lock);
+  while (has_taken && table->tended_tickets) lock_wait(lock);
 }

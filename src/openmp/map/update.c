@@ -83,6 +83,6 @@ static Error *update(Plan *plan) {
 }
 
 Error *map_update(Plan *plan) {
-  pthread_mutex_lock(&plan->table->lock);
+  lock_take(&plan->table->lock);
   return plan_unlock(plan, update(plan));
 }

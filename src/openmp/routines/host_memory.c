@@ -7,9 +7,9 @@
 
 // Which device each block is from, so that a wrong free is refused before a driver sees it.
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   RangeTree of_kind[MEMORY_SHARED + 1];
-} blocks = {.lock = LOCK_INITIALIZER};
+} blocks = {.lock = LOCK(ALLOCATIONS)};
 
 static Error *remember(MemoryKind kind, uintptr_t address, Device *device) {
   HOLD(&blocks.lock);

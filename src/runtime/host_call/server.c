@@ -22,29 +22,23 @@ struct HostCallServer {
   atomic_uint running, launches;
   atomic_bool is_awake;
 
-  pthread_mutex_t lock; // guards the next three; never held while a request is served
-  pthread_cond_t has_work;
+  Lock lock; // guards the next two; never held while a request is served
   bool is_started;
   Worker *worker;
 
-  pthread_mutex_t list_lock; // held while a request is served
+  Lock list_lock; // held while a request is served
   Mailbox *mailboxes;
   atomic_uint list_waiters;
 };
 
 static _Atomic(HostCallServer *) servers; // never freed
 
-static void reset(HostCallServer *server) {
-  pthread_mutex_init(&server->lock, NULL);
-  pthread_mutex_init(&server->list_lock, NULL);
-  pthread_cond_init(&server->has_work, NULL);
-  server->list_waiters = server->running = 0;
-  server->is_awake = server->is_started = false;
-}
-
 // A child has neither the threads nor its parent's kernels.
 static void forget_parent(void) {
-  for (HostCallServer *server = servers; server; server = server->next) reset(server);
+  for (HostCallServer *server = servers; server; server = server->next) {
+    server->list_waiters = server->running = 0;
+    server->is_awake = server->is_started = false;
+  }
 }
 
 static void watch_forks(void) { pthread_atfork(NULL, NULL, forget_parent); }
@@ -54,10 +48,10 @@ static Error *create_server(Device *device) {
   pthread_once(&once, watch_forks);
   HOLD(&device->lock);
   if (device->server) return NULL;
-  HostCallServer *server = device->server = calloc(1, sizeof *server);
+  HostCallServer *server = device->server = malloc(sizeof *server);
   if (!server) return error_out_of_host_memory();
-  server->device = device;
-  reset(server);
+  *server = (HostCallServer){device, .lock = LOCK(HOST_CALL_SERVER),
+                             .list_lock = LOCK(HOST_CALL_MAILBOXES)};
   while (!atomic_compare_exchange_weak(&servers, &server->next, server)) {
   }
   return NULL;
@@ -66,7 +60,7 @@ static Error *create_server(Device *device) {
 // The server would otherwise take the lock again before a waiter had woken.
 static void lock_list(HostCallServer *server) {
   server->list_waiters++;
-  pthread_mutex_lock(&server->list_lock);
+  lock_take(&server->list_lock);
   server->list_waiters--;
 }
 
@@ -76,7 +70,7 @@ Error *host_call_server_add(Mailbox *mailbox) {
   lock_list(server);
   mailbox->next = server->mailboxes;
   server->mailboxes = mailbox;
-  pthread_mutex_unlock(&server->list_lock);
+  lock_release(&server->list_lock);
   return NULL;
 }
 
@@ -86,7 +80,7 @@ void host_call_server_remove(Mailbox *mailbox) {
   Mailbox **link = &server->mailboxes;
   while (*link != mailbox) link = &(*link)->next;
   *link = mailbox->next;
-  pthread_mutex_unlock(&server->list_lock);
+  lock_release(&server->list_lock);
 }
 
 // A long kernel's text is flushed in its pauses, so that it shows before the kernel ends.
@@ -107,8 +101,7 @@ static void sleep_until_launch(HostCallServer *server) {
   HOLD(&server->lock);
   unsigned launches = server->launches;
   server->is_awake = false;
-  while (!server->running && server->launches == launches)
-    pthread_cond_wait(&server->has_work, &server->lock);
+  while (!server->running && server->launches == launches) lock_wait(&server->lock);
   server->is_awake = true;
 }
 
@@ -142,7 +135,7 @@ static Error *wake(HostCallServer *server) {
   HOLD(&server->lock);
   if (!server->is_started) TRY(worker_start(&server->worker, serve, server));
   server->is_started = true;
-  pthread_cond_signal(&server->has_work);
+  lock_wake_all(&server->lock);
   return NULL;
 }
 

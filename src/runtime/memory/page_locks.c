@@ -14,7 +14,7 @@ typedef struct Pins {
   struct Pins *next;
 } Pins;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // held while the driver is called
+static Lock lock = LOCK(PAGE_LOCKS); // held while the driver is called
 static Pins *all_pins;
 
 static Error *ranges_of(const Backend *backend, RangeTree **ranges) {

@@ -38,8 +38,8 @@ struct Pool {
   size_t idle_limit;
   const PoolSubstitute *substitute;
 
-  pthread_mutex_t lock; // guards the rest
-  RangeTree slabs;      // by address
+  Lock lock;       // guards the rest
+  RangeTree slabs; // by address
   LIST_HEAD(, Slab) with_room[CLASS_COUNT + 1];
   TAILQ_HEAD(, Slab) idle; // longest unused first
   size_t idle_size;
@@ -62,8 +62,8 @@ static uint64_t all_cells(const Slab *slab) { return UINT64_MAX >> (64 - slab->c
 Error *pool_create(const Backend *backend, BackendDevice *device, size_t idle_limit, Pool **made) {
   Pool *pool = malloc(sizeof *pool);
   if (!pool) return error_out_of_host_memory();
-  *pool = (Pool){
-      .backend = backend, .device = device, .idle_limit = idle_limit, .lock = LOCK_INITIALIZER};
+  *pool =
+      (Pool){.backend = backend, .device = device, .idle_limit = idle_limit, .lock = LOCK(POOL)};
   TAILQ_INIT(&pool->idle);
   *made = pool;
   return NULL;
@@ -188,5 +188,3 @@ Error *pool_free(Pool *pool, uintptr_t address) {
   TRY(give_back_cell(pool, address, &limit));
   return limit == SIZE_MAX ? NULL : trim_to(pool, MIN(limit, pool->idle_limit));
 }
-
-pthread_mutex_t *pool_lock(Pool *pool) { return &pool->lock; }

@@ -27,6 +27,3 @@ void pool_substitute(Pool *pool, const PoolSubstitute *substitute);
 
 // Gives back all that lies idle.
 MUST_USE Error *pool_trim(Pool *pool);
-
-// To hold across a fork. No other lock is taken under it.
-pthread_mutex_t *pool_lock(Pool *pool);

@@ -28,7 +28,7 @@ static Error *create_heap(Device *device, size_t pages_size, size_t bits_size) {
 }
 
 static Error *provide_heap(Device *device, Services *services) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static Lock lock = LOCK(DEVICE_HEAP);
   HOLD(&lock);
   uint64_t size = options.heap_size ? options.heap_size : usual_heap_size(device->info.memory_size);
   uint64_t pages = divide_up(MIN(size, SIZE_MAX / 4), HEAP_PAGE);

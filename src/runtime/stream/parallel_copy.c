@@ -28,7 +28,7 @@ struct ParallelCopy {
   const Backend *backend;
   BackendDevice *device;
 
-  pthread_mutex_t lock; // held for a whole copy
+  Lock lock; // held for a whole copy
   Direction direction;
   Piece piece;
   size_t chunk_size;
@@ -41,7 +41,7 @@ Error *parallel_copy_create(const Backend *backend, BackendDevice *device, Paral
   if (!copy) return error_out_of_host_memory();
   copy->backend = backend;
   copy->device = device;
-  pthread_mutex_init(&copy->lock, NULL);
+  copy->lock = (Lock)LOCK(PARALLEL_COPY);
   for (int i = 0; i < MOST_LANES; i++) copy->lanes[i].copy = copy;
   *made = copy;
   return NULL;

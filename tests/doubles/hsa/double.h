@@ -20,7 +20,7 @@
 
 #include "image/amd_metadata.h"
 #include "image/amd_target.h"
-#include "platform/lock.h"
+#include "tests/doubles/hold.h"
 
 #include <stdio.h>
 #include <string.h>
