@@ -105,29 +105,6 @@ Error *target_count(int *count) {
   return NULL;
 }
 
-static Error *add_unless_known(const DeviceList *devices) {
-  Device *all[MOST_TARGETS];
-  size_t count = MIN(devices->count, MOST_TARGETS), known = (size_t)targets.count;
-  for (size_t i = 0; i < count; i++) all[i] = &devices->items[i];
-  TRY(add_targets(all, count));
-  while (known < (size_t)targets.count) targets.items[known++]->needs_no_image = true;
-  return NULL;
-}
-
-Error *target_add_all(void) {
-  int count;
-  TRY(target_count(&count));
-  for (size_t i = 0; i < backend_count; i++) backend_open_libraries(backends[i]);
-  HOLD(&targets.lock);
-  for (size_t i = 0; i < backend_count; i++) {
-    if (backends[i] == &sim_backend || backends[i] == &sim64_backend) continue;
-    DeviceList devices = {0};
-    error_free(devices_of_backend(backends[i], &devices));
-    TRY(add_unless_known(&devices));
-  }
-  return NULL;
-}
-
 int target_count_so_far(void) { return targets.count; }
 Target *target_numbered(int number) { return targets.items[number]; }
 
@@ -190,7 +167,7 @@ static Loading lock_and_load(Target *target) {
 static Error *conclude_loading(Target *target, Error *error) {
   error = error_first(error, target_programs_set_up(target));
   if (target->was_usable) return error_reclassify(error, ERROR_DEVICE);
-  if (!error && !target->needs_no_image) error = target_programs_explain_if_none_loaded(target);
+  if (!error) error = target_programs_explain_if_none_loaded(target);
   target->failure = error_first(target->failure, error_reclassify(error, ERROR_UNAVAILABLE));
   target->was_usable = !target->failure;
   return error_copy(target->failure);

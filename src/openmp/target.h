@@ -18,7 +18,6 @@ typedef struct {
   Device *device;
   int number;
   MapTable *table;
-  atomic_bool needs_no_image;  // it came from target_add_all
   atomic_bool has_fallen_back; // it ran a region for this device, and no kernel has run here since
 
   Lock load_lock; // held while images are loaded; guards the next six
@@ -40,8 +39,6 @@ typedef struct {
 
 // Opens the drivers that the program's images need, but no device.
 MUST_USE Error *target_count(int *count);
-// Adds the machine's other devices too, for which the program has no image.
-MUST_USE Error *target_add_all(void);
 // `number` is below the count. The device may still be closed.
 Target *target_numbered(int number);
 // The count, without looking for new devices. A signal handler may call it.

@@ -1,11 +1,27 @@
 // The calls that compilers emit for target and data constructs.
-#include "openmp/abi/constructs.h"
-
 #include "base/export.h"
+#include "openmp/abi/arguments.h"
 #include "openmp/abi/policy.h"
+#include "openmp/libomp/libomp.h"
 #include "openmp/nowait.h"
 
-enum { NEWEST_VERSION = 3, FLAG_NOWAIT = 1 };
+// Version 1 ends after the trip count. Version 3 has the layout of 2, and means that the kernel
+// takes a launch environment before its counted parameters.
+typedef struct {
+  uint32_t version, count;
+  void **bases, **begins;
+  const int64_t *sizes, *types;
+  const char *const *names;
+  void *const *mappers;
+  uint64_t trip_count;
+  uint64_t flags;
+  uint32_t teams[3], threads[3];
+  uint32_t shared_size;
+} KernelArguments;
+_Static_assert(offsetof(KernelArguments, flags) == 64 && sizeof(KernelArguments) == 104,
+               "the compiler's layout");
+
+enum { NEWEST_VERSION = 3, FLAG_NOWAIT = 1, NO_TEAMS_CONSTRUCT = -1 };
 enum { RAN_ON_DEVICE = 0, RUN_ON_HOST = -1 };
 
 static Construct *begin(Target *target, ConstructKind kind, const char *site, bool is_nowait,
@@ -45,8 +61,9 @@ static Error *check_version(const KernelArguments *given) {
                       "rebuild with a compiler that `ferry info` lists");
 }
 
-int constructs_run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
-                          const void *key, const KernelArguments *given, bool is_nowait) {
+// RUN_ON_HOST leaves the region to the caller's host version.
+static int run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
+                      const void *key, const KernelArguments *given, bool is_nowait) {
   const char *site = site_of(ident);
   Target *target;
   TargetKernel *kernel = policy_kernel(device, key, site, &target);
@@ -71,19 +88,19 @@ int constructs_run_kernel(const Ident *ident, int64_t device, int32_t teams, int
 EXPORT int __tgt_target_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
                                const void *key, const KernelArguments *arguments) {
   EVENT_NOTE_CALLER();
-  return constructs_run_kernel(ident, device, teams, threads, key, arguments, false);
+  return run_kernel(ident, device, teams, threads, key, arguments, false);
 }
 
-// The nowait forms may be passed dependences too, but their task has met those already.
+// clang 15's. The nowait forms may be passed dependences too, but their task has met those already.
 EXPORT int __tgt_target_kernel_nowait(const Ident *ident, int64_t device, int32_t teams,
                                       int32_t threads, const void *key,
                                       const KernelArguments *arguments) {
   EVENT_NOTE_CALLER();
-  return constructs_run_kernel(ident, device, teams, threads, key, arguments, true);
+  return run_kernel(ident, device, teams, threads, key, arguments, true);
 }
 
-void constructs_run_data(const Ident *ident, int64_t device, ConstructKind kind, bool is_nowait,
-                         const Arguments *arguments) {
+static void run_data(const Ident *ident, int64_t device, ConstructKind kind, bool is_nowait,
+                     const Arguments *arguments) {
   Target *target = policy_target_for_data(device, kind, site_of(ident));
   Construct *construct = target ? begin(target, kind, site_of(ident), is_nowait, arguments) : NULL;
   if (kind == CONSTRUCT_UPDATE) arguments_release(arguments);
@@ -98,8 +115,8 @@ void constructs_run_data(const Ident *ident, int64_t device, ConstructKind kind,
                      void **begins, const int64_t *sizes, const int64_t *types,                    \
                      const char *const *names, void *const *mappers) {                             \
     EVENT_NOTE_CALLER();                                                                           \
-    constructs_run_data(ident, device, kind, is_nowait,                                            \
-                        &(Arguments){count, bases, begins, sizes, types, names, mappers});         \
+    run_data(ident, device, kind, is_nowait,                                                       \
+             &(Arguments){count, bases, begins, sizes, types, names, mappers});                    \
   }
 
 DATA_CONSTRUCT(__tgt_target_data_begin_mapper, CONSTRUCT_ENTER_DATA, false)

@@ -37,9 +37,5 @@ __attribute__((destructor)) static void finish(void) {
   host_runtime_unload();
 }
 
-// LLVM counts the users of its runtime with these. Ferry's state lasts as long as the process.
-EXPORT void __tgt_rtl_init(void) {}
-EXPORT void __tgt_rtl_deinit(void) {}
-
 EXPORT void __tgt_set_info_flag(uint32_t bits) { info_log_select(bits); }
 EXPORT void ompx_dump_mapping_tables(void) { info_log_tables(); }

@@ -3,11 +3,8 @@
 #include "base/export.h"
 #include "openmp/abi/policy.h"
 #include "openmp/libomp/libomp.h"
-#include "runtime/facts.h"
 #include "runtime/memory/pool.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { INITIAL_DEVICE = -1, INVALID_DEVICE = -2 };
@@ -30,20 +27,6 @@ EXPORT int omp_get_device_from_uid(const char *uid) {
   for (int number = 0; uid && number <= policy_device_count(); number++)
     if (strcmp(uid, omp_get_uid_from_device(number)) == 0) return number;
   return INVALID_DEVICE;
-}
-
-// For a program that has no device code, and wants the devices all the same.
-EXPORT void __tgt_init_all_rtls(void) { policy_succeeded(target_add_all(), __func__); }
-
-// Returns whether there is such a device.
-EXPORT int __tgt_print_device_info(int64_t number) {
-  if (number < 0 || number >= policy_device_count()) return false;
-  const Target *target = target_numbered((int)number);
-  DeviceFacts facts = device_facts(target->device);
-  printf("%s: %s\n", target_name(target).chars, target->device->info.arch);
-  for (const DeviceFact *fact = facts.items; fact < facts.items + facts.count; fact++)
-    printf("  %s: %" PRIu64 "\n", fact->name, fact->value);
-  return true;
 }
 
 static bool give_back_idle_memory(const Target *target) {

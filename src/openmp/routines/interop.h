@@ -36,24 +36,10 @@ typedef struct {
   const char *type_name;
 } Property;
 
-typedef struct Interop Interop;
-
 typedef struct {
-  void (*run)(Interop *object, void *data);
-  void *data;
-} InteropCallback;
-
-typedef VECTOR(InteropCallback) InteropCallbacks;
-
-struct Interop {
   Stream *stream; // NULL without targetsync
   Property properties[PROPERTY_END];
-  InteropCallbacks callbacks; // for when the work that is on the stream has finished
-
-  // Of an implicit one, which the runtime keeps for a thread.
-  int32_t owner;
-  Interop *next;
-};
+} Interop;
 
 // Fills in the properties. The object has its stream already.
 void interop_describe(const Target *target, Interop *object);

@@ -1,4 +1,4 @@
-// A program that needs an old libomptarget runs under `ferry run`, and may use still older calls.
+// A program that needs an old libomptarget runs under `ferry run`.
 // It is linked against a stand-in with that soname and version, which is gone when it runs.
 // REQUIRES: clang-15 || clang-16
 // RUN: rm -rf %t.lib && mkdir %t.lib && cp %build/lib/ferry/clang-16/*.a %t.lib
@@ -14,18 +14,8 @@
 
 #include <stdint.h>
 
-#define LISTS int32_t count, void **bases, void **begins, int64_t *sizes, int64_t *types
-int __tgt_target(int64_t device, void *key, LISTS);
-int __tgt_target_teams_mapper(void *place, int64_t device, void *key, LISTS, void *names,
-                              void *mappers, int32_t teams, int32_t threads);
 int __tgt_target_kernel(void *place, int64_t device, int32_t teams, int32_t threads, void *key,
                         void *arguments);
-void __tgt_target_data_begin(int64_t device, LISTS);
-void __tgt_target_data_update(int64_t device, LISTS);
-void __tgt_target_data_end(int64_t device, LISTS);
-void __kmpc_push_target_tripcount_mapper(void *place, int64_t device, uint64_t trips);
-
-enum { TO = 1, FROM = 2, PARAMETER = 0x20 };
 
 extern struct {
   void *key;
@@ -52,22 +42,12 @@ static void unknown_version(void) {
 int main(int argc, char **argv) {
   CHECK_ABORTS(unknown_version, "add_one|version 77");
   int counter = 0;
-  void *address = &counter, *key = key_of_add_one();
-  int64_t size = sizeof counter;
   add_one(&counter);
-  CHECK_EQUAL(
-      __tgt_target(-1, key, 1, &address, &address, &size, &(int64_t){TO | FROM | PARAMETER}), 0);
+  CHECK_EQUAL(counter, 1);
+#pragma omp target enter data map(to : counter)
+  add_one(&counter);
+  CHECK_EQUAL(counter, 1);
+#pragma omp target exit data map(from : counter)
   CHECK_EQUAL(counter, 2);
-
-  __tgt_target_data_begin(-1, 1, &address, &address, &size, &(int64_t){TO});
-  __kmpc_push_target_tripcount_mapper(NULL, -1, 1);
-  CHECK_EQUAL(__tgt_target_teams_mapper(NULL, -1, key, 1, &address, &address, &size,
-                                        &(int64_t){PARAMETER}, NULL, NULL, 1, 0),
-              0);
-  CHECK_EQUAL(counter, 2);
-  __tgt_target_data_update(-1, 1, &address, &address, &size, &(int64_t){FROM});
-  CHECK_EQUAL(counter, 3);
-  __tgt_target_data_end(-1, 1, &address, &address, &size, &(int64_t){0});
-  CHECK(!is_present(&counter));
   return verdict();
 }
