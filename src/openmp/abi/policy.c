@@ -3,16 +3,16 @@
 #include "base/log.h"
 #include "openmp/abi/crash.h"
 #include "openmp/abi/host_versions.h"
+#include "openmp/abi/warnings.h"
 #include "openmp/libomp/host_runtime.h"
 #include "openmp/variables.h"
 #include "runtime/host_call/kernel_exit.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_DEVICE = -1, INITIAL_DEVICE = -1, INVALID_DEVICE = -2, MOST_WARNINGS = 32 };
+enum { DEFAULT_DEVICE = -1, INITIAL_DEVICE = -1, INVALID_DEVICE = -2 };
 
 // A fault on the GPU reaches every thread that uses it. One of them tells.
 _Noreturn void policy_abort(Error *error) {
@@ -26,20 +26,8 @@ _Noreturn void policy_abort(Error *error) {
   abort();
 }
 
-// A loop would otherwise repeat one warning without end.
-static bool is_first_mention(const Error *error) {
-  static Lock lock = LOCK(WARNINGS);
-  static char *causes[MOST_WARNINGS];
-  HOLD(&lock);
-  for (int i = 0; i < MOST_WARNINGS; i++) {
-    if (!causes[i]) return (causes[i] = strdup(error_cause(error))), true;
-    if (strcmp(causes[i], error_cause(error)) == 0) return false;
-  }
-  return false;
-}
-
 void policy_warn(Error *error) {
-  if (is_first_mention(error)) log_error("warning", error, NULL);
+  warnings_print(warnings_note(error), error, NULL);
   error_free(error);
 }
 
@@ -103,10 +91,10 @@ static void fall_back(Error *error, const Asker *asker, const TargetKernel *kern
        .reason = error_cause(error));
   bool may_go_on = error_kind(error) == ERROR_UNAVAILABLE && !is_mandatory();
   if (may_go_on && lacks_host_version(asker)) abort_for_lack_of_host_version(error, asker, target);
-  bool is_news = !may_go_on || is_first_mention(error);
-  if (is_news) error = construct_blame(error, asker->kind, asker->site, kernel, target);
+  Mention mention = may_go_on ? warnings_note(error) : MENTION_FIRST;
+  if (mention) error = construct_blame(error, asker->kind, asker->site, kernel, target);
   if (!may_go_on) policy_abort(error);
-  if (is_news) log_error("warning", error, "The host runs it instead.");
+  warnings_print(mention, error, "The host runs it instead.");
   error_free(error);
 }
 

@@ -10,7 +10,7 @@ static inline void policy_require(Error *error) {
   if (UNLIKELY(error)) policy_abort(error);
 }
 
-// Prints a warning, unless the same one has been printed.
+// Prints a warning, unless it or too many like it have been printed.
 void policy_warn(Error *error);
 // For a routine that can return failure to the program: warns, and returns whether there was no
 // error. A device that has faulted is beyond use, and aborts.
