@@ -10,7 +10,20 @@
 
 void *llvm_omp_target_alloc_host(size_t size, int device);
 
+static void both_types_have_a_stream(void) {
+  omp_interop_t one = omp_interop_none, other = omp_interop_none;
+#pragma omp interop init(target, targetsync : one)
+#pragma omp interop init(targetsync, target : other)
+  void *first = omp_get_interop_ptr(one, omp_ipr_targetsync, NULL);
+  void *second = omp_get_interop_ptr(other, omp_ipr_targetsync, NULL);
+  CHECK(first && second && first != second);
+  CHECK(omp_get_interop_ptr(one, omp_ipr_device_context, NULL));
+#pragma omp interop destroy(one)
+#pragma omp interop destroy(other)
+}
+
 int main(void) {
+  both_types_have_a_stream();
   char *on_device = omp_target_alloc(8, 0), *pinned = llvm_omp_target_alloc_host(8, 0);
   void *driver = dlopen("libcuda.so.1", RTLD_NOW), *context = NULL;
   int (*current_context)(void **) = dlsym(driver, "cuCtxGetCurrent");

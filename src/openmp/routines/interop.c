@@ -7,7 +7,7 @@
 #include "runtime/stream/stream.h"
 #include "symbols/source.h"
 
-enum { TYPE_TARGETSYNC = 2, DEFAULT_DEVICE = -1 };
+enum { DEFAULT_DEVICE = -1 };
 
 static void require_in(const Ident *ident, Error *error) {
   if (!error) return;
@@ -21,10 +21,12 @@ static Target *target_of(int64_t device) {
   return policy_target_for_routine(number, "the interop construct", &target) ? target : NULL;
 }
 
-static Interop *create(const Ident *ident, const Target *target, bool has_stream) {
+// Every object gets a stream, since clang passes the same type for `init(target, targetsync:)` as
+// for `init(target:)`.
+static Interop *create(const Ident *ident, const Target *target) {
   Interop *object = calloc(1, sizeof *object);
   if (!object) policy_abort(error_out_of_host_memory());
-  if (has_stream) require_in(ident, stream_acquire(target->device, &object->stream));
+  require_in(ident, stream_acquire(target->device, &object->stream));
   interop_describe(target, object);
   return object;
 }
@@ -36,20 +38,19 @@ EXPORT void __tgt_interop_init(const Ident *ident, int32_t thread, Interop **obj
                                int32_t is_nowait) {
   task_await((Dependences){dependences, count});
   const Target *target = target_of(device);
-  *object = target ? create(ident, target, type == TYPE_TARGETSYNC) : NULL;
+  *object = target ? create(ident, target) : NULL;
 }
 
 typedef struct {
   const Ident *ident;
   Interop *object;
-  Stream *stream;
   bool is_last;
 } StreamWait;
 
 static void wait_for_stream(StreamWait *wait) {
-  if (wait->stream) require_in(wait->ident, stream_wait_for_mark(wait->stream));
+  require_in(wait->ident, stream_wait_for_mark(wait->object->stream));
   if (!wait->is_last) return;
-  if (wait->stream) require_in(wait->ident, stream_drain_and_release(wait->stream, NULL));
+  require_in(wait->ident, stream_drain_and_release(wait->object->stream, NULL));
   free(wait->object);
 }
 
@@ -62,9 +63,9 @@ static void order(const Ident *ident, Interop *object, bool is_last, Dependences
                   bool is_nowait) {
   task_await(dependences);
   if (!object) return;
-  StreamWait wait = {ident, object, object->stream, is_last};
-  if (wait.stream) require_in(ident, stream_mark(wait.stream));
-  if (is_nowait && wait.stream)
+  StreamWait wait = {ident, object, is_last};
+  require_in(ident, stream_mark(object->stream));
+  if (is_nowait)
     task_defer(wait_in_task, &wait, sizeof wait, dependences);
   else
     wait_for_stream(&wait);

@@ -1,5 +1,4 @@
-// An interop object. One with targetsync has a stream to itself, whose stream the program may hand
-// to any library.
+// An interop object. It has a stream to itself, which the program may hand to any library.
 #pragma once
 
 #include "openmp/target.h"
@@ -37,7 +36,7 @@ typedef struct {
 } Property;
 
 typedef struct {
-  Stream *stream; // NULL without targetsync
+  Stream *stream;
   Property properties[PROPERTY_END];
 } Interop;
 

@@ -20,9 +20,8 @@ void interop_describe(const Target *target, Interop *object) {
   properties[VENDOR_NAME] = string(api->vendor);
   properties[DEVICE] = integer(device->index);
   properties[CONTEXT] = (Property){IS_POINTER, (intptr_t)device->handle, api->context_type};
-  if (object->stream)
-    properties[STREAM] =
-        (Property){IS_POINTER, (intptr_t)stream_handle(object->stream), api->stream_type};
+  properties[STREAM] =
+      (Property){IS_POINTER, (intptr_t)stream_handle(object->stream), api->stream_type};
 }
 
 static bool is_property(int id) { return id < 0 && id > -PROPERTY_END; }
