@@ -59,8 +59,11 @@ __attribute__((destructor(101))) static void note_ferry_finalized(void) {
   destroy_if_due();
 }
 
-Error *late_exit_arrange(void *library) {
+// Each step is harmless without those after it.
+static Error *take_over(void *library) {
   TRY(library_take_destructors(library, note_driver_finalized, &destructors));
   TRY(library_redirect(library, "__cxa_finalize", (void (*)(void))finalize));
   return library_redirect(library, "__cxa_atexit", (void (*)(void))hold_back);
 }
+
+void late_exit_arrange(void *library) { error_free(take_over(library)); }

@@ -7,7 +7,6 @@
 // library that links it.
 #pragma once
 
-#include "base/error.h"
-
-// For one library from dlopen, before it is started.
-MUST_USE Error *late_exit_arrange(void *library);
+// For one library from dlopen, before it is started. Where the system forbids this, the driver
+// works all the same, and shuts down in its own time.
+void late_exit_arrange(void *library);

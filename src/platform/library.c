@@ -37,27 +37,33 @@ static const void *dynamic_address(const struct link_map *map, Elf64_Sxword tag)
   return (const void *)(value < map->l_addr ? value + map->l_addr : value);
 }
 
+typedef enum { SLOT_ELSEWHERE, SLOT_WRITABLE, SLOT_PROTECTED, SLOT_CONSTANT } SlotAccess;
+
 // The dynamic linker write-protects the whole pages of each RELRO segment.
-static int protects_page(struct dl_phdr_info *object, size_t size, void *page) {
-  uintptr_t mask = -(uintptr_t)getpagesize();
+static int find_access(struct dl_phdr_info *object, size_t size, void *address) {
+  uintptr_t mask = -(uintptr_t)getpagesize(), slot = (uintptr_t)address;
+  SlotAccess access = SLOT_ELSEWHERE;
   for (const Elf64_Phdr *segment = object->dlpi_phdr;
        segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-    uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-    if (segment->p_type == PT_GNU_RELRO && (uintptr_t)page >= (start & mask) &&
-        (uintptr_t)page < ((start + segment->p_memsz) & mask))
-      return true;
+    uintptr_t start = object->dlpi_addr + segment->p_vaddr, end = start + segment->p_memsz;
+    if (segment->p_type == PT_GNU_RELRO && slot >= (start & mask) && slot < (end & mask))
+      return SLOT_PROTECTED;
+    if (segment->p_type == PT_LOAD && slot >= start && slot < end)
+      access = segment->p_flags & PF_W ? SLOT_WRITABLE : SLOT_CONSTANT;
   }
-  return false;
+  return (int)access;
 }
 
 static Error *patch_slot(uintptr_t slot, uintptr_t value) {
   size_t page_size = (size_t)getpagesize();
   void *page = (void *)(slot & -page_size);
-  bool is_protected = dl_iterate_phdr(protects_page, page);
-  if (is_protected && mprotect(page, page_size, PROT_READ | PROT_WRITE) != 0)
+  int access = dl_iterate_phdr(find_access, (void *)slot);
+  if (access == SLOT_CONSTANT)
+    return error_new(ERROR_UNAVAILABLE, "cannot redirect an import in a read-only segment");
+  if (access == SLOT_PROTECTED && mprotect(page, page_size, PROT_READ | PROT_WRITE) != 0)
     return error_new(ERROR_UNAVAILABLE, "cannot redirect an import: %s", strerror(errno));
   memcpy((void *)slot, &value, sizeof value);
-  if (is_protected) mprotect(page, page_size, PROT_READ);
+  if (access == SLOT_PROTECTED) mprotect(page, page_size, PROT_READ);
   return NULL;
 }
 

@@ -82,7 +82,8 @@ Error *cuda_driver_open(void) {
     return error_advise(error_wrap(error, "there is no usable NVIDIA driver"),
                         "install one for CUDA 11.4 or later, or build with --for=cpu");
 
-  return late_exit_arrange(library);
+  late_exit_arrange(library);
+  return NULL;
 }
 
 Error *cuda_driver_start(void) {

@@ -69,7 +69,8 @@ Error *hsa_driver_open(void) {
   void *library = NULL;
   TRY(error_advise(error_wrap(open_library(&library), "there is no usable HSA library"),
                    "install ROCm and set ROCM_PATH to its folder, or build with --for=cpu"));
-  return late_exit_arrange(library);
+  late_exit_arrange(library);
+  return NULL;
 }
 
 Error *hsa_driver_start(void) {
