@@ -121,6 +121,14 @@ Error *library_redirect(void *handle, const char *name, void (*function)(void)) 
   return library_rebind(handle, find_named, &(Replacement){name, function});
 }
 
+Error *library_redirect_at(const void *address, const char *name, void (*function)(void)) {
+  Dl_info file;
+  void *handle;
+  return dladdr1(address, &file, &handle, RTLD_DL_LINKMAP)
+             ? library_redirect(handle, name, function)
+             : NULL;
+}
+
 static void *cross_off(const char *name, const void *present, const void *context) {
   const char **sought = (const char **)context;
   if (*sought && strcmp(name, *sought) == 0) *sought = NULL;

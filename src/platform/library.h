@@ -23,8 +23,9 @@ typedef void *ImportFinder(const char *name, const void *present, const void *co
 MUST_USE Error *library_rebind(void *handle, ImportFinder *find, const void *context);
 // The same for one function.
 MUST_USE Error *library_redirect(void *handle, const char *name, void (*function)(void));
-// Whether the executable or library that contains `address` has such a use of `name`. Takes the
-// dynamic linker's lock.
+// The same in the executable or library that contains `address`. Takes the dynamic linker's lock.
+MUST_USE Error *library_redirect_at(const void *address, const char *name, void (*function)(void));
+// Whether that one has such a use of `name`. Takes the dynamic linker's lock.
 bool library_imports(const void *address, const char *name);
 
 typedef void (*Destructor)(void);

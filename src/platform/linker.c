@@ -2,11 +2,9 @@
 // for the address. So the job is that resolver's work.
 #include "platform/linker.h"
 
+#include "platform/lock.h"
+
 #include <dlfcn.h>
-#include <pthread.h>
-#include <sched.h>
-#include <stdbool.h>
-#include <stddef.h>
 
 typedef struct {
   void (*run)(void *);
@@ -40,37 +38,12 @@ typedef struct {
   Job job;
 } Once;
 
-// A child cannot use a dynamic linker that another thread had left half way.
-static pthread_mutex_t fork_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-static atomic_int forks_under_way;
-
-static void begin_fork(void) {
-  forks_under_way++;
-  pthread_mutex_lock(&fork_lock);
-}
-
-static void end_fork(void) {
-  pthread_mutex_unlock(&fork_lock);
-  forks_under_way--;
-}
-
-// A recursive mutex knows its owner by a number that the child does not have.
-static void end_fork_in_child(void) {
-  fork_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-  forks_under_way = 0;
-}
-
-void linker_guard_forks(void) { pthread_atfork(begin_fork, end_fork, end_fork_in_child); }
-
 static void run_unless_done(void *argument) {
+  static Lock lock = RECURSIVE_LOCK(LINKER_JOB);
   const Once *once = argument;
   if (*once->is_done) return;
-  pthread_mutex_lock(&fork_lock);
+  HOLD(&lock);
   once->job.run(once->job.argument);
-  pthread_mutex_unlock(&fork_lock);
-  // A fork that has begun skips the handlers of what has just started, so that must not be used
-  // yet.
-  while (forks_under_way) sched_yield();
   *once->is_done = true;
 }
 

@@ -8,8 +8,5 @@
 // driver may be called there, since drivers open libraries under locks of their own.
 void linker_hold(void (*job)(void *), void *argument);
 
-// In place of pthread_once, for a job that opens libraries.
+// In place of pthread_once, for a job that opens libraries. `fork` waits for it.
 void linker_once(atomic_bool *is_done, void (*job)(void *), void *argument);
-
-// From now on, fork waits for such a job.
-void linker_guard_forks(void);

@@ -28,31 +28,37 @@ static void check_order(const Lock *lock) {
   }
 }
 
-static void list(Lock *lock) {
+// A fork holds a rank's list as it holds the rank's locks, so waiting for it counts in the order.
+static bool list(Lock *lock, bool may_wait) {
   if (ranks[lock->rank].at_fork == IGNORES || __atomic_load_n(&lock->is_listed, __ATOMIC_ACQUIRE))
-    return;
-  pthread_mutex_lock(&ranks[lock->rank].mutex);
+    return true;
+  if ((may_wait ? pthread_mutex_lock : pthread_mutex_trylock)(&ranks[lock->rank].mutex))
+    return false;
   if (!lock->is_listed) LIST_INSERT_HEAD(&ranks[lock->rank].locks, lock, in_rank);
   __atomic_store_n(&lock->is_listed, true, __ATOMIC_RELEASE);
   pthread_mutex_unlock(&ranks[lock->rank].mutex);
+  return true;
 }
 
-void lock_before_taking(Lock *lock, bool may_wait) {
-  if (options.checks_locks && may_wait) check_order(lock);
-  list(lock);
+static void note_taken(Lock *lock) {
   if (options.checks_locks)
     held[lock->rank]++;
   else
     lock->needs_no_care = true;
 }
 
+void lock_before_taking(Lock *lock) {
+  if (options.checks_locks) check_order(lock);
+  list(lock, true);
+  note_taken(lock);
+}
+
 void lock_after_release(Lock *lock) { held[lock->rank] -= options.checks_locks; }
 
 bool lock_try(Lock *lock) {
-  if (lock_needs_care(lock)) lock_before_taking(lock, false);
-  if (pthread_mutex_trylock(&lock->mutex) == 0) return true;
-  if (lock_needs_care(lock)) lock_after_release(lock);
-  return false;
+  if (!list(lock, false) || pthread_mutex_trylock(&lock->mutex) != 0) return false;
+  if (lock_needs_care(lock)) note_taken(lock);
+  return true;
 }
 
 bool lock_wait_until(Lock *lock, uint64_t deadline) {
@@ -62,20 +68,16 @@ bool lock_wait_until(Lock *lock, uint64_t deadline) {
 
 void lock_destroy(Lock *lock) {
   if (!lock->is_listed) return;
+  if (options.checks_locks && ranks[lock->rank].at_fork == WAITS) check_order(lock);
   pthread_mutex_lock(&ranks[lock->rank].mutex);
   LIST_REMOVE(lock, in_rank);
   pthread_mutex_unlock(&ranks[lock->rank].mutex);
 }
 
-static _Thread_local bool is_exempt;
-static _Thread_local unsigned freezes; // by this fork's handlers, of which the outermost acts
-
-void locks_exempt_forks(bool exempts) { is_exempt = exempts; }
-
 // The lists of the locks that are reset come last, since their holders may go on to take any other.
-static void freeze(void) {
-  if (is_exempt || freezes++) return;
+void locks_freeze(void (*take_libomp_locks)(void)) {
   for (LockRank rank = 0; rank < LOCK_RANK_COUNT; rank++) {
+    if (rank == LOCK_LIBOMP) take_libomp_locks();
     if (ranks[rank].at_fork != WAITS) continue;
     pthread_mutex_lock(&ranks[rank].mutex);
     for (Lock *lock = LIST_FIRST(&ranks[rank].locks); lock; lock = LIST_NEXT(lock, in_rank)) {
@@ -87,28 +89,27 @@ static void freeze(void) {
     if (ranks[rank].at_fork != WAITS) pthread_mutex_lock(&ranks[rank].mutex);
 }
 
-// The condition may still count waiters that the child does not have.
-static void free_in_child(Lock *lock) {
-  lock->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-  if (ranks[lock->rank].at_fork != RESETS) return;
-  lock->mutex = lock->is_recursive ? (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP
-                                   : (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static void let_go(Lock *lock) {
+  if (lock->at_fork) lock->at_fork(lock, false);
+  pthread_mutex_unlock(&lock->mutex);
 }
 
-static void thaw(bool is_child) {
-  if (is_exempt || --freezes) return;
+// The condition may still count waiters that the child does not have, and a recursive mutex knows
+// its owner by a number that the child does not have.
+static void free_in_child(Lock *lock) {
+  lock->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+  if (lock->is_recursive)
+    lock->mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+  else if (ranks[lock->rank].at_fork == RESETS)
+    lock->mutex = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+}
+
+void locks_thaw(bool is_child) {
   for (LockRank rank = LOCK_RANK_COUNT; rank-- > 0;) {
     for (Lock *lock = LIST_FIRST(&ranks[rank].locks); lock; lock = LIST_NEXT(lock, in_rank)) {
       if (is_child) free_in_child(lock);
-      if (ranks[rank].at_fork != WAITS) continue;
-      if (lock->at_fork) lock->at_fork(lock, false);
-      pthread_mutex_unlock(&lock->mutex);
+      if (ranks[rank].at_fork == WAITS && !(is_child && lock->is_recursive)) let_go(lock);
     }
     pthread_mutex_unlock(&ranks[rank].mutex);
   }
 }
-
-static void thaw_parent(void) { thaw(false); }
-static void thaw_child(void) { thaw(true); }
-
-void locks_guard_forks(void) { pthread_atfork(freeze, thaw_parent, thaw_child); }

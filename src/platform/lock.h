@@ -32,10 +32,10 @@ typedef struct Lock {
 #define RECURSIVE_LOCK(name)                                                                       \
   {PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, .is_recursive = true, .rank = LOCK_##name}
 
-// Before a lock's memory is freed, unless `fork` ignores its rank.
+// Before a lock's memory is freed, unless `fork` ignores its rank. It counts as taking the lock.
 void lock_destroy(Lock *lock);
 
-void lock_before_taking(Lock *lock, bool may_wait);
+void lock_before_taking(Lock *lock);
 void lock_after_release(Lock *lock);
 
 static inline bool lock_needs_care(const Lock *lock) {
@@ -43,7 +43,7 @@ static inline bool lock_needs_care(const Lock *lock) {
 }
 
 static inline void lock_take(Lock *lock) {
-  if (lock_needs_care(lock)) lock_before_taking(lock, true);
+  if (lock_needs_care(lock)) lock_before_taking(lock);
   pthread_mutex_lock(&lock->mutex);
 }
 
@@ -52,7 +52,7 @@ static inline void lock_release(Lock *lock) {
   pthread_mutex_unlock(&lock->mutex);
 }
 
-// It waits for nobody, so it may be used out of order.
+// It waits for nobody, so it may be used out of order. A lock's first try may fail for no reason.
 bool lock_try(Lock *lock);
 
 // The lock is held, and is let go of until the second is called. It may also wake for no reason.
@@ -68,10 +68,7 @@ static inline void lock_leave_scope(Lock **held) { lock_release(*held); }
   Lock *held_ __attribute__((cleanup(lock_leave_scope), unused)) = (lock);                         \
   lock_take(held_)
 
-// From now on `fork` waits until other threads are between steps, and holds them there. Call it at
-// load, since a fork that has begun skips later handlers. Call it again once libomp has started:
-// handlers run newest first, and the threads that are waited for may need locks that libomp's
-// takes.
-void locks_guard_forks(void);
-// Around a call that may fork while this thread holds locks, for a child that never comes back.
-void locks_exempt_forks(bool is_exempt);
+// For platform/fork.c. The first waits until other threads are between steps, and holds them there.
+// It calls `take_libomp_locks` at their place in the order.
+void locks_freeze(void (*take_libomp_locks)(void));
+void locks_thaw(bool is_child);

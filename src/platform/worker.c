@@ -1,5 +1,8 @@
 #include "platform/worker.h"
 
+#include "platform/fork.h"
+#include "platform/processors.h"
+
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
@@ -16,7 +19,6 @@ struct Worker {
 static unsigned forks; // written only in a fresh child, which has one thread
 
 static void note_fork(void) { forks++; }
-void workers_watch_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
 
 static void wait_through_signals(sem_t *semaphore) {
   while (sem_wait(semaphore) != 0) {
@@ -34,6 +36,7 @@ static void *serve(void *argument) {
 }
 
 static Error *start_thread(Worker *worker) {
+  fork_reset_in_child(note_fork);
   sem_init(&worker->has_job, 0, 0);
   sem_init(&worker->is_done, 0, 0);
 
@@ -50,6 +53,7 @@ static Error *start_thread(Worker *worker) {
     return error_advise(
         error_new(ERROR_OUT_OF_MEMORY, "cannot start a thread: %s", strerror(status)),
         "raise the limit on processes (ulimit -u)");
+  processors_give_to(thread);
   pthread_setname_np(thread, "ferry");
   pthread_detach(thread);
   worker->born_in = forks;

@@ -5,11 +5,9 @@
 
 typedef struct Worker Worker;
 
-// Call it before the program has threads: a fork that has begun skips later handlers.
-void workers_watch_forks(void);
-
 // Starts `job` on *worker, which must be idle. The thread is created if *worker is NULL, and again
-// after a fork. It lives until the process ends, and takes no asynchronous signals.
+// after a fork. It lives until the process ends, takes no asynchronous signals, and may run on any
+// of the process's processors, however its creator is bound.
 MUST_USE Error *worker_start(Worker **worker, void (*job)(void *), void *argument);
 // Returns when the job has.
 void worker_finish(Worker *worker);

@@ -1,6 +1,7 @@
 #include "runtime/device.h"
 
 #include "base/options.h"
+#include "platform/fork.h"
 #include "platform/linker.h"
 #include "runtime/memory/pool.h"
 #include "runtime/stream/parallel_copy.h"
@@ -27,9 +28,9 @@ const Backend *backend_for_image(const Image *image) {
 
 // Under cuda-gdb the driver forks while it starts, to run the debugger's agent.
 static Error *start_driver(const Backend *backend, int *device_count) {
-  locks_exempt_forks(true);
+  fork_exempt(true);
   Error *error = backend->probe(device_count);
-  locks_exempt_forks(false);
+  fork_exempt(false);
   return error;
 }
 

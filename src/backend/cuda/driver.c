@@ -1,9 +1,8 @@
 #include "backend/cuda/driver.h"
 
+#include "platform/fork.h"
 #include "platform/late_exit.h"
 #include "platform/library.h"
-
-#include <pthread.h>
 
 CudaDriver cuda;
 
@@ -93,6 +92,6 @@ Error *cuda_driver_start(void) {
                                   cuda.version / 1000, cuda.version % 1000 / 10),
                         "install one for CUDA 11.4 or later");
   TRY(CUDA(cuInit, 0));
-  pthread_atfork(NULL, NULL, note_fork);
+  fork_reset_in_child(note_fork);
   return NULL;
 }

@@ -1,10 +1,10 @@
 #include "backend/hsa/driver.h"
 
 #include "base/text.h"
+#include "platform/fork.h"
 #include "platform/late_exit.h"
 #include "platform/library.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,6 +81,6 @@ Error *hsa_driver_start(void) {
                      : error_reclassify(hsa_check(status, "hsa_init"), ERROR_UNAVAILABLE);
   TRY(error_advise(error, "check that the amdgpu module is loaded and that you may open /dev/kfd, "
                           "or build with --for=cpu"));
-  pthread_atfork(NULL, NULL, note_fork);
+  fork_reset_in_child(note_fork);
   return HSA(hsa_system_get_info, HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, &hsa.hertz);
 }

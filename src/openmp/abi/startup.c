@@ -10,15 +10,15 @@
 #include "openmp/abi/policy.h"
 #include "openmp/libomp/host_runtime.h"
 #include "openmp/nowait.h"
-#include "platform/linker.h"
-#include "platform/worker.h"
+#include "platform/fork.h"
+#include "platform/processors.h"
 #include "runtime/host_call/kernel_exit.h"
 
 __attribute__((constructor)) static void start(void) {
   options_load(policy_warn);
   jit_report_to(policy_warn);
-  linker_guard_forks();
-  workers_watch_forks();
+  fork_guard();
+  processors_note();
   host_runtime_load(policy_warn);
   policy_require(error_wrap(checker_start(), "the checker cannot start"));
   info_log_select(options.info);

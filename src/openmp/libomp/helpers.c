@@ -1,10 +1,10 @@
 #include "openmp/libomp/helpers.h"
 
 #include "base/vector.h"
+#include "platform/fork.h"
 #include "platform/library.h"
 #include "platform/lock.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,9 +42,8 @@ static void note_status(int status, void *unused) { exit_status = status & UINT8
 void helpers_note_use(void) {
   if (are_in_use) return;
   HOLD(&lock);
-  if (atomic_exchange(&are_in_use, true)) return;
-  pthread_atfork(NULL, NULL, begin_child);
-  on_exit(note_status, NULL);
+  fork_reset_in_child(begin_child);
+  if (!atomic_exchange(&are_in_use, true)) on_exit(note_status, NULL);
 }
 
 // The task's own entry lies between its private and its shared variables.
@@ -125,17 +124,10 @@ void helpers_watch_thread(void) {
   if (!end_in_libomp) pthread_setspecific(thread_end, &thread_end);
 }
 
-static void redirect_in(const void *address, const char *name, void (*function)(void)) {
-  Dl_info file;
-  void *handle;
-  if (dladdr1(address, &file, &handle, RTLD_DL_LINKMAP))
-    error_free(library_redirect(handle, name, function));
-}
-
 void helpers_load(void) {
   pthread_key_create(&thread_end, end_thread_beside_libomp);
-  redirect_in((void *)__kmpc_get_target_offload, "pthread_key_create",
-              (void (*)(void))create_key_for_libomp);
+  error_free(library_redirect_at((void *)__kmpc_get_target_offload, "pthread_key_create",
+                                 (void (*)(void))create_key_for_libomp));
 }
 
 // libomp would wait at its end for the helpers that stayed with the parent.
@@ -150,7 +142,7 @@ void helpers_watch_binary(const void *address) {
   static const char name[] = "__kmpc_omp_target_task_alloc";
   if (!library_imports(address, name)) return;
   are_expected = true;
-  redirect_in(address, name, (void (*)(void))helpers_make_task);
+  error_free(library_redirect_at(address, name, (void (*)(void))helpers_make_task));
 }
 
 bool helpers_are_expected(void) { return are_expected; }

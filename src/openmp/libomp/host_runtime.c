@@ -1,9 +1,9 @@
 #include "openmp/libomp/host_runtime.h"
 
 #include "openmp/libomp/helpers.h"
+#include "platform/fork.h"
 #include "platform/library.h"
 #include "platform/linker.h"
-#include "platform/lock.h"
 
 #include <stdatomic.h>
 
@@ -12,7 +12,8 @@ static void (*complain)(Error *);
 void host_runtime_load(void (*warn)(Error *)) {
   complain = warn;
   helpers_load();
-  locks_guard_forks();
+  error_free(library_redirect_at((void *)__kmpc_get_target_offload, "__register_atfork",
+                                 (void (*)(void))fork_adopt_libomp));
 }
 
 void host_runtime_unload(void) { helpers_unload(); }
@@ -30,7 +31,6 @@ static void check_rivals(void) {
 // libomp opens libraries under its own lock while it starts.
 static void start(void *unused) {
   __kmpc_get_target_offload();
-  locks_guard_forks();
   check_rivals();
 }
 

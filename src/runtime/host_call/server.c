@@ -1,6 +1,7 @@
 #include "runtime/host_call/server.h"
 
 #include "base/clock.h"
+#include "platform/fork.h"
 #include "platform/worker.h"
 
 #include <signal.h>
@@ -41,11 +42,8 @@ static void forget_parent(void) {
   }
 }
 
-static void watch_forks(void) { pthread_atfork(NULL, NULL, forget_parent); }
-
 static Error *create_server(Device *device) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_forks);
+  fork_reset_in_child(forget_parent);
   HOLD(&device->lock);
   if (device->server) return NULL;
   HostCallServer *server = device->server = malloc(sizeof *server);

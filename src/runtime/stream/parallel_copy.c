@@ -2,9 +2,9 @@
 
 #include "base/options.h"
 #include "platform/lock.h"
+#include "platform/processors.h"
 #include "platform/worker.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -95,14 +95,10 @@ static void run_lane(void *argument) {
   lane->error = error;
 }
 
-// New threads inherit the caller's affinity mask, so more lanes than its processors would only
-// queue up behind each other.
+// More lanes than processors would only queue up behind each other.
 static size_t lanes_to_use(void) {
-  cpu_set_t allowed;
-  size_t lanes = MIN(options.copy_threads, MOST_LANES);
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-    lanes = MIN(lanes, (size_t)CPU_COUNT(&allowed));
-  return MAX(lanes, 1);
+  size_t lanes = MIN(options.copy_threads, processors_count());
+  return MAX(MIN(lanes, MOST_LANES), 1);
 }
 
 Error *parallel_copy_run(ParallelCopy *copy, Direction direction, const Piece *piece) {

@@ -1,0 +1,35 @@
+// The checker sees each malloc, also those that libomp makes under the locks that `fork` takes.
+// RUN: %cc --check -O1 %s -o %t && %run ferry check %t
+#include "check.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+static atomic_int stop;
+
+// libomp allocates for each new initial thread.
+static void *meet_libomp(void *unused) { return omp_get_max_threads(), NULL; }
+
+static void *start_threads(void *unused) {
+  while (!stop) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, meet_libomp, NULL);
+    pthread_join(thread, NULL);
+  }
+  return NULL;
+}
+
+int main(void) {
+  alarm(60);
+  CHECK_EQUAL(verdict(), 0);
+  pthread_t thread;
+  pthread_create(&thread, NULL, start_threads, NULL);
+  for (int i = 0, status = -1; i < 100; i++) {
+    if (fork() == 0) _exit(0);
+    wait(&status);
+    CHECK_EQUAL(status, 0);
+  }
+  stop = 1;
+  pthread_join(thread, NULL);
+  return verdict();
+}
