@@ -159,6 +159,9 @@ typedef struct {
   // These two report a kernel's fault.
   Error *(*query)(BackendDevice *, BackendStream *, bool *is_idle);
   Error *(*wait)(BackendDevice *, BackendStream *);
+  // Optional: waits for what other libraries have queued on the driver's default stream, and on the
+  // streams that are ordered with that one. Ferry's own are not among them.
+  Error *(*wait_for_libraries)(BackendDevice *);
 
   // An event marks the work that was on a stream when it was last recorded.
   Error *(*create_event)(BackendDevice *, BackendEvent **event);

@@ -4,10 +4,10 @@
 
 static inline __attribute__((always_inline)) void
 copy_each(char *to, size_t to_pitch, const char *from, size_t from_pitch, size_t size, size_t n) {
-  for (size_t row = 0; row < n; row++) memcpy(to + row * to_pitch, from + row * from_pitch, size);
+  for (size_t row = 0; row < n; row++) memmove(to + row * to_pitch, from + row * from_pitch, size);
 }
 
-// A row is often one number, and a memcpy of a constant size is one move and no call.
+// A row is often one number, and a copy of a constant size is one move and no call.
 static void copy_strided(char *to, size_t to_pitch, const char *from, size_t from_pitch,
                          size_t size, size_t count) {
   switch (size) {

@@ -2,7 +2,7 @@
 #include "command/system.h"
 #include "image/container.h"
 #include "image/kernels.h"
-#include "runtime/program/program.h"
+#include "runtime/program/loading.h"
 #include "wire/copy_kernel.h"
 
 #include <string.h>

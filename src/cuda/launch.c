@@ -35,26 +35,10 @@ EXPORT unsigned __llvmPopCallConfiguration(FerryCudaSides *blocks, FerryCudaSide
   return 0;
 }
 
-// The host's struct may end in padding. But clang also leaves out the padding that `alignas` needs.
-static Error *fit_packed(const TargetKernel *kernel, Launch *launch) {
-  size_t given = launch->packed_size;
-  launch->packed_size = kernel->packed_size;
-  if (given >= kernel->packed_size) return NULL;
-  return error_advise(error_new(ERROR_INVALID, "its parameters take %zu bytes, and it gets %zu",
-                                kernel->packed_size, given),
-                      "build with `ferry c++`, which can pass over-aligned structs");
-}
-
-static Error *fit(const Device *device, const TargetKernel *kernel, size_t shared_size,
-                  Launch *launch) {
-  if (launch->packed) TRY(fit_packed(kernel, launch));
-  return grid_fit(device, &kernel->kernel, shared_size, launch);
-}
-
 static void run(const void *key, size_t shared_size, Launch *launch) {
   Target *target;
   TargetKernel *kernel = policy_grid_kernel(key, &target);
-  Error *error = fit(target->device, kernel, shared_size, launch);
+  Error *error = grid_fit(&kernel->kernel, shared_size, launch);
   policy_require(construct_blame(error, CONSTRUCT_TARGET, NULL, kernel, target));
   Construct *construct = NULL;
   policy_require(construct_begin(target, CONSTRUCT_TARGET, NULL, false, &construct));

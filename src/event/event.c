@@ -33,19 +33,24 @@ const void *event_take_caller(void) {
   return caller;
 }
 
-static int device_of(const EventRoutine *routine) {
-  return routine->to_device == EVENT_HOST ? routine->from_device : routine->to_device;
+Event event_of_routine(EventRoutine *routine) {
+  int device = routine->to_device == EVENT_HOST ? routine->from_device : routine->to_device;
+  return (Event){EVENT_ROUTINE_BEGAN, device, .api = routine->call.api, .routine = routine};
 }
 
 void event_begin_routine(EventRoutine *routine) {
   if (!event_has_listeners()) return;
-  if (!routine->caller) routine->caller = event_take_caller();
-  EMIT(EVENT_ROUTINE_BEGAN, device_of(routine), .routine = routine);
+  if (!routine->call.caller) routine->call.caller = event_take_caller();
+  const Event event = event_of_routine(routine);
+  event_deliver(&event);
   routine->began = clock_now();
 }
 
 void event_end_routine(EventRoutine *routine) {
-  if (routine->began)
-    EMIT(EVENT_ROUTINE_ENDED, device_of(routine), .routine = routine, .began = routine->began,
-         .ended = clock_now());
+  if (!routine->began) return;
+  Event event = event_of_routine(routine);
+  event.kind = EVENT_ROUTINE_ENDED;
+  event.began = routine->began;
+  event.ended = clock_now();
+  event_deliver(&event);
 }

@@ -3,7 +3,8 @@
 // under a mapping table's lock, and what they point at lasts only for the call.
 //
 // A construct's events come in the order of the list below. Those from FINISHED on may come on
-// another thread if it is nowait.
+// another thread if it is nowait. A launch of CUDA or the Offload API is no construct, and has no
+// scope.
 #pragma once
 
 #include "base/error.h"
@@ -46,6 +47,15 @@ typedef enum {
 #define EVENT_OF_WORK (EVENT_ALL & ~(EVENT_BIT(EVENT_CONSTRUCT_BEGAN) - 1))
 _Static_assert(EVENT_KIND_COUNT < 32, "a set of kinds is one word");
 
+typedef enum { API_OPENMP, API_CUDA, API_OFFLOAD } Api; // the front end that the program called
+
+// One of the program's calls.
+typedef struct {
+  Api api;
+  const char *name;   // has static storage
+  const void *caller; // the return address in the program; if NULL, the one that was noted
+} ApiCall;
+
 enum { EVENT_HOST = -1 }; // in place of a device's number
 
 typedef enum {
@@ -84,17 +94,19 @@ typedef enum {
   ROUTINE_FILL,
   ROUTINE_ASSOCIATE,
   ROUTINE_DISASSOCIATE,
+  ROUTINE_PAGE_LOCK, // of the host memory at `to`
+  ROUTINE_PAGE_UNLOCK,
 } RoutineKind;
 
 // A device routine's work. The device memory that it is about is `to`.
 typedef struct {
   RoutineKind kind;
-  const char *name; // has static storage
+  ApiCall call;
   int to_device, from_device;
   uintptr_t to, from;
   size_t size;
-  const void *caller;
   bool is_strided;
+  bool is_queued; // the host's bytes may be read or written at any time between the two events
   uint64_t began, tool_word;
 } EventRoutine;
 
@@ -103,12 +115,13 @@ typedef struct {
   int device;        // as the program numbers it
   const char *site;  // the construct, encoded as symbols/source.h reads it; may be NULL
   EventScope *scope; // for a construct's events
+  Api api;
   union {
     struct {
       const char *name, *arch;
     } opened;
     struct {
-      const void *program; // core's Program, at one address while it is loaded
+      const void *program; // the runtime's Program, at one address while it is loaded
       const void *bytes;
       size_t size;
       const char *arch;
@@ -130,11 +143,12 @@ typedef struct {
       uint32_t teams[3], threads[3]; // 0 on a device whose kernels start their own
       uint64_t trip_count;
       uint32_t requested_teams; // 0 if the program left it open
-      unsigned registers;
+      unsigned registers, compute_units;
       size_t shared_size, local_size;
       const uint64_t *arguments;
       size_t argument_count;
-      const void *frame; // on the stack, between the program's frames and a CPU kernel's
+      const void *caller; // of a launch that is no construct's
+      const void *frame;  // on the stack, between the program's frames and a CPU kernel's
     } launch;
     EventRoutine *routine;
     const char *reason;
@@ -180,7 +194,8 @@ extern _Thread_local const void *event_caller;
        : (void)0)
 const void *event_take_caller(void);
 
-// Around a routine's work. The caller fills in the fields up to `size`, and `caller` if that is not
-// the one that was noted.
+// The first event about a routine, for a stream to tell.
+Event event_of_routine(EventRoutine *routine);
+// Around a routine's work. The caller fills in the fields up to `is_queued`.
 void event_begin_routine(EventRoutine *routine);
 void event_end_routine(EventRoutine *routine);

@@ -1,5 +1,6 @@
 #include "offload_api/device.h"
 
+#include "base/clock.h"
 #include "offload_api/implementation.h"
 
 #include <stdlib.h>
@@ -71,6 +72,10 @@ ol_result_t ol_iterate_devices(ol_device_iterate_cb_t callback, void *user_data)
 }
 
 ol_result_t ol_open(ol_device_handle_t device) {
-  return result_of(
-      error_wrap(device_open(device->core), "cannot open the %s", device->core->info.name));
+  Device *core = device->core;
+  if (core->is_open && core->number != EVENT_HOST) return OL_SUCCESS;
+  uint64_t began = clock_now();
+  OL_TRY(result_of(error_wrap(device_open(core), "cannot open the %s", core->info.name)));
+  if (device_take_free_number(core)) device_announce(core, API_OFFLOAD, began);
+  return OL_SUCCESS;
 }

@@ -1,4 +1,4 @@
-// The API's platforms and devices: one for each of src/runtime's, and one more for the host. They
+// The API's platforms and devices: one for each of the runtime's, and one more for the host. They
 // are made when they are first listed, and last until the process ends.
 #pragma once
 
@@ -21,12 +21,13 @@ struct ol_platform_impl_t {
 
 struct ol_device_impl_t {
   ol_platform_handle_t platform;
-  Device *core;                  // the host borrows a CPU device for its queues and allocations
-  ol_event_handle_t idle_events; // offload_api/event.c's own
+  Device *core; // the host borrows a CPU device for its queues and allocations
 };
 
 static inline bool ol_is_host(ol_device_handle_t device) {
   return device->platform->kind.device_type == OL_DEVICE_TYPE_HOST;
 }
+
+#define OL_CALL(name) ((ApiCall){API_OFFLOAD, name, event_take_caller()})
 
 MUST_USE ol_result_t ol_open(ol_device_handle_t device);

@@ -39,9 +39,8 @@ static ol_result_t answer_by_axis(Answer *answer, const DeviceInfo *info,
 }
 
 static ol_result_t answer_clock(Answer *answer, const Device *device, bool of_memory) {
-  unsigned core = 0, memory = 0;
-  if (device->backend->read_clocks)
-    OL_TRY(result_of(device->backend->read_clocks(device->index, &core, &memory)));
+  unsigned core, memory;
+  OL_TRY(result_of(device_read_clocks(device, &core, &memory)));
   return ANSWER(answer, uint32_t, of_memory ? memory : core);
 }
 

@@ -18,9 +18,8 @@ ol_result_t ol_calculate_optimal_occupancy(ol_device_handle_t device, ol_symbol_
   OL_TRY(check_kernel(device, symbol));
   unsigned size = 1;
   if (device->core->info.runs_grids)
-    OL_TRY(
-        result_blaming(OL_ERRC_INVALID_SIZE,
-                       grid_fullest_team_size(device->core, &symbol->kernel, shared_size, &size)));
+    OL_TRY(result_blaming(OL_ERRC_INVALID_SIZE,
+                          grid_fullest_team_size(&symbol->kernel, shared_size, &size)));
   *group_size = size;
   return OL_SUCCESS;
 }
@@ -29,26 +28,6 @@ static void read_axes(ol_dimensions_t given, size_t dimensions, uint32_t axes[3]
   axes[0] = given.x;
   axes[1] = given.y || dimensions > 1 ? given.y : 1;
   axes[2] = given.z || dimensions > 2 ? given.z : 1;
-}
-
-// The caller's struct may end in padding, which a driver would take for one argument too many.
-static Error *fit_to_grid(ol_symbol_handle_t symbol, size_t shared_size, Command *command) {
-  if (command->data.size < symbol->size)
-    return error_new(ERROR_INVALID, "its parameters take %zu bytes, and ArgumentsSize is %zu",
-                     symbol->size, command->data.size);
-  command->data.size = symbol->size;
-  return grid_fit(symbol->device->core, &symbol->kernel, shared_size, &command->launch.shape);
-}
-
-static Error *launch(Stream *queue, const Command *command) {
-  ol_symbol_handle_t symbol = command->launch.symbol;
-  Launch shape = command->launch.shape;
-  shape.packed = command->data.size ? command->data.data : NULL;
-  shape.packed_size = command->data.size;
-  // A function that starts OpenMP teams must not be called inside one.
-  shape.needs_own_thread = !symbol->device->core->info.runs_grids && omp_get_level() > 0;
-  Error *error = stream_launch(queue, &symbol->kernel, &shape);
-  return UNLIKELY(error) ? error_wrap(error, "kernel %s", symbol->name) : NULL;
 }
 
 static bool has_empty_axis(const Launch *shape) {
@@ -66,15 +45,21 @@ ol_result_t ol_launch_kernel(ol_queue_handle_t queue, ol_device_handle_t device,
   OL_TRY(check_kernel(device, symbol));
   REFUSE_IF(size->Dimensions > 3, OL_ERRC_INVALID_SIZE, "a launch has at most 3 dimensions");
 
-  Command command = {launch, .is_launch = true, .data = {arguments, argument_size},
-                     .launch.symbol = symbol};
-  read_axes(size->NumGroups, size->Dimensions, command.launch.shape.teams);
-  read_axes(size->GroupSize, size->Dimensions, command.launch.shape.threads);
-  REFUSE_IF(has_empty_axis(&command.launch.shape), OL_ERRC_INVALID_SIZE,
+  Command command = {COMMAND_LAUNCH,
+                     OL_CALL("olLaunchKernel"),
+                     {arguments, argument_size},
+                     .launch = {&symbol->kernel, {.packed_size = argument_size}}};
+  Launch *shape = &command.launch.shape;
+  read_axes(size->NumGroups, size->Dimensions, shape->teams);
+  read_axes(size->GroupSize, size->Dimensions, shape->threads);
+  REFUSE_IF(has_empty_axis(shape), OL_ERRC_INVALID_SIZE,
             "a launch needs at least one group and one thread along each of its dimensions");
-  Error *error =
-      device->core->info.runs_grids ? fit_to_grid(symbol, size->DynSharedMemory, &command) : NULL;
+  bool runs_grids = device->core->info.runs_grids;
+  Error *error = runs_grids ? grid_fit(&symbol->kernel, size->DynSharedMemory, shape) : NULL;
   if (error)
     return result_blaming(OL_ERRC_INVALID_SIZE, error_wrap(error, "kernel %s", symbol->name));
-  return queue ? ol_submit(queue, &command, NULL) : ol_run_now(device, &command);
+  command.data.size = shape->packed_size;
+  // A function that starts OpenMP teams must not be called inside one.
+  shape->needs_own_thread = !runs_grids && omp_get_level() > 0;
+  return ol_submit(queue, device->core, &command);
 }

@@ -1,9 +1,9 @@
 #include "offload_api/lifetime.h"
 
 #include "offload_api/implementation.h"
-#include "offload_api/memory.h"
 #include "offload_api/program.h"
-#include "offload_api/queue.h"
+#include "runtime/memory/allocations.h"
+#include "runtime/stream/queue.h"
 
 atomic_uint ol_user_count;
 
@@ -21,7 +21,7 @@ ol_result_t ol_shut_down(void) {
   HOLD(&lock);
   REFUSE_IF(!ol_user_count, OL_ERRC_UNINITIALIZED, "another thread has shut the API down");
   if (--ol_user_count) return OL_SUCCESS;
-  ol_destroy_all_queues();
+  queues_destroy_all(API_OFFLOAD);
   Error *error = ol_destroy_all_programs();
-  return result_of(error_first(error, ol_free_all_memory()));
+  return result_of(error_first(error, allocations_free_all(NULL, &OL_CALL("olShutDown"))));
 }

@@ -1,10 +1,13 @@
 #include "offload_api/program.h"
 
+#include "base/clock.h"
 #include "base/range_tree.h"
 #include "offload_api/implementation.h"
-#include "offload_api/queue.h"
 #include "runtime/program/constructors.h"
+#include "runtime/program/environment.h"
 #include "runtime/program/grid.h"
+#include "runtime/program/loading.h"
+#include "runtime/stream/queue.h"
 
 #include <string.h>
 #include <sys/queue.h>
@@ -60,9 +63,12 @@ static ol_result_t explain_failed_load(const Image *image, Error *error) {
 
 static ol_result_t load(ol_program_handle_t program) {
   OL_TRY(ol_open(program->device));
+  uint64_t began = clock_now();
   OL_TRY(explain_failed_load(&program->image,
                              program_load(program->device->core, &program->image, &program->core)));
-  Error *error = constructors_run(&program->core);
+  Error *error = environment_write(&program->core, &(Surroundings){0});
+  if (!error) program_announce(&program->core, EVENT_IMAGE_LOADED, API_OFFLOAD, began);
+  if (!error) error = constructors_run(&program->core);
   if (error) error_free(program_unload(&program->core));
   return result_of(error);
 }
@@ -96,6 +102,7 @@ static ol_program_handle_t take_off_list(ol_program_handle_t program) {
 
 static Error *destroy(ol_program_handle_t program) {
   Error *error = destructors_run(&program->core);
+  program_announce(&program->core, EVENT_IMAGE_RETIRED, API_OFFLOAD, clock_now());
   error = error_first(error, program_unload(&program->core));
   for (RangeHit hit = {0}; (hit = range_tree_at_or_after(&program->symbols, hit.key + 1)).found;)
     free(hit.value);
@@ -107,7 +114,7 @@ static Error *destroy(ol_program_handle_t program) {
 }
 
 ol_result_t ol_destroy_program(ol_program_handle_t program) {
-  ol_wait_for_launches(program->device);
+  queues_settle_launches(program->device->core);
   return result_of(destroy(take_off_list(program)));
 }
 
@@ -122,8 +129,7 @@ static Error *resolve(const Program *program, ol_symbol_handle_t symbol) {
   if (symbol->kind == OL_SYMBOL_KIND_GLOBAL_VARIABLE)
     return program_find_global(program, symbol->name, &symbol->address, &symbol->size);
   TRY(program_find_kernel(program, symbol->name, &symbol->kernel));
-  if (program->device->info.runs_grids)
-    symbol->size = grid_packed_size(program, symbol->name, &symbol->kernel);
+  if (program->device->info.runs_grids) grid_prepare_kernel(program, &symbol->kernel);
   return NULL;
 }
 

@@ -11,7 +11,7 @@ struct ol_symbol_impl_t {
   const char *name;
   Kernel kernel;
   uintptr_t address;
-  size_t size; // of a variable, or of a kernel's parameters on a device that runs grids
+  size_t size; // of a variable
 };
 
 // No queue has work.

@@ -1,9 +1,9 @@
 #include "openmp/construct.h"
 
 #include "openmp/cpu/host_kernel.h"
-#include "openmp/fault.h"
 #include "runtime/memory/pool.h"
-#include "runtime/stream/stream.h"
+#include "runtime/program/fault.h"
+#include "runtime/stream/staging.h"
 #include "symbols/source.h"
 
 enum {
@@ -24,7 +24,7 @@ Error *construct_blame(Error *error, ConstructKind kind, const char *site,
   Text what = kernel ? source_kernel_name(kernel->name, site)
                      : text_format("%s%s", names[kind], source_at(site).chars);
   if (!target) return error_wrap(error, "%s", what.chars);
-  return error_wrap(fault_explain(target, error), "%s, on %s", what.chars,
+  return error_wrap(fault_explain(target->device, error), "%s, on %s", what.chars,
                     target_name(target).chars);
 }
 
@@ -35,8 +35,6 @@ static Error *blame(const Construct *construct, Error *error) {
   if (construct->kernel) error = map_explain_fault(plan, error);
   return construct_blame(error, plan->kind, plan->site, construct->kernel, construct->target);
 }
-
-static bool is_watched(const Construct *construct) { return UNLIKELY(construct->plan.scope); }
 
 static Error *drain(Construct *construct) {
   HOLD(&construct->stream_lock);
@@ -102,7 +100,9 @@ Error *construct_begin(Target *target, ConstructKind kind, const char *site, boo
   construct->kernel = NULL;
   construct->arrivals_are_marked = false;
   *begun = construct;
-  return event_has_listeners() ? blame(construct, watch_begin(construct)) : NULL;
+  stream_expect_drain(construct->stream, !is_nowait);
+  if (event_has_listeners()) watch_begin(&construct->watch, &construct->plan, is_nowait);
+  return NULL;
 }
 
 static Error *allocate_one(Construct *construct, Allocation *allocation) {
@@ -128,33 +128,48 @@ static Error *allocate(Construct *construct) {
   return error;
 }
 
-static Error *copy(Construct *construct, Direction direction) {
-  if (is_watched(construct)) return watch_copy(construct, direction);
-  const Plan *plan = &construct->plan;
+static Error *copy_rows(Stream *stream, Direction direction, const Rows *rows, Event *note) {
+  if (!note) return stream_copy_rows(stream, direction, rows);
+  note->data.is_strided = true;
+  note->data.rows = rows;
+  TRY(stream_begin_step(stream, note, 1));
+  return stream_end_step(stream, stream_copy_rows(stream, direction, rows));
+}
+
+// A plan with a scope has noted a copy for each run of pieces, and then one for each set of rows.
+static Error *copy(Construct *construct, Direction direction, const Kernel *behind) {
+  Plan *plan = &construct->plan;
   const Pieces *pieces = direction == TO_DEVICE ? &plan->uploads : &plan->downloads;
   const RowSets *row_sets = direction == TO_DEVICE ? &plan->row_uploads : &plan->row_downloads;
-  TRY(stream_copy(construct->stream, direction, pieces->items, pieces->count));
-  FOR_EACH (rows, row_sets) TRY(stream_copy_rows(construct->stream, direction, rows));
+  Events *notes = direction == TO_DEVICE ? &plan->noted_uploads : &plan->noted_downloads;
+  size_t next = plan->scope ? notes->count - row_sets->count : 0;
+  notes->count = 0;
+  if (pieces->count || next)
+    TRY(stream_copy(construct->stream, direction,
+                    (Copies){pieces->items, pieces->count, notes->items, next, behind}));
+  FOR_EACH (rows, row_sets)
+    TRY(copy_rows(construct->stream, direction, rows, plan->scope ? &notes->items[next++] : NULL));
   return NULL;
 }
 
 static Error *enter(Construct *construct) {
   TRY(map_enter(&construct->plan));
-  if (is_watched(construct)) watch_start_step(construct);
+  watch_start_step(&construct->watch, &construct->plan);
   TRY(allocate(construct));
-  if (is_watched(construct)) watch_end_step(construct, EVENT_ALLOCATED);
+  watch_end_step(&construct->watch, &construct->plan, EVENT_ALLOCATED);
   TRY(map_place(&construct->plan));
-  if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_MAPPED);
-  return copy(construct, TO_DEVICE);
+  watch_clauses(&construct->watch, &construct->plan, EVENT_CLAUSES_MAPPED);
+  return copy(construct, TO_DEVICE, NULL);
 }
 
 static Error *submit_data(Construct *construct) {
   Plan *plan = &construct->plan;
-  if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_READ);
+  watch_clauses(&construct->watch, &construct->plan, EVENT_CLAUSES_READ);
+  if (plan->results.count) construct->target->device->has_shown_addresses = true;
   if (plan->kind == CONSTRUCT_ENTER_DATA) return enter(construct);
   TRY(plan->kind == CONSTRUCT_UPDATE ? map_update(plan) : map_exit(plan));
-  TRY(copy(construct, TO_DEVICE));
-  return copy(construct, TO_HOST);
+  TRY(copy(construct, TO_DEVICE, NULL));
+  return copy(construct, TO_HOST, NULL);
 }
 
 Error *construct_submit_data(Construct *construct) {
@@ -191,9 +206,8 @@ static Error *provide_scratch(Construct *construct, size_t record_size, size_t t
   construct->scratch_size = size;
   LaunchEnvironment *header = &construct->scratch_header;
   *header = (LaunchEnvironment){.records = construct->scratch + RECORDS_OFFSET};
-  return stream_copy(construct->stream, TO_DEVICE,
-                     &(Piece){.device = construct->scratch, .host = header, .size = sizeof *header},
-                     1);
+  const Piece piece = {construct->scratch, header, sizeof *header};
+  return stream_copy(construct->stream, TO_DEVICE, (Copies){&piece, 1});
 }
 
 static Error *gather_arguments(Construct *construct, const LaunchRequest *request, Launch *launch) {
@@ -212,27 +226,26 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
   if (record_size > 0 && launch->teams[0])
     TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
   if (!request->as_written) TRY(gather_arguments(construct, request, launch));
+  const Plan *plan = &construct->plan;
+  Event note;
+  if (plan->scope)
+    note = (Event){EVENT_LAUNCH, plan->device, plan->site, plan->scope,
+                   .launch = {.trip_count = request->trip_count,
+                              .requested_teams = request->teams[0],
+                              .arguments = plan->results.items,
+                              .argument_count = plan->results.count}};
   atomic_store_explicit(&construct->kernel_is_running, true, memory_order_release);
-  Error *error = is_watched(construct) ? watch_launch(construct, request, launch)
-                                       : stream_launch(construct->stream, &kernel->kernel, launch);
+  Error *error =
+      stream_launch(construct->stream, &kernel->kernel, launch, plan->scope ? &note : NULL);
   atomic_store_explicit(&construct->kernel_is_running, false, memory_order_release);
   return error;
-}
-
-// A copy kernel would have to wait for room behind another construct's kernel, which a copy does
-// not.
-static Error *download_results(Construct *construct) {
-  const Pieces *pieces = &construct->plan.downloads;
-  if (!construct->is_exclusive || is_watched(construct)) return copy(construct, TO_HOST);
-  return stream_download_behind(construct->stream, &construct->kernel->kernel, pieces->items,
-                                pieces->count);
 }
 
 static Error *submit_kernel(Construct *construct, const LaunchRequest *request) {
   const Device *device = construct->target->device;
   Launch launch = {0};
   HostKernel on_host = {construct->target, construct->kernel, request};
-  if (is_watched(construct)) watch_clauses(construct, EVENT_CLAUSES_READ);
+  watch_clauses(&construct->watch, &construct->plan, EVENT_CLAUSES_READ);
   if (request->as_written)
     launch = *request->as_written;
   else if (device->info.runs_grids)
@@ -244,7 +257,8 @@ static Error *submit_kernel(Construct *construct, const LaunchRequest *request) 
   TRY(share_arrivals(construct));
   TRY(launch_kernel(construct, request, &launch));
   TRY(map_leave_early(&construct->plan));
-  return download_results(construct);
+  // The copy kernel would wait for room behind another construct's kernel, which a copy does not.
+  return copy(construct, TO_HOST, construct->is_exclusive ? &construct->kernel->kernel : NULL);
 }
 
 Error *construct_submit_kernel(Construct *construct, TargetKernel *kernel,
@@ -270,23 +284,25 @@ static Error *finish(Construct *construct) {
   Plan *plan = &construct->plan;
   for (;;) {
     TRY(drain(construct));
-    if (is_watched(construct)) TRY(watch_collect(construct));
+    TRY(stream_report(construct->stream));
     TRY(map_conclude(plan));
     if (!plan->downloads.count) break;
-    TRY(copy(construct, TO_HOST));
+    TRY(copy(construct, TO_HOST, NULL));
   }
   FOR_EACH (pointer, &plan->moved_pointers) {
     if (pointer->variable) *pointer->variable += pointer->move.distance;
   }
-  if (is_watched(construct)) watch_start_step(construct);
-  FOR_EACH (address, &plan->frees) TRY(pool_free(construct->target->device->pool, *address));
-  if (is_watched(construct)) watch_end_step(construct, EVENT_FREED);
+  watch_start_step(&construct->watch, &construct->plan);
+  const Device *device = construct->target->device;
+  if (plan->frees.count && device->has_shown_addresses) TRY(device_await_libraries(device));
+  FOR_EACH (address, &plan->frees) TRY(pool_free(device->pool, *address));
+  watch_end_step(&construct->watch, &construct->plan, EVENT_FREED);
   return construct->scratch_size > MOST_KEPT_SCRATCH ? free_scratch(construct) : NULL;
 }
 
 Error *construct_finish(Construct *construct) {
   TRY(blame(construct, finish(construct)));
-  if (is_watched(construct)) watch_end(construct);
+  watch_end(&construct->plan);
   make_idle(construct);
   return NULL;
 }

@@ -6,7 +6,7 @@
 // is all present allocates nothing. After any failure the program has to end.
 #pragma once
 
-#include "openmp/map/plan.h"
+#include "openmp/geometry.h"
 #include "openmp/watch.h"
 
 struct Construct {

@@ -1,6 +1,7 @@
 #include "openmp/geometry.h"
 
 #include "base/options.h"
+#include "runtime/program/grid.h"
 
 enum {
   // Waves are multiples of the teams that the device holds at once.
@@ -33,23 +34,6 @@ static uint32_t choose_threads(const Device *device, const TargetKernel *kernel,
   return MIN(most, MIN(asked, most) + extra);
 }
 
-// The shape and the answer share one word, so that threads need no lock.
-static Error *resident_teams(const Device *device, TargetKernel *kernel, const Launch *launch,
-                             uint64_t *teams) {
-  enum { ANSWER_BITS = 16 };
-  uint64_t shape = (uint64_t)launch->shared_size << 16 | launch->threads[0];
-  uint64_t known = atomic_load_explicit(&kernel->occupancy, memory_order_relaxed);
-  if (known >> ANSWER_BITS != shape) {
-    unsigned per_unit;
-    TRY(device->backend->resident_teams(device->handle, kernel->kernel.handle, launch->threads[0],
-                                        launch->shared_size, &per_unit));
-    known = shape << ANSWER_BITS | MAX(per_unit, 1);
-    atomic_store_explicit(&kernel->occupancy, known, memory_order_relaxed);
-  }
-  *teams = (known & ((1 << ANSWER_BITS) - 1)) * device->info.compute_units;
-  return NULL;
-}
-
 // Each team of a reduction costs a record and a combine, so one full wave is best. A plain loop is
 // fastest with teams to spare, which the hardware deals out as others end. But starting a team
 // takes about as long as one light iteration, so in a long loop each thread takes two or four.
@@ -70,9 +54,11 @@ static uint64_t teams_for_loop(const KernelEnvironment *environment, uint64_t tr
 
 static Error *choose_teams(const Device *device, TargetKernel *kernel, const LaunchRequest *request,
                            Launch *launch) {
-  uint64_t teams = request->teams[0], wave;
+  uint64_t teams = request->teams[0];
   if (!teams) {
-    TRY(resident_teams(device, kernel, launch, &wave));
+    unsigned per_unit;
+    TRY(grid_resident_teams(&kernel->kernel, launch->threads[0], launch->shared_size, &per_unit));
+    uint64_t wave = (uint64_t)MAX(per_unit, 1) * device->info.compute_units;
     teams = teams_for_loop(&kernel->environment, request->trip_count, launch->threads[0], wave);
     // In a program built for LLVM's runtime, loops add teams * threads to a 32-bit index, which
     // must not overflow.
@@ -87,30 +73,18 @@ static Error *choose_teams(const Device *device, TargetKernel *kernel, const Lau
 }
 
 // The program laid out the grid itself, so nothing may be adjusted.
-static Error *take_bare_grid(const Device *device, const TargetKernel *kernel,
-                             const LaunchRequest *request, Launch *launch) {
-  uint64_t team_size = 1;
+static Error *take_bare_grid(const Kernel *kernel, const LaunchRequest *request, Launch *launch) {
   for (int d = 0; d < 3; d++) {
     launch->teams[d] = MAX(request->teams[d], 1);
     launch->threads[d] = MAX(request->threads[d], 1);
-    team_size = MIN(team_size * launch->threads[d], UINT32_MAX);
-    if (launch->teams[d] > device->info.max_teams[d])
-      return error_advise(
-          error_new(ERROR_INVALID, "it asks for %u teams in dimension %d", launch->teams[d], d + 1),
-          "give num_teams at most %u there", device->info.max_teams[d]);
   }
-  uint32_t most = MIN(device->info.max_team_size, kernel->kernel.info.max_team_size);
-  if (team_size <= most) return NULL;
-  return error_advise(
-      error_new(ERROR_INVALID, "it asks for teams of %u threads", (unsigned)team_size),
-      "give thread_limit at most %u in all", most);
+  return error_wrap(grid_check_shape(kernel, launch), "by its num_teams and thread_limit clauses");
 }
 
-static Error *choose_shared_size(const Device *device, const TargetKernel *kernel,
-                                 const LaunchRequest *request, Launch *launch) {
+static Error *choose_shared_size(const TargetKernel *kernel, const LaunchRequest *request,
+                                 Launch *launch) {
   uint64_t wanted = request->shared_size ? request->shared_size : options.shared_memory_size;
-  size_t most = device->info.max_shared_size;
-  size_t room = most - MIN(most, kernel->kernel.info.shared_size);
+  size_t room = grid_shared_room(&kernel->kernel);
   launch->shared_size = (uint32_t)wanted;
   if (wanted <= room) return NULL;
   return error_advise(error_new(ERROR_INVALID,
@@ -123,8 +97,9 @@ static Error *choose_shared_size(const Device *device, const TargetKernel *kerne
 
 Error *geometry_choose(const Device *device, TargetKernel *kernel, const LaunchRequest *request,
                        Launch *launch) {
-  TRY(choose_shared_size(device, kernel, request, launch));
-  if (kernel->environment.mode == MODE_BARE) return take_bare_grid(device, kernel, request, launch);
+  TRY(choose_shared_size(kernel, request, launch));
+  if (kernel->environment.mode == MODE_BARE)
+    return take_bare_grid(&kernel->kernel, request, launch);
   launch->teams[1] = launch->teams[2] = launch->threads[1] = launch->threads[2] = 1;
   launch->threads[0] = choose_threads(device, kernel, request->threads[0]);
   return choose_teams(device, kernel, request, launch);

@@ -1,12 +1,11 @@
 #include "openmp/setup.h"
 
-#include "base/options.h"
 #include "openmp/cpu/host_imports.h"
-#include "openmp/fault.h"
 #include "openmp/host_addresses.h"
 #include "openmp/libomp/libomp.h"
 #include "runtime/host_call/mailbox.h"
 #include "runtime/memory/pool.h"
+#include "runtime/program/environment.h"
 #include "runtime/stream/transfer.h"
 #include "wire/environment.h"
 
@@ -66,37 +65,15 @@ static Error *upload_indirect_calls(const Binary *binary, const Program *program
                   size);
 }
 
-static Error *write_environment(const Target *target, const Binary *binary, const Program *program,
-                                Setup *setup) {
-  if (!image_find_symbol(program->image, DEVICE_ENVIRONMENT_SYMBOL)) return NULL;
+static Error *write_environment(const Binary *binary, const Program *program, Setup *setup) {
   IndirectCalls calls = {0};
-  Error *error = upload_indirect_calls(binary, program, &calls, setup);
-  const DeviceInfo *info = &target->device->info;
-  const DeviceEnvironment environment = {
-      .debug_bits = options.all_device_debug ? UINT32_MAX : options.device_debug,
-      .device_count = (uint32_t)target_count_so_far(),
-      .device_number = (uint32_t)target->number,
-      .dynamic_shared_size = (uint32_t)options.shared_memory_size,
-      .clock_hertz = info->clock_hertz,
-      .indirect_calls = setup->indirect_calls,
-      .indirect_call_count = calls.count,
-      .resident_warps = info->compute_units * info->max_threads_per_unit / MAX(info->warp_size, 1),
-  };
+  bool reads_calls = image_find_symbol(program->image, DEVICE_ENVIRONMENT_SYMBOL);
+  Error *error = reads_calls ? upload_indirect_calls(binary, program, &calls, setup) : NULL;
+  const Surroundings surroundings = {(uint32_t)target_count_so_far(), setup->indirect_calls,
+                                     calls.count, (uint32_t)omp_get_cancellation(),
+                                     (uint32_t)omp_get_max_task_priority()};
   VECTOR_FREE(&calls);
-  TRY(error);
-  return program_write_global(program, DEVICE_ENVIRONMENT_SYMBOL, &environment, sizeof environment);
-}
-
-static Error *write_extra_environment(Target *target, const Program *program) {
-  if (!image_find_symbol(program->image, EXTRA_ENVIRONMENT_SYMBOL)) return NULL;
-  ExtraEnvironment environment = {
-      .allows_cancellation = (uint32_t)omp_get_cancellation(),
-      .max_task_priority = (uint32_t)omp_get_max_task_priority(),
-      .max_teams = options.num_teams,
-      .teams_thread_limit = options.teams_thread_limit,
-  };
-  TRY(fault_provide_record(target, &environment.fault_record));
-  return program_write_global(program, EXTRA_ENVIRONMENT_SYMBOL, &environment, sizeof environment);
+  return error ? error : environment_write(program, &surroundings);
 }
 
 Error *setup_program(Target *target, const Binary *binary, const Program *program, Setup *setup) {
@@ -106,8 +83,7 @@ Error *setup_program(Target *target, const Binary *binary, const Program *progra
   }
   if (program->mailbox) program->mailbox->fortran = binary->fortran_library;
   TRY(host_addresses_fix_vptrs(target, binary));
-  TRY(write_environment(target, binary, program, setup));
-  TRY(write_extra_environment(target, program));
+  TRY(write_environment(binary, program, setup));
   return host_imports_redirect(target, program);
 }
 

@@ -3,10 +3,10 @@
 #include "base/clock.h"
 #include "base/options.h"
 #include "base/rank.h"
-#include "event/event.h"
 #include "openmp/requirements.h"
 #include "openmp/target_program.h"
 #include "platform/linker.h"
+#include "runtime/program/loading.h"
 
 static struct {
   Lock lock; // held while devices are looked for
@@ -31,6 +31,7 @@ static Error *add_target(Device *device) {
     free(target);
     return error;
   }
+  device_set_number(device, target->number);
   targets.items[targets.count] = target;
   targets.count++;
   return NULL;
@@ -123,9 +124,7 @@ static Error *open_once(Target *target) {
   Error *error = error_wrap(device_open(target->device), "it cannot be opened");
   TRY(error_copy(target->failure = error_reclassify(error, ERROR_UNAVAILABLE)));
   target->is_open = true;
-  EMIT(EVENT_DEVICE_OPENED, target->number,
-       .opened = {target->device->info.name, target->device->info.arch}, .began = began,
-       .ended = clock_now());
+  device_announce(target->device, API_OPENMP, began);
   return NULL;
 }
 

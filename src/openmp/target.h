@@ -7,7 +7,6 @@
 #include "openmp/map/table.h"
 #include "openmp/registry.h"
 #include "runtime/program/program.h"
-#include "wire/fault.h"
 
 enum { MOST_TARGETS = 256 };
 
@@ -20,14 +19,13 @@ typedef struct {
   MapTable *table;
   atomic_bool has_fallen_back; // it ran a region for this device, and no kernel has run here since
 
-  Lock load_lock; // held while images are loaded; guards the next six
+  Lock load_lock; // held while images are loaded; guards the next seven
   Error *failure; // once set, the device is never used
   bool is_open, was_usable;
   bool kernels_are_stale; // their index has to be made again
   VECTOR(TargetProgram *) programs;
   TargetProgram *departed_programs; // unloaded, but not yet destroyed
   atomic_uint generation;           // of the registry, when the programs last matched it
-  _Atomic(FaultRecord *) fault;     // belongs to openmp/fault.c
 
   Lock lock;         // short; guards the next four
   RangeTree kernels; // by the host's key

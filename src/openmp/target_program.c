@@ -6,6 +6,7 @@
 #include "openmp/setup.h"
 #include "runtime/program/constructors.h"
 #include "runtime/program/grid.h"
+#include "runtime/program/loading.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -39,16 +40,6 @@ static Error *run_listed(const TargetProgram *entry, SymbolKind kind) {
   return NULL;
 }
 
-static void announce(EventKind kind, const Target *target, const TargetProgram *entry,
-                     uint64_t began) {
-  const Image *image = entry->program.image;
-  const CompiledImage *compiled = entry->program.compiled;
-  EMIT(kind, target->number,
-       .image = {&entry->program, image->bytes.data, image->bytes.size, image->arch,
-                 compiled && !compiled->was_cached, compiled && compiled->was_cached},
-       .began = began, .ended = clock_now());
-}
-
 static Error *load(const Target *target, TargetProgram *entry) {
   const Image *image;
   uint64_t began = clock_now();
@@ -76,12 +67,11 @@ static void *find_in_other_image(const char *name, const void *on_host, const vo
 }
 
 static Error *set_up(Target *target, TargetProgram *entry) {
-  const Backend *backend = target->device->backend;
   uint64_t began = clock_now() - entry->load_time;
-  if (backend->rebind_imports && target->programs.count > 1)
-    TRY(backend->rebind_imports(entry->program.handle, find_in_other_image, target));
+  if (target->programs.count > 1)
+    TRY(program_rebind_imports(&entry->program, find_in_other_image, target));
   TRY(setup_program(target, entry->binary, &entry->program, &entry->setup));
-  announce(EVENT_IMAGE_LOADED, target, entry, began);
+  program_announce(&entry->program, EVENT_IMAGE_LOADED, API_OPENMP, began);
   return NULL;
 }
 
@@ -232,7 +222,7 @@ static Error *finalize_on(Target *target, const void *descriptor) {
     entry->is_finalized = true;
     TRY(run_listed(entry, SYMBOL_DESTRUCTOR));
     TRY(destructors_run(&entry->program));
-    announce(EVENT_IMAGE_RETIRED, target, entry, clock_now());
+    program_announce(&entry->program, EVENT_IMAGE_RETIRED, API_OPENMP, clock_now());
   }
   return NULL;
 }
@@ -273,7 +263,7 @@ static Error *resolve(Target *target, TargetKernel *kernel) {
   TRY(read_constant(image, kernel, LASTPRIVATES_SUFFIX, &kernel->lastprivates,
                     sizeof kernel->lastprivates));
   if (target->device->info.runs_grids && kernel->environment.mode == MODE_BARE)
-    kernel->packed_size = grid_packed_size(&entry->program, kernel->name, &kernel->kernel);
+    grid_prepare_kernel(&entry->program, &kernel->kernel);
   kernel->is_resolved = true;
   return NULL;
 }

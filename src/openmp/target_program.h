@@ -10,13 +10,11 @@ typedef struct {
   const void *key;
   TargetProgram *owner;
 
-  atomic_bool is_resolved; // after which the next four are constant
+  atomic_bool is_resolved; // after which the next three are constant
   Kernel kernel;
   KernelEnvironment environment; // all zero, which means bare, if the image has none
-  size_t packed_size;            // see runtime/program/grid.h; only of a bare kernel
   Lastprivates lastprivates;
 
-  _Atomic(uint64_t) occupancy; // the last answer from the driver; openmp/geometry.c's own
 } TargetKernel;
 
 // These three need the target's load lock. A binary that cannot be used fails none of them: its

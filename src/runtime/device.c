@@ -1,5 +1,6 @@
 #include "runtime/device.h"
 
+#include "base/clock.h"
 #include "base/options.h"
 #include "platform/fork.h"
 #include "platform/linker.h"
@@ -12,7 +13,7 @@ const size_t backend_count = COUNT_OF(backends);
 
 typedef struct {
   atomic_bool has_libraries;
-  bool is_done;
+  atomic_bool is_done;
   Error *error;
   DeviceList devices;
 } Probe;
@@ -40,7 +41,8 @@ static Error *find_devices(const Backend *backend, DeviceList *found) {
   Device *devices = calloc((size_t)count, sizeof *devices);
   if (!devices) return error_out_of_host_memory();
   for (int i = 0; i < count; i++) {
-    devices[i] = (Device){.backend = backend, .index = i, .lock = LOCK(DEVICE)};
+    devices[i] =
+        (Device){.backend = backend, .index = i, .number = EVENT_HOST, .lock = LOCK(DEVICE)};
     Error *error = backend->describe(i, &devices[i].info);
     if (error) {
       free(devices);
@@ -79,7 +81,7 @@ Error *devices_of_backend(const Backend *backend, DeviceList *devices) {
 static Error *start(Device *device) {
   const DeviceLimits limits = {options.heap_size, options.stack_size};
   TRY(device->backend->open(device->index, &limits, &device->handle));
-  TRY(pool_create(device->backend, device->handle, options.pool_limit, &device->pool));
+  TRY(pool_create(device->backend, device->handle, device, options.pool_limit, &device->pool));
   return parallel_copy_create(device->backend, device->handle, &device->parallel_copy);
 }
 
@@ -91,4 +93,55 @@ Error *device_open(Device *device) {
     device->is_open = !device->open_error;
   }
   return error_copy(device->open_error);
+}
+
+static Lock number_lock = LOCK(DEVICE_NUMBERS);
+
+static Device *device_numbered(int number) {
+  for (const Probe *probe = probes; probe < probes + backend_count; probe++)
+    for (size_t i = 0; probe->is_done && i < probe->devices.count; i++)
+      if (probe->devices.items[i].number == number) return &probe->devices.items[i];
+  return NULL;
+}
+
+static int lowest_free_number(void) {
+  int number = 0;
+  while (device_numbered(number)) number++;
+  return number;
+}
+
+void device_set_number(Device *device, int number) {
+  HOLD(&number_lock);
+  Device *holder = device_numbered(number);
+  device->number = number;
+  if (holder && holder != device) holder->number = lowest_free_number();
+}
+
+bool device_take_free_number(Device *device) {
+  if (device->number != EVENT_HOST) return false;
+  HOLD(&number_lock);
+  if (device->number != EVENT_HOST) return false;
+  device->number = lowest_free_number();
+  return true;
+}
+
+void device_announce(const Device *device, Api api, uint64_t began) {
+  EMIT(EVENT_DEVICE_OPENED, device->number, .api = api,
+       .opened = {device->info.name, device->info.arch}, .began = began, .ended = clock_now());
+}
+
+Error *device_read_clocks(const Device *device, unsigned *core_megahertz,
+                          unsigned *memory_megahertz) {
+  *core_megahertz = *memory_megahertz = 0;
+  if (!device->backend->read_clocks) return NULL;
+  return device->backend->read_clocks(device->index, core_megahertz, memory_megahertz);
+}
+
+bool device_has_page_locked(const Device *device, const void *host, size_t size) {
+  return device->backend->is_page_locked(device->handle, host, size);
+}
+
+Error *device_await_libraries(const Device *device) {
+  const Backend *backend = device->backend;
+  return backend->wait_for_libraries ? backend->wait_for_libraries(device->handle) : NULL;
 }

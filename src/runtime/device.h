@@ -3,19 +3,23 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "event/event.h"
 #include "platform/lock.h"
+#include "wire/fault.h"
 
 #include <stdatomic.h>
 
 typedef struct Pool Pool;
 typedef struct Stream Stream;
+typedef struct Queue Queue;
 typedef struct ParallelCopy ParallelCopy;
 typedef struct HostCallServer HostCallServer;
 
-typedef struct {
+typedef struct Device {
   const Backend *backend;
   int index; // among its back end's devices
   DeviceInfo info;
+  atomic_int number; // as the program, the logs and the profile know it; -1 until it has one
 
   // Constant once device_open has succeeded.
   BackendDevice *handle;
@@ -27,11 +31,17 @@ typedef struct {
   HostCallServer *server; // set under the lock, before any kernel with a mailbox runs
   atomic_bool has_unflushed_mail;
   _Atomic(Error *) mail_error;
+  _Atomic(FaultRecord *) fault; // belongs to runtime/program/fault.c
+
+  _Atomic(Queue *) default_queue;  // CUDA's default stream, which OpenMP's work follows; or NULL
+  atomic_bool has_shown_addresses; // the program may have given its memory to other libraries
 
   Lock lock; // guards the rest
   atomic_bool is_open;
   Error *open_error;
   Stream *idle_streams;
+  struct QueueEvent
+      *idle_events[2]; // plain and timed; under the lock of runtime/stream/queue_event.c
 } Device;
 
 typedef struct {
@@ -51,3 +61,20 @@ void backend_open_libraries(const Backend *backend);
 // These two are thread-safe, and give the same answer each time.
 MUST_USE Error *devices_of_backend(const Backend *backend, DeviceList *devices);
 MUST_USE Error *device_open(Device *device);
+
+// OpenMP's numbers come first, so a device that only had this one from the next function gets
+// another.
+void device_set_number(Device *device, int number);
+// Gives the device the lowest free number unless it has one. Returns whether it did.
+bool device_take_free_number(Device *device);
+// Tells the observers, once it is open and has its number. `began` is by clock_now.
+void device_announce(const Device *device, Api api, uint64_t began);
+
+// Both are 0 if the driver does not tell. The device may be closed.
+MUST_USE Error *device_read_clocks(const Device *device, unsigned *core_megahertz,
+                                   unsigned *memory_megahertz);
+// Whether the open device's driver has page-locked all those bytes, for whomever.
+bool device_has_page_locked(const Device *device, const void *host, size_t size);
+// Before device memory goes back to the pool. Other libraries count on a driver's free, which waits
+// for the work that they have queued.
+MUST_USE Error *device_await_libraries(const Device *device);

@@ -444,7 +444,7 @@ CUresult cuStreamQuery(CUstream stream) {
 CUresult cuStreamSynchronize(CUstream stream) {
   CALL_IN_CONTEXT();
   LOG("");
-  return finish(stream);
+  return stream ? finish(stream) : CUDA_SUCCESS; // nothing is ever queued on the default stream
 }
 
 static char *backing(CUdeviceptr address, size_t size) {

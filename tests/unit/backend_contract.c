@@ -4,7 +4,7 @@
 #include "runtime/memory/page_locks.h"
 #include "runtime/memory/pool.h"
 #include "runtime/stream/parallel_copy.h"
-#include "runtime/stream/stream.h"
+#include "runtime/stream/staging.h"
 #include "runtime/stream/transfer.h"
 #include "unit.h"
 
@@ -55,7 +55,7 @@ static void copies_of_every_size_arrive(void **state) {
     assert_ok(transfer(first, place_on_host(data), size));
     if (i % 2) assert_ok(device->backend->page_unlock(device->handle, data));
     assert_ok(transfer(second, first, size));
-    assert_ok(transfer_fill(first, 0x5a, size));
+    assert_ok(transfer_fill(first, 0x5a, size, NULL));
     assert_holds_and_free(second, data, size);
     assert_holds_and_free(first, memset(data, 0x5a, size), size);
     free(data);
@@ -79,16 +79,16 @@ static void pieces_move_and_nothing_between_them_does(void **state) {
     assert_ok(VECTOR_PUSH(&pieces, (Piece){place.address + at, data + at, size, at > 0, touches}));
     memcpy(expected + at, data + at, size);
   }
-  Stream *queue;
-  assert_ok(stream_acquire(device, &queue));
-  assert_ok(stream_copy(queue, TO_DEVICE, pieces.items, pieces.count));
-  assert_ok(stream_mark(queue));
-  assert_ok(stream_wait_for_mark(queue));
+  Stream *stream;
+  assert_ok(stream_acquire(device, &stream));
+  assert_ok(stream_copy(stream, TO_DEVICE, (Copies){pieces.items, pieces.count}));
+  assert_ok(stream_mark(stream));
+  assert_ok(stream_wait_for_mark(stream));
   FOR_EACH (piece, &pieces) piece->host = back + (piece->device - place.address);
-  assert_ok(stream_copy(queue, TO_HOST, pieces.items, pieces.count));
-  while (!stream_is_finished(queue)) {
+  assert_ok(stream_copy(stream, TO_HOST, (Copies){pieces.items, pieces.count}));
+  while (!stream_is_finished(stream)) {
   }
-  assert_ok(stream_drain_and_release(queue, NULL));
+  assert_ok(stream_drain_and_release(stream, NULL));
   FOR_EACH (piece, &pieces)
     assert_memory_equal(piece->host, data + (piece->device - place.address), piece->size);
   assert_holds_and_free(place, expected, SIZE);
@@ -101,18 +101,18 @@ static void rows_keep_their_pitches(void **state) {
   const size_t size = (size_t)ROWS * DEVICE_PITCH;
   uint8_t *data = random_bytes((size_t)ROWS * HOST_PITCH, 4), *expected = calloc(size, 1);
   Place place = on_device(size);
-  Stream *queue;
-  assert_ok(stream_acquire(device, &queue));
-  assert_ok(stream_fill(queue, place.address, 0, size));
+  Stream *stream;
+  assert_ok(stream_acquire(device, &stream));
+  assert_ok(stream_fill(stream, place.address, (Bytes){expected, 1}, size));
   const Rows rows = {place.address, data, ROW, ROWS, DEVICE_PITCH, HOST_PITCH};
-  assert_ok(stream_drain_and_release(queue, stream_copy_rows(queue, TO_DEVICE, &rows)));
+  assert_ok(stream_drain_and_release(stream, stream_copy_rows(stream, TO_DEVICE, &rows)));
   for (size_t row = 0; row < ROWS; row++)
     memcpy(expected + row * DEVICE_PITCH, data + row * HOST_PITCH, ROW);
   assert_holds_and_free(place, expected, size);
   free(data), free(expected);
 }
 
-static void an_event_orders_another_queue_after_a_fill(void **state) {
+static void an_event_orders_another_stream_after_a_fill(void **state) {
   enum { SIZE = 3 * 1001 };
   const Backend *backend = device->backend;
   uint8_t expected[SIZE];
@@ -123,9 +123,10 @@ static void an_event_orders_another_queue_after_a_fill(void **state) {
   assert_ok(stream_acquire(device, &first));
   assert_ok(stream_acquire(device, &second));
   assert_ok(backend->create_event(device->handle, &event));
-  assert_ok(stream_fill_pattern(first, filled.address, (Bytes){expected, 3}, SIZE));
+  assert_ok(stream_fill(first, filled.address, (Bytes){expected, 3}, SIZE));
   assert_ok(stream_record(first, event));
-  assert_ok(stream_order_after(second, device, event));
+  assert_ok(backend->order_after ? stream_order_after(second, event)
+                                 : backend->wait_for_event(device->handle, event));
   assert_ok(stream_drain_and_release(
       second, stream_copy_on_device(second, copied.address, filled.address, SIZE)));
   bool is_reached = device->info.is_synchronous;
@@ -136,16 +137,17 @@ static void an_event_orders_another_queue_after_a_fill(void **state) {
   assert_holds_and_free(filled, expected, SIZE);
 }
 
-static void a_pinned_range_counts_its_users(void **state) {
+static void a_page_locked_range_counts_its_users(void **state) {
+  const ApiCall call = {API_OFFLOAD, __func__};
   char *host = malloc(MIB);
-  assert_ok(page_locks_add(device, host + KIB, 64 * KIB));
-  assert_ok(page_locks_add(device, host + 2 * KIB, KIB));
-  assert_refused(page_locks_add(device, host, 2 * KIB), ERROR_INVALID, "partly");
-  assert_refused(page_locks_add(device, host + 64 * KIB, 2 * KIB), ERROR_INVALID, "partly");
-  assert_ok(page_locks_remove(device, host + KIB));
+  assert_ok(page_locks_add(device, host + KIB, 64 * KIB, &call));
+  assert_ok(page_locks_add(device, host + 2 * KIB, KIB, &call));
+  assert_refused(page_locks_add(device, host, 2 * KIB, &call), ERROR_INVALID, "partly");
+  assert_refused(page_locks_add(device, host + 64 * KIB, 2 * KIB, &call), ERROR_INVALID, "partly");
+  assert_ok(page_locks_remove(host + KIB, &call));
   assert_true(device->backend->is_page_locked(device->handle, host + KIB, 64 * KIB));
-  assert_ok(page_locks_remove(device, host + 2 * KIB));
-  assert_refused(page_locks_remove(device, host + KIB), ERROR_INVALID, "not in page-locked memory");
+  assert_ok(page_locks_remove(host + 2 * KIB, &call));
+  assert_refused(page_locks_remove(host + KIB, &call), ERROR_INVALID, "not in page-locked memory");
   free(host);
 }
 
@@ -155,18 +157,18 @@ static void a_long_chain_runs_in_order(void **state) {
   const Backend *backend = device->backend;
   uint8_t expected[LINKS + 1];
   Place place = on_device(sizeof expected);
-  Stream *queue;
+  Stream *stream;
   BackendEvent *events[2] = {0};
-  assert_ok(stream_acquire(device, &queue));
+  assert_ok(stream_acquire(device, &stream));
   for (int i = 0; backend->create_timed_event && i < 2; i++)
     assert_ok(backend->create_timed_event(device->handle, &events[i]));
-  assert_ok(stream_fill(queue, place.address, 0, sizeof expected));
-  assert_ok(stream_fill(queue, place.address, 7, 1));
+  assert_ok(stream_fill(stream, place.address, (Bytes){expected, 1}, sizeof expected));
+  assert_ok(stream_fill(stream, place.address, (Bytes){&(uint8_t){7}, 1}, 1));
   for (size_t i = 0; i < LINKS; i++) {
-    assert_ok(stream_copy_on_device(queue, place.address + i + 1, place.address + i, 1));
-    if (events[0]) assert_ok(stream_record(queue, events[i != 0]));
+    assert_ok(stream_copy_on_device(stream, place.address + i + 1, place.address + i, 1));
+    if (events[0]) assert_ok(stream_record(stream, events[i != 0]));
   }
-  assert_ok(stream_drain_and_release(queue, NULL));
+  assert_ok(stream_drain_and_release(stream, NULL));
   uint64_t nanoseconds;
   if (events[0])
     assert_ok(backend->time_between(device->handle, events[0], events[1], &nanoseconds));
@@ -176,9 +178,9 @@ static void a_long_chain_runs_in_order(void **state) {
 static void a_fill_of_any_alignment_stays_in_its_range(void **state) {
   uint8_t expected[64] = {0};
   Place place = on_device(sizeof expected);
-  assert_ok(transfer_fill(place, 0, sizeof expected));
+  assert_ok(transfer_fill(place, 0, sizeof expected, NULL));
   for (size_t at = 1, size = 1; at + size < sizeof expected; at += size + 1, size++) {
-    assert_ok(transfer_fill((Place){device, place.address + at}, (uint8_t)size, size));
+    assert_ok(transfer_fill((Place){device, place.address + at}, (uint8_t)size, size, NULL));
     memset(expected + at, (int)size, size);
   }
   assert_holds_and_free(place, expected, sizeof expected);
@@ -190,8 +192,8 @@ int main(void) {
       cmocka_unit_test(copies_of_every_size_arrive),
       cmocka_unit_test(pieces_move_and_nothing_between_them_does),
       cmocka_unit_test(rows_keep_their_pitches),
-      cmocka_unit_test(an_event_orders_another_queue_after_a_fill),
-      cmocka_unit_test(a_pinned_range_counts_its_users),
+      cmocka_unit_test(an_event_orders_another_stream_after_a_fill),
+      cmocka_unit_test(a_page_locked_range_counts_its_users),
       cmocka_unit_test(a_long_chain_runs_in_order),
       cmocka_unit_test(a_fill_of_any_alignment_stays_in_its_range),
   };

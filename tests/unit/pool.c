@@ -30,7 +30,7 @@ static Pool *fresh_pool(size_t capacity, size_t idle_limit) {
   range_tree_destroy(&fake.sizes);
   fake = (__typeof__(fake)){.next = MIB, .capacity = capacity};
   Pool *pool = NULL;
-  assert_ok(pool_create(&backend, NULL, idle_limit, &pool));
+  assert_ok(pool_create(&backend, NULL, NULL, idle_limit, &pool));
   return pool;
 }
 

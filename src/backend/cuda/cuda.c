@@ -346,6 +346,8 @@ static Error *wait_for_stream(BackendDevice *device, BackendStream *stream) {
   return CUDA(cuStreamSynchronize, (CUstream)stream);
 }
 
+static Error *wait_for_libraries(BackendDevice *device) { return wait_for_stream(device, NULL); }
+
 static Error *create_event(BackendDevice *device, BackendEvent **event) {
   ENTER(device);
   return CUDA(cuEventCreate, (CUevent *)event, CU_EVENT_DISABLE_TIMING);
@@ -421,6 +423,7 @@ const Backend cuda_backend = {
     .launch = launch,
     .query = query,
     .wait = wait_for_stream,
+    .wait_for_libraries = wait_for_libraries,
     .create_event = create_event,
     .record = record,
     .wait_for_event = wait_for_event,

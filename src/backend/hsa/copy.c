@@ -7,19 +7,19 @@
 
 enum { CHUNK = 1 * MIB, WORD = sizeof(uint32_t) };
 
-static Error *enqueue(Stream *stream, void *to, hsa_agent_t to_agent, const void *from,
+static Error *enqueue(GpuStream *stream, void *to, hsa_agent_t to_agent, const void *from,
                       hsa_agent_t from_agent, size_t size) {
   Step step;
   if (!size) return NULL;
-  TRY(stream_begin_step(stream, &step));
-  return stream_end_step(stream, &step,
-                         HSA(hsa_amd_memory_async_copy, to, to_agent, from, from_agent, size,
-                             step.after.handle != 0, &step.after, step.mark->signal));
+  TRY(gpu_stream_begin_step(stream, &step));
+  return gpu_stream_end_step(stream, &step,
+                             HSA(hsa_amd_memory_async_copy, to, to_agent, from, from_agent, size,
+                                 step.after.handle != 0, &step.after, step.mark->signal));
 }
 
 // Naming the host's agent makes the library use a copy engine instead of a kernel.
-static Error *enqueue_pinned(Stream *stream, Direction direction, uintptr_t address, void *pinned,
-                             size_t size) {
+static Error *enqueue_pinned(GpuStream *stream, Direction direction, uintptr_t address,
+                             void *pinned, size_t size) {
   hsa_agent_t gpu = stream->gpu->self.agent, host = stream->gpu->host.agent;
   if (direction == TO_DEVICE) return enqueue(stream, (void *)address, gpu, pinned, host, size);
   return enqueue(stream, pinned, host, (void *)address, gpu, size);
@@ -27,25 +27,25 @@ static Error *enqueue_pinned(Stream *stream, Direction direction, uintptr_t addr
 
 // Pageable memory passes through two page-locked chunks in turn. Locking it instead would fail for
 // read-only pages, and takes longer than copying them.
-static char *chunk_for(const Stream *stream, size_t offset) {
+static char *chunk_for(const GpuStream *stream, size_t offset) {
   return stream->bounce + offset / CHUNK % 2 * CHUNK;
 }
 
-static Error *upload_pageable(Stream *stream, uintptr_t address, const char *host, size_t size) {
+static Error *upload_pageable(GpuStream *stream, uintptr_t address, const char *host, size_t size) {
   for (size_t at = 0; at < size; at += CHUNK) {
     size_t part = MIN(CHUNK, size - at);
     memcpy(chunk_for(stream, at), host + at, part);
-    TRY(stream_finish(stream));
+    TRY(gpu_stream_finish(stream));
     TRY(enqueue_pinned(stream, TO_DEVICE, address + at, chunk_for(stream, at), part));
   }
   return NULL;
 }
 
-static Error *download_pageable(Stream *stream, uintptr_t address, char *host, size_t size) {
+static Error *download_pageable(GpuStream *stream, uintptr_t address, char *host, size_t size) {
   TRY(enqueue_pinned(stream, TO_HOST, address, stream->bounce, MIN(CHUNK, size)));
   for (size_t at = 0, next; at < size; at = next) {
     next = MIN(at + CHUNK, size);
-    TRY(stream_finish(stream));
+    TRY(gpu_stream_finish(stream));
     TRY(enqueue_pinned(stream, TO_HOST, address + next, chunk_for(stream, next),
                        MIN(CHUNK, size - next)));
     memcpy(host + at, chunk_for(stream, at), next - at);
@@ -55,10 +55,10 @@ static Error *download_pageable(Stream *stream, uintptr_t address, char *host, s
 
 Error *copy_with_host(BackendDevice *device, BackendStream *handle, Direction direction,
                       uintptr_t address, void *host, size_t size) {
-  Stream *stream = (Stream *)handle;
+  GpuStream *stream = (GpuStream *)handle;
   void *pinned = memory_as_gpus_see_it(host, size);
   if (pinned) return enqueue_pinned(stream, direction, address, pinned, size);
-  TRY(stream_finish(stream));
+  TRY(gpu_stream_finish(stream));
   if (!stream->bounce)
     TRY(memory_allocate_on_host(stream->gpu->host.fine, 2 * CHUNK, (void **)&stream->bounce));
   return direction == TO_DEVICE ? upload_pageable(stream, address, host, size)
@@ -66,7 +66,7 @@ Error *copy_with_host(BackendDevice *device, BackendStream *handle, Direction di
 }
 
 // The pitches are multiples of a word, and leave room to start each row at one.
-static Error *enqueue_rectangle(Stream *stream, Direction direction, const Rows *rows) {
+static Error *enqueue_rectangle(GpuStream *stream, Direction direction, const Rows *rows) {
   uintptr_t host = (uintptr_t)rows->host;
   const hsa_pitched_ptr_t sides[] = {{(void *)(rows->device & -WORD), rows->device_pitch},
                                      {(void *)(host & -WORD), rows->host_pitch}};
@@ -74,16 +74,16 @@ static Error *enqueue_rectangle(Stream *stream, Direction direction, const Rows 
   const hsa_dim3_t range = {(uint32_t)rows->size, (uint32_t)rows->count, 1};
   bool up = direction == TO_DEVICE;
   Step step;
-  TRY(stream_begin_step(stream, &step));
-  return stream_end_step(stream, &step,
-                         HSA(hsa_amd_memory_async_copy_rect, &sides[!up], &offsets[!up], &sides[up],
-                             &offsets[up], &range, stream->gpu->self.agent,
-                             up ? hsaHostToDevice : hsaDeviceToHost, step.after.handle != 0,
-                             &step.after, step.mark->signal));
+  TRY(gpu_stream_begin_step(stream, &step));
+  return gpu_stream_end_step(stream, &step,
+                             HSA(hsa_amd_memory_async_copy_rect, &sides[!up], &offsets[!up],
+                                 &sides[up], &offsets[up], &range, stream->gpu->self.agent,
+                                 up ? hsaHostToDevice : hsaDeviceToHost, step.after.handle != 0,
+                                 &step.after, step.mark->signal));
 }
 
 // The engine wants its pitches in words. Those between every fourth row always are.
-static Error *enqueue_rectangles(Stream *stream, Direction direction, const Rows *rows,
+static Error *enqueue_rectangles(GpuStream *stream, Direction direction, const Rows *rows,
                                  char *pinned) {
   size_t odd = (rows->device | (uintptr_t)pinned | rows->device_pitch | rows->host_pitch) % WORD;
   size_t sets = odd ? WORD : 1;
@@ -102,7 +102,7 @@ Error *copy_rows_with_host(BackendDevice *device, BackendStream *stream, Directi
   char *pinned =
       memory_as_gpus_see_it(rows->host, (rows->count - 1) * rows->host_pitch + rows->size);
   if (pinned && (rows->size | rows->count) <= UINT32_MAX) {
-    Error *refusal = enqueue_rectangles((Stream *)stream, direction, rows, pinned);
+    Error *refusal = enqueue_rectangles((GpuStream *)stream, direction, rows, pinned);
     if (!refusal) return NULL;
     error_free(refusal);
   }
@@ -115,12 +115,12 @@ Error *copy_rows_with_host(BackendDevice *device, BackendStream *stream, Directi
 // Between GPUs that cannot reach each other, the library's plain copy goes by way of the host.
 Error *copy_between_gpus(BackendDevice *device, BackendStream *handle, uintptr_t to, uintptr_t from,
                          size_t size) {
-  Stream *stream = (Stream *)handle;
+  GpuStream *stream = (GpuStream *)handle;
   hsa_agent_t gpu = stream->gpu->self.agent;
   bool is_reachable;
   TRY(memory_open_to(stream->gpu, from, &is_reachable));
   if (is_reachable) return enqueue(stream, (void *)to, gpu, (void *)from, gpu, size);
-  TRY(stream_finish(stream));
+  TRY(gpu_stream_finish(stream));
   return HSA(hsa_memory_copy, (void *)to, (void *)from, size);
 }
 
@@ -130,7 +130,7 @@ Error *copy_one_byte_over(BackendDevice *device, BackendStream *stream, uintptr_
   uint32_t word = byte * 0x01010101u;
   size_t head = MIN(-address % WORD, size), words = (size - head) / WORD;
   size_t tail = (size - head) % WORD;
-  TRY(stream_finish((Stream *)stream));
+  TRY(gpu_stream_finish((GpuStream *)stream));
   if (words) TRY(HSA(hsa_amd_memory_fill, (void *)(address + head), word, words));
   if (head) TRY(copy_with_host(device, stream, TO_DEVICE, address, &word, head));
   if (tail) TRY(copy_with_host(device, stream, TO_DEVICE, address + size - tail, &word, tail));

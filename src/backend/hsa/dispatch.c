@@ -35,12 +35,12 @@ static Error *check_shape(const Gpu *gpu, const AmdKernel *kernel, const Launch 
 }
 
 // Finds the block's place among those of the stream's unfinished kernels.
-static Error *place_block(Stream *stream, const AmdKernel *kernel, size_t *offset) {
+static Error *place_block(GpuStream *stream, const AmdKernel *kernel, size_t *offset) {
   *offset = align_up(stream->arguments_used, MAX(kernel->block_alignment, LEAST_ALIGNMENT));
   if (stream->arguments && fits_in(*offset, kernel->block_size, stream->arguments_size))
     return NULL;
   *offset = 0;
-  TRY(stream_finish(stream));
+  TRY(gpu_stream_finish(stream));
   if (stream->arguments && kernel->block_size <= stream->arguments_size) return NULL;
   char *outgrown = stream->arguments;
   size_t size = MAX(kernel->block_size, USUAL_ARGUMENTS_SIZE);
@@ -55,7 +55,7 @@ static uint16_t dimensions_of(const Launch *launch) {
   return launch->teams[1] > 1 || launch->threads[1] > 1 ? 2 : 1;
 }
 
-static uint64_t hidden_value(AmdArgumentKind kind, const Stream *stream, const Launch *launch) {
+static uint64_t hidden_value(AmdArgumentKind kind, const GpuStream *stream, const Launch *launch) {
   if (kind < ARGUMENT_THREADS) return launch->teams[kind - ARGUMENT_TEAMS];
   if (kind < ARGUMENT_DIMENSIONS) return launch->threads[kind - ARGUMENT_THREADS];
   if (kind == ARGUMENT_DIMENSIONS) return dimensions_of(launch);
@@ -63,7 +63,7 @@ static uint64_t hidden_value(AmdArgumentKind kind, const Stream *stream, const L
 }
 
 // Teams are always whole, so the hidden remainders stay zero.
-static void write_block(char *block, const AmdKernel *kernel, const Stream *stream,
+static void write_block(char *block, const AmdKernel *kernel, const GpuStream *stream,
                         const Launch *launch) {
   memset(block, 0, kernel->block_size);
   if (launch->packed) memcpy(block, launch->packed, kernel->explicit_size);
@@ -99,14 +99,14 @@ static Packet packet_for(const LoadedKernel *kernel, const Launch *launch, void 
 
 Error *dispatch_launch(BackendDevice *device, BackendStream *handle, BackendKernel *loaded,
                        const Launch *launch) {
-  Stream *stream = (Stream *)handle;
+  GpuStream *stream = (GpuStream *)handle;
   const LoadedKernel *kernel = (LoadedKernel *)loaded;
   size_t offset;
   Step step;
   TRY(check_shape(stream->gpu, kernel->about, launch));
   TRY(packets_choose(stream->gpu, &stream->packets));
   TRY(place_block(stream, kernel->about, &offset));
-  TRY(stream_begin_step(stream, &step));
+  TRY(gpu_stream_begin_step(stream, &step));
   write_block(stream->arguments + offset, kernel->about, stream, launch);
   stream->arguments_used = offset + kernel->about->block_size;
   const Packet packets[] = {
@@ -114,8 +114,8 @@ Error *dispatch_launch(BackendDevice *device, BackendStream *handle, BackendKern
       packet_for(kernel, launch, stream->arguments + offset, step.mark->signal),
   };
   bool waits = step.after.handle;
-  return stream_end_step(stream, &step,
-                         packets_send(stream->gpu, stream->packets, packets + !waits, 1 + waits));
+  return gpu_stream_end_step(
+      stream, &step, packets_send(stream->gpu, stream->packets, packets + !waits, 1 + waits));
 }
 
 size_t dispatch_packed_size(const Image *image, const char *name, BackendKernel *kernel) {

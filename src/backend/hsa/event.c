@@ -38,16 +38,16 @@ static void release_at_end(Mark **mark) { mark_release(*mark); }
   Mark *mark __attribute__((cleanup(release_at_end))) = retain_mark_of(event)
 
 Error *event_record(BackendDevice *device, BackendStream *handle, BackendEvent *event) {
-  Stream *stream = (Stream *)handle;
+  GpuStream *stream = (GpuStream *)handle;
   Moment *moment = (Moment *)event;
   if (moment->is_timed) {
     TRY(packets_choose(stream->gpu, &stream->packets));
     TRY(packets_start_timing(stream->packets));
-    TRY(stream_add_barrier(stream, NULL));
+    TRY(gpu_stream_add_barrier(stream, NULL));
   }
   HOLD(&moment->lock);
   mark_release(moment->mark);
-  moment->mark = mark_retain(stream_last_mark(stream));
+  moment->mark = mark_retain(gpu_stream_last_mark(stream));
   return NULL;
 }
 
@@ -64,7 +64,7 @@ Error *event_query(BackendDevice *device, BackendEvent *event, bool *is_reached)
 
 Error *event_order_after(BackendDevice *device, BackendStream *stream, BackendEvent *event) {
   BORROW_MARK(event);
-  return mark ? stream_add_barrier((Stream *)stream, mark) : NULL;
+  return mark ? gpu_stream_add_barrier((GpuStream *)stream, mark) : NULL;
 }
 
 static Error *ticks_of(BackendEvent *event, uint64_t *ticks) {

@@ -3,38 +3,38 @@
 #include "backend/hsa/fault.h"
 #include "backend/hsa/packets.h"
 
-Error *stream_create(BackendDevice *device, BackendStream **created) {
-  Stream *stream = calloc(1, sizeof *stream);
+Error *gpu_stream_create(BackendDevice *device, BackendStream **created) {
+  GpuStream *stream = calloc(1, sizeof *stream);
   if (!stream) return error_out_of_host_memory();
   stream->gpu = (Gpu *)device;
   *created = (BackendStream *)stream;
   return NULL;
 }
 
-Mark *stream_last_mark(const Stream *stream) {
+Mark *gpu_stream_last_mark(const GpuStream *stream) {
   return stream->held_count ? stream->held[stream->held_count - 1] : NULL;
 }
 
-static void become_idle(Stream *stream) {
+static void become_idle(GpuStream *stream) {
   if (stream->held_count) stream->gpu->busy_streams--;
   while (stream->held_count) mark_release(stream->held[--stream->held_count]);
   stream->arguments_used = 0;
 }
 
 // In order, since all that follows a failed copy would keep the host waiting for ever.
-Error *stream_finish(Stream *stream) {
+Error *gpu_stream_finish(GpuStream *stream) {
   TRY(fault_check(stream->gpu));
   for (size_t i = 0; i < stream->held_count; i++) TRY(mark_wait(stream->held[i]));
   become_idle(stream);
   return NULL;
 }
 
-Error *stream_wait(BackendDevice *device, BackendStream *stream) {
-  return stream_finish((Stream *)stream);
+Error *gpu_stream_wait(BackendDevice *device, BackendStream *stream) {
+  return gpu_stream_finish((GpuStream *)stream);
 }
 
-Error *stream_query(BackendDevice *device, BackendStream *handle, bool *is_idle) {
-  Stream *stream = (Stream *)handle;
+Error *gpu_stream_query(BackendDevice *device, BackendStream *handle, bool *is_idle) {
+  GpuStream *stream = (GpuStream *)handle;
   *is_idle = true;
   TRY(fault_check(stream->gpu));
   for (size_t i = 0; *is_idle && i < stream->held_count; i++)
@@ -44,10 +44,10 @@ Error *stream_query(BackendDevice *device, BackendStream *handle, bool *is_idle)
 }
 
 // The stream counts as busy from here on, since a fault may be reported before the step ends.
-Error *stream_begin_step(Stream *stream, Step *step) {
+Error *gpu_stream_begin_step(GpuStream *stream, Step *step) {
   TRY(fault_check(stream->gpu));
-  if (stream->held_count + 2 > MOST_HELD_MARKS) TRY(stream_finish(stream));
-  const Mark *last = stream_last_mark(stream);
+  if (stream->held_count + 2 > MOST_HELD_MARKS) TRY(gpu_stream_finish(stream));
+  const Mark *last = gpu_stream_last_mark(stream);
   *step = (Step){0};
   if (last && !mark_is_reached(last)) step->after = last->signal;
   TRY(mark_create(stream->gpu, &step->mark));
@@ -55,7 +55,7 @@ Error *stream_begin_step(Stream *stream, Step *step) {
   return NULL;
 }
 
-Error *stream_end_step(Stream *stream, const Step *step, Error *queued) {
+Error *gpu_stream_end_step(GpuStream *stream, const Step *step, Error *queued) {
   if (!queued) {
     stream->held[stream->held_count++] = step->mark;
     return NULL;
@@ -65,14 +65,14 @@ Error *stream_end_step(Stream *stream, const Step *step, Error *queued) {
   return queued;
 }
 
-Error *stream_add_barrier(Stream *stream, Mark *other) {
+Error *gpu_stream_add_barrier(GpuStream *stream, Mark *other) {
   Step step;
   TRY(packets_choose(stream->gpu, &stream->packets));
-  TRY(stream_begin_step(stream, &step));
+  TRY(gpu_stream_begin_step(stream, &step));
   Packet packet = packet_that_waits_for(step.after);
   packet.barrier.completion_signal = step.mark->signal;
   if (other) packet.barrier.dep_signal[1] = other->signal;
   Error *error = packets_send(stream->gpu, stream->packets, &packet, 1);
   if (!error && other) stream->held[stream->held_count++] = mark_retain(other);
-  return stream_end_step(stream, &step, error);
+  return gpu_stream_end_step(stream, &step, error);
 }

@@ -17,7 +17,7 @@ typedef struct {
   char *arguments;
   size_t arguments_size, arguments_used;
   char *bounce;
-} Stream;
+} GpuStream;
 
 // One piece of work, as it is queued.
 typedef struct {
@@ -26,15 +26,15 @@ typedef struct {
 } Step;
 
 // A step that begins also ends. Only the first may wait for the stream to become idle.
-MUST_USE Error *stream_begin_step(Stream *stream, Step *step);
+MUST_USE Error *gpu_stream_begin_step(GpuStream *stream, Step *step);
 // `queued` is the result of queueing the work, and is returned.
-MUST_USE Error *stream_end_step(Stream *stream, const Step *step, Error *queued);
-MUST_USE Error *stream_finish(Stream *stream);
+MUST_USE Error *gpu_stream_end_step(GpuStream *stream, const Step *step, Error *queued);
+MUST_USE Error *gpu_stream_finish(GpuStream *stream);
 // NULL if the stream is idle.
-Mark *stream_last_mark(const Stream *stream);
+Mark *gpu_stream_last_mark(const GpuStream *stream);
 // A step that does nothing but wait, for `other` too unless that is NULL.
-MUST_USE Error *stream_add_barrier(Stream *stream, Mark *other);
+MUST_USE Error *gpu_stream_add_barrier(GpuStream *stream, Mark *other);
 
-Error *stream_create(BackendDevice *, BackendStream **stream);
-Error *stream_query(BackendDevice *, BackendStream *, bool *is_idle);
-Error *stream_wait(BackendDevice *, BackendStream *);
+Error *gpu_stream_create(BackendDevice *, BackendStream **stream);
+Error *gpu_stream_query(BackendDevice *, BackendStream *, bool *is_idle);
+Error *gpu_stream_wait(BackendDevice *, BackendStream *);

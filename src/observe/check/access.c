@@ -1,12 +1,12 @@
 #include "observe/check/access.h"
 
+#include "base/range_tree.h"
 #include "observe/check/coherence.h"
 #include "observe/check/copies.h"
 #include "observe/check/pointers.h"
 #include "observe/check/state.h"
 #include "observe/check/values.h"
 #include "openmp/registry.h"
-#include "runtime/memory/page_locks.h"
 
 enum { LARGEST_SCALAR = 16 };
 
@@ -54,10 +54,27 @@ static uint8_t foreign_bit(const Access *access) {
   return access->is_device ? STATE_HOST : STATE_DEVICE;
 }
 
+// Each range's size. The runtime's own table is out of reach, since its lock comes before the
+// records'.
+static RangeTree page_locked;
+
+void access_open_to_kernels(uintptr_t host, size_t size) {
+  if (size)
+    check_require(range_tree_put(&page_locked, host, (void *)size));
+  else
+    range_tree_remove(&page_locked, host);
+}
+
+static bool is_page_locked(uintptr_t host, size_t size) {
+  RangeHit hit = range_tree_at_or_before(&page_locked, host);
+  return hit.found && fits_in(host - hit.key, size, (size_t)hit.value);
+}
+
 bool access_is_closed_to_kernels(uintptr_t host, size_t size) {
+  HOLD_RECORDS();
   const Access access = {host, size, .is_device = true};
   uint8_t bits = shadow_union(states, extent_of_access(&access));
-  return (bits & foreign_bit(&access)) && !(bits & STATE_DEVICE) && !page_locks_cover(host, size);
+  return (bits & foreign_bit(&access)) && !(bits & STATE_DEVICE) && !is_page_locked(host, size);
 }
 
 static bool is_trespass(Mistake *mistake) {
@@ -65,7 +82,7 @@ static bool is_trespass(Mistake *mistake) {
   const Extent extent = extent_of_access(access);
   FOR_EACH_RUN (run, states, extent) {
     if (!(run.value & foreign_bit(access))) continue;
-    if (!(run.value & STATE_DEVICE) && page_locks_cover(run.extent.begin, extent_size(run.extent)))
+    if (!(run.value & STATE_DEVICE) && is_page_locked(run.extent.begin, extent_size(run.extent)))
       continue;
     if (!(run.value & STATE_DEVICE))
       blame_host_pointer(mistake, run);

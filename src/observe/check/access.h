@@ -18,3 +18,5 @@ void access_check_race(const char *agent, Spot spot, const Access *access, unsig
 void access_forget_verdicts(void);
 // Whether a kernel that touched this host memory would get a finding.
 bool access_is_closed_to_kernels(uintptr_t host, size_t size);
+// Host memory has been page-locked, or with a size of 0 is so no longer. Needs the records' lock.
+void access_open_to_kernels(uintptr_t host, size_t size);

@@ -107,17 +107,17 @@ static bool can_be_read(Extent extent) {
 
 static void begin_mapping(const Event *event) {
   const Extent on_host = extent_of(event->data.host, event->data.size);
-  bool is_followed = is_tracked[event->device] && can_be_read(on_host);
+  bool has_shadow = is_tracked[event->device] && can_be_read(on_host);
   const Frame frame =
       event->scope->kind == CONSTRUCT_TARGET ? (Frame){0} : stack_frame_holding(on_host.begin);
   HOLD_RECORDS();
   const Storage *mapping = ledger_add_mapping(&(Storage){
       origin_of(event, event->data.variable), on_host.begin, event->data.device, on_host.begin,
-      event->data.size, event->scope->id, .frame = frame, .is_tracked = is_followed});
+      event->data.size, event->scope->id, .frame = frame, .is_tracked = has_shadow});
   if (!is_tracked[event->device]) return;
   shadow_fill(states, slots_block_near(mapping->device), STATE_GAP);
   coherence_poison(storage_on_device(mapping));
-  if (is_followed) coherence_begin(mapping);
+  if (has_shadow) coherence_begin(mapping);
 }
 
 static void end_mapping(const Event *event) {
@@ -257,7 +257,15 @@ static void fail(const Event *event) {
   _exit(EXIT_FAILURE);
 }
 
+// The Offload API's devices need not be OpenMP's, and CUDA's kernels run on none that is tracked.
+static bool is_followed(const Event *event) {
+  if (event->device == EVENT_HOST || event->api == API_OPENMP) return true;
+  return event->api == API_CUDA &&
+         (event->kind == EVENT_ROUTINE_BEGAN || event->kind == EVENT_ROUTINE_ENDED);
+}
+
 static void receive(const Event *event) {
+  if (!is_followed(event)) return;
   switch (event->kind) {
   case EVENT_DEVICE_OPENED: open_device(event->device); break;
   case EVENT_IMAGE_LOADED: load_image(event->device); break;
@@ -281,8 +289,7 @@ static void receive(const Event *event) {
   }
 }
 
-// Whoever listens for COPY_QUEUED gets the copies one at a time, which the checker does not need.
 void follow_events(void) {
   static Subscriber subscriber = {receive};
-  event_subscribe(&subscriber, EVENT_ALL & ~EVENT_BIT(EVENT_COPY_QUEUED));
+  event_subscribe(&subscriber, EVENT_ALL);
 }

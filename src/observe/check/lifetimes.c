@@ -106,38 +106,39 @@ void lifetimes_unmapping(void *pages, size_t size, const void *caller) {
   end_on_host(extent_of((uintptr_t)pages, size), caller);
 }
 
-static bool end_allocation(const EventRoutine *call) {
+static bool end_allocation(const EventRoutine *routine) {
   HOLD_RECORDS();
-  Storage *block = ledger_block(extent_of(call->to, 1));
-  if (!block || block->device != call->to || block->has_ended ||
-      block->origin.device != call->to_device)
+  Storage *block = ledger_block(extent_of(routine->to, 1));
+  if (!block || block->device != routine->to || block->has_ended ||
+      block->origin.device != routine->to_device)
     return false;
   block->has_ended = true;
-  block->ended = (Spot){.caller = call->caller};
+  block->ended = (Spot){.caller = routine->call.caller};
   return true;
 }
 
-void lifetimes_free_on_device(const EventRoutine *call) {
-  if (end_allocation(call)) return;
-  const Storage storage = storage_on_device_at(call->to);
-  Text what = text_format("0x%" PRIxPTR ", which omp_target_alloc did not return", call->to);
+void lifetimes_free_on_device(const EventRoutine *routine) {
+  if (end_allocation(routine)) return;
+  const Storage storage = storage_on_device_at(routine->to);
+  Text what = text_format("0x%" PRIxPTR ", which omp_target_alloc did not return", routine->to);
   Text fix = text_format("free memory with the routine that belongs to its allocator");
   if (storage.host) {
     what = text_format("the device's copy of %s", phrase_name(&storage.origin).chars);
     fix = text_format("end the mapping with `target exit data` instead");
-  } else if (storage.size && storage.device != call->to) {
-    what = text_format("a pointer to byte %td of a block", (ptrdiff_t)(call->to - storage.device));
+  } else if (storage.size && storage.device != routine->to) {
+    what =
+        text_format("a pointer to byte %td of a block", (ptrdiff_t)(routine->to - storage.device));
     fix = text_format("pass the pointer that omp_target_alloc returned");
   } else if (storage.has_ended) {
     what = text_format("a block that has been freed already");
     fix = text_format("free each block once");
   } else if (storage.size) {
     what = text_format("a block of device %d, and the number %d", storage.origin.device,
-                       call->to_device);
+                       routine->to_device);
     fix = text_format("free it on the device that it came from");
   }
-  report_bad_free((Spot){.caller = call->caller}, &storage,
-                  text_format("%s is given %s", call->name, what.chars), fix);
+  report_bad_free((Spot){.caller = routine->call.caller}, &storage,
+                  text_format("%s is given %s", routine->call.name, what.chars), fix);
 }
 
 void lifetimes_check_frame(int device, uintptr_t host, Spot spot) {

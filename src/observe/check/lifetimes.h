@@ -10,7 +10,7 @@ bool lifetimes_may_free(void *block, const void *caller);
 void lifetimes_unmapping(void *pages, size_t size, const void *caller);
 
 // Before omp_target_free.
-void lifetimes_free_on_device(const EventRoutine *call);
+void lifetimes_free_on_device(const EventRoutine *routine);
 // A clause at `spot` has found a mapping of this address, which may be a dead local variable's.
 void lifetimes_check_frame(int device, uintptr_t host, Spot spot);
 // An instrumented executable, library or image is going.

@@ -9,15 +9,15 @@
 #include "observe/check/repeats.h"
 #include "observe/check/state.h"
 
-static Origin origin_of(const EventRoutine *call, StorageKind kind) {
-  return (Origin){kind, call->to_device, .spot = {.caller = call->caller}};
+static Origin origin_of(const EventRoutine *routine, StorageKind kind) {
+  return (Origin){kind, routine->to_device, .spot = {.caller = routine->call.caller}};
 }
 
 // A copy between a mapping's two addresses is an update by another name.
-static bool follow_as_update(const EventRoutine *call) {
-  bool to_device = call->from_device == EVENT_HOST;
-  const Extent on_host = extent_of(to_device ? call->from : call->to, call->size);
-  const Extent on_device = extent_of(to_device ? call->to : call->from, call->size);
+static bool follow_as_update(const EventRoutine *routine) {
+  bool to_device = routine->from_device == EVENT_HOST;
+  const Extent on_host = extent_of(to_device ? routine->from : routine->to, routine->size);
+  const Extent on_device = extent_of(to_device ? routine->to : routine->from, routine->size);
   HOLD_RECORDS();
   coherence_settle(NULL);
   Storage *mapping = ledger_mapping_on_device(on_device);
@@ -25,72 +25,78 @@ static bool follow_as_update(const EventRoutine *call) {
       on_device.end > mapping->device + mapping->size ||
       storage_to_host(mapping, on_device).begin != on_host.begin)
     return false;
-  copies_follow_transfer(mapping, &(Transfer){on_host, to_device, true, {.caller = call->caller}});
+  copies_follow_transfer(mapping,
+                         &(Transfer){on_host, to_device, true, {.caller = routine->call.caller}});
   return true;
 }
 
-// A rectangle is left out. Its bytes then count as written by code that is not instrumented.
-static void move(const EventRoutine *call) {
-  bool is_fill = call->kind == ROUTINE_FILL;
-  if (call->is_strided) return;
-  if (!is_fill && call->from_device == EVENT_HOST && call->to_device != EVENT_HOST) {
-    Origin origin = origin_of(call, STORAGE_ALLOCATION);
+// A rectangle is left out, and so is a queued copy. Its bytes then count as written by code that is
+// not instrumented.
+static void move(const EventRoutine *routine) {
+  bool is_fill = routine->kind == ROUTINE_FILL;
+  if (routine->is_strided || routine->is_queued) return;
+  if (!is_fill && routine->from_device == EVENT_HOST && routine->to_device != EVENT_HOST) {
+    Origin origin = origin_of(routine, STORAGE_ALLOCATION);
     origin.construct = CONSTRUCT_UPDATE;
-    repeats_note_upload(&origin, extent_of(call->from, call->size));
+    repeats_note_upload(&origin, extent_of(routine->from, routine->size));
   }
-  if (!objects_are_instrumented() || !follow_tracks(call->to_device) ||
-      !follow_tracks(call->from_device) || (!is_fill && follow_as_update(call)))
+  if (!objects_are_instrumented() || !follow_tracks(routine->to_device) ||
+      !follow_tracks(routine->from_device) || (!is_fill && follow_as_update(routine)))
     return;
-  const Access read = {call->from, call->size, NULL, false, call->from_device != EVENT_HOST};
-  const Access write = {call->to, call->size, NULL, true, call->to_device != EVENT_HOST};
-  access_copy_for(call->name, (Spot){.caller = call->caller}, is_fill ? NULL : &read, &write);
+  const Access read = {routine->from, routine->size, NULL, false,
+                       routine->from_device != EVENT_HOST};
+  const Access write = {routine->to, routine->size, NULL, true, routine->to_device != EVENT_HOST};
+  access_copy_for(routine->call.name, (Spot){.caller = routine->call.caller},
+                  is_fill ? NULL : &read, &write);
   if (!write.is_device) return;
   HOLD_RECORDS();
   coherence_settle(NULL);
 }
 
-void routines_begin(const EventRoutine *call) {
+void routines_begin(const EventRoutine *routine) {
   access_forget_verdicts();
-  if (call->kind == ROUTINE_FREE) lifetimes_free_on_device(call);
-  if (call->kind == ROUTINE_COPY || call->kind == ROUTINE_FILL) move(call);
+  if (routine->kind == ROUTINE_FREE) lifetimes_free_on_device(routine);
+  if (routine->kind == ROUTINE_COPY || routine->kind == ROUTINE_FILL) move(routine);
 }
 
-static void allocate(const EventRoutine *call) {
-  ledger_add_block(
-      &(Storage){origin_of(call, STORAGE_ALLOCATION), .device = call->to, .size = call->size});
-  if (follow_tracks(call->to_device)) coherence_poison(extent_of(call->to, call->size));
+static void allocate(const EventRoutine *routine) {
+  ledger_add_block(&(Storage){origin_of(routine, STORAGE_ALLOCATION), .device = routine->to,
+                              .size = routine->size});
+  if (follow_tracks(routine->to_device)) coherence_poison(extent_of(routine->to, routine->size));
 }
 
 // The routine refuses what is mapped already. The two copies need not agree at first, and the
 // host's may be only an address, so their states are not kept together.
-static void associate(const EventRoutine *call) {
-  if (ledger_mapping_on_host(call->to_device, extent_of(call->from, call->size)) ||
-      ledger_mapping_on_device(extent_of(call->to, call->size)))
+static void associate(const EventRoutine *routine) {
+  if (ledger_mapping_on_host(routine->to_device, extent_of(routine->from, routine->size)) ||
+      ledger_mapping_on_device(extent_of(routine->to, routine->size)))
     return;
-  bool is_tracked = follow_tracks(call->to_device) &&
-                    shadow_union(states, extent_of(call->from, call->size)) & STATE_HOST &&
-                    !(shadow_union(states, extent_of(call->to, call->size)) & STATE_HOST) &&
-                    shadow_at(states, call->from + call->size - 1) & STATE_HOST &&
-                    shadow_at(states, call->to) & STATE_DEVICE;
-  const Storage *mapping =
-      ledger_add_mapping(&(Storage){origin_of(call, STORAGE_ASSOCIATION), call->from, call->to,
-                                    call->from, call->size, .is_tracked = is_tracked});
+  bool is_tracked = follow_tracks(routine->to_device) &&
+                    shadow_union(states, extent_of(routine->from, routine->size)) & STATE_HOST &&
+                    !(shadow_union(states, extent_of(routine->to, routine->size)) & STATE_HOST) &&
+                    shadow_at(states, routine->from + routine->size - 1) & STATE_HOST &&
+                    shadow_at(states, routine->to) & STATE_DEVICE;
+  const Storage *mapping = ledger_add_mapping(&(Storage){origin_of(routine, STORAGE_ASSOCIATION),
+                                                         routine->from, routine->to, routine->from,
+                                                         routine->size, .is_tracked = is_tracked});
   if (is_tracked) coherence_begin(mapping);
 }
 
 // The device's memory lives on, so nothing is lost yet.
-static void disassociate(const EventRoutine *call) {
-  Storage *mapping = ledger_mapping_on_host(call->to_device, extent_of(call->from, 1));
-  if (!mapping || mapping->origin.kind != STORAGE_ASSOCIATION || mapping->host != call->from)
+static void disassociate(const EventRoutine *routine) {
+  Storage *mapping = ledger_mapping_on_host(routine->to_device, extent_of(routine->from, 1));
+  if (!mapping || mapping->origin.kind != STORAGE_ASSOCIATION || mapping->host != routine->from)
     return;
   coherence_settle(NULL);
   if (mapping->is_tracked) shadow_change(states, storage_on_host(mapping), STATE_VALUE, 0);
   ledger_remove_mapping(mapping, (Spot){0});
 }
 
-void routines_end(const EventRoutine *call) {
+void routines_end(const EventRoutine *routine) {
   HOLD_RECORDS();
-  if (call->kind == ROUTINE_ALLOCATE && call->to) allocate(call);
-  if (call->kind == ROUTINE_ASSOCIATE) associate(call);
-  if (call->kind == ROUTINE_DISASSOCIATE) disassociate(call);
+  if (routine->kind == ROUTINE_ALLOCATE && routine->to) allocate(routine);
+  if (routine->kind == ROUTINE_PAGE_LOCK) access_open_to_kernels(routine->to, routine->size);
+  if (routine->kind == ROUTINE_PAGE_UNLOCK) access_open_to_kernels(routine->to, 0);
+  if (routine->kind == ROUTINE_ASSOCIATE) associate(routine);
+  if (routine->kind == ROUTINE_DISASSOCIATE) disassociate(routine);
 }

@@ -3,5 +3,5 @@
 
 #include "event/event.h"
 
-void routines_begin(const EventRoutine *call);
-void routines_end(const EventRoutine *call);
+void routines_begin(const EventRoutine *routine);
+void routines_end(const EventRoutine *routine);

@@ -174,17 +174,18 @@ static Text side_text(int device, uintptr_t address) {
 }
 
 static void log_routine(const Event *event) {
-  const EventRoutine *call = event->routine;
-  bool moves = call->kind == ROUTINE_COPY || call->kind == ROUTINE_FILL;
+  const EventRoutine *routine = event->routine;
+  bool moves = routine->kind == ROUTINE_COPY || routine->kind == ROUTINE_FILL;
   if (!is_selected(moves ? INFO_COPIES : INFO_MAPPINGS)) return;
-  Text to = side_text(call->to_device, call->to), from = side_text(call->from_device, call->from);
-  Text size = text_of_bytes(call->size);
-  if (call->kind == ROUTINE_FREE || call->kind == ROUTINE_DISASSOCIATE)
-    say(event, "%s of %s", call->name, call->to ? to.chars : from.chars);
-  else if (call->from)
-    say(event, "%s of %s from %s to %s", call->name, size.chars, from.chars, to.chars);
+  Text to = side_text(routine->to_device, routine->to),
+       from = side_text(routine->from_device, routine->from);
+  Text size = text_of_bytes(routine->size);
+  if (routine->kind == ROUTINE_FREE || routine->kind == ROUTINE_DISASSOCIATE)
+    say(event, "%s of %s", routine->call.name, routine->to ? to.chars : from.chars);
+  else if (routine->from)
+    say(event, "%s of %s from %s to %s", routine->call.name, size.chars, from.chars, to.chars);
   else
-    say(event, "%s of %s at %s", call->name, size.chars, to.chars);
+    say(event, "%s of %s at %s", routine->call.name, size.chars, to.chars);
 }
 
 #if FERRY_DEBUG_LOG

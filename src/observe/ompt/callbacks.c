@@ -125,18 +125,18 @@ static void tell_routine(const Event *event, ompt_scope_endpoint_t endpoint) {
       [ROUTINE_ASSOCIATE] = ompt_target_data_associate,
       [ROUTINE_DISASSOCIATE] = ompt_target_data_disassociate,
   };
-  EventRoutine *call = event->routine;
-  if (call->kind == ROUTINE_FILL || event->device == EVENT_HOST) return;
-  Operation op = between((ompt_target_data_op_t)types[call->kind], call->from, call->from_device,
-                         call->to, call->to_device);
-  if (call->kind == ROUTINE_FREE)
-    op = between(ompt_target_data_delete, call->to, call->to_device, 0, EVENT_HOST);
-  if (call->kind == ROUTINE_COPY && call->from_device != EVENT_HOST)
+  EventRoutine *routine = event->routine;
+  if (routine->kind == ROUTINE_FILL || event->device == EVENT_HOST) return;
+  Operation op = between((ompt_target_data_op_t)types[routine->kind], routine->from,
+                         routine->from_device, routine->to, routine->to_device);
+  if (routine->kind == ROUTINE_FREE)
+    op = between(ompt_target_data_delete, routine->to, routine->to_device, 0, EVENT_HOST);
+  if (routine->kind == ROUTINE_COPY && routine->from_device != EVENT_HOST)
     op.optype = ompt_target_data_transfer_from_device;
-  op.bytes = call->size;
-  op.codeptr_ra = call->caller;
-  tell_operation(event, endpoint, op, &call->tool_word);
-  if (endpoint == ompt_scope_end) trace_operation(event, op, call->tool_word);
+  op.bytes = routine->size;
+  op.codeptr_ra = routine->call.caller;
+  tell_operation(event, endpoint, op, &routine->tool_word);
+  if (endpoint == ompt_scope_end) trace_operation(event, op, routine->tool_word);
 }
 
 static void tell_submission(const Event *event, ompt_scope_endpoint_t endpoint) {
@@ -227,7 +227,7 @@ void callbacks_receive(const Event *event) {
   tool_region = outer;
 }
 
-// A tool pays only for what it asks: brackets round each copy keep small ones from being packed.
+// A tool pays only for what it asks.
 uint32_t callbacks_wanted_kinds(void) {
   bool traces = tracing_is_on(), brackets = TOOL_CALLBACK(target_data_op_emi);
   uint32_t kinds = 0;

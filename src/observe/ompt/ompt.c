@@ -49,6 +49,7 @@ static void tell_of_image(const Event *event) {
 }
 
 static void receive(const Event *event) {
+  if (event->api == API_OFFLOAD) return; // whose devices need not be OpenMP's
   if (event->kind == EVENT_DEVICE_OPENED)
     initialize_device(event);
   else if (event->kind == EVENT_IMAGE_LOADED || event->kind == EVENT_IMAGE_RETIRED)

@@ -7,7 +7,6 @@
 #include "event/resend.h"
 #include "observe/profile/output.h"
 #include "observe/profile/rows.h"
-#include "openmp/target.h"
 
 // Smaller copies travel with others, and cost too little to be worth advice.
 enum { LEAST_WATCHED_COPY = 1 * KIB };
@@ -45,7 +44,8 @@ static bool is_open(void) {
 
 static Row row_for(RowKind kind, const Event *event, const char *subject) {
   const void *caller = event->scope ? event->scope->caller : NULL;
-  if (event->kind == EVENT_ROUTINE_ENDED) caller = event->routine->caller;
+  if (event->kind == EVENT_ROUTINE_ENDED) caller = event->routine->call.caller;
+  if (kind == ROW_KERNEL && !event->scope) caller = event->launch.caller;
   if (event->kind == EVENT_RAN_ON_HOST) caller = event_take_caller();
   return profile_row(&rows, (RowKey){kind, event->device, event->site, caller, subject});
 }
@@ -89,7 +89,7 @@ static void note_launch(const Event *event) {
   totals->shared_size = MAX(totals->shared_size, event->launch.shared_size);
   totals->local_size = event->launch.local_size;
   totals->registers = event->launch.registers;
-  totals->compute_units = target_numbered(event->device)->device->info.compute_units;
+  totals->compute_units = event->launch.compute_units;
 }
 
 static void note_kernel(const Event *event) {
@@ -108,23 +108,25 @@ static void note_resend(const Event *event, const char *subject, Resend resend, 
   *(came_back ? &totals->round_trip_bytes : &totals->unchanged_bytes) += resend.times * size;
 }
 
-static RowKind kind_of_copy(const EventRoutine *call) {
-  if (call->from_device == EVENT_HOST && call->to_device != EVENT_HOST) return ROW_UPLOAD;
-  if (call->from_device != EVENT_HOST && call->to_device == EVENT_HOST) return ROW_DOWNLOAD;
+static RowKind kind_of_copy(const EventRoutine *routine) {
+  if (routine->from_device == EVENT_HOST && routine->to_device != EVENT_HOST) return ROW_UPLOAD;
+  if (routine->from_device != EVENT_HOST && routine->to_device == EVENT_HOST) return ROW_DOWNLOAD;
   return ROW_DEVICE_COPY;
 }
 
 static void note_routine(const Event *event, Resend resend) {
-  const EventRoutine *call = event->routine;
+  const EventRoutine *routine = event->routine;
   if (event->device == EVENT_HOST) return;
-  switch (call->kind) {
-  case ROUTINE_ALLOCATE: add_event(ROW_ALLOCATION, event, call->name, call->size); break;
-  case ROUTINE_FREE: add_event(ROW_FREE, event, call->name, 0); break;
-  case ROUTINE_COPY: add_event(kind_of_copy(call), event, call->name, call->size); break;
-  case ROUTINE_FILL: add_event(ROW_DEVICE_COPY, event, call->name, call->size); break;
+  switch (routine->kind) {
+  case ROUTINE_ALLOCATE: add_event(ROW_ALLOCATION, event, routine->call.name, routine->size); break;
+  case ROUTINE_FREE: add_event(ROW_FREE, event, routine->call.name, 0); break;
+  case ROUTINE_COPY:
+    add_event(kind_of_copy(routine), event, routine->call.name, routine->size);
+    break;
+  case ROUTINE_FILL: add_event(ROW_DEVICE_COPY, event, routine->call.name, routine->size); break;
   default: break;
   }
-  note_resend(event, call->name, resend, call->size);
+  note_resend(event, routine->call.name, resend, routine->size);
 }
 
 static void record(const Event *event, Resend resend) {
@@ -174,11 +176,12 @@ static Resend compare_bytes(RowKind kind, uintptr_t destination, uintptr_t host,
 // This reads the program's data, so it runs outside the lock.
 static Resend look_at_bytes(const Event *event) {
   if (event->kind == EVENT_ROUTINE_ENDED) {
-    const EventRoutine *call = event->routine;
-    if (call->kind != ROUTINE_COPY || call->is_strided) return (Resend){0};
-    RowKind kind = kind_of_copy(call);
-    return kind == ROW_UPLOAD ? compare_bytes(kind, call->to, call->from, call->size)
-                              : compare_bytes(kind, call->from, call->to, call->size);
+    const EventRoutine *routine = event->routine;
+    if (routine->kind != ROUTINE_COPY || routine->is_strided || routine->is_queued)
+      return (Resend){0};
+    RowKind kind = kind_of_copy(routine);
+    return kind == ROW_UPLOAD ? compare_bytes(kind, routine->to, routine->from, routine->size)
+                              : compare_bytes(kind, routine->from, routine->to, routine->size);
   }
   bool is_upload = event->kind == EVENT_COPY && event->data.to_device;
   bool is_download = event->kind == EVENT_COPY_FINISHED && !event->data.to_device;

@@ -79,7 +79,7 @@ def traced_argument(function: Function, parameter: Variable) -> str:
 
 def exported_functions(function: Function) -> Iterator[str]:
     names = [each.name for each in function.parameters]
-    yield f"EXPORT {function.signature('WithCodeLoc')} {{"
+    yield f"static {function.signature('WithCodeLoc').replace('WithCodeLoc', 'Traced', 1)} {{"
     yield f"  ol_result_t result = checked_{function.name}({', '.join(names)});"
     yield "  if (!UNLIKELY(options.offload_trace)) return result;"
     yield "  const TraceArgument arguments[] = {"
@@ -87,16 +87,17 @@ def exported_functions(function: Function) -> Iterator[str]:
     yield "      {0}};"
     yield f'  trace_call("{function.name}", arguments, result, CodeLocation);'
     yield "  return result;\n}\n"
-    yield f"EXPORT {function.signature()} {{"
-    yield f"  return {function.name}WithCodeLoc({', '.join([*names, 'NULL'])});\n}}\n"
+    for suffix, location in (("WithCodeLoc", "CodeLocation"), ("", "NULL")):
+        yield f"EXPORT {function.signature(suffix)} {{\n  EVENT_NOTE_CALLER();"
+        yield f"  return {function.name}Traced({', '.join([*names, location])});\n}}\n"
 
 
 def definitions() -> Iterator[str]:
     yield BANNER
-    for name in ("base/export", "base/options", "offload_api/implementation", "offload_api/lifetime",
-                 "offload_api/trace", "runtime/host_call/kernel_exit"):
+    for name in ("base/export", "base/options", "event/event", "offload_api/implementation",
+                 "offload_api/lifetime", "offload_api/trace", "runtime/host_call/kernel_exit"):
         yield f'#include "{name}.h"'
-    yield ""
+    yield '\n#pragma GCC diagnostic ignored "-Wshadow" // the API has parameters named Event\n'
     for enumeration in api.ENUMERATIONS:
         if not enumeration.is_bits:
             yield from enumeration_description(enumeration)

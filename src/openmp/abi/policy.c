@@ -7,6 +7,7 @@
 #include "openmp/libomp/host_runtime.h"
 #include "openmp/variables.h"
 #include "runtime/host_call/kernel_exit.h"
+#include "runtime/stream/queue.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -65,6 +66,7 @@ static Error *prepare(Target *target) {
   kernel_exit_honour();
   TRY(target_prepare(target));
   crash_watch();
+  if (UNLIKELY(target->device->default_queue)) queue_settle(target->device->default_queue);
   return NULL;
 }
 

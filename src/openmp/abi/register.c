@@ -3,6 +3,7 @@
 #include "openmp/abi/policy.h"
 #include "openmp/libomp/host_runtime.h"
 #include "runtime/host_call/kernel_exit.h"
+#include "runtime/stream/queue.h"
 #include "wire/fortran.h"
 
 #include <string.h>
@@ -152,6 +153,8 @@ EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
 // In this order: no other thread starts to load the binary, and those at it are waited for.
 EXPORT void __tgt_unregister_lib(const Descriptor *descriptor) {
   registry_retire(descriptor);
-  Error *error = kernel_is_exiting ? NULL : target_programs_finalize(descriptor);
+  if (kernel_is_exiting) return;
+  queues_settle_launches(NULL);
+  Error *error = target_programs_finalize(descriptor);
   if (error) policy_warn(error);
 }

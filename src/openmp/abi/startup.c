@@ -13,12 +13,15 @@
 #include "platform/fork.h"
 #include "platform/processors.h"
 #include "runtime/host_call/kernel_exit.h"
+#include "runtime/stream/queue.h"
 
 __attribute__((constructor)) static void start(void) {
   options_load(policy_warn);
   jit_report_to(policy_warn);
   fork_guard();
   processors_note();
+  linker_guard_forks();
+  queues_watch_forks();
   host_runtime_load(policy_warn);
   policy_require(error_wrap(checker_start(), "the checker cannot start"));
   info_log_select(options.info);
@@ -30,6 +33,7 @@ __attribute__((constructor)) static void start(void) {
 
 // Runs after the destructors of everything that links the library.
 __attribute__((destructor)) static void finish(void) {
+  if (!kernel_is_exiting) queues_report();
   ompt_finish();
   profiler_finish();
   checker_finish();

@@ -78,13 +78,12 @@ static void *find_answer(const char *name, const void *present, const void *stat
 }
 
 Error *host_imports_redirect(const Target *target, const Program *program) {
-  const Device *device = target->device;
-  if (device->info.runs_grids) return NULL;
+  if (target->device->info.runs_grids) return NULL;
   DeviceState *state = state_of(target);
   if (!state->is_set_up)
     *state = (DeviceState){true, target->number, (int)options.num_teams,
                            (int)options.teams_thread_limit};
-  return device->backend->rebind_imports(program->handle, find_answer, state);
+  return program_rebind_imports(program, find_answer, state);
 }
 
 int host_imports_team_count(const Target *target) { return state_of(target)->teams; }

@@ -11,7 +11,7 @@ enum { FAILED = -1, MOST_DIMENSIONS = 32 };
 // Self-contained, so that a task can carry it.
 typedef struct {
   enum { JOB_COPY, JOB_FILL, JOB_RECT } kind;
-  const char *routine;
+  ApiCall call;
   Place to, from;
   size_t size; // of an element, for a rectangle
   uint8_t byte;
@@ -21,48 +21,24 @@ typedef struct {
     size_t to_offsets[MOST_DIMENSIONS], to_dimensions[MOST_DIMENSIONS];
     size_t from_offsets[MOST_DIMENSIONS], from_dimensions[MOST_DIMENSIONS];
   } rect;
-  const void *caller; // of a task; otherwise it is still noted
 } Job;
 
-static Error *move(const Job *job) {
-  if (job->kind == JOB_COPY) return transfer(job->to, job->from, job->size);
-  if (job->kind == JOB_FILL) return transfer_fill(job->to, job->byte, job->size);
+static Error *carry_out(const Job *job) {
+  if (!job->size) return NULL;
+  if (job->kind == JOB_COPY)
+    return transfer_rows(&(Transfer){job->to, job->from, job->size, .count = 1}, &job->call);
+  if (job->kind == JOB_FILL) return transfer_fill(job->to, job->byte, job->size, &job->call);
   return transfer_rect((RectSide){job->to, job->rect.to_offsets, job->rect.to_dimensions},
                        (RectSide){job->from, job->rect.from_offsets, job->rect.from_dimensions},
-                       job->size, job->rank, job->rect.volume);
+                       job->size, job->rank, job->rect.volume, &job->call);
 }
 
-static int number_of(const Device *device) {
-  for (int i = 0; i < target_count_so_far(); i++)
-    if (target_numbered(i)->device == device) return i;
-  return EVENT_HOST;
-}
-
-static Error *carry_out(const Job *job, const void *caller) {
-  if (!job->size) return NULL;
-  if (!event_has_listeners()) return move(job);
-  EventRoutine call = {job->kind == JOB_FILL ? ROUTINE_FILL : ROUTINE_COPY,
-                       job->routine,
-                       number_of(job->to.device),
-                       number_of(job->from.device),
-                       job->to.address,
-                       job->from.address,
-                       job->size,
-                       caller,
-                       job->kind == JOB_RECT};
-  for (size_t d = 0; job->kind == JOB_RECT && d < job->rank; d++) call.size *= job->rect.volume[d];
-  event_begin_routine(&call);
-  Error *error = move(job);
-  event_end_routine(&call);
-  return error;
-}
-
-static bool run_now(const Job *job) { return policy_succeeded(carry_out(job, NULL), job->routine); }
+static bool run_now(const Job *job) { return policy_succeeded(carry_out(job), job->call.name); }
 
 // Nobody is left to return a failure to.
 static int32_t run_as_task(int32_t thread, HostTask *task) {
   const Job *job = task->shareds;
-  policy_require(error_wrap(carry_out(job, job->caller), "%s", job->routine));
+  policy_require(error_wrap(carry_out(job), "%s", job->call.name));
   return 0;
 }
 
@@ -71,7 +47,7 @@ static bool run_later(Job *job, int count, Dependence *const *objects) {
   for (int i = 0; objects && i < count; i++)
     for (intptr_t k = 0; k < objects[i][-1].address; k++)
       policy_require(VECTOR_PUSH(&dependences, objects[i][k]));
-  job->caller = event_take_caller();
+  job->call.caller = event_take_caller();
   task_defer(run_as_task, job, sizeof *job,
              (Dependences){dependences.items, (int32_t)dependences.count});
   VECTOR_FREE(&dependences);
@@ -80,7 +56,7 @@ static bool run_later(Job *job, int count, Dependence *const *objects) {
 
 static bool locate(const void *address, size_t offset, int device, const Job *job, Place *place) {
   Target *target;
-  if (!policy_target_for_routine(device, job->routine, &target)) return false;
+  if (!policy_target_for_routine(device, job->call.name, &target)) return false;
   *place = (Place){target ? target->device : NULL, (uintptr_t)address + offset};
   return address || !job->size;
 }
@@ -92,7 +68,7 @@ static bool locate(const void *address, size_t offset, int device, const Job *jo
 
 static bool describe_copy(Job *job, const char *routine, COPY_PARAMETERS) {
   job->kind = JOB_COPY;
-  job->routine = routine;
+  job->call = (ApiCall){API_OPENMP, routine};
   job->size = size;
   return locate(to, to_offset, to_device, job, &job->to) &&
          locate(from, from_offset, from_device, job, &job->from);
@@ -113,14 +89,14 @@ EXPORT int omp_target_memcpy_async(COPY_PARAMETERS, int count, Dependence *const
 
 EXPORT void *omp_target_memset(void *to, int byte, size_t size, int device) {
   EVENT_NOTE_CALLER();
-  Job job = {JOB_FILL, __func__, .size = size, .byte = (uint8_t)byte};
+  Job job = {JOB_FILL, {API_OPENMP, __func__}, .size = size, .byte = (uint8_t)byte};
   return locate(to, 0, device, &job, &job.to) && run_now(&job) ? to : NULL;
 }
 
 EXPORT void *omp_target_memset_async(void *to, int byte, size_t size, int device, int count,
                                      Dependence *const *objects) {
   EVENT_NOTE_CALLER();
-  Job job = {JOB_FILL, __func__, .size = size, .byte = (uint8_t)byte};
+  Job job = {JOB_FILL, {API_OPENMP, __func__}, .size = size, .byte = (uint8_t)byte};
   return locate(to, 0, device, &job, &job.to) && run_later(&job, count, objects) ? to : NULL;
 }
 
@@ -142,7 +118,7 @@ static bool describe_rect(Job *job, const char *routine, RECT_PARAMETERS) {
   if (!to || !from || !element_size || rank < 1 || rank > MOST_DIMENSIONS || !volume ||
       !to_offsets || !from_offsets || !to_dimensions || !from_dimensions)
     return false;
-  *job = (Job){JOB_RECT, routine, .size = element_size, .rank = (size_t)rank};
+  *job = (Job){JOB_RECT, {API_OPENMP, routine}, .size = element_size, .rank = (size_t)rank};
   for (int d = 0; d < rank; d++) {
     // The outermost length takes no part in any address, and programs are careless about it.
     if (d && (!fits_in(to_offsets[d], volume[d], to_dimensions[d]) ||

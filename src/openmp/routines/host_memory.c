@@ -3,58 +3,34 @@
 #include "base/export.h"
 #include "openmp/abi/policy.h"
 #include "openmp/routines/routines.h"
+#include "runtime/memory/allocations.h"
 #include "runtime/memory/page_locks.h"
-
-// Which device each block is from, so that a wrong free is refused before a driver sees it.
-static struct {
-  Lock lock;
-  RangeTree of_kind[MEMORY_SHARED + 1];
-} blocks = {.lock = LOCK(ALLOCATIONS)};
-
-static Error *remember(MemoryKind kind, uintptr_t address, Device *device) {
-  HOLD(&blocks.lock);
-  return range_tree_put(&blocks.of_kind[kind], address, device);
-}
-
-static Device *forget(MemoryKind kind, uintptr_t address) {
-  HOLD(&blocks.lock);
-  Device *device = range_tree_get(&blocks.of_kind[kind], address);
-  range_tree_remove(&blocks.of_kind[kind], address);
-  return device;
-}
-
-static Error *allocate_on(Device *device, MemoryKind kind, size_t size, uintptr_t *address) {
-  TRY(device->backend->allocate(device->handle, kind, size, address));
-  Error *error = remember(kind, *address, device);
-  if (error) error_free(device->backend->release(device->handle, kind, *address));
-  return error;
-}
 
 static void *allocate(MemoryKind kind, size_t size, int number, const char *routine) {
   Target *target;
   if (!size || !policy_target_for_routine(number, routine, &target)) return NULL;
   if (!target) return malloc(size);
-  uintptr_t address = 0;
-  Error *error = target_blame(target, allocate_on(target->device, kind, size, &address));
+  MemoryRange range = {.device = target->device, .kind = kind, .size = size};
+  Error *error = target_blame(target, allocation_create(&range, &(ApiCall){API_OPENMP, routine}));
   error = error_advise(error, "the call returns NULL; ask for less");
-  return policy_succeeded(error, routine) ? (void *)address : NULL;
+  return policy_succeeded(error, routine) ? (void *)range.address : NULL;
 }
 
 // libomp passes the default device, which may have changed since the block was allocated.
 static void release(MemoryKind kind, void *address, int number, const char *routine) {
   if (!address) return;
-  Device *device = forget(kind, (uintptr_t)address);
+  MemoryRange range;
   Target *target;
-  if (device)
-    policy_succeeded(device->backend->release(device->handle, kind, (uintptr_t)address), routine);
-  else if (!policy_target_for_routine(number, routine, &target))
-    return;
-  else if (!target)
-    free(address);
-  else
-    policy_succeeded(error_advise(error_new(ERROR_INVALID, "%p is not allocated", address),
-                                  "free each block once, with the routine of its own kind"),
-                     routine);
+  if (!address_table_overlap(RANGE_ALLOCATED, (uintptr_t)address, 1, &range)) {
+    if (!policy_target_for_routine(number, routine, &target)) return;
+    if (!target) {
+      free(address);
+      return;
+    }
+  }
+  Error *error = allocation_free(NULL, kind, (uintptr_t)address, &(ApiCall){API_OPENMP, routine});
+  policy_succeeded(error_advise(error, "free each block once, with the routine of its own kind"),
+                   routine);
 }
 
 EXPORT void *llvm_omp_target_alloc_host(size_t size, int device) {
@@ -78,14 +54,16 @@ EXPORT void *llvm_omp_target_lock_mem(void *address, size_t size, int device) {
   Target *target;
   if (!address || !size || !policy_target_for_routine(device, __func__, &target)) return NULL;
   if (!target) return address;
-  Error *error = target_blame(target, page_locks_add(target->device, address, size));
+  Error *error = target_blame(
+      target, page_locks_add(target->device, address, size, &(ApiCall){API_OPENMP, __func__}));
   return policy_succeeded(error, __func__) ? address : NULL;
 }
 
 EXPORT void llvm_omp_target_unlock_mem(void *address, int device) {
   Target *target;
   if (!address || !policy_target_for_routine(device, __func__, &target) || !target) return;
-  policy_succeeded(target_blame(target, page_locks_remove(target->device, address)), __func__);
+  policy_succeeded(
+      target_blame(target, page_locks_remove(address, &(ApiCall){API_OPENMP, __func__})), __func__);
 }
 
 // The host's version of a region has no dynamic shared memory, but has to link.

@@ -4,7 +4,7 @@
 #include "openmp/abi/policy.h"
 #include "openmp/cpu/host_imports.h"
 #include "openmp/routines/routines.h"
-#include "runtime/memory/pool.h"
+#include "runtime/memory/allocations.h"
 
 enum { FAILED = -1 };
 
@@ -12,12 +12,10 @@ static void *allocate(size_t size, int device, const char *routine) {
   Target *target;
   if (!size || !policy_target_for_routine(device, routine, &target)) return NULL;
   if (!target) return malloc(size);
-  EventRoutine call = {ROUTINE_ALLOCATE, routine, device, EVENT_HOST, .size = size};
-  event_begin_routine(&call);
-  Error *error = target_blame(target, pool_allocate(target->device->pool, size, &call.to));
-  event_end_routine(&call);
+  MemoryRange range = {.device = target->device, .kind = MEMORY_DEVICE, .size = size};
+  Error *error = target_blame(target, allocation_create(&range, &(ApiCall){API_OPENMP, routine}));
   error = error_advise(error, "the call returns NULL; free other device memory, or ask for less");
-  return policy_succeeded(error, routine) ? (void *)call.to : NULL;
+  return policy_succeeded(error, routine) ? (void *)range.address : NULL;
 }
 
 static void release(void *address, int device, const char *routine) {
@@ -27,10 +25,9 @@ static void release(void *address, int device, const char *routine) {
     free(address);
     return;
   }
-  EventRoutine call = {ROUTINE_FREE, routine, device, EVENT_HOST, (uintptr_t)address};
-  event_begin_routine(&call);
-  Error *error = target_blame(target, pool_free(target->device->pool, (uintptr_t)address));
-  event_end_routine(&call);
+  const ApiCall call = {API_OPENMP, routine};
+  Error *error = target_blame(
+      target, allocation_free(target->device, MEMORY_DEVICE, (uintptr_t)address, &call));
   policy_succeeded(error_advise(error, "free each block once, on the device that it came from"),
                    routine);
 }
@@ -66,7 +63,9 @@ static void *mapped_address(const void *host, int device, const char *routine) {
 }
 
 EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
-  return mapped_address(host, device, __func__);
+  void *address = mapped_address(host, device, __func__);
+  if (address && address != host) target_numbered(device)->device->has_shown_addresses = true;
+  return address;
 }
 
 EXPORT int omp_target_is_present(const void *host, int device) {
@@ -79,7 +78,7 @@ EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
   if (!target) return true;
   if (checker_forbids_kernels(host, MAX(size, 1))) return false;
   if (target->device->info.shares_host_memory) return true;
-  return target->device->backend->is_page_locked(target->device->handle, host, MAX(size, 1));
+  return device_has_page_locked(target->device, host, MAX(size, 1));
 }
 
 EXPORT int omp_target_associate_ptr(const void *host, const void *device_address, size_t size,
@@ -89,9 +88,13 @@ EXPORT int omp_target_associate_ptr(const void *host, const void *device_address
   if (!host || !device_address || !size || !policy_target_for_routine(device, __func__, &target) ||
       !target)
     return FAILED;
-  EventRoutine call = {
-      ROUTINE_ASSOCIATE, __func__, device, EVENT_HOST, (uintptr_t)device_address + offset,
-      (uintptr_t)host,   size};
+  EventRoutine call = {ROUTINE_ASSOCIATE,
+                       {API_OPENMP, __func__},
+                       device,
+                       EVENT_HOST,
+                       (uintptr_t)device_address + offset,
+                       (uintptr_t)host,
+                       size};
   event_begin_routine(&call);
   Error *error =
       map_bind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host, size, call.to, NULL);
@@ -103,7 +106,8 @@ EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
   EVENT_NOTE_CALLER();
   Target *target;
   if (!host || !policy_target_for_routine(device, __func__, &target) || !target) return FAILED;
-  EventRoutine call = {ROUTINE_DISASSOCIATE, __func__, device, EVENT_HOST, .from = (uintptr_t)host};
+  EventRoutine call = {
+      ROUTINE_DISASSOCIATE, {API_OPENMP, __func__}, device, EVENT_HOST, .from = (uintptr_t)host};
   event_begin_routine(&call);
   Error *error = map_unbind_storage(target->table, BINDING_ASSOCIATED, (uintptr_t)host);
   event_end_routine(&call);

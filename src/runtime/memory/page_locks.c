@@ -1,92 +1,78 @@
 #include "runtime/memory/page_locks.h"
 
-#include "base/range_tree.h"
+#include "runtime/memory/address_table.h"
 
+// The owner of a range. A driver locks memory for all of its devices at once, and refuses to do it
+// twice, so there is one locker for each back end that had not locked it already.
 typedef struct {
-  Device *first_device; // which pinned it, or NULL if somebody else had
-  size_t size, users;
-} Pin;
+  size_t users;
+  VECTOR(const Device *) lockers;
+} PageLock;
 
-// A driver pins memory for all of its devices at once, and refuses to do it twice.
-typedef struct Pins {
-  const Backend *backend;
-  RangeTree ranges;
-  struct Pins *next;
-} Pins;
+static Lock lock = LOCK(PAGE_LOCKS); // held while the driver is called; guards each PageLock
 
-static Lock lock = LOCK(PAGE_LOCKS); // held while the driver is called
-static Pins *all_pins;
+static void announce(RoutineKind kind, const MemoryRange *range, const ApiCall *call) {
+  EventRoutine routine = {kind, *call, EVENT_HOST, EVENT_HOST, range->address, .size = range->size};
+  event_begin_routine(&routine);
+  event_end_routine(&routine);
+}
 
-static Error *ranges_of(const Backend *backend, RangeTree **ranges) {
-  Pins *pins = all_pins;
-  while (pins && pins->backend != backend) pins = pins->next;
-  if (!pins) {
-    if (!(pins = malloc(sizeof *pins))) return error_out_of_host_memory();
-    *pins = (Pins){.backend = backend, .next = all_pins};
-    all_pins = pins;
+static Error *add_user(const Device *device, const MemoryRange *range) {
+  PageLock *page_lock = (PageLock *)range->owner;
+  if (!device_has_page_locked(device, (void *)range->address, range->size)) {
+    TRY(VECTOR_RESERVE(&page_lock->lockers, 1));
+    TRY(device->backend->page_lock(device->handle, (void *)range->address, range->size));
+    VECTOR_PUT(&page_lock->lockers, device);
   }
-  *ranges = &pins->ranges;
+  page_lock->users++;
   return NULL;
 }
 
-// The last pinned range that has a byte in [start, start + size).
-static RangeHit last_overlap(const RangeTree *ranges, uintptr_t start, size_t size) {
-  RangeHit hit = range_tree_at_or_before(ranges, start + size - 1);
-  return hit.found && hit.key + ((Pin *)hit.value)->size > start ? hit : (RangeHit){0};
+static Error *unlock(const MemoryRange *range) {
+  PageLock *page_lock = (PageLock *)range->owner;
+  Error *error = NULL;
+  address_table_remove(RANGE_PAGE_LOCKED, range->address);
+  FOR_EACH (locker, &page_lock->lockers)
+    error = error_first(error,
+                        (*locker)->backend->page_unlock((*locker)->handle, (void *)range->address));
+  VECTOR_FREE(&page_lock->lockers);
+  free(page_lock);
+  return error;
 }
 
-static Error *unpin(Pin *pin, void *host) {
-  Device *device = pin->first_device;
-  free(pin);
-  return device ? device->backend->page_unlock(device->handle, host) : NULL;
+static Error *add_range(Device *device, uintptr_t start, size_t size, const ApiCall *call) {
+  PageLock *page_lock = calloc(1, sizeof *page_lock);
+  if (!page_lock) return error_out_of_host_memory();
+  const MemoryRange range = {RANGE_PAGE_LOCKED, device,   MEMORY_HOST, start, size,
+                             call->api,         page_lock};
+  Error *error = add_user(device, &range);
+  if (!error) error = address_table_add(&range);
+  if (error) return error_first(error, unlock(&range));
+  announce(ROUTINE_PAGE_LOCK, &range, call);
+  return NULL;
 }
 
-static Error *pin_range(RangeTree *ranges, Device *device, void *host, size_t size) {
-  bool was_pinned = device->backend->is_page_locked(device->handle, host, size);
-  Pin *pin = malloc(sizeof *pin);
-  if (!pin) return error_out_of_host_memory();
-  *pin = (Pin){.size = size, .users = 1};
-  Error *error = was_pinned ? NULL : device->backend->page_lock(device->handle, host, size);
-  if (!error && !was_pinned) pin->first_device = device;
-  if (!error) error = range_tree_put(ranges, (uintptr_t)host, pin);
-  return error ? error_first(error, unpin(pin, host)) : NULL;
-}
-
-Error *page_locks_add(Device *device, void *host, size_t size) {
+Error *page_locks_add(Device *device, void *host, size_t size, const ApiCall *call) {
   uintptr_t start = (uintptr_t)host;
   if (!fits_in(start, size, UINTPTR_MAX))
     return error_new(ERROR_INVALID, "%zu bytes at %p run past the end of memory", size, host);
   HOLD(&lock);
-  RangeTree *ranges;
-  TRY(ranges_of(device->backend, &ranges));
-  RangeHit hit = last_overlap(ranges, start, size);
-  if (!hit.found) return pin_range(ranges, device, host, size);
-  Pin *pin = hit.value;
-  if (start < hit.key || !fits_in(start - hit.key, size, pin->size))
-    return error_advise(error_new(ERROR_INVALID,
-                                  "%zu bytes at %p lie partly in the %zu page-locked bytes at %p",
-                                  size, host, pin->size, (void *)hit.key),
-                        "lock the whole range first");
-  pin->users++;
-  return NULL;
+  MemoryRange range;
+  if (!address_table_overlap(RANGE_PAGE_LOCKED, start, size, &range))
+    return add_range(device, start, size, call);
+  if (range_holds(&range, start, size)) return add_user(device, &range);
+  return error_advise(error_new(ERROR_INVALID,
+                                "%zu bytes at %p lie partly in the %zu page-locked bytes at %p",
+                                size, host, range.size, (void *)range.address),
+                      "lock the whole range first");
 }
 
-Error *page_locks_remove(Device *device, void *host) {
+Error *page_locks_remove(void *host, const ApiCall *call) {
   HOLD(&lock);
-  RangeTree *ranges;
-  TRY(ranges_of(device->backend, &ranges));
-  RangeHit hit = last_overlap(ranges, (uintptr_t)host, 1);
-  if (!hit.found) return error_new(ERROR_INVALID, "%p is not in page-locked memory", host);
-  if (--((Pin *)hit.value)->users) return NULL;
-  range_tree_remove(ranges, hit.key);
-  return unpin(hit.value, (void *)hit.key);
-}
-
-bool page_locks_cover(uintptr_t host, size_t size) {
-  HOLD(&lock);
-  for (const Pins *pins = all_pins; pins; pins = pins->next) {
-    RangeHit hit = last_overlap(&pins->ranges, host, 1);
-    if (hit.found && fits_in(host - hit.key, size, ((Pin *)hit.value)->size)) return true;
-  }
-  return false;
+  MemoryRange range;
+  if (!address_table_overlap(RANGE_PAGE_LOCKED, (uintptr_t)host, 1, &range))
+    return error_new(ERROR_INVALID, "%p is not in page-locked memory", host);
+  if (--((PageLock *)range.owner)->users) return NULL;
+  announce(ROUTINE_PAGE_UNLOCK, &range, call);
+  return unlock(&range);
 }

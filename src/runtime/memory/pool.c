@@ -2,6 +2,7 @@
 
 #include "base/range_tree.h"
 #include "base/text.h"
+#include "platform/lock.h"
 
 #include <inttypes.h>
 #include <sys/queue.h>
@@ -35,6 +36,7 @@ typedef struct Slab {
 struct Pool {
   const Backend *backend;
   BackendDevice *device;
+  struct Device *owner;
   size_t idle_limit;
   const PoolSubstitute *substitute;
 
@@ -59,11 +61,15 @@ static SizeClass class_of(const Pool *pool, size_t size) {
 static size_t slab_size(const Slab *slab) { return slab->class.cell_size * slab->class.cells; }
 static uint64_t all_cells(const Slab *slab) { return UINT64_MAX >> (64 - slab->class.cells); }
 
-Error *pool_create(const Backend *backend, BackendDevice *device, size_t idle_limit, Pool **made) {
+Error *pool_create(const Backend *backend, BackendDevice *device, struct Device *owner,
+                   size_t idle_limit, Pool **made) {
   Pool *pool = malloc(sizeof *pool);
   if (!pool) return error_out_of_host_memory();
-  *pool =
-      (Pool){.backend = backend, .device = device, .idle_limit = idle_limit, .lock = LOCK(POOL)};
+  *pool = (Pool){.backend = backend,
+                 .device = device,
+                 .owner = owner,
+                 .idle_limit = idle_limit,
+                 .lock = LOCK(POOL)};
   TAILQ_INIT(&pool->idle);
   *made = pool;
   return NULL;
@@ -97,6 +103,7 @@ static Slab *evict(Pool *pool, size_t limit) {
 }
 
 static Error *release_slab(Pool *pool, Slab *slab) {
+  address_table_remove(RANGE_POOLED, slab->address);
   Error *error = pool->backend->release(pool->device, MEMORY_DEVICE, slab->address);
   free(slab);
   return error;
@@ -122,6 +129,8 @@ static Error *allocate_slab(Pool *pool, Slab *slab, size_t size) {
 
 // With its first cell in use.
 static Error *adopt(Pool *pool, Slab *slab) {
+  TRY(address_table_add(
+      &(MemoryRange){RANGE_POOLED, pool->owner, MEMORY_DEVICE, slab->address, slab_size(slab)}));
   HOLD(&pool->lock);
   TRY(range_tree_put(&pool->slabs, slab->address, slab));
   slab->free_cells = all_cells(slab) - 1;

@@ -2,14 +2,14 @@
 // or free. Thread-safe. The bookkeeping is all on the host, and no driver is called under the lock.
 #pragma once
 
-#include "backend/backend.h"
-#include "platform/lock.h"
+#include "runtime/memory/address_table.h"
 
 typedef struct Pool Pool;
 
-// At most `idle_limit` bytes are kept in driver allocations of which nothing is in use.
-MUST_USE Error *pool_create(const Backend *backend, BackendDevice *device, size_t idle_limit,
-                            Pool **pool);
+// At most `idle_limit` bytes are kept in driver allocations of which nothing is in use. The address
+// table has those allocations, as `owner`'s.
+MUST_USE Error *pool_create(const Backend *backend, BackendDevice *device, struct Device *owner,
+                            size_t idle_limit, Pool **pool);
 
 // The address is aligned to `size` rounded up to a power of two, or to BACKEND_ALIGNMENT if that is
 // less. If the device is full, the pool gives back what lies idle and tries once more.

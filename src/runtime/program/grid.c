@@ -2,17 +2,25 @@
 
 #include <inttypes.h>
 
-size_t grid_packed_size(const Program *program, const char *name, const Kernel *kernel) {
-  return program->device->backend->packed_size(program->image, name, kernel->handle);
+void grid_prepare_kernel(const Program *program, Kernel *kernel) {
+  kernel->packed_size =
+      program->device->backend->packed_size(program->image, kernel->name, kernel->handle);
 }
 
-static Error *check_shared_size(const Device *device, const Kernel *kernel, size_t size) {
-  size_t room =
-      device->info.max_shared_size - MIN(kernel->info.shared_size, device->info.max_shared_size);
-  if (size <= room) return NULL;
+static Error *check_shared_size(const Kernel *kernel, size_t size) {
+  if (size <= grid_shared_room(kernel)) return NULL;
   return error_advise(
       error_new(ERROR_INVALID, "%zu bytes of dynamic shared memory are more than there are", size),
-      "ask for at most %zu", room);
+      "ask for at most %zu", grid_shared_room(kernel));
+}
+
+// The caller's struct may end in padding, which a driver would take for one argument too many.
+static Error *fit_packed(const Kernel *kernel, Launch *launch) {
+  if (launch->packed_size < kernel->packed_size)
+    return error_new(ERROR_INVALID, "its parameters take %zu bytes, and it gets %zu",
+                     kernel->packed_size, launch->packed_size);
+  launch->packed_size = kernel->packed_size;
+  return NULL;
 }
 
 static Error *check_axis(const char *what, int axis, uint32_t count, uint32_t most) {
@@ -22,10 +30,8 @@ static Error *check_axis(const char *what, int axis, uint32_t count, uint32_t mo
       "use 1 to %u", most);
 }
 
-Error *grid_fit(const Device *device, const Kernel *kernel, size_t shared_size, Launch *launch) {
-  TRY(check_shared_size(device, kernel, shared_size));
-  launch->shared_size = (uint32_t)shared_size;
-  const DeviceInfo *info = &device->info;
+Error *grid_check_shape(const Kernel *kernel, const Launch *launch) {
+  const DeviceInfo *info = &kernel->device->info;
   uint64_t team_size = 1;
   for (int axis = 0; axis < 3; axis++) {
     TRY(check_axis("blocks", axis, launch->teams[axis], info->max_teams[axis]));
@@ -39,14 +45,35 @@ Error *grid_fit(const Device *device, const Kernel *kernel, size_t shared_size, 
                       "use at most %u", kernel->info.max_team_size);
 }
 
-Error *grid_fullest_team_size(const Device *device, const Kernel *kernel, size_t shared_size,
-                              unsigned *team_size) {
-  TRY(check_shared_size(device, kernel, shared_size));
-  unsigned warp = device->info.warp_size, most_threads = 0;
+Error *grid_fit(const Kernel *kernel, size_t shared_size, Launch *launch) {
+  if (!launch->arguments) TRY(fit_packed(kernel, launch));
+  TRY(check_shared_size(kernel, shared_size));
+  launch->shared_size = (uint32_t)shared_size;
+  return grid_check_shape(kernel, launch);
+}
+
+// The shape and the answer share one word, so that threads need no lock.
+Error *grid_resident_teams(Kernel *kernel, unsigned team_size, size_t shared_size,
+                           unsigned *teams) {
+  enum { FIELD_BITS = 16 };
+  const Device *device = kernel->device;
+  uint64_t shape = (uint64_t)shared_size << FIELD_BITS | team_size;
+  uint64_t known = atomic_load_explicit(&kernel->occupancy, memory_order_relaxed);
+  *teams = (uint16_t)known;
+  if (known >> FIELD_BITS == shape) return NULL;
+  TRY(device->backend->resident_teams(device->handle, kernel->handle, team_size, shared_size,
+                                      teams));
+  atomic_store_explicit(&kernel->occupancy, shape << FIELD_BITS | *teams, memory_order_relaxed);
+  return NULL;
+}
+
+Error *grid_fullest_team_size(Kernel *kernel, size_t shared_size, unsigned *team_size) {
+  TRY(check_shared_size(kernel, shared_size));
+  unsigned warp = kernel->device->info.warp_size, most_threads = 0;
   *team_size = kernel->info.max_team_size;
   for (unsigned size = *team_size; size; size = (size - 1) / warp * warp) {
     unsigned teams;
-    TRY(device->backend->resident_teams(device->handle, kernel->handle, size, shared_size, &teams));
+    TRY(grid_resident_teams(kernel, size, shared_size, &teams));
     if (teams * size <= most_threads) continue;
     most_threads = teams * size;
     *team_size = size;

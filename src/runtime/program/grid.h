@@ -1,21 +1,29 @@
-// Kernels that the program launches in a shape of its own, with packed arguments.
+// The shapes that a kernel can be launched in, on a device that runs grids. Thread-safe.
 #pragma once
 
 #include "runtime/program/program.h"
 
-// For a device that runs grids, as are all of these.
 static inline uint32_t grid_most_threads(const DeviceInfo *info, int axis) {
   return info->max_threads[axis] ? info->max_threads[axis] : info->max_team_size;
 }
 
-// What Launch.packed_size has to be. It reads the image, so the caller keeps the answer.
-size_t grid_packed_size(const Program *program, const char *name, const Kernel *kernel);
+// The dynamic shared memory that a team can have.
+static inline size_t grid_shared_room(const Kernel *kernel) {
+  size_t most = kernel->device->info.max_shared_size;
+  return most - MIN(kernel->info.shared_size, most);
+}
 
-// Gives the launch its `shared_size`. Fails with ERROR_INVALID for a size or a shape that the
-// kernel cannot have on that device.
-MUST_USE Error *grid_fit(const Device *device, const Kernel *kernel, size_t shared_size,
-                         Launch *launch);
+// Before the kernel is launched with packed arguments. It reads the image, so it is done once.
+void grid_prepare_kernel(const Program *program, Kernel *kernel);
 
+// The one check of a launch whose shape the program chose. Fails with ERROR_INVALID.
+MUST_USE Error *grid_check_shape(const Kernel *kernel, const Launch *launch);
+// The same, but it also gives the launch its `shared_size`, and cuts packed arguments to the
+// kernel's.
+MUST_USE Error *grid_fit(const Kernel *kernel, size_t shared_size, Launch *launch);
+
+// How many teams of that shape one compute unit holds at once.
+MUST_USE Error *grid_resident_teams(Kernel *kernel, unsigned team_size, size_t shared_size,
+                                    unsigned *teams);
 // The largest team size of those that keep the most threads resident.
-MUST_USE Error *grid_fullest_team_size(const Device *device, const Kernel *kernel,
-                                       size_t shared_size, unsigned *team_size);
+MUST_USE Error *grid_fullest_team_size(Kernel *kernel, size_t shared_size, unsigned *team_size);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/program/jit.h"
+#include "runtime/program/kernel.h"
 
 typedef struct {
   Device *device;
@@ -12,26 +13,9 @@ typedef struct {
   BackendKernel *copy_kernel; // NULL unless it has one that is of use: see wire/copy_kernel.h
 } Program;
 
-typedef struct {
-  BackendKernel *handle;
-  KernelInfo info;
-  bool has_mailbox;
-  BackendKernel *copy_kernel; // its program's
-} Kernel;
-
-// Picks the one of `images` that suits `device` best, or says why none does. The device may be
-// closed. At least one of the images is claimed by its back end.
-MUST_USE Error *program_choose_image(const Device *device, const Image *images, size_t count,
-                                     const Image **best);
-
-// The device is open. Bitcode is compiled first. A GPU image's constructors do not run yet: see
-// runtime/program/constructors.h.
-MUST_USE Error *program_load(Device *device, const Image *image, Program *program);
-// No kernel of it may be running.
-MUST_USE Error *program_unload(Program *program);
-
+// The kernel borrows `name`.
 MUST_USE Error *program_find_kernel(const Program *program, const char *name, Kernel *kernel);
-// `size` may be NULL.
+// `size` may be NULL. From then on the address table has the global.
 MUST_USE Error *program_find_global(const Program *program, const char *name, uintptr_t *address,
                                     size_t *size);
 // These copy at most the global's size, and have finished when they return.
@@ -41,3 +25,7 @@ MUST_USE Error *program_read_global(const Program *program, const char *name, vo
                                     size_t size);
 // Runs a kernel that has no parameters on one thread, and waits for it.
 MUST_USE Error *program_run_alone(const Program *program, const char *name);
+
+// Only where images import from the process: see library_rebind.
+MUST_USE Error *program_rebind_imports(const Program *program, ImportFinder *find,
+                                       const void *context);

@@ -21,7 +21,7 @@ static Error *check_version(const Image *image) {
 static Error *create_heap(Device *device, size_t pages_size, size_t bits_size) {
   uintptr_t heap;
   TRY(pool_allocate(device->pool, pages_size + bits_size, &heap));
-  Error *error = transfer_fill((Place){device, heap + pages_size}, 0, bits_size);
+  Error *error = transfer_fill((Place){device, heap + pages_size}, 0, bits_size, NULL);
   if (error) return error_first(error, pool_free(device->pool, heap));
   device->heap = heap;
   return NULL;

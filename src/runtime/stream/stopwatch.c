@@ -5,15 +5,18 @@
 // The two clocks drift apart, and CUDA tells a difference in only 24 bits.
 enum { ANCHOR_LIFETIME_NANOSECONDS = 250000000 };
 
-Error *stopwatch_reset(Stopwatch *stopwatch) {
+Error *stopwatch_start_round(Stopwatch *stopwatch) {
   const Device *device = stopwatch->device;
   Stamp *anchor = &stopwatch->anchor;
   stopwatch->used = 0;
   if (!device->backend->create_timed_event) return NULL;
   if (anchor->time && clock_now() - anchor->time < ANCHOR_LIFETIME_NANOSECONDS) return NULL;
-  if (!anchor->event) TRY(device->backend->create_timed_event(device->handle, &anchor->event));
-  TRY(stream_record(stopwatch->stream, anchor->event));
-  TRY(stream_drain(stopwatch->stream));
+  const Backend *backend = device->backend;
+  if (!stopwatch->anchor_stream)
+    TRY(backend->create_stream(device->handle, &stopwatch->anchor_stream));
+  if (!anchor->event) TRY(backend->create_timed_event(device->handle, &anchor->event));
+  TRY(backend->record(device->handle, stopwatch->anchor_stream, anchor->event));
+  TRY(backend->wait(device->handle, stopwatch->anchor_stream));
   anchor->time = clock_now();
   return NULL;
 }
@@ -37,14 +40,16 @@ Error *stopwatch_stamp_on_host(Stopwatch *stopwatch, size_t *index) {
 }
 
 Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index) {
-  if (!stopwatch->device->backend->create_timed_event) {
-    TRY(stream_drain(stopwatch->stream));
+  const Device *device = stopwatch->device;
+  if (!device->backend->create_timed_event) {
+    TRY(device->backend->wait(device->handle, stopwatch->stream));
     return stopwatch_stamp_on_host(stopwatch, index);
   }
   if (stopwatch->used == stopwatch->stamps.count) TRY(add_stamp(stopwatch));
   *index = stopwatch->used++;
   stopwatch->stamps.items[*index].is_on_device = true;
-  return stream_record(stopwatch->stream, stopwatch->stamps.items[*index].event);
+  return device->backend->record(device->handle, stopwatch->stream,
+                                 stopwatch->stamps.items[*index].event);
 }
 
 // The end of a lone kernel that the host waited for is as good as the anchor, and saves a question.

@@ -2,7 +2,7 @@
 // scale. Where a back end has none, a stamp waits for the stream and reads the host's clock.
 #pragma once
 
-#include "runtime/stream/stream.h"
+#include "runtime/device.h"
 
 typedef struct {
   BackendEvent *event;
@@ -13,19 +13,19 @@ typedef struct {
 // All zero but for the first two fields at first. One thread uses it at a time.
 typedef struct {
   const Device *device;
-  Stream *stream;
-  Stamp anchor;         // a moment that is known on both clocks
-  VECTOR(Stamp) stamps; // kept, with their events, for the next round
+  BackendStream *stream;
+  Stamp anchor;                 // a moment that is known on both clocks
+  BackendStream *anchor_stream; // an idle one, so that setting the anchor waits for no work
+  VECTOR(Stamp) stamps;         // kept, with their events, for the next round
   size_t used;
 } Stopwatch;
 
-// Starts a round. The stream has been drained.
-MUST_USE Error *stopwatch_reset(Stopwatch *stopwatch);
+MUST_USE Error *stopwatch_start_round(Stopwatch *stopwatch);
 // Stamps the moment at which the work queued so far will have finished.
 MUST_USE Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index);
 // Stamps the present moment, or that of the stamp before if it is later. It costs the device
 // nothing.
 MUST_USE Error *stopwatch_stamp_on_host(Stopwatch *stopwatch, size_t *index);
-// Fills in the times of the round's stamps. The stream has been drained, and the last stamp is the
-// host's. `was_waiting` says that the host took it as soon as the work had finished.
+// Fills in the times of the round's stamps. The stream is idle, and the last stamp is the host's.
+// `was_waiting` says that the host took it as soon as the work had finished.
 MUST_USE Error *stopwatch_read(Stopwatch *stopwatch, bool was_waiting);

@@ -1,5 +1,5 @@
 // Copies that have finished when they return, between the host and open devices in any pairing.
-// A NULL device is the host.
+// A NULL device is the host. Observers hear of those that have a `call`.
 #pragma once
 
 #include "runtime/device.h"
@@ -9,10 +9,21 @@ typedef struct {
   uintptr_t address;
 } Place;
 
-MUST_USE Error *transfer(Place to, Place from, size_t size);
-MUST_USE Error *transfer_fill(Place to, uint8_t byte, size_t size);
-
 static inline Place place_on_host(const void *address) { return (Place){NULL, (uintptr_t)address}; }
+
+// `count` rows of `size` bytes; a plain copy is one row, and needs no pitches.
+typedef struct {
+  Place to, from;
+  size_t size, count, to_pitch, from_pitch;
+} Transfer;
+
+MUST_USE Error *transfer_rows(const Transfer *rows, const ApiCall *call);
+MUST_USE Error *transfer_fill(Place to, uint8_t byte, size_t size, const ApiCall *call);
+
+// For the runtime's own copies.
+MUST_USE static inline Error *transfer(Place to, Place from, size_t size) {
+  return transfer_rows(&(Transfer){to, from, size, .count = 1}, NULL);
+}
 
 // One side of a rectangular copy, in a row-major array. Sizes are in elements.
 typedef struct {
@@ -22,4 +33,10 @@ typedef struct {
 
 // `rank` is at least 1, and the rectangle lies inside both arrays.
 MUST_USE Error *transfer_rect(RectSide to, RectSide from, size_t element_size, size_t rank,
-                              const size_t *volume);
+                              const size_t *volume, const ApiCall *call);
+
+// The same rows as a stream takes them, when the side that `direction` starts or ends at is the
+// host.
+Rows transfer_as_rows(const Transfer *rows, Direction direction);
+// What observers hear of it. A fill has no `from`.
+EventRoutine transfer_describe(RoutineKind kind, const Transfer *rows, const ApiCall *call);

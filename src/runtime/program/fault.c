@@ -1,25 +1,25 @@
-#include "openmp/fault.h"
+#include "runtime/program/fault.h"
 
 #include "symbols/source.h"
 
 #include <string.h>
 
-Error *fault_provide_record(Target *target, uint64_t *address) {
-  const Device *device = target->device;
-  if (!target->fault) {
+Error *fault_provide_record(Device *device, uint64_t *address) {
+  HOLD(&device->lock);
+  if (!device->fault) {
     uintptr_t record;
     TRY(device->backend->allocate(device->handle, MEMORY_HOST, sizeof(FaultRecord), &record));
-    target->fault = memset((void *)record, 0, sizeof(FaultRecord));
+    device->fault = memset((void *)record, 0, sizeof(FaultRecord));
   }
-  *address = (uintptr_t)target->fault;
+  *address = (uintptr_t)device->fault;
   return NULL;
 }
 
 // A kernel that has gone astray may have written anything.
 #define TERMINATE(text) ((text)[sizeof(text) - 1] = '\0')
 
-Error *fault_explain(const Target *target, Error *error) {
-  const FaultRecord *written = target->fault;
+Error *fault_explain(const Device *device, Error *error) {
+  const FaultRecord *written = device->fault;
   if (!error || error_kind(error) != ERROR_DEVICE || !written || !written->is_written) return error;
   FaultRecord fault = *written;
   TERMINATE(fault.cause);

@@ -1,0 +1,15 @@
+// A kernel of a loaded program. It lasts as long as that does.
+#pragma once
+
+#include "runtime/device.h"
+
+typedef struct {
+  Device *device;
+  const char *name;
+  BackendKernel *handle;
+  KernelInfo info;
+  bool has_mailbox;
+  BackendKernel *copy_kernel;  // its program's
+  size_t packed_size;          // see grid_prepare_kernel
+  _Atomic(uint64_t) occupancy; // the last answer from the driver; runtime/program/grid.c's own
+} Kernel;

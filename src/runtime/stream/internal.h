@@ -1,0 +1,27 @@
+// A stream's insides, which stream.c and staging.c share.
+#pragma once
+
+#include "runtime/stream/timeline.h"
+
+struct Stream {
+  Device *device;
+  BackendStream *handle;
+  Stream *next_idle;
+  bool is_busy;    // the stream may have unfinished work
+  bool has_failed; // since the last report
+  bool has_mail;   // that work may call the host
+
+  Timeline timeline;
+
+  bool has_mark;
+  BackendEvent *mark;
+
+  char *staging;
+  size_t staging_size, staging_used;
+  VECTOR(Rows) arrivals; // staged downloads, with `device` in the staging buffer
+};
+
+// Calls a stream operation of the stream's back end.
+#define ON_STREAM(stream, operation, ...)                                                          \
+  ((stream)->is_busy = !(stream)->device->info.is_synchronous,                                     \
+   (stream)->device->backend->operation((stream)->device->handle, (stream)->handle, __VA_ARGS__))

@@ -1,0 +1,44 @@
+// A stream that the program holds, and that any thread may give commands: a stream of CUDA, or a
+// queue of the Offload API. Work normally goes straight to the device, on the caller's thread. What
+// the host has to wait for, such as a host function, goes into a backlog instead, and so does all
+// that follows until a thread of the queue's own has worked the backlog off. So no back end needs
+// callbacks, and a call never blocks on one.
+//
+// A queue is never freed. One that has been destroyed is used again once its work has finished.
+#pragma once
+
+#include "runtime/stream/command.h"
+#include "runtime/stream/queue_event.h"
+
+// The device is open. `owner` is whatever the caller likes.
+MUST_USE Error *queue_create(Device *device, Api api, void *owner, Queue **queue);
+// Its work goes on. Does nothing to a queue that has been destroyed.
+void queue_destroy(Queue *queue);
+// False once it has been destroyed, until it is given out again.
+bool queue_is_live(const Queue *queue);
+Device *queue_device(const Queue *queue);
+void *queue_owner(const Queue *queue);
+
+// Fails for what goes wrong at once. What goes wrong later is kept for queue_wait. A launch has
+// packed arguments.
+MUST_USE Error *queue_submit(Queue *queue, const Command *command);
+// A new event, with one reference, that is reached when the work submitted so far has finished.
+MUST_USE Error *queue_record(Queue *queue, bool is_timed, QueueEvent **event);
+// Later work waits for the event, which may be of any device.
+MUST_USE Error *queue_order_after(Queue *queue, QueueEvent *event);
+
+// Waits for all its work. Returns the first failure since the last call, with the kernel's name.
+MUST_USE Error *queue_wait(Queue *queue);
+// The same, but a failure stays with the queue.
+void queue_settle(Queue *queue);
+// Whether those would return at once. It never waits.
+bool queue_is_finished(Queue *queue);
+
+// Settles each queue that may have a kernel in it: of `device`, or of all if that is NULL.
+void queues_settle_launches(const Device *device);
+// For the end of the process: tells the observers of the work that they have yet to hear of.
+void queues_report(void);
+// Waits for all of one API's queues, and destroys them.
+void queues_destroy_all(Api api);
+// Call it before the program has threads: a fork that has begun skips later handlers.
+void queues_watch_forks(void);

@@ -1,0 +1,27 @@
+// Copies and fills on a stream, whose page-locked buffer packs small pieces into few copies. Host
+// memory that a copy names must stay as it is, and holds what was downloaded, only once the stream
+// has been drained.
+#pragma once
+
+#include "runtime/stream/stream.h"
+
+// The arrays are needed only during the call.
+typedef struct {
+  const Piece *pieces; // they do not overlap
+  size_t count;
+  const Event *notes; // each covers some pieces; all are then in the order of device addresses
+  size_t note_count;
+  // Of a download, the kernel that has just been launched to write it, or NULL. A few bytes then
+  // arrive sooner, unless other kernels fill the device.
+  const Kernel *behind;
+} Copies;
+
+MUST_USE Error *stream_copy(Stream *stream, Direction direction, Copies copies);
+MUST_USE Error *stream_copy_rows(Stream *stream, Direction direction, const Rows *rows);
+// Reads and writes host memory in the stream's order, and needs no drain to deliver it: an event
+// will do. It is slower for small pieces that are not page-locked.
+MUST_USE Error *stream_copy_unstaged(Stream *stream, Direction direction, const Rows *rows);
+// `from` is on the stream's device, or on another of the same back end.
+MUST_USE Error *stream_copy_on_device(Stream *stream, uintptr_t to, uintptr_t from, size_t size);
+// `size` is a multiple of the pattern's. The pattern is needed only during the call.
+MUST_USE Error *stream_fill(Stream *stream, uintptr_t address, Bytes pattern, size_t size);
