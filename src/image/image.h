@@ -44,3 +44,10 @@ Bytes image_read_symbol(const Image *image, const char *name);
 const char *image_host_arch(void);
 // What clang calls that host.
 const char *image_host_triple(void);
+
+// What a kernel needs, as far as the image tells.
+typedef struct {
+  const char *name;   // the image's
+  unsigned registers; // of each thread; 0 if that is not known
+  uint64_t shared_size, stack_size;
+} KernelNeeds;

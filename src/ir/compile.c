@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "image/elf.h"
 #include "ir/codegen.h"
+#include "passes/lower/kernel.h"
 #include "passes/pipeline.h"
 
 #include <dlfcn.h>
@@ -75,7 +76,7 @@ static void mend_amd_kernels(LLVMModuleRef module) {
 
 // `level` is NULL for no optimization. clang 19 embeds its bitcode before the link has lowered it.
 static void optimize(LLVMModuleRef module, const char *level, LLVMTargetMachineRef machine) {
-  bool is_unlowered = pipeline_awaits_lowering(module);
+  bool is_unlowered = lowering_is_pending(module);
   pipeline_turn_openmp_opt_off();
   if (is_unlowered) pipeline_run(STAGE_LOWER, module);
   if (level) ir_run_passes(module, string_format("default<O%s>", level), machine);

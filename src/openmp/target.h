@@ -44,10 +44,6 @@ int target_count_so_far(void);
 // Why the count is 0.
 MUST_USE Error *target_explain_absence(void);
 
-// Opens the device if need be, and brings its images up to date. Fails with ERROR_UNAVAILABLE only
-// if the device has never been usable.
-MUST_USE Error *target_prepare(Target *target);
-
 // "device 0 (NVIDIA H100)"
 Text target_name(const Target *target);
 // Puts that before the cause. Passes NULL through.

@@ -1,6 +1,6 @@
 #include "passes/pipeline.h"
 
-#include "passes/lower/kernel.h"
+#include "passes/ir.h"
 
 #include <string.h>
 
@@ -32,10 +32,6 @@ static void run(const Pass *pass, LLVMModuleRef module) {
 }
 
 void pipeline_turn_openmp_opt_off(void) { ir_set_option("openmp-opt-disable", "true"); }
-
-bool pipeline_awaits_lowering(LLVMModuleRef module) {
-  return LLVMGetNamedFunction(module, GET_CONTEXT);
-}
 
 void pipeline_run(Stage stage, LLVMModuleRef module) {
   unsigned side = side_of(module);

@@ -16,8 +16,6 @@ void pipeline_run(Stage stage, LLVMModuleRef module);
 // For the rest of the process. It drops stores, shares what is private and guesses address spaces
 // wrongly. Running a stage on a device's code does this too.
 void pipeline_turn_openmp_opt_off(void);
-// Whether the module has Ferry's device runtime, and has not been through STAGE_LOWER.
-bool pipeline_awaits_lowering(LLVMModuleRef module);
 
 // For tests, which run one pass by its name in pipeline.def.
 bool pipeline_has_pass(const char *name);

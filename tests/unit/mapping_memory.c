@@ -1,5 +1,6 @@
 // A live mapping costs at most 128 bytes of host memory, in whatever order the mappings are made.
 #include "openmp/map/plan.h"
+#include "openmp/map/table.h"
 #include "unit.h"
 
 #include <malloc.h>

@@ -1,6 +1,5 @@
 #include "backend/hsa/gpu.h"
 
-#include "backend/hsa/fault.h"
 #include "base/text.h"
 #include "image/amd_target.h"
 
@@ -174,7 +173,6 @@ Error *gpu_read_clocks(int index, unsigned *core_megahertz, unsigned *memory_meg
 
 Error *gpu_open(int index, const DeviceLimits *limits, BackendDevice **device) {
   Gpu *gpu = &gpus[index];
-  TRY(fault_check(gpu));
   if (limits->stack_size > LARGEST_STACK_SIZE)
     return error_advise(error_new(ERROR_INVALID, "cannot have a stack of %s",
                                   text_of_bytes(limits->stack_size).chars),
@@ -182,7 +180,6 @@ Error *gpu_open(int index, const DeviceLimits *limits, BackendDevice **device) {
   gpu->stack_size = limits->stack_size ? (uint32_t)limits->stack_size : USUAL_STACK_SIZE;
   gpu->lock = (Lock)LOCK(HSA_GPU);
   for (int i = 0; i < QUEUES_PER_GPU; i++) gpu->queues[i].lock = (Lock)LOCK(HSA_QUEUE);
-  fault_watch_memory();
   *device = (BackendDevice *)gpu;
   return NULL;
 }

@@ -3,10 +3,18 @@
 #include "backend/hsa/copy.h"
 #include "backend/hsa/dispatch.h"
 #include "backend/hsa/event.h"
+#include "backend/hsa/fault.h"
 #include "backend/hsa/memory.h"
 #include "backend/hsa/stream.h"
 
 static bool claims(const Image *image) { return image->kind == IMAGE_AMD; }
+
+static Error *open_gpu(int index, const DeviceLimits *limits, BackendDevice **device) {
+  TRY(gpu_open(index, limits, device));
+  TRY(fault_check((Gpu *)*device));
+  fault_watch_memory();
+  return NULL;
+}
 
 const Backend hsa_backend = {
     .name = "hsa",
@@ -18,7 +26,7 @@ const Backend hsa_backend = {
     .describe = gpu_describe,
     .read_clocks = gpu_read_clocks,
     .accept = code_accept,
-    .open = gpu_open,
+    .open = open_gpu,
     .load = code_load,
     .unload = code_unload,
     .find_global = code_find_global,

@@ -20,10 +20,6 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-static bool is_tracked[MOST_TARGETS]; // set before the device's first construct
-
-bool follow_tracks(int device) { return device == EVENT_HOST || is_tracked[device]; }
-
 static Spot spot_of(const Event *event) {
   return (Spot){ledger_intern(event->site), event->scope->caller};
 }
@@ -64,7 +60,7 @@ static void open_device(int number) {
   check_unlock();
   pool_substitute(target->device->pool, &guarded);
   map_table_keep_entries_apart(target->table);
-  is_tracked[number] = true;
+  state_track(number);
 }
 
 static void add_variable(int device, const Mapping *bound) {
@@ -84,11 +80,11 @@ static void add_variable(int device, const Mapping *bound) {
 
 static void load_image(int device) {
   if (!objects_end_loading()) {
-    if (is_tracked[device]) report_sighting(SAW_PLAIN_CODE);
+    if (state_is_tracked(device)) report_sighting(SAW_PLAIN_CODE);
     return;
   }
   CountedMappings all = {0};
-  if (is_tracked[device]) check_require(map_list(target_numbered(device)->table, &all));
+  if (state_is_tracked(device)) check_require(map_list(target_numbered(device)->table, &all));
   FOR_EACH (each, &all) {
     const Mapping *mapping = &each->mapping;
     if (mapping->name && objects_kind_at((void *)mapping->device) == CODE_DEVICE)
@@ -107,14 +103,14 @@ static bool can_be_read(Extent extent) {
 
 static void begin_mapping(const Event *event) {
   const Extent on_host = extent_of(event->data.host, event->data.size);
-  bool has_shadow = is_tracked[event->device] && can_be_read(on_host);
+  bool has_shadow = state_is_tracked(event->device) && can_be_read(on_host);
   const Frame frame =
       event->scope->kind == CONSTRUCT_TARGET ? (Frame){0} : stack_frame_holding(on_host.begin);
   HOLD_RECORDS();
   const Storage *mapping = ledger_add_mapping(&(Storage){
       origin_of(event, event->data.variable), on_host.begin, event->data.device, on_host.begin,
       event->data.size, event->scope->id, .frame = frame, .is_tracked = has_shadow});
-  if (!is_tracked[event->device]) return;
+  if (!state_is_tracked(event->device)) return;
   shadow_fill(states, slots_block_near(mapping->device), STATE_GAP);
   coherence_poison(storage_on_device(mapping));
   if (has_shadow) coherence_begin(mapping);
@@ -214,7 +210,7 @@ static void copy(const Event *event) {
   const Origin origin = origin_of(event, event->data.variable);
   check_unlock();
   if (event->data.to_device && !event->data.is_strided) repeats_note_upload(&origin, on_host);
-  if (!is_tracked[event->device]) return;
+  if (!state_is_tracked(event->device)) return;
   if (!event->data.is_strided && !regions_is_running_one() &&
       (shadow_union(states, on_host) & (STATE_FETCHED | STATE_SENT)))
     access_check_race(
@@ -228,12 +224,12 @@ static void copy(const Event *event) {
 // The CPU device's kernels run between the two events.
 static void start_kernel(const Event *event) {
   objects_enter_device();
-  if (is_tracked[event->device]) stack_mark_as_host(event->launch.frame);
+  if (state_is_tracked(event->device)) stack_mark_as_host(event->launch.frame);
 }
 
 static void end_kernel(const Event *event) {
   objects_leave_device();
-  if (!is_tracked[event->device]) return;
+  if (!state_is_tracked(event->device)) return;
   stack_unmark();
   HOLD_RECORDS();
   const Spot kernel = spot_of(event);

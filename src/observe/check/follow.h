@@ -4,5 +4,3 @@
 #include "event/event.h"
 
 void follow_events(void);
-// Whether the states of that device's memory are kept, as the host's are.
-bool follow_tracks(int device);

@@ -3,7 +3,6 @@
 #include "observe/check/access.h"
 #include "observe/check/coherence.h"
 #include "observe/check/copies.h"
-#include "observe/check/follow.h"
 #include "observe/check/lifetimes.h"
 #include "observe/check/objects.h"
 #include "observe/check/repeats.h"
@@ -40,8 +39,8 @@ static void move(const EventRoutine *routine) {
     origin.construct = CONSTRUCT_UPDATE;
     repeats_note_upload(&origin, extent_of(routine->from, routine->size));
   }
-  if (!objects_are_instrumented() || !follow_tracks(routine->to_device) ||
-      !follow_tracks(routine->from_device) || (!is_fill && follow_as_update(routine)))
+  if (!objects_are_instrumented() || !state_is_tracked(routine->to_device) ||
+      !state_is_tracked(routine->from_device) || (!is_fill && follow_as_update(routine)))
     return;
   const Access read = {routine->from, routine->size, NULL, false,
                        routine->from_device != EVENT_HOST};
@@ -62,7 +61,7 @@ void routines_begin(const EventRoutine *routine) {
 static void allocate(const EventRoutine *routine) {
   ledger_add_block(&(Storage){origin_of(routine, STORAGE_ALLOCATION), .device = routine->to,
                               .size = routine->size});
-  if (follow_tracks(routine->to_device)) coherence_poison(extent_of(routine->to, routine->size));
+  if (state_is_tracked(routine->to_device)) coherence_poison(extent_of(routine->to, routine->size));
 }
 
 // The routine refuses what is mapped already. The two copies need not agree at first, and the
@@ -71,7 +70,7 @@ static void associate(const EventRoutine *routine) {
   if (ledger_mapping_on_host(routine->to_device, extent_of(routine->from, routine->size)) ||
       ledger_mapping_on_device(extent_of(routine->to, routine->size)))
     return;
-  bool is_tracked = follow_tracks(routine->to_device) &&
+  bool is_tracked = state_is_tracked(routine->to_device) &&
                     shadow_union(states, extent_of(routine->from, routine->size)) & STATE_HOST &&
                     !(shadow_union(states, extent_of(routine->to, routine->size)) & STATE_HOST) &&
                     shadow_at(states, routine->from + routine->size - 1) & STATE_HOST &&

@@ -1,6 +1,7 @@
 #include "observe/check/state.h"
 
 #include "base/log.h"
+#include "openmp/target.h"
 #include "platform/lock.h"
 
 #include <stdatomic.h>
@@ -8,6 +9,11 @@
 #include <string.h>
 
 Shadow states, old_values;
+
+static bool is_tracked[MOST_TARGETS];
+
+bool state_is_tracked(int device) { return device == EVENT_HOST || is_tracked[device]; }
+void state_track(int device) { is_tracked[device] = true; }
 
 static _Atomic(pthread_t) owner; // free asks for it, and a thread-local variable may call free
 

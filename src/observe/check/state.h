@@ -55,3 +55,8 @@ MUST_USE Error *state_start(void);
 // The checker cannot go on without its records, so these end the program if memory is out.
 void check_require(Error *error);
 __attribute__((returns_nonnull)) void *check_clone(const void *object, size_t size);
+
+// Whether the states of that device's memory are kept, as the host's are.
+bool state_is_tracked(int device);
+// Before the device's first construct.
+void state_track(int device);

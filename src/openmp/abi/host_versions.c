@@ -1,9 +1,8 @@
 #include "openmp/abi/host_versions.h"
 
-#include "base/export.h"
-#include "openmp/abi/policy.h"
-
 #include <dlfcn.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 // A library is known by its place and its path, since another may come to the same place later.
@@ -24,14 +23,15 @@ bool host_versions_are_missing(const void *key) {
   return false;
 }
 
-// Called by constructors, which the dynamic linker runs one at a time.
-EXPORT void __ferry_note_no_host_versions(const void *anywhere_in_binary) {
+Error *host_versions_note_missing(const void *anywhere_in_binary) {
   Dl_info file;
-  if (host_versions_are_missing(anywhere_in_binary) || !dladdr(anywhere_in_binary, &file)) return;
+  if (host_versions_are_missing(anywhere_in_binary) || !dladdr(anywhere_in_binary, &file))
+    return NULL;
   size_t size = strlen(file.dli_fname) + 1;
   Marked *binary = malloc(sizeof *binary + size);
-  if (!binary) policy_abort(error_out_of_host_memory());
+  if (!binary) return error_out_of_host_memory();
   *binary = (Marked){file.dli_fbase, marked};
   memcpy(binary->path, file.dli_fname, size);
   marked = binary;
+  return NULL;
 }

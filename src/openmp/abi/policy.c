@@ -5,6 +5,7 @@
 #include "openmp/abi/host_versions.h"
 #include "openmp/abi/warnings.h"
 #include "openmp/libomp/host_runtime.h"
+#include "openmp/preparation.h"
 #include "openmp/variables.h"
 #include "runtime/host_call/kernel_exit.h"
 #include "runtime/stream/queue.h"

@@ -1,5 +1,6 @@
 // The calls with which a program's own constructor announces its images and offload entries.
 #include "base/export.h"
+#include "openmp/abi/host_versions.h"
 #include "openmp/abi/policy.h"
 #include "openmp/libomp/host_runtime.h"
 #include "runtime/host_call/kernel_exit.h"
@@ -157,4 +158,8 @@ EXPORT void __tgt_unregister_lib(const Descriptor *descriptor) {
   queues_settle_launches(NULL);
   Error *error = target_programs_finalize(descriptor);
   if (error) policy_warn(error);
+}
+
+EXPORT void __ferry_note_no_host_versions(const void *anywhere_in_binary) {
+  policy_require(host_versions_note_missing(anywhere_in_binary));
 }

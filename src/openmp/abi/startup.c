@@ -20,7 +20,6 @@ __attribute__((constructor)) static void start(void) {
   jit_report_to(policy_warn);
   fork_guard();
   processors_note();
-  queues_watch_forks();
   host_runtime_load(policy_warn);
   policy_require(error_wrap(checker_start(), "the checker cannot start"));
   info_log_select(options.info);

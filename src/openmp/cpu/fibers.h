@@ -4,7 +4,7 @@
 // nothing but the constructs here: see HINT_FIBERS.
 #pragma once
 
-#include "openmp/cpu/parallel.h"
+#include "openmp/cpu/outlined.h"
 #include "openmp/cpu/stacks.h"
 
 typedef struct {

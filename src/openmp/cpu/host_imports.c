@@ -4,6 +4,7 @@
 #include "openmp/cpu/fibers.h"
 #include "openmp/cpu/league.h"
 #include "openmp/cpu/loops.h"
+#include "openmp/cpu/parallel.h"
 #include "openmp/cpu/reductions.h"
 
 #include <string.h>

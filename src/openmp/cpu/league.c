@@ -1,7 +1,7 @@
 #include "openmp/cpu/league.h"
 
 #include "openmp/cpu/controls.h"
-#include "openmp/cpu/parallel.h"
+#include "openmp/cpu/outlined.h"
 #include "platform/lock.h"
 
 #include <stdatomic.h>

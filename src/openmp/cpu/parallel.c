@@ -12,12 +12,6 @@ typedef struct {
 
 static _Thread_local Clause next_clause;
 
-void cpu_outlined_call(const CpuOutlined *outlined) {
-  void *frame;
-  __kmp_invoke_microtask(outlined->body, __kmpc_global_thread_num(&nowhere), omp_get_thread_num(),
-                         outlined->count, outlined->captures, &frame);
-}
-
 static bool may_be_active(void) {
   return omp_get_active_level() - cpu_team.hidden_active_levels < omp_get_max_active_levels();
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "openmp/map/plan.h"
+#include "openmp/map/table.h"
 
 typedef struct {
   Mapping mapping;

@@ -75,7 +75,7 @@ void ticket_close(Ticket *ticket);
 // A Lock's `at_fork`: waits until no thread is in the middle of copies that another would wait for.
 void ticket_await_all_for_fork(Lock *lock, bool has_taken);
 
-// plan.c
+// uses.c
 // A read-only pass over the items. It sets *blocker and stops if it meets a ticket.
 typedef Error *Survey(Plan *plan, Ticket **blocker);
 // Repeats the survey until no ticket is in the way.

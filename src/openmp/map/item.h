@@ -52,3 +52,9 @@ typedef struct {
 } MapItem;
 
 typedef VECTOR(MapItem) MapItems;
+
+// Mappings that no construct made, and that none removes.
+typedef enum {
+  BINDING_GLOBAL = 1, // a declare-target variable
+  BINDING_ASSOCIATED, // by omp_target_associate_ptr
+} Binding;

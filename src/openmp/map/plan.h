@@ -14,9 +14,9 @@
 #include "base/range_tree.h"
 #include "event/event.h"
 #include "openmp/map/item.h"
-#include "openmp/map/table.h"
 #include "wire/map_type.h"
 
+typedef struct MapTable MapTable;
 typedef struct Plan Plan;
 typedef struct MapEntry MapEntry;
 typedef struct MapBlock MapBlock;

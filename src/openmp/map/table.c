@@ -1,3 +1,5 @@
+#include "openmp/map/table.h"
+
 #include "openmp/map/internal.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 // between threads. Every function here takes the table's lock itself, and calls no driver under it.
 #pragma once
 
-#include "base/error.h"
+#include "openmp/map/item.h"
 
 typedef struct MapTable MapTable;
 
@@ -14,12 +14,6 @@ void map_table_destroy(MapTable *table);
 
 // Before its first use: gives each entry an allocation of its own, however small it is.
 void map_table_keep_entries_apart(MapTable *table);
-
-// Mappings that no construct made, and that none removes.
-typedef enum {
-  BINDING_GLOBAL = 1, // a declare-target variable
-  BINDING_ASSOCIATED, // by omp_target_associate_ptr
-} Binding;
 
 // Making the same binding again does nothing. `name` is plain text, or NULL.
 MUST_USE Error *map_bind_storage(MapTable *table, Binding binding, uintptr_t host, size_t size,

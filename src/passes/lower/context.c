@@ -85,7 +85,7 @@ void pass_context(LLVMModuleRef module) {
   }
   FOR_EACH (function, &functions) rewrite(&program, *function);
   LLVMValueRef getter = LLVMGetNamedFunction(module, GET_CONTEXT);
-  if (getter) LLVMDeleteFunction(getter); // see pipeline_awaits_lowering
+  if (getter) LLVMDeleteFunction(getter); // see lowering_is_pending
   VECTOR_FREE(&functions);
   VECTOR_FREE(&kernels);
   table_free(needy);
@@ -93,3 +93,5 @@ void pass_context(LLVMModuleRef module) {
   table_free(program.in_memory);
   graph_free(&program.graph);
 }
+
+bool lowering_is_pending(LLVMModuleRef module) { return LLVMGetNamedFunction(module, GET_CONTEXT); }

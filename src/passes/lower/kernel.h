@@ -45,3 +45,6 @@ LLVMValueRef add_shared_variable(LLVMModuleRef module, LLVMTypeRef type, const c
 LLVMValueRef build_thread_id(LLVMBuilderRef builder);
 // The address of this thread's element in a shared array.
 LLVMValueRef build_own_element(LLVMBuilderRef builder, LLVMValueRef array);
+
+// Whether the module has Ferry's device runtime, and has not been through STAGE_LOWER.
+bool lowering_is_pending(LLVMModuleRef module);

@@ -12,34 +12,11 @@
 //
 //   call @teams(_, _, captures)   ->   call @__ferry_parallel(..., ptr @teams, captures)
 //   with i32 201 for the schedule, and a reduction among the threads before that among the teams
-#include "passes/normalize/distribute.h"
-
 #include "passes/normalize/regions.h"
+#include "passes/normalize/static_loops.h"
 #include "passes/pipeline.h"
 #include "passes/repair/reductions.h"
 #include "wire/lowering.h"
-
-#define DISTRIBUTE "__kmpc_distribute_static_init_"
-
-// A region's captures are pointers.
-static bool becomes_pointer(LLVMValueRef value) {
-  EACH_USE (use, value) {
-    LLVMValueRef user = LLVMGetUser(use);
-    if (LLVMIsAIntToPtrInst(user)) return true;
-    if ((LLVMIsALoadInst(user) || LLVMIsAZExtInst(user)) && becomes_pointer(user)) return true;
-  }
-  return false;
-}
-
-static bool hands_bounds_to_region(LLVMValueRef loop) {
-  return becomes_pointer(LLVMGetOperand(loop, LOOP_LOWER));
-}
-
-bool distributes_to_regions(LLVMValueRef function) {
-  EACH_INSTRUCTION (instruction, function)
-    if (ir_calls(instruction, DISTRIBUTE) && hands_bounds_to_region(instruction)) return true;
-  return false;
-}
 
 // NULL if the loop's own iterations have regions, which then need the team's threads.
 static LLVMValueRef call_to_make_region_of(LLVMValueRef teams) {

@@ -8,7 +8,7 @@
 //        call @__ferry_parallel(i32 0, i32 1, i32 -1, ptr @body, ptr %0)
 #include "passes/normalize/regions.h"
 
-#include "passes/normalize/distribute.h"
+#include "passes/normalize/static_loops.h"
 #include "passes/pipeline.h"
 #include "wire/lowering.h"
 

@@ -11,7 +11,7 @@
 //
 //   ->   if (i <= last) for (;;) { ...; if (i > last - stride) break; i += stride; }
 #include "base/text.h"
-#include "passes/normalize/distribute.h"
+#include "passes/normalize/static_loops.h"
 #include "passes/pipeline.h"
 
 enum { SCHEDULE_STATIC_CHUNKED = 33 };

@@ -1,7 +1,7 @@
 // The host's half of printf in device code: see wire/format.h.
 #pragma once
 
-#include "runtime/host_call/request.h"
+#include "runtime/host_call/reader.h"
 
 typedef struct {
   char *text; // with a zero after it

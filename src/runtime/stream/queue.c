@@ -1,5 +1,6 @@
 #include "runtime/stream/queue.h"
 
+#include "platform/fork.h"
 #include "platform/worker.h"
 #include "runtime/program/fault.h"
 #include "symbols/source.h"
@@ -241,12 +242,11 @@ static Error *add_queue(Device *device, Queue **made) {
     return error;
   }
   HOLD(&queues.lock);
+  fork_reset_in_child(forget_backlogs);
   queue->next = queues.all;
   queues.all = *made = queue;
   return NULL;
 }
-
-void queues_watch_forks(void) { pthread_atfork(NULL, NULL, forget_backlogs); }
 
 Error *queue_create(Device *device, Api api, void *owner, Queue **made) {
   Queue *queue = take_destroyed(device);

@@ -40,5 +40,3 @@ void queues_settle_launches(const Device *device);
 void queues_report(void);
 // Waits for all of one API's queues, and destroys them.
 void queues_destroy_all(Api api);
-// Call it before the program has threads: a fork that has begun skips later handlers.
-void queues_watch_forks(void);

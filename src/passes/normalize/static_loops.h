@@ -3,8 +3,12 @@
 
 #include "passes/ir.h"
 
+#define DISTRIBUTE "__kmpc_distribute_static_init_"
+
 // Their arguments. LOWER, UPPER and STRIDE point at variables.
 enum { LOOP_SCHEDULE = 2, LOOP_LOWER = 4, LOOP_UPPER, LOOP_STRIDE, LOOP_CHUNK = 8 };
 
-// Whether `function` has a `distribute` loop that hands each chunk's bounds to a parallel region.
+// Whether that call's loop hands each chunk's bounds to a parallel region.
+bool hands_bounds_to_region(LLVMValueRef loop);
+// Whether `function` has a `distribute` loop that does.
 bool distributes_to_regions(LLVMValueRef function);
