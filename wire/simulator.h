@@ -1,4 +1,4 @@
-// What a simulated image and the scheduler in src/backend/cpu share. Such an image is a shared
+// What a simulated image and the scheduler in src/backend/sim share. Such an image is a shared
 // object for the host, which src/ir made from a GPU's IR and the stand-ins in device/simulator.
 // A change to anything here needs a new SIM_VERSION.
 #pragma once
@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SIM_VERSION = 2 };
+enum { SIM_VERSION = 3 };
 
 #define SIM_IMAGE_SYMBOL "__sim_image"
 typedef struct {
@@ -59,6 +59,21 @@ enum { SIM_MARK_SHIFT = 56, SIM_STACK_MARK = 0xa5, SIM_SHARED_MARK = 0xa3 };
 static inline SimSpace sim_space_of(uintptr_t address) {
   uintptr_t mark = address >> SIM_MARK_SHIFT;
   return mark == SIM_STACK_MARK ? SIM_STACK : mark == SIM_SHARED_MARK ? SIM_SHARED : SIM_GLOBAL;
+}
+
+// The device's own memory lies in the host's, at its *place*. Its address is that plus this tag,
+// which leads into the operating system's half of all addresses. So the host faults there, and is
+// told the address, on processors that ignore a top byte too.
+#ifdef __x86_64__
+#define SIM_DEVICE_TAG (UINTPTR_MAX << 47)
+#else
+#define SIM_DEVICE_TAG (UINTPTR_MAX << 48)
+#endif
+
+static inline bool sim_is_device_address(uintptr_t address) { return address >= SIM_DEVICE_TAG; }
+// Also right for an address that both sides share.
+static inline uintptr_t sim_place_of(uintptr_t address) {
+  return sim_is_device_address(address) ? address - SIM_DEVICE_TAG : address;
 }
 
 typedef enum { SIM_READ, SIM_WRITE, SIM_UPDATE } SimUse; // an update is atomic

@@ -15,11 +15,11 @@ REGISTERS(workgroup_id, self()->team)
 REGISTER(wavefrontsize, WAVE_SIZE)
 
 const void IN_CONSTANT_MEMORY *AMDGCN(implicitarg_ptr)(void) {
-  return (const void IN_CONSTANT_MEMORY *)&self()->grid->hidden;
+  return (const void IN_CONSTANT_MEMORY *)((uintptr_t)&self()->grid->hidden + SIM_DEVICE_TAG);
 }
 
 const void IN_CONSTANT_MEMORY *AMDGCN(dispatch_ptr)(void) {
-  return (const void IN_CONSTANT_MEMORY *)&self()->grid->packet;
+  return (const void IN_CONSTANT_MEMORY *)((uintptr_t)&self()->grid->packet + SIM_DEVICE_TAG);
 }
 
 static uint32_t count_below_lane(uint64_t lanes) {

@@ -11,9 +11,10 @@ uintptr_t STAND_IN(shared_tag)(void) { return self()->shared_tag; }
 void *STAND_IN(reach)(void *address, uint32_t rules, const char *source_line) {
   SimAccess access = __builtin_bit_cast(SimAccess, rules);
   bool is_constant = access.minds_constants && is_in_constant_memory(address);
+  uintptr_t place = (uintptr_t)address ^ SIM_DEVICE_TAG;
   bool is_plain = access.space <= SIM_GLOBAL && !is_constant &&
-                  !((uintptr_t)address & (SIM_TAG_BIT | (access.alignment - 1u)));
-  if (__builtin_expect(is_plain, true)) return address;
+                  !(place & (SIM_DEVICE_TAG | (access.alignment - 1u)));
+  if (__builtin_expect(is_plain, true)) return (void *)place;
   return __sim_host.reach(address, access, is_constant, source_line);
 }
 

@@ -42,5 +42,5 @@ static inline bool is_in_constant_memory(const void *address) {
   const char constants_begin[] __asm__("__start_" SIM_CONSTANT_SECTION),
       constants_end[] __asm__("__stop_" SIM_CONSTANT_SECTION);
   uintptr_t begin = (uintptr_t)constants_begin;
-  return (uintptr_t)address - begin < (uintptr_t)constants_end - begin;
+  return ((uintptr_t)address ^ SIM_DEVICE_TAG) - begin < (uintptr_t)constants_end - begin;
 }

@@ -28,10 +28,11 @@ typedef struct {
   char uid[64]; // stays the same from run to run
   unsigned driver_version;
   uint64_t memory_size;
-  bool is_synchronous;     // every operation has finished when it returns
-  bool host_addressable;   // the host can reach the device's memory with memcpy
-  bool fills_quickly;      // a small fill takes less time than a copy of that size
-  bool shares_host_memory; // kernels can follow any host pointer
+  bool runs_on_host;     // its images are libraries of this process, and a child of fork can use it
+  bool is_synchronous;   // every operation has finished when it returns
+  bool host_addressable; // the host can reach the device's memory with memcpy
+  bool fills_quickly;    // a small fill takes less time than a copy of that size
+  bool shares_host_memory; // kernels can follow any host pointer, but see share_host_memory
 
   // Kernels run as a grid of teams of threads. If not, they are functions that start their own
   // threads, and the fields below are zero.
@@ -145,6 +146,8 @@ typedef struct {
   Error *(*page_lock)(BackendDevice *, void *host, size_t size);
   Error *(*page_unlock)(BackendDevice *, void *host);
   bool (*is_page_locked)(BackendDevice *, const void *host, size_t size);
+  // Optional. Where there is one, shares_host_memory holds only once it has been called.
+  void (*share_host_memory)(BackendDevice *);
 
   Error *(*create_stream)(BackendDevice *, BackendStream **stream);
   // Host memory need not be pinned. It must stay as it is until the stream has been waited for.

@@ -26,6 +26,8 @@ void simulate_constructors(const Simulation *simulation);
 void simulate_kernels(const Simulation *simulation);
 // Moves the shared variables into a block of which each team has its own. Sets the block's size.
 void simulate_shared_memory(Simulation *simulation);
+// Gives the global variables the device's addresses. The next step calls it.
+void simulate_globals(LLVMModuleRef module);
 // Checks each access that a GPU might not be able to make.
 void simulate_memory(const Simulation *simulation);
 // Adds the points at which a thread yields, and what tells which lanes run together.

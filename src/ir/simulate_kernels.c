@@ -39,7 +39,9 @@ static LLVMValueRef unpack(LLVMBuilderRef builder, LLVMValueRef packed, LLVMValu
   values_add(&packing->places, ir_int32(offset));
   values_add(&packing->places, ir_int32(size));
 
-  LLVMValueRef index = ir_int32(offset);
+  // AMD's kernels read a struct where it lies, which is the device's memory.
+  bool is_in_place = ir_enum_attribute(kernel, parameter + 1, "byref");
+  LLVMValueRef index = ir_int64(is_in_place ? offset + SIM_DEVICE_TAG : offset);
   LLVMValueRef address =
       LLVMBuildGEP2(builder, LLVMInt8TypeInContext(ir_context()), packed, &index, 1, "");
   return is_struct ? LLVMBuildPointerCast(builder, address, passed, "")

@@ -1,6 +1,7 @@
 // A pointer into a stack or into shared memory gets its owner's tag (see wire/simulator.h) as soon
 // as it is stored, passed on or merged with another. An access through a pointer that may have a
-// tag, or may be wrong in another way, goes through a check that takes the tag off.
+// tag, or may be wrong in another way, goes through a check that takes the tag off. A pointer into
+// the device's global memory always has a tag.
 //
 //   %own = alloca i32              %own = alloca i32
 //   store i32 1, ptr %own     ->   store i32 1, ptr %own
@@ -91,7 +92,7 @@ static Access access_by_call(LLVMValueRef call, unsigned operand) {
   if (ir_calls(call, "llvm.mem")) return block_access(call, operand);
   bool is_stand_in = callee && LLVMIsDeclaration(callee) && !ir_calls(call, "llvm.");
   bool reads = is_stand_in || ir_calls(call, "llvm.masked.") || ir_calls(call, "llvm.nvvm.ld") ||
-               argument_attribute(call, operand, "byval");
+               ir_calls(call, "llvm.load.relative") || argument_attribute(call, operand, "byval");
   return (Access){reads, SIM_READ, 1};
 }
 
@@ -134,12 +135,23 @@ static bool is_surely_right(const Checker *checker, SimAccess rules, Origin orig
                                      : origin.home != SIM_STACK || rules.use != SIM_UPDATE;
 }
 
+// An access that is sure to be right needs only the place of its variable.
+static void untag_global(LLVMValueRef instruction, unsigned operand) {
+  LLVMValueRef pointer = LLVMGetOperand(instruction, operand), back = ir_int64(-SIM_DEVICE_TAG);
+  LLVMSetOperand(instruction, operand,
+                 LLVMBuildGEP2(ir_before(instruction), ir_int_type(8), pointer, &back, 1, ""));
+}
+
 static void check_access(Checker *checker, LLVMValueRef instruction, unsigned operand,
                          Access access) {
   LLVMValueRef pointer = LLVMGetOperand(instruction, operand);
   Origin origin = origin_of(checker->simulation, pointer);
   SimAccess rules = rules_for(checker, instruction, access, origin);
-  if (is_surely_right(checker, rules, origin)) return;
+  if (is_surely_right(checker, rules, origin)) {
+    if (origin.home == SIM_GLOBAL || origin.home == SIM_CONSTANT)
+      untag_global(instruction, operand);
+    return;
+  }
   LLVMValueRef tagged = with_tag(checker, pointer, instruction);
   LLVMBuilderRef builder = ir_before(instruction);
   LLVMValueRef address = LLVMBuildPointerCast(builder, tagged, ir_pointer_type(), "");
@@ -206,6 +218,7 @@ static void gather_constants(Checker *checker) {
 void simulate_memory(const Simulation *simulation) {
   Checker checker = {simulation};
   if (!simulation->is_amd) gather_constants(&checker);
+  simulate_globals(simulation->module);
   EACH_FUNCTION (function, simulation->module)
     if (!text_starts_with(ir_name(function), ENTRY_NAME)) check_function(&checker, function);
 }

@@ -42,7 +42,7 @@ static Origin origin_of_base(const Simulation *simulation, LLVMValueRef base) {
   if (LLVMIsAArgument(base)) return origin_of_parameter(base);
   if (ir_calls(base, SHARED_MEMORY_HOOK))
     return (Origin){SIM_SHARED, .alignment = simulation->shared_alignment};
-  if (!LLVMIsAGlobalVariable(base)) return (Origin){SIM_GENERIC};
+  if (!LLVMIsAGlobalVariable(base) || LLVMIsDeclaration(base)) return (Origin){SIM_GENERIC};
   return (Origin){space_of(base) == SIM_CONSTANT ? SIM_CONSTANT : SIM_GLOBAL,
                   .alignment = LLVMGetAlignment(base)};
 }

@@ -33,7 +33,7 @@ static Error *add_translations(const LoadedBinary *loaded, AddressRanges *ranges
 static Error *close_files(const Target *target, const LoadedBinaries *all, AddressRanges *ranges) {
   FOR_EACH (loaded, all) {
     Extent file = segment_extent_of_file((uintptr_t)loaded->binary->descriptor);
-    if (target->device->info.host_addressable || file.begin > UINT32_MAX)
+    if (target->device->info.runs_on_host || file.begin > UINT32_MAX)
       TRY(VECTOR_PUSH(ranges, (AddressRange){file.begin, file.end - file.begin}));
   }
   return NULL;

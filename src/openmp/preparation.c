@@ -41,7 +41,7 @@ static void try_to_load(void *argument) {
 static Loading lock_and_load(Target *target) {
   for (;;) {
     Loading loading = {target, registry_generation()};
-    if (target->device->info.host_addressable)
+    if (target->device->info.runs_on_host)
       linker_hold(try_to_load, &loading);
     else
       try_to_load(&loading);
@@ -64,6 +64,7 @@ Error *target_prepare(Target *target) {
   if (target->generation == registry_generation()) return NULL;
   TRY(requirements_check_agreement());
   TRY(open_once(target));
+  if (registry_requirements() & REQUIRES_UNIFIED_MEMORY) device_share_host_memory(target->device);
   const Loading loading = lock_and_load(target);
   Error *error = conclude_loading(target, loading.error);
   if (!error) target->generation = loading.generation;

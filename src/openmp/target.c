@@ -23,7 +23,7 @@ static Error *add_target(Device *device) {
                      .number = targets.count,
                      .load_lock = LOCK(TARGET_LOAD),
                      .lock = LOCK(TARGET)};
-  Error *error = map_table_create(device->info.is_synchronous, &target->table);
+  Error *error = map_table_create(device->info.runs_on_host, &target->table);
   if (error) {
     free(target);
     return error;

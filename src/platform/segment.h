@@ -8,6 +8,10 @@ typedef struct {
   uintptr_t begin, end;
 } Extent;
 
+static inline bool extent_holds(Extent extent, uintptr_t address) {
+  return address - extent.begin < extent.end - extent.begin;
+}
+
 // Whether it lies among their constants, including those that needed relocation. An address on the
 // heap or a stack takes a few nanoseconds, and no lock.
 bool segment_is_read_only(uintptr_t address);

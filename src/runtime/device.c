@@ -141,6 +141,15 @@ bool device_has_page_locked(const Device *device, const void *host, size_t size)
   return device->backend->is_page_locked(device->handle, host, size);
 }
 
+void device_share_host_memory(const Device *device) {
+  if (device->backend->share_host_memory) device->backend->share_host_memory(device->handle);
+}
+
+bool device_reaches_host(const Device *device, const void *host, size_t size) {
+  return (device->info.shares_host_memory && !device->backend->share_host_memory) ||
+         device_has_page_locked(device, host, size);
+}
+
 Error *device_await_libraries(const Device *device) {
   const Backend *backend = device->backend;
   return backend->wait_for_libraries ? backend->wait_for_libraries(device->handle) : NULL;

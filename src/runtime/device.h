@@ -75,6 +75,10 @@ MUST_USE Error *device_read_clocks(const Device *device, unsigned *core_megahert
                                    unsigned *memory_megahertz);
 // Whether the open device's driver has page-locked all those bytes, for whomever.
 bool device_has_page_locked(const Device *device, const void *host, size_t size);
+// For a program that requires unified shared memory. The device is open, and shares_host_memory.
+void device_share_host_memory(const Device *device);
+// Whether kernels on the open device can follow pointers to all those bytes.
+bool device_reaches_host(const Device *device, const void *host, size_t size);
 // Before device memory goes back to the pool. Other libraries count on a driver's free, which waits
 // for the work that they have queued.
 MUST_USE Error *device_await_libraries(const Device *device);

@@ -1,5 +1,5 @@
 // A daemon closes every descriptor. Ferry then leaves alone the files that get their numbers.
-// REQUIRES: cpu
+// REQUIRES: cpu || sim || sim64
 // RUN: %cc -O2 -fPIC -shared -DNAME=count %S/Inputs/counter.c -o %t.so
 // RUN: cc %s -o %t && %t %t.so %t.log && grep -x kept %t.log
 #include <dlfcn.h>

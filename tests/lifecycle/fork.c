@@ -1,6 +1,6 @@
-// A CPU device works in a child, whatever other threads were doing with it at the fork. A GPU says
-// why it cannot.
-// RUN: %cc -O2 %s -o %t && %run %t
+// A CPU device or a simulator works in a child, whatever other threads were doing with it at the
+// fork. A GPU says why it cannot.
+// RUN: %cc -O2 %if nvidia || amd %{ -DON_GPU %} %s -o %t && %run %t
 #include "check.h"
 
 #include <pthread.h>
@@ -42,7 +42,7 @@ static void on_a_gpu(void) {
   CHECK_EQUAL(look_up(6), 6);
 }
 
-static void on_the_cpu(void) {
+static void on_the_host(void) {
   pthread_t threads[THREADS];
   for (int i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, keep_busy, NULL);
   for (int i = 0; i < CHILDREN && !failed_checks; i++) CHECK_EQUAL(status_of_child(), 0);
@@ -50,22 +50,12 @@ static void on_the_cpu(void) {
   for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
 }
 
-static int is_gpu(void) {
-  int answer = 0;
-#pragma omp target map(from : answer)
-#if defined(__NVPTX__) || defined(__AMDGPU__)
-  answer = 1;
-#else
-  answer = 0;
-#endif
-  return answer;
-}
-
 int main(int argc, char **argv) {
   for (int i = 0; i < SIZE; i++) table[i] = i;
-  if (is_gpu())
-    CHECK_WARNS(on_a_gpu, "cannot be used after fork|exec in the child");
-  else
-    on_the_cpu();
+#ifdef ON_GPU
+  CHECK_WARNS(on_a_gpu, "cannot be used after fork|exec in the child");
+#else
+  on_the_host();
+#endif
   return verdict();
 }

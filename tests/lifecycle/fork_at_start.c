@@ -1,5 +1,5 @@
 // A child works even if other threads were just starting the runtime. Each round has its own start.
-// REQUIRES: cpu
+// REQUIRES: cpu || sim || sim64
 // RUN: %cc -O2 %s -o %t && %run %t
 #include "check.h"
 

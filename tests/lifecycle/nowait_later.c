@@ -1,7 +1,7 @@
 // nowait goes on working while and after a thread that used OpenMP ends, and in a child.
 // RUN: %cc -O2 %s -o %t && %run %t
 // RUN: %run %t pending
-// RUN: %if cpu %{ %run %t fork %}
+// RUN: %if cpu || sim || sim64 %{ %run %t fork %}
 #include "check.h"
 
 #include <pthread.h>

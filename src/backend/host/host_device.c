@@ -14,6 +14,7 @@ static uint64_t memory_and_swap(void) {
 DeviceInfo host_device_info(void) {
   return (DeviceInfo){
       .memory_size = memory_and_swap(),
+      .runs_on_host = true,
       .is_synchronous = true,
       .host_addressable = true,
       .shares_host_memory = true,

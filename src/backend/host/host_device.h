@@ -1,5 +1,4 @@
-// What the CPU device and the simulators have in common: memory from the host's heap, and
-// operations that have finished when they return.
+// What the CPU device and the simulators have in common: memory from the host's heap.
 #pragma once
 
 #include "backend/backend.h"

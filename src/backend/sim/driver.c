@@ -1,5 +1,6 @@
 #include "backend/sim/driver.h"
 
+#include "backend/sim/addresses.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -31,14 +32,15 @@ void *heap_allocate(SimHeap *heap, size_t size) {
     return NULL;
   }
   *block = (Block){whole, block};
-  return block + 1;
+  return (void *)address_on_device((uintptr_t)(block + 1));
 }
 
 Error *heap_release(SimHeap *heap, void *memory) {
   if (!memory) return NULL;
   volatile Block *block = (Block *)memory - 1;
   if (block->mark != block)
-    return error_advise(error_new(ERROR_DEVICE, "it freed %p, which is not in use", memory),
+    return error_advise(error_new(ERROR_DEVICE, "it freed %p, which is not in use",
+                                  (void *)address_on_device((uintptr_t)memory)),
                         "free only what malloc gave on the device, and only once");
   heap->used -= block->size;
   block->mark = NULL;

@@ -12,7 +12,7 @@ typedef struct {
   atomic_bool has_refused;
 } SimHeap;
 
-// NULL if the heap is full.
+// A device address, or NULL if the heap is full. The second takes the block's place.
 void *heap_allocate(SimHeap *heap, size_t size);
 MUST_USE Error *heap_release(SimHeap *heap, void *memory);
 

@@ -6,6 +6,8 @@
 #include "base/clock.h"
 #include "base/options.h"
 #include "base/vector.h"
+#include "platform/lock.h"
+#include "platform/processors.h"
 #include "platform/worker.h"
 
 #include <sched.h>
@@ -21,6 +23,9 @@ enum {
   SHUFFLED_TEAMS = 8, // a seed changes the order within runs of so many
 };
 
+// The host threads, stacks and idle teams of one launch at a time. It is never freed.
+typedef struct SimThreadPool SimThreadPool;
+
 typedef struct {
   SimThreadPool *pool;
   Worker *worker; // not for the first, which is the calling thread
@@ -32,6 +37,7 @@ typedef struct {
 } Runner;
 
 struct SimThreadPool {
+  SimThreadPool *next_idle;
   Runner runners[MOST_RUNNERS];
   unsigned helpers; // that have been started for this launch
   const SimJob *job;
@@ -42,9 +48,11 @@ struct SimThreadPool {
   _Atomic(Error *) failure;
 };
 
-Error *thread_pool_create(SimThreadPool **pool) {
-  return (*pool = calloc(1, sizeof **pool)) ? NULL : error_out_of_host_memory();
-}
+static Lock idle_lock = LOCK(SIM_RUNNERS);
+static SimThreadPool *idle_pools;
+
+// Some kernel has worked since one that spins last looked. That one may be waiting for it.
+static atomic_bool some_kernel_works;
 
 static uint64_t teams_not_started(const SimThreadPool *pool) {
   uint64_t next = pool->next_team;
@@ -104,6 +112,7 @@ static Error *keep_spinning(Runner *runner) {
   struct timespec spent;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
   uint64_t now = (uint64_t)spent.tv_sec * 1000 + (uint64_t)spent.tv_nsec / 1000000 + 1;
+  if (some_kernel_works && atomic_exchange(&some_kernel_works, false)) stop_spinning(runner);
   if (!runner->spinning_since) runner->spinning_since = now;
   if (!runner->is_stuck && options.sim_patience &&
       now - runner->spinning_since >= (uint64_t)options.sim_patience * 1000) {
@@ -121,6 +130,7 @@ static Error *after_round(Runner *runner, TeamProgress progress) {
       (progress == TEAM_POLLING && ++runner->polling_rounds % POLLING_ROUNDS == 0))
     TRY(take_on_teams(runner, runner->running));
   if (progress == TEAM_SPINNING) return keep_spinning(runner);
+  if (!some_kernel_works) some_kernel_works = true;
   stop_spinning(runner);
   return NULL;
 }
@@ -132,9 +142,7 @@ static void call_for_help(SimThreadPool *pool) {
   if (pool->helpers || pool->job->seed || !teams_not_started(pool) ||
       clock_now() - pool->began < HELP_AFTER_NANOSECONDS)
     return;
-  cpu_set_t allowed;
-  unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
-  uint64_t wanted = MIN(MIN(cores, MOST_RUNNERS) - 1, teams_not_started(pool));
+  uint64_t wanted = MIN(MIN(processors_count(), MOST_RUNNERS) - 1, teams_not_started(pool));
   pool->began = UINT64_MAX;
   while (pool->helpers < wanted) {
     Runner *helper = &pool->runners[pool->helpers + 1];
@@ -152,7 +160,7 @@ static void call_for_help(SimThreadPool *pool) {
 
 static Error *run_teams(Runner *runner) {
   SimThreadPool *pool = runner->pool;
-  while (!pool->failure) {
+  while (!pool->failure && !*pool->job->is_cancelled) {
     if (!runner->running) TRY(take_on_teams(runner, 1));
     if (!runner->running) break;
     TeamProgress progress;
@@ -186,7 +194,7 @@ static void serve(void *argument) {
   keep_one_team(runner);
 }
 
-Error *thread_pool_run(SimThreadPool *pool, const SimJob *job, size_t stack_size) {
+static Error *run_on(SimThreadPool *pool, const SimJob *job, size_t stack_size) {
   const uint32_t *teams = job->grid.teams;
   pool->job = job;
   pool->stack_size = stack_size;
@@ -199,4 +207,21 @@ Error *thread_pool_run(SimThreadPool *pool, const SimJob *job, size_t stack_size
   serve(&pool->runners[0]);
   for (unsigned i = 1; i <= pool->helpers; i++) worker_finish(pool->runners[i].worker);
   return pool->failure;
+}
+
+static SimThreadPool *take_idle_pool(void) {
+  HOLD(&idle_lock);
+  SimThreadPool *pool = idle_pools;
+  if (pool) idle_pools = pool->next_idle;
+  return pool;
+}
+
+Error *launch_run(const SimJob *job, size_t stack_size) {
+  SimThreadPool *pool = take_idle_pool();
+  if (!pool && !(pool = calloc(1, sizeof *pool))) return error_out_of_host_memory();
+  Error *error = run_on(pool, job, stack_size);
+  HOLD(&idle_lock);
+  pool->next_idle = idle_pools;
+  idle_pools = pool;
+  return error;
 }

@@ -3,9 +3,5 @@
 
 #include "backend/sim/team.h"
 
-// The host threads, stacks and idle teams of one stream. It lives until the process ends.
-typedef struct SimThreadPool SimThreadPool;
-
-MUST_USE Error *thread_pool_create(SimThreadPool **pool);
-// Returns when the kernel has ended or failed.
-MUST_USE Error *thread_pool_run(SimThreadPool *pool, const SimJob *job, size_t stack_size);
+// Returns when the kernel has ended, failed or been cancelled. Thread-safe.
+MUST_USE Error *launch_run(const SimJob *job, size_t stack_size);

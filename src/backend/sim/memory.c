@@ -1,5 +1,6 @@
 #include "backend/sim/memory.h"
 
+#include "backend/sim/addresses.h"
 #include "backend/sim/report.h"
 
 #include <inttypes.h>
@@ -70,6 +71,23 @@ static Error *reach_shared(const Thread *thread, uintptr_t *address, SimAccess a
                       "memory");
 }
 
+// The stand-ins name the image's strings by their places.
+static bool is_shared_with_host(Team *team, uintptr_t address) {
+  if (memory_is_known_as_shared(team, address) || extent_holds(team->job->image_extent, address))
+    return true;
+  Extent range = address_shared_extent(address);
+  if (!extent_holds(range, address)) return false;
+  team->host_ranges[team->host_range_count++ % SIM_KNOWN_HOST_RANGES] = range;
+  return true;
+}
+
+static Error *reach_global(const Thread *thread, uintptr_t *address, SimAccess access) {
+  if (!sim_is_device_address(*address) && !is_shared_with_host(thread->team, *address))
+    return report_foreign_address(*address, verb_of(access), thread->team->job);
+  *address = sim_place_of(*address);
+  return NULL;
+}
+
 static Error *check_space(SimAccess access, SimSpace actual) {
   if (access.use != SIM_READ && (actual == SIM_CONSTANT || access.space == SIM_CONSTANT))
     return report_write_to_constant();
@@ -96,5 +114,6 @@ Error *memory_reach(const Thread *thread, uintptr_t *address, SimAccess access, 
   TRY(check_space(access, actual));
   if (actual == SIM_STACK) TRY(reach_stack(thread, address, access));
   if (actual == SIM_SHARED) TRY(reach_shared(thread, address, access));
+  if (actual == SIM_GLOBAL || actual == SIM_CONSTANT) TRY(reach_global(thread, address, access));
   return check_alignment(*address, access);
 }

@@ -1,11 +1,14 @@
 #include "backend/sim/report.h"
 
+#include "backend/sim/addresses.h"
 #include "base/options.h"
 #include "base/text.h"
+#include "platform/fault_context.h"
 
 #include <inttypes.h>
-#include <link.h>
 #include <string.h>
+
+enum { NEAR_NULL = 64 * KIB };
 
 // A trap or a null pointer is what usually follows a malloc that failed.
 static Error *blame_heap_if_full(Error *error, const SimJob *job) {
@@ -28,16 +31,31 @@ Error *report_write_to_constant(void) {
                       "use a variable that is not constant");
 }
 
-static int holds_address(struct dl_phdr_info *image, size_t size, void *address) {
-  for (const ElfW(Phdr) *part = image->dlpi_phdr; part < image->dlpi_phdr + image->dlpi_phnum;
-       part++)
-    if (part->p_type == PT_LOAD &&
-        (uintptr_t)address - (image->dlpi_addr + part->p_vaddr) < part->p_memsz)
-      return true;
-  return false;
+static Error *report_invalid_address(uintptr_t address, const SimJob *job) {
+  // The processor does not tell an address that is too large to be one.
+  Text which = address ? text_format("the invalid address 0x%" PRIxPTR, address)
+                       : text_format("a null or invalid address");
+  Error *error = error_new(ERROR_DEVICE, "it touched %s", which.chars);
+  bool may_be_from_malloc = address < NEAR_NULL;
+  if (may_be_from_malloc) error = blame_heap_if_full(error, job);
+  return error_advise(
+      error, "check that all it reads and writes is mapped, and that its indices stay in range%s",
+      may_be_from_malloc && job->has_own_heap
+          ? "; if malloc gave a null pointer, raise LIBOMPTARGET_HEAP_SIZE"
+          : "");
+}
+
+Error *report_foreign_address(uintptr_t address, const char *verb, const SimJob *job) {
+  if (address < NEAR_NULL || !fault_context_is_mapped(address))
+    return report_invalid_address(address, job);
+  return error_advise(
+      error_new(ERROR_DEVICE, "the kernel %s the host address 0x%" PRIxPTR, verb, address),
+      "a GPU cannot reach that memory, so map or copy what the pointer points at, or allocate it "
+      "as managed or page-locked memory");
 }
 
 Error *report_fault(const FiberStack *stack, const SimJob *job) {
+  uintptr_t place = stack->fault.address;
   if (stack->fault.signal == SIGFPE)
     return error_advise(error_new(ERROR_DEVICE, "it divided an integer by zero"),
                         "check its divisors");
@@ -45,21 +63,9 @@ Error *report_fault(const FiberStack *stack, const SimJob *job) {
   if (fiber_stack_overflowed(stack))
     return error_advise(error_new(ERROR_DEVICE, "it overflowed its stack"),
                         "raise LIBOMPTARGET_STACK_SIZE, or look for endless recursion");
-  // All of an image can be read. dladdr would wait for a constructor that launched the kernel.
-  if (dl_iterate_phdr(holds_address, (void *)stack->fault.address))
-    return report_write_to_constant();
-  // The processor does not tell an address that is too large to be one.
-  Text address = stack->fault.address
-                     ? text_format("the invalid address 0x%" PRIxPTR, stack->fault.address)
-                     : text_format("a null or invalid address");
-  Error *error = error_new(ERROR_DEVICE, "it touched %s", address.chars);
-  bool may_be_from_malloc = stack->fault.address < 64 * KIB;
-  if (may_be_from_malloc) error = blame_heap_if_full(error, job);
-  return error_advise(
-      error, "check that all it reads and writes is mapped, and that its indices stay in range%s",
-      may_be_from_malloc && job->has_own_heap
-          ? "; if malloc gave a null pointer, raise LIBOMPTARGET_HEAP_SIZE"
-          : "");
+  if (segment_is_read_only(place)) return report_write_to_constant();
+  bool had_tag = place >= NEAR_NULL && !(place & SIM_DEVICE_TAG);
+  return report_invalid_address(had_tag ? address_on_device(place) : place, job);
 }
 
 Error *report_bad_barrier(uint32_t number, uint32_t count) {

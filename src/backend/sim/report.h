@@ -5,6 +5,8 @@
 
 MUST_USE Error *report_stop(SimStop why, const SimJob *job);
 MUST_USE Error *report_fault(const FiberStack *stack, const SimJob *job);
+// It is neither the device's nor one that the host shares. `verb` says what the kernel did there.
+MUST_USE Error *report_foreign_address(uintptr_t address, const char *verb, const SimJob *job);
 MUST_USE Error *report_write_to_constant(void);
 MUST_USE Error *report_bad_barrier(uint32_t number, uint32_t count);
 // Two lanes of a warp are at different barriers, of which one needs them together.

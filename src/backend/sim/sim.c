@@ -1,8 +1,11 @@
 // The simulators: GPU code that src/ir has compiled for the host, run as grids of teams. Their
-// memory, copies and loader are the CPU device's. See docs/simulator.md.
-#include "backend/host/host_device.h"
+// loader is the CPU device's. See docs/simulator.md.
 #include "backend/host/loader.h"
+#include "backend/sim/addresses.h"
+#include "backend/sim/copy.h"
+#include "backend/sim/event.h"
 #include "backend/sim/launch.h"
+#include "backend/sim/stream.h"
 #include "base/options.h"
 #include "platform/lock.h"
 #include "wire/services.h"
@@ -21,20 +24,16 @@ enum {
   MOST_PACKED_SIZE = 32 * KIB,
 };
 
-struct BackendDevice {
-  size_t stack_size;
-  SimHeap heap;
-};
-
 struct BackendKernel {
-  const SimImage *image;
+  const BackendProgram *module;
   const SimKernel *kernel;
-  bool has_own_heap;
+  char name[];
 };
 
 struct BackendProgram {
   LoadedObject *object;
   const SimImage *image;
+  Extent extent;
   bool has_own_heap;
   VECTOR(BackendKernel *) kernels; // under the lock
   Lock lock;
@@ -56,6 +55,7 @@ static Error *probe(int *count) {
 static Error *describe(int index, unsigned lanes, DeviceInfo *info) {
   bool is_amd = lanes == 64;
   *info = host_device_info();
+  info->is_synchronous = info->host_addressable = false;
   info->runs_grids = true;
   info->compute_units = COMPUTE_UNITS;
   info->warp_size = lanes;
@@ -94,6 +94,7 @@ static Error *open_device(int index, const DeviceLimits *limits, BackendDevice *
 }
 
 static Error *unload(BackendDevice *device, BackendProgram *module) {
+  sim_wait_for_device(device);
   if (module->object) loader_close(module->object);
   FOR_EACH (kernel, &module->kernels) free(*kernel);
   VECTOR_FREE(&module->kernels);
@@ -106,6 +107,7 @@ static Error *unload(BackendDevice *device, BackendProgram *module) {
 static Error *connect(const Image *image, BackendProgram *module) {
   TRY(loader_open(image, &module->object));
   TRY(loader_find(module->object, SIM_IMAGE_SYMBOL, (void **)&module->image));
+  module->extent = segment_extent_of_file((uintptr_t)module->image);
   module->has_own_heap = image_find_symbol(image, HEAP_MARK);
   if (!image_find_symbol(image, SIM_HOST_SYMBOL)) return NULL;
   SimHost *host;
@@ -126,7 +128,9 @@ static Error *load(BackendDevice *device, const Image *image, BackendProgram **l
 
 static Error *find_global(BackendDevice *device, BackendProgram *module, const char *name,
                           uintptr_t *address) {
-  return loader_find(module->object, name, (void **)address);
+  TRY(loader_find(module->object, name, (void **)address));
+  *address += SIM_DEVICE_TAG;
+  return NULL;
 }
 
 static Error *find_record(const BackendProgram *module, const char *name,
@@ -150,8 +154,9 @@ static Error *find_kernel(BackendDevice *device, BackendProgram *module, const c
                    .local_size = record->local_size};
   HOLD(&module->lock);
   TRY(VECTOR_RESERVE(&module->kernels, 1));
-  if (!(*kernel = malloc(sizeof **kernel))) return error_out_of_host_memory();
-  **kernel = (BackendKernel){module->image, record, module->has_own_heap};
+  if (!(*kernel = malloc(sizeof **kernel + strlen(name) + 1))) return error_out_of_host_memory();
+  **kernel = (BackendKernel){module, record};
+  memcpy((*kernel)->name, name, strlen(name) + 1);
   VECTOR_PUT(&module->kernels, *kernel);
   return NULL;
 }
@@ -164,10 +169,6 @@ static Error *resident_teams(BackendDevice *device, BackendKernel *kernel, unsig
 
 static size_t packed_size(const Image *image, const char *name, BackendKernel *kernel) {
   return kernel->kernel->packed_size;
-}
-
-static Error *create_stream(BackendDevice *device, BackendStream **stream) {
-  return thread_pool_create((SimThreadPool **)stream);
 }
 
 static Error *check_launch(const SimKernel *kernel, const Launch *launch) {
@@ -203,31 +204,59 @@ static SimGrid grid_of(const Launch *launch) {
   return grid;
 }
 
+typedef struct {
+  SimCommand command;
+  SimJob job;
+  size_t stack_size;
+  char arguments[]; // with room to align them
+} QueuedKernel;
+
+static Error *run_kernel(SimCommand *command) {
+  const QueuedKernel *queued = CONTAINER_OF(command, QueuedKernel, command);
+  return launch_run(&queued->job, queued->stack_size);
+}
+
+static SimJob job_of(BackendDevice *device, const BackendKernel *handle, const Launch *shape) {
+  return (SimJob){
+      .image = handle->module->image,
+      .image_extent = handle->module->extent,
+      .kernel = handle->kernel,
+      .grid = grid_of(shape),
+      .team_size = shape->threads[0] * shape->threads[1] * shape->threads[2],
+      .seed = options.sim_seed,
+      .is_cancelled = &device->fault.has_happened,
+      .heap = &device->heap,
+      .has_own_heap = handle->module->has_own_heap,
+  };
+}
+
 static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel *handle,
                      const Launch *shape) {
   const SimKernel *kernel = handle->kernel;
   TRY(check_launch(kernel, shape));
-  _Alignas(BACKEND_ALIGNMENT) char packed[kernel->packed_size + 1];
+  QueuedKernel *queued = malloc(sizeof *queued + BACKEND_ALIGNMENT + kernel->packed_size);
+  if (!queued) return error_out_of_host_memory();
+  *queued = (QueuedKernel){{run_kernel, handle->name},
+                           job_of(device, handle, shape),
+                           LEAST_STACK + kernel->local_size + FRAME_GROWTH * device->stack_size};
+  char *packed = (char *)align_up((uintptr_t)queued->arguments, BACKEND_ALIGNMENT);
   pack(kernel, shape, packed);
-  const SimJob job = {
-      .image = handle->image,
-      .kernel = kernel,
-      .packed = packed,
-      .grid = grid_of(shape),
-      .team_size = shape->threads[0] * shape->threads[1] * shape->threads[2],
-      .seed = options.sim_seed,
-      .heap = &device->heap,
-      .has_own_heap = handle->has_own_heap,
-  };
-  return thread_pool_run((SimThreadPool *)stream, &job,
-                         LEAST_STACK + kernel->local_size + FRAME_GROWTH * device->stack_size);
+  queued->job.packed = packed;
+  return sim_submit(stream, &queued->command);
 }
 
 #define SIMULATOR_OPERATIONS                                                                       \
-  HOST_DEVICE_OPERATIONS, .probe = probe, .accept = accept, .open = open_device, .load = load,     \
-      .unload = unload, .find_global = find_global, .find_kernel = find_kernel,                    \
-      .resident_teams = resident_teams, .packed_size = packed_size,                                \
-      .create_stream = create_stream, .launch = launch
+  .probe = probe, .accept = accept, .open = open_device, .load = load, .unload = unload,           \
+  .find_global = find_global, .find_kernel = find_kernel, .resident_teams = resident_teams,        \
+  .packed_size = packed_size, .allocate = sim_allocate, .release = sim_release,                    \
+  .page_lock = sim_page_lock, .page_unlock = sim_page_unlock,                                      \
+  .is_page_locked = sim_is_page_locked, .share_host_memory = sim_share_host_memory,                \
+  .create_stream = sim_create_stream, .copy = sim_copy, .copy_rows = sim_copy_rows,                \
+  .copy_on_device = sim_copy_on_device, .fill = sim_fill, .launch = launch, .query = sim_query,    \
+  .wait = sim_wait, .create_event = sim_create_event, .record = sim_record,                        \
+  .wait_for_event = sim_wait_for_event, .query_event = sim_query_event,                            \
+  .order_after = sim_order_after, .create_timed_event = sim_create_timed_event,                    \
+  .time_between = sim_time_between
 
 const Backend sim_backend = {
     .name = "sim",

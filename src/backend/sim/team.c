@@ -1,6 +1,7 @@
 #include "backend/sim/team.h"
 
 #include "backend/sim/memory.h"
+#include "backend/sim/random.h"
 #include "backend/sim/report.h"
 #include "backend/sim/sync.h"
 #include "base/clock.h"
@@ -21,17 +22,9 @@ static __thread SimThread *running __attribute__((tls_model("initial-exec")));
 
 static Thread *running_thread(void) { return CONTAINER_OF(running, Thread, seen); }
 
-// SplitMix64.
-static uint32_t random_below(Team *team, uint32_t bound) {
-  uint64_t bits = team->random += 0x9e3779b97f4a7c15;
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-  return (uint32_t)((bits >> 32) * bound >> 32);
-}
-
 static int32_t polls_for_a_step(Team *team) {
   if (!team->job->seed) return POLLS_IN_A_STEP;
-  return (int32_t)random_below(team, 1 + random_below(team, POLLS_IN_A_STEP));
+  return (int32_t)random_below(&team->random, 1 + random_below(&team->random, POLLS_IN_A_STEP));
 }
 
 static _Noreturn void fail(Error *error) {
@@ -81,12 +74,22 @@ __attribute__((noreturn)) static void stop(SimStop why) {
   fail(report_stop(why, running_thread()->team->job));
 }
 
-static void *reach(const void *address, SimAccess access, bool is_constant,
-                   const char *source_line) {
+__attribute__((noinline)) static void *check_and_reach(const void *address, SimAccess access,
+                                                       bool is_constant, const char *source_line) {
   uintptr_t plain = (uintptr_t)address;
   Error *error = memory_reach(running_thread(), &plain, access, is_constant);
   if (error) fail(*source_line ? error_wrap(error, "%s", source_line) : error);
   return (void *)plain;
+}
+
+// Managed memory may be all that a kernel uses, so it is let through quickly.
+static void *reach(const void *address, SimAccess access, bool is_constant,
+                   const char *source_line) {
+  bool is_plain =
+      access.space <= SIM_GLOBAL && !((uintptr_t)address & (SIM_TAG_BIT | (access.alignment - 1u)));
+  if (is_plain && memory_is_known_as_shared(running_thread()->team, (uintptr_t)address))
+    return (void *)address;
+  return check_and_reach(address, access, is_constant, source_line);
 }
 
 static const char *reach_string(const char *string) {
@@ -199,6 +202,7 @@ Error *team_begin(Team *team, const SimJob *job, const FiberStack *stack, uint64
   team->grid = job->grid;
   team->grid.stack_end = stack->end;
   team->number = number;
+  team->host_range_count = 0;
   team->random = (uint64_t)job->seed << 32 ^ number;
   for (int d = 0; d < 3; d++) {
     team->id[d] = (uint32_t)(number % job->grid.teams[d]);
@@ -211,7 +215,7 @@ Error *team_begin(Team *team, const SimJob *job, const FiberStack *stack, uint64
 static Thread *take_ready(Team *team) {
   uint16_t *first = &team->ready[team->first_ready % SIM_MOST_THREADS], *chosen = first;
   if (team->job->seed)
-    chosen = &team->ready[(team->first_ready + random_below(team, team->ready_count)) %
+    chosen = &team->ready[(team->first_ready + random_below(&team->random, team->ready_count)) %
                           SIM_MOST_THREADS];
   Thread *thread = &team->threads[*chosen];
   *chosen = *first;

@@ -4,17 +4,21 @@
 
 #include "backend/host/fiber.h"
 #include "backend/sim/driver.h"
+#include "platform/segment.h"
 #include "wire/simulator.h"
 
 enum { SIM_MOST_THREADS = 1024, SIM_MOST_LANES = 64, SIM_MOST_WARPS = 32, SIM_BARRIERS = 16 };
+enum { SIM_KNOWN_HOST_RANGES = 16 };
 
 // What all teams of a launch have in common.
 typedef struct {
   const SimImage *image;
+  Extent image_extent;
   const SimKernel *kernel;
   const void *packed;
   SimGrid grid;
   uint32_t team_size, seed;
+  const atomic_bool *is_cancelled; // by the fault of another kernel
   SimHeap *heap;
   bool has_own_heap; // as AMD's code has, if it calls malloc
 } SimJob;
@@ -62,6 +66,8 @@ struct Team {
   uint32_t thread_room;
   char *shared;
   size_t shared_room;
+  Extent host_ranges[SIM_KNOWN_HOST_RANGES]; // the latest that it was found to reach
+  size_t host_range_count;
 
   Warp warps[SIM_MOST_WARPS];
   uint32_t live_warps;

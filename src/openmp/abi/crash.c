@@ -2,7 +2,9 @@
 
 #include "base/log.h"
 #include "openmp/construct.h"
+#include "platform/fault_context.h"
 #include "symbols/source.h"
+#include "wire/simulator.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -85,6 +87,26 @@ static void explain_protected_download(uintptr_t address) {
   }
 }
 
+static Text describe_device_address(uintptr_t address) {
+  for (int i = 0; i < target_count_so_far(); i++) {
+    const Target *target = target_numbered(i);
+    Mapping near;
+    if (map_find_nearest(target->table, address, &near) && address - near.device < near.size)
+      return text_format(", in the copy of %s on %s",
+                         source_variable_name(near.name, near.host).chars,
+                         target_name(target).chars);
+  }
+  return (Text){""};
+}
+
+static void explain_device_address(uintptr_t address, const void *context) {
+  if (!sim_is_device_address(address) || !fault_context_is_mapped(sim_place_of(address))) return;
+  log_line("error: the host %s the device address 0x%" PRIxPTR "%s. The host cannot reach a GPU's "
+           "memory, so copy the data back first, or allocate it as managed or page-locked memory.",
+           fault_context_verb(context), address, describe_device_address(address).chars);
+  abort();
+}
+
 static void on_fault(int number, siginfo_t *info, void *context) {
   static atomic_flag is_reported = ATOMIC_FLAG_INIT;
   bool is_only_kernel;
@@ -92,6 +114,8 @@ static void on_fault(int number, siginfo_t *info, void *context) {
   if (!construct || !is_in_device_code()) {
     if (number == SIGSEGV && info->si_code == SEGV_ACCERR)
       explain_protected_download((uintptr_t)info->si_addr);
+    if (number == SIGSEGV && info->si_code > 0)
+      explain_device_address((uintptr_t)info->si_addr, context);
     signal(number, SIG_DFL);
     raise(number);
     return;

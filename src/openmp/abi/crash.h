@@ -1,5 +1,6 @@
-// Explains a fault in a kernel that runs on the host's processor, or in a copy back to memory that
-// is write-protected. Either would otherwise be a bare segmentation fault.
+// Explains a fault in a kernel of the CPU device, in a copy back to memory that is write-protected,
+// or where the host follows a simulator's address. Each would otherwise be a bare segmentation
+// fault.
 #pragma once
 
 // Handles the signals that the program has left at their default. Any other fault, and any that the

@@ -77,8 +77,7 @@ EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
   if (!host || !policy_target_for_routine(device, __func__, &target)) return false;
   if (!target) return true;
   if (checker_forbids_kernels(host, MAX(size, 1))) return false;
-  if (target->device->info.shares_host_memory) return true;
-  return device_has_page_locked(target->device, host, MAX(size, 1));
+  return device_reaches_host(target->device, host, MAX(size, 1));
 }
 
 EXPORT int omp_target_associate_ptr(const void *host, const void *device_address, size_t size,

@@ -33,7 +33,7 @@ Error *program_choose_image(const Device *device, const Image *images, size_t co
 static Error *equip(Program *program) {
   const Device *device = program->device;
   KernelInfo unused;
-  if (!device->info.host_addressable && image_find_symbol(program->image, COPY_KERNEL_SYMBOL))
+  if (!device->info.runs_on_host && image_find_symbol(program->image, COPY_KERNEL_SYMBOL))
     TRY(device->backend->find_kernel(device->handle, program->handle, COPY_KERNEL_SYMBOL,
                                      &program->copy_kernel, &unused));
   return services_provide(program);

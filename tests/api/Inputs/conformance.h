@@ -42,3 +42,5 @@ void test_devices(void);
 void test_memory(void);
 void test_queues(void);
 void test_programs(void);
+// The device is of no use afterwards.
+void test_fault(void);

@@ -97,6 +97,7 @@ int main(int argc, char **argv) {
   runs_kernels = argc == 2;
   start_is_counted();
   runs_grids = INFO(Device, device, OL_DEVICE_INFO_MAX_WORK_GROUP_SIZE, uint32_t) > 1;
+  if (argc > 2 && strcmp(argv[2], "fault") == 0) return test_fault(), 0;
   char name[256];
   OK(olGetDeviceInfo(device, OL_DEVICE_INFO_NAME, sizeof name, name));
   test_devices();

@@ -146,8 +146,9 @@ static void bad_launches_are_refused(ol_program_handle_t program, ol_queue_handl
 static void wait_at(void *gate) { sem_wait(gate); }
 
 // The host function puts the launch off, so that its own call cannot tell.
-static void an_event_tells_of_an_earlier_fault(ol_program_handle_t program,
-                                               ol_queue_handle_t queue) {
+void test_fault(void) {
+  ol_program_handle_t program = load();
+  ol_queue_handle_t queue = new_queue();
   ol_event_handle_t event;
   sem_t gate;
   sem_init(&gate, 0, 0);
@@ -169,10 +170,6 @@ void test_programs(void) {
     arguments_have_any_type(program);
     grids_have_three_axes_and_shared_memory(program);
   }
-  // A GPU would be of no use afterwards.
-  if (runs_grids &&
-      INFO(Device, device, OL_DEVICE_INFO_TYPE, ol_device_type_t) != OL_DEVICE_TYPE_GPU)
-    an_event_tells_of_an_earlier_fault(program, queue);
   bad_images_are_refused();
   bad_launches_are_refused(program, queue);
   OK(olLaunchKernel(queue, device, KERNEL(program, "count_up"), &(long){1}, 8, &one_thread));
