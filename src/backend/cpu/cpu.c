@@ -2,7 +2,7 @@
 // wrong map clause gives the wrong answer here as it would on a GPU. Every operation has finished
 // when it returns. A kernel is a function that starts its own threads.
 #include "backend/cpu/call.h"
-#include "backend/host/host_device.h"
+#include "backend/cpu/immediate.h"
 #include "backend/host/loader.h"
 #include "platform/worker.h"
 
@@ -23,6 +23,7 @@ static Error *probe(int *count) {
 
 static Error *describe(int index, DeviceInfo *info) {
   *info = host_device_info();
+  info->is_synchronous = info->host_addressable = true;
   snprintf(info->name, sizeof info->name, "CPU");
   snprintf(info->arch, sizeof info->arch, "%s", image_host_arch());
   snprintf(info->uid, sizeof info->uid, "CPU-%d", index);
@@ -125,5 +126,18 @@ const Backend cpu_backend = {
     .rebind_imports = rebind_imports,
     .create_stream = create_stream,
     .launch = launch,
-    HOST_DEVICE_OPERATIONS,
+    .allocate = host_allocate,
+    .release = host_release,
+    .page_lock = cpu_page_lock,
+    .page_unlock = cpu_page_unlock,
+    .is_page_locked = cpu_is_page_locked,
+    .copy = cpu_copy,
+    .copy_rows = cpu_copy_rows,
+    .copy_on_device = cpu_copy_on_device,
+    .fill = cpu_fill,
+    .query = cpu_query,
+    .wait = cpu_wait,
+    .create_event = cpu_create_event,
+    .record = cpu_record,
+    .wait_for_event = cpu_wait_for_event,
 };

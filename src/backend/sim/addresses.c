@@ -1,6 +1,5 @@
 #include "backend/sim/addresses.h"
 
-#include "backend/sim/stream.h"
 #include "base/range_tree.h"
 #include "platform/lock.h"
 #include "wire/simulator.h"
@@ -30,9 +29,7 @@ Error *sim_page_lock(BackendDevice *device, void *host, size_t size) {
   return range_tree_put(&shared_ends, (uintptr_t)host, (char *)host + size);
 }
 
-// As NVIDIA's driver does, this and the freeing of memory wait for the device.
 Error *sim_page_unlock(BackendDevice *device, void *host) {
-  sim_wait_for_device(device);
   HOLD(&lock);
   range_tree_remove(&shared_ends, (uintptr_t)host);
   return NULL;
@@ -49,9 +46,6 @@ Error *sim_allocate(BackendDevice *device, MemoryKind kind, size_t size, uintptr
 }
 
 Error *sim_release(BackendDevice *device, MemoryKind kind, uintptr_t address) {
-  if (kind == MEMORY_DEVICE)
-    sim_wait_for_device(device);
-  else
-    TRY(sim_page_unlock(device, (void *)address));
+  if (kind != MEMORY_DEVICE) TRY(sim_page_unlock(device, (void *)address));
   return host_release(device, kind, sim_place_of(address));
 }

@@ -3,6 +3,7 @@
 #include "backend/sim/launch.h"
 
 #include "backend/sim/report.h"
+#include "backend/sim/team.h"
 #include "base/clock.h"
 #include "base/options.h"
 #include "base/vector.h"

@@ -1,7 +1,7 @@
 // Which memory a simulated thread may touch, and how. See wire/simulator.h for the tags.
 #pragma once
 
-#include "backend/sim/team.h"
+#include "backend/sim/state.h"
 
 // Gives a thread its tags.
 void memory_set_tags(Thread *thread);

@@ -1,7 +1,7 @@
 // What the simulator says when a kernel fails. The caller adds the kernel's name.
 #pragma once
 
-#include "backend/sim/team.h"
+#include "backend/sim/state.h"
 
 MUST_USE Error *report_stop(SimStop why, const SimJob *job);
 MUST_USE Error *report_fault(const FiberStack *stack, const SimJob *job);

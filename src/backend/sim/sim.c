@@ -6,6 +6,7 @@
 #include "backend/sim/event.h"
 #include "backend/sim/launch.h"
 #include "backend/sim/stream.h"
+#include "backend/sim/team.h"
 #include "base/options.h"
 #include "platform/lock.h"
 #include "wire/services.h"
@@ -55,7 +56,6 @@ static Error *probe(int *count) {
 static Error *describe(int index, unsigned lanes, DeviceInfo *info) {
   bool is_amd = lanes == 64;
   *info = host_device_info();
-  info->is_synchronous = info->host_addressable = false;
   info->runs_grids = true;
   info->compute_units = COMPUTE_UNITS;
   info->warp_size = lanes;
@@ -171,6 +171,17 @@ static size_t packed_size(const Image *image, const char *name, BackendKernel *k
   return kernel->kernel->packed_size;
 }
 
+// As with NVIDIA's driver, memory goes only once the device has done its work.
+static Error *release(BackendDevice *device, MemoryKind kind, uintptr_t address) {
+  sim_wait_for_device(device);
+  return sim_release(device, kind, address);
+}
+
+static Error *page_unlock(BackendDevice *device, void *host) {
+  sim_wait_for_device(device);
+  return sim_page_unlock(device, host);
+}
+
 static Error *check_launch(const SimKernel *kernel, const Launch *launch) {
   uint64_t threads = (uint64_t)launch->threads[0] * launch->threads[1] * launch->threads[2];
   uint32_t most = kernel->most_threads ? kernel->most_threads : SIM_MOST_THREADS;
@@ -248,15 +259,14 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
 #define SIMULATOR_OPERATIONS                                                                       \
   .probe = probe, .accept = accept, .open = open_device, .load = load, .unload = unload,           \
   .find_global = find_global, .find_kernel = find_kernel, .resident_teams = resident_teams,        \
-  .packed_size = packed_size, .allocate = sim_allocate, .release = sim_release,                    \
-  .page_lock = sim_page_lock, .page_unlock = sim_page_unlock,                                      \
-  .is_page_locked = sim_is_page_locked, .share_host_memory = sim_share_host_memory,                \
-  .create_stream = sim_create_stream, .copy = sim_copy, .copy_rows = sim_copy_rows,                \
-  .copy_on_device = sim_copy_on_device, .fill = sim_fill, .launch = launch, .query = sim_query,    \
-  .wait = sim_wait, .create_event = sim_create_event, .record = sim_record,                        \
-  .wait_for_event = sim_wait_for_event, .query_event = sim_query_event,                            \
-  .order_after = sim_order_after, .create_timed_event = sim_create_timed_event,                    \
-  .time_between = sim_time_between
+  .packed_size = packed_size, .allocate = sim_allocate, .release = release,                        \
+  .page_lock = sim_page_lock, .page_unlock = page_unlock, .is_page_locked = sim_is_page_locked,    \
+  .share_host_memory = sim_share_host_memory, .create_stream = sim_create_stream,                  \
+  .copy = sim_copy, .copy_rows = sim_copy_rows, .copy_on_device = sim_copy_on_device,              \
+  .fill = sim_fill, .launch = launch, .query = sim_query, .wait = sim_wait,                        \
+  .create_event = sim_create_event, .record = sim_record, .wait_for_event = sim_wait_for_event,    \
+  .query_event = sim_query_event, .order_after = sim_order_after,                                  \
+  .create_timed_event = sim_create_timed_event, .time_between = sim_time_between
 
 const Backend sim_backend = {
     .name = "sim",

@@ -1,7 +1,7 @@
 // The rules by which a simulated team's barriers and warp operations complete.
 #pragma once
 
-#include "backend/sim/team.h"
+#include "backend/sim/state.h"
 
 // Takes note that `thread` has just stopped, for the reason that its state gives, and wakes the
 // threads that can now go on.
