@@ -16,7 +16,8 @@ static void copy_fill_and_associate(void) {
   CHECK_EQUAL(omp_target_memcpy(b, second, sizeof b, 0, 0, host, last_device), 0);
   CHECK(b[0] == -1 && b[1] == 10 && b[2] == 11 && b[3] == -1);
 
-  CHECK_EQUAL(omp_target_associate_ptr(b, first, 16, 20, device), 0);
+  // Associating the same pair again has no effect.
+  for (int i = 0; i < 2; i++) CHECK_EQUAL(omp_target_associate_ptr(b, first, 16, 20, device), 0);
 #pragma omp target map(tofrom : b[0 : 4])
   b[0] += 100;
   CHECK_EQUAL(b[0], -1);

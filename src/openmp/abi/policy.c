@@ -9,12 +9,11 @@
 #include "openmp/variables.h"
 #include "runtime/host_call/kernel_exit.h"
 #include "runtime/stream/queue.h"
+#include "wire/device_number.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
-
-enum { DEFAULT_DEVICE = -1, INITIAL_DEVICE = -1, INVALID_DEVICE = -2 };
 
 // A fault on the GPU reaches every thread that uses it. One of them tells.
 _Noreturn void policy_abort(Error *error) {
@@ -53,10 +52,21 @@ int policy_device_count(void) {
   return host_runtime_policy() == OFFLOAD_DISABLED ? 0 : count_devices();
 }
 
+static Error *invalid_device(void) {
+  return error_advise(error_new(ERROR_INVALID, "the device is omp_invalid_device"),
+                      "check where the number came from, or omp_set_default_device");
+}
+
+void policy_refuse_invalid_device(int number, const char *routine) {
+  if (number == INVALID_DEVICE) policy_abort(error_wrap(invalid_device(), "%s", routine));
+}
+
+int64_t policy_device_of_clause(int64_t clause) {
+  if (clause == CLAUSE_INITIAL_DEVICE) return INITIAL_DEVICE;
+  return clause == CLAUSE_ABSENT ? omp_get_default_device() : clause;
+}
+
 static Error *no_such_device(int64_t number, int count) {
-  if (number == INVALID_DEVICE)
-    return error_advise(error_new(ERROR_INVALID, "the device is omp_invalid_device"),
-                        "check the device clause and OMP_DEFAULT_DEVICE");
   return error_advise(error_new(ERROR_UNAVAILABLE, "there is no device %" PRId64, number),
                       "use a number below omp_get_num_devices(), which is %d, or that one for the "
                       "host; check OMP_DEFAULT_DEVICE too",
@@ -118,14 +128,16 @@ static Target *choose_host(const Asker *asker, const char *reason) {
       error_advise(error, "run it on a device, or build without that option"), asker, NULL);
 }
 
-static Target *choose_target(int64_t number, const Asker *asker) {
-  if (host_runtime_policy() == OFFLOAD_DISABLED)
+static Target *choose_target(int64_t clause, const Asker *asker) {
+  OffloadPolicy policy = host_runtime_policy();
+  int64_t number = policy_device_of_clause(clause);
+  if (number == INVALID_DEVICE) fall_back(invalid_device(), asker, NULL, NULL);
+  if (policy == OFFLOAD_DISABLED)
     return choose_host(asker, "OMP_TARGET_OFFLOAD disables offloading");
+  if (number == INITIAL_DEVICE) return choose_host(asker, "its device is the host");
   int count = count_devices();
   if (!count) return do_without_devices(asker);
-  if (number == DEFAULT_DEVICE) number = omp_get_default_device();
-  if (number == count || number == INITIAL_DEVICE)
-    return choose_host(asker, "its device is the host");
+  if (number == count) return choose_host(asker, "its device is the host");
   Target *target = number >= 0 && number < count ? target_numbered((int)number) : NULL;
   Error *error = target ? prepare(target) : no_such_device(number, count);
   if (!error) return target;
@@ -179,6 +191,7 @@ TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, T
 }
 
 bool policy_target_for_routine(int number, const char *routine, Target **target) {
+  policy_refuse_invalid_device(number, routine);
   int count = policy_device_count();
   *target = NULL;
   if (number == count || number == INITIAL_DEVICE) return true;

@@ -19,7 +19,12 @@ bool policy_succeeded(Error *error, const char *routine);
 // 0 if offloading is disabled.
 int policy_device_count(void);
 
-// The prepared device for a data construct, or NULL for the host. -1 is the default device.
+// The number that a construct means by what its compiler passes: see wire/device_number.h.
+int64_t policy_device_of_clause(int64_t clause);
+// omp_invalid_device ends the program, as OpenMP asks. The functions below see to that too.
+void policy_refuse_invalid_device(int number, const char *routine);
+
+// The prepared device for a data construct's clause, or NULL for the host.
 Target *policy_target_for_data(int64_t number, ConstructKind kind, const char *site);
 // The same for a target construct, with the kernel's code there. NULL if the host is to run it.
 TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, Target **target);

@@ -4,10 +4,9 @@
 #include "openmp/abi/policy.h"
 #include "openmp/libomp/libomp.h"
 #include "runtime/memory/pool.h"
+#include "wire/device_number.h"
 
 #include <string.h>
-
-enum { INITIAL_DEVICE = -1, INVALID_DEVICE = -2 };
 
 EXPORT int __tgt_get_num_devices(void) { return policy_device_count(); }
 EXPORT int omp_get_num_devices(void) { return policy_device_count(); }
@@ -16,7 +15,8 @@ EXPORT int omp_get_num_devices(void) { return policy_device_count(); }
 EXPORT int omp_get_initial_device(void) { return policy_device_count(); }
 EXPORT int omp_get_device_num(void) { return policy_device_count(); }
 
-// Neither of these opens a device.
+// Neither of these opens a device. Only here may a program pass omp_invalid_device, which has no
+// name.
 EXPORT const char *omp_get_uid_from_device(int number) {
   int count = policy_device_count();
   if (number == count || number == INITIAL_DEVICE) return "HOST";
@@ -39,6 +39,7 @@ static bool give_back_idle_memory(const Target *target) {
 // program has mapped or allocated. Returns 0 on success.
 EXPORT int tgt_pause_resource(int kind, int number) {
   enum { ALL_DEVICES = -11, SOFT = 1, HARD = 2 };
+  policy_refuse_invalid_device(number, "omp_pause_resource");
   if (number == INITIAL_DEVICE) return __kmpc_pause_resource(kind);
   int count = policy_device_count(), failures = 0;
   if (kind != SOFT && kind != HARD) return 1;

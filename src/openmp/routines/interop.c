@@ -7,17 +7,15 @@
 #include "runtime/stream/stream.h"
 #include "symbols/source.h"
 
-enum { DEFAULT_DEVICE = -1 };
-
 static void require_in(const Ident *ident, Error *error) {
   if (!error) return;
   policy_abort(error_wrap(error, "the interop construct%s", source_at(site_of(ident)).chars));
 }
 
 // NULL for the host, or for a device that cannot be used.
-static Target *target_of(int64_t device) {
+static Target *target_of(int32_t device) {
   Target *target;
-  int number = device == DEFAULT_DEVICE ? omp_get_default_device() : (int)device;
+  int number = (int)policy_device_of_clause(device);
   return policy_target_for_routine(number, "the interop construct", &target) ? target : NULL;
 }
 
@@ -73,12 +71,14 @@ static void order(const Ident *ident, Interop *object, bool is_last, Dependences
 
 EXPORT void __tgt_interop_use(const Ident *ident, int32_t thread, Interop **object, int32_t device,
                               int32_t count, Dependence *dependences, int32_t is_nowait) {
+  policy_refuse_invalid_device(device, "the interop construct");
   order(ident, *object, false, (Dependences){dependences, count}, is_nowait);
 }
 
 EXPORT void __tgt_interop_destroy(const Ident *ident, int32_t thread, Interop **object,
                                   int32_t device, int32_t count, Dependence *dependences,
                                   int32_t is_nowait) {
+  policy_refuse_invalid_device(device, "the interop construct");
   order(ident, *object, true, (Dependences){dependences, count}, is_nowait);
   *object = NULL;
 }

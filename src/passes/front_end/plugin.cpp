@@ -2,6 +2,7 @@
 #include "passes/front_end/agreement.h"
 #include "passes/front_end/allocated_copies.h"
 #include "passes/front_end/choices.h"
+#include "passes/front_end/device_clause.h"
 #include "passes/front_end/directives.h"
 #include "passes/front_end/final_counters.h"
 #include "passes/front_end/last_values.h"
@@ -78,6 +79,7 @@ class Rewriter : public ASTConsumer {
     if (auto *nest = dyn_cast<OMPLoopDirective>(directive)) repair_final_counters(nest);
     keep_copies_private(context, directive);
     refuse_conditional_nowait(context, directive);
+    translate_initial_device(context, directive);
     if (!is_target_region(directive)) return;
     agreement.note(directive);
     if (!launches_kernels) return;
