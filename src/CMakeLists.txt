@@ -5,6 +5,13 @@ function(ferry_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
+# Compiles some of a target's C++ files as one, since reading LLVM's headers takes nearly all their
+# time. Only under this name does clang's analyzer look into the files that the one includes.
+function(ferry_join_sources target)
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP UnifiedSource)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 include(toolchain/releases.cmake)
 
 # Debian keeps libomp's link-time name with each LLVM, and only its soname on the usual path.
@@ -97,19 +104,21 @@ foreach(language cc c++ fc)
   install(FILES ${FERRY_BIN}/ferry-${language} DESTINATION bin)
 endforeach()
 
+# The slowest file to compile is in the first, so it starts early.
+add_subdirectory(flang)
 add_subdirectory(passes)
 # The linter checks a file once for each command that compiles it, and one release is enough.
 set(older_releases ${FERRY_RELEASES})
 list(POP_BACK older_releases)
 foreach(release ${older_releases})
   if(TARGET passes-${release})
-    set_target_properties(passes-${release} plugin-${release} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    set_target_properties(passes-${release} plugin-${release} front-end-${release}
+                          PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
 endforeach()
 add_library(plugin_loader MODULE ../packaging/plugin_loader.c)
 set_target_properties(plugin_loader PROPERTIES PREFIX "" OUTPUT_NAME passes
                       LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT})
-add_subdirectory(flang)
 add_subdirectory(ir)
 
 # See toolchain/shims/shims.h. Each folder is offered to another tool.

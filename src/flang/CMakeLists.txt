@@ -11,6 +11,7 @@ foreach(release ${FERRY_RELEASES})
   endif()
 
   add_library(flang-${release} MODULE plugin.cpp sharing.cpp builder/replacements.cpp ${repair_sources})
+  ferry_join_sources(flang-${release} plugin.cpp sharing.cpp)
   target_include_directories(flang-${release} SYSTEM PRIVATE ${root}/include)
   target_compile_definitions(flang-${release} PRIVATE FLANG_LITTLE_ENDIAN)
   # Optimizing what flang's headers define, or describing it, would only slow the build.

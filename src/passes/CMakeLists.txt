@@ -23,6 +23,7 @@ foreach(release ${FERRY_RELEASES})
   endif()
 
   add_library(passes-${release} OBJECT ${pass_sources} ${bridges})
+  ferry_join_sources(passes-${release} ${bridges})
   target_include_directories(passes-${release} SYSTEM PUBLIC ${FERRY_LLVM_${release}_INCLUDE})
   # LLVM may have been built without type information. Its headers' debug information would
   # double the time of the build.
@@ -37,6 +38,7 @@ foreach(release ${FERRY_RELEASES})
 
   # The clang that loads it has all that it calls.
   add_library(front-end-${release} MODULE ${front_end_sources})
+  ferry_join_sources(front-end-${release} ${front_end_sources})
   target_link_libraries(front-end-${release} PRIVATE ferry_lower)
   target_include_directories(front-end-${release} SYSTEM PRIVATE ${FERRY_LLVM_${release}_INCLUDE})
   target_compile_options(front-end-${release} PRIVATE ${cxx_flags} -Wno-nonnull)
