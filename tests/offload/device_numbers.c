@@ -59,6 +59,7 @@ static void in_alloc(void) { omp_target_alloc(4, invalid); }
 static void in_alloc_host(void) { llvm_omp_target_alloc_host(4, invalid); }
 static void in_is_present(void) { omp_target_is_present(data, invalid); }
 static void in_copy(void) { omp_target_memcpy(data, data + 1, 4, 0, 0, host, invalid); }
+static void with_nothing_to_do(void) { omp_target_free(NULL, invalid); }
 static void in_pause(void) { omp_pause_resource(omp_pause_soft, invalid); }
 
 int main(int argc, char **argv) {
@@ -71,6 +72,7 @@ int main(int argc, char **argv) {
   CHECK_ABORTS(in_alloc_host, "llvm_omp_target_alloc_host|omp_invalid_device");
   CHECK_ABORTS(in_is_present, "omp_target_is_present|omp_invalid_device");
   CHECK_ABORTS(in_copy, "omp_target_memcpy|omp_invalid_device");
+  CHECK_ABORTS(with_nothing_to_do, "omp_target_free|omp_invalid_device");
   CHECK_ABORTS(in_pause, "omp_pause_resource|omp_invalid_device");
   host_in_clauses();
   CHECK(!omp_get_uid_from_device(invalid));

@@ -21,7 +21,8 @@ int policy_device_count(void);
 
 // The number that a construct means by what its compiler passes: see wire/device_number.h.
 int64_t policy_device_of_clause(int64_t clause);
-// omp_invalid_device ends the program, as OpenMP asks. The functions below see to that too.
+// omp_invalid_device ends the program, as OpenMP asks. The functions below see to that too, so this
+// is for a routine that may return sooner.
 void policy_refuse_invalid_device(int number, const char *routine);
 
 // The prepared device for a data construct's clause, or NULL for the host.

@@ -137,6 +137,8 @@ static bool describe_rect(Job *job, const char *routine, RECT_PARAMETERS) {
 // With both pointers NULL, these two tell how many dimensions they support.
 EXPORT int omp_target_memcpy_rect(RECT_PARAMETERS) {
   EVENT_NOTE_CALLER();
+  policy_refuse_invalid_device(to_device, __func__);
+  policy_refuse_invalid_device(from_device, __func__);
   if (!to && !from) return MOST_DIMENSIONS;
   Job job;
   return describe_rect(&job, __func__, RECT_ARGUMENTS) && run_now(&job) ? 0 : FAILED;
@@ -144,6 +146,8 @@ EXPORT int omp_target_memcpy_rect(RECT_PARAMETERS) {
 
 EXPORT int omp_target_memcpy_rect_async(RECT_PARAMETERS, int count, Dependence *const *objects) {
   EVENT_NOTE_CALLER();
+  policy_refuse_invalid_device(to_device, __func__);
+  policy_refuse_invalid_device(from_device, __func__);
   if (!to && !from) return MOST_DIMENSIONS;
   Job job;
   return describe_rect(&job, __func__, RECT_ARGUMENTS) && run_later(&job, count, objects) ? 0

@@ -7,6 +7,7 @@
 #include "runtime/memory/page_locks.h"
 
 static void *allocate(MemoryKind kind, size_t size, int number, const char *routine) {
+  policy_refuse_invalid_device(number, routine);
   Target *target;
   if (!size || !policy_target_for_routine(number, routine, &target)) return NULL;
   if (!target) return malloc(size);
@@ -18,6 +19,7 @@ static void *allocate(MemoryKind kind, size_t size, int number, const char *rout
 
 // libomp passes the default device, which may have changed since the block was allocated.
 static void release(MemoryKind kind, void *address, int number, const char *routine) {
+  policy_refuse_invalid_device(number, routine);
   if (!address) return;
   MemoryRange range;
   Target *target;
@@ -51,6 +53,7 @@ EXPORT void llvm_omp_target_free_shared(void *address, int device) {
 
 // Returns the address by which the device reaches the memory, which is the host's.
 EXPORT void *llvm_omp_target_lock_mem(void *address, size_t size, int device) {
+  policy_refuse_invalid_device(device, __func__);
   Target *target;
   if (!address || !size || !policy_target_for_routine(device, __func__, &target)) return NULL;
   if (!target) return address;
@@ -60,6 +63,7 @@ EXPORT void *llvm_omp_target_lock_mem(void *address, size_t size, int device) {
 }
 
 EXPORT void llvm_omp_target_unlock_mem(void *address, int device) {
+  policy_refuse_invalid_device(device, __func__);
   Target *target;
   if (!address || !policy_target_for_routine(device, __func__, &target) || !target) return;
   policy_succeeded(

@@ -9,6 +9,7 @@
 enum { FAILED = -1 };
 
 static void *allocate(size_t size, int device, const char *routine) {
+  policy_refuse_invalid_device(device, routine);
   Target *target;
   if (!size || !policy_target_for_routine(device, routine, &target)) return NULL;
   if (!target) return malloc(size);
@@ -19,6 +20,7 @@ static void *allocate(size_t size, int device, const char *routine) {
 }
 
 static void release(void *address, int device, const char *routine) {
+  policy_refuse_invalid_device(device, routine);
   Target *target;
   if (!address || !policy_target_for_routine(device, routine, &target)) return;
   if (!target) {
@@ -54,6 +56,7 @@ EXPORT void llvm_omp_target_free_device(void *address, int device) {
 
 // Under unified shared memory too, only storage with a copy on the device counts as present.
 static void *mapped_address(const void *host, int device, const char *routine) {
+  policy_refuse_invalid_device(device, routine);
   Target *target;
   if (!host || !policy_target_for_routine(device, routine, &target)) return NULL;
   if (!target) return (void *)host;
@@ -73,6 +76,7 @@ EXPORT int omp_target_is_present(const void *host, int device) {
 }
 
 EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
+  policy_refuse_invalid_device(device, __func__);
   Target *target;
   if (!host || !policy_target_for_routine(device, __func__, &target)) return false;
   if (!target) return true;
@@ -83,6 +87,7 @@ EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
 EXPORT int omp_target_associate_ptr(const void *host, const void *device_address, size_t size,
                                     size_t offset, int device) {
   EVENT_NOTE_CALLER();
+  policy_refuse_invalid_device(device, __func__);
   Target *target;
   if (!host || !device_address || !size || !policy_target_for_routine(device, __func__, &target) ||
       !target)
@@ -103,6 +108,7 @@ EXPORT int omp_target_associate_ptr(const void *host, const void *device_address
 
 EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
   EVENT_NOTE_CALLER();
+  policy_refuse_invalid_device(device, __func__);
   Target *target;
   if (!host || !policy_target_for_routine(device, __func__, &target) || !target) return FAILED;
   EventRoutine call = {
