@@ -23,13 +23,11 @@ struct HostCallServer {
   atomic_uint running, launches;
   atomic_bool is_awake;
 
-  Lock lock; // guards the next two; never held while a request is served
+  Lock lock; // guards the rest. A request may offload, so it is served with no lock held
   bool is_started;
   Worker *worker;
-
-  Lock list_lock; // held while a request is served
   Mailbox *mailboxes;
-  atomic_uint list_waiters;
+  Mailbox *serving, *upcoming; // where the thread is in its round
 };
 
 static _Atomic(HostCallServer *) servers; // never freed
@@ -37,7 +35,8 @@ static _Atomic(HostCallServer *) servers; // never freed
 // A child has neither the threads nor its parent's kernels.
 static void forget_parent(void) {
   for (HostCallServer *server = servers; server; server = server->next) {
-    server->list_waiters = server->running = 0;
+    server->running = 0;
+    server->serving = NULL;
     server->is_awake = server->is_started = false;
   }
 }
@@ -48,50 +47,49 @@ static Error *create_server(Device *device) {
   if (device->server) return NULL;
   HostCallServer *server = device->server = malloc(sizeof *server);
   if (!server) return error_out_of_host_memory();
-  *server = (HostCallServer){device, .lock = LOCK(HOST_CALL_SERVER),
-                             .list_lock = LOCK(HOST_CALL_MAILBOXES)};
+  *server = (HostCallServer){device, .lock = LOCK(HOST_CALL_SERVER)};
   while (!atomic_compare_exchange_weak(&servers, &server->next, server)) {
   }
   return NULL;
 }
 
-// The server would otherwise take the lock again before a waiter had woken.
-static void lock_list(HostCallServer *server) {
-  server->list_waiters++;
-  lock_take(&server->list_lock);
-  server->list_waiters--;
-}
-
 Error *host_call_server_add(Mailbox *mailbox) {
   TRY(create_server(mailbox->device));
   HostCallServer *server = mailbox->device->server;
-  lock_list(server);
+  HOLD(&server->lock);
   mailbox->next = server->mailboxes;
   server->mailboxes = mailbox;
-  lock_release(&server->list_lock);
   return NULL;
 }
 
 void host_call_server_remove(Mailbox *mailbox) {
   HostCallServer *server = mailbox->device->server;
-  lock_list(server);
+  HOLD(&server->lock);
   Mailbox **link = &server->mailboxes;
   while (*link != mailbox) link = &(*link)->next;
   *link = mailbox->next;
-  lock_release(&server->list_lock);
+  if (server->upcoming == mailbox) server->upcoming = mailbox->next;
+  while (server->serving == mailbox) lock_wait(&server->lock);
+}
+
+// Lets go of the mailbox that was being served. NULL ends the round.
+static Mailbox *next_in_round(HostCallServer *server) {
+  HOLD(&server->lock);
+  if (!server->serving) server->upcoming = server->mailboxes;
+  server->serving = server->running ? server->upcoming : NULL;
+  if (server->serving) server->upcoming = server->serving->next;
+  lock_wake_all(&server->lock);
+  return server->serving;
 }
 
 // A long kernel's text is flushed in its pauses, so that it shows before the kernel ends.
 static bool make_round(HostCallServer *server, bool flushes) {
-  if (server->list_waiters) return false;
-  HOLD(&server->list_lock);
   if (flushes && server->device->has_unflushed_mail) {
     fflush(stdout);
     server->device->has_unflushed_mail = false;
   }
   bool has_served = false;
-  for (Mailbox *mailbox = server->mailboxes; mailbox && server->running; mailbox = mailbox->next)
-    has_served |= mailbox_sweep(mailbox);
+  for (Mailbox *mailbox; (mailbox = next_in_round(server));) has_served |= mailbox_sweep(mailbox);
   return has_served;
 }
 
