@@ -6,11 +6,18 @@
 // RUN:   | FileCheck %s --check-prefix=CHOSEN --implicit-check-not=cuCtxSetLimit
 // RUN: %cc -O1 -DLARGE=20500 %s -o %t
 // RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | FileCheck %s --check-prefix=LARGE
-// LARGE: cuCtxSetLimit 0 24576
+// RUN: %cc -O1 -DFRAME=950 %s -o %t
+// RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | FileCheck %s --check-prefix=FRAME
+// FRAME: cuCtxSetLimit 0 8192
+// LARGE: cuCtxSetLimit 0 28672
 // CHECK: cuCtxSetLimit 0 4096
 // CHOSEN: cuCtxSetLimit 0 2048
+#ifndef FRAME
+#define FRAME 50
+#endif
+
 static int descend(int depth) {
-  volatile char frame[50];
+  volatile char frame[FRAME];
   frame[depth] = 1;
   return depth ? descend(depth - 1) + frame[depth] : 0;
 }

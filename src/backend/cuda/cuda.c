@@ -145,11 +145,13 @@ static Error *assemble(BackendDevice *device, const char *text, Buffer *image) {
 
 // A kernel with recursion or indirect calls gets the context's stack, which starts at 1 KiB. A few
 // calls of unoptimized code fill that. Each further KiB costs a large GPU a quarter of a GiB.
-// The driver adds nothing for such a kernel's own frame, however large.
+// The driver adds nothing for such a kernel's own frame, however large. A large frame may as well
+// be a recursive function's, since ptxas records only their sum.
 static Error *grow_stack_for(const Image *image) {
   size_t present;
   if (options.stack_size || !cubin_has_open_ended_stack(image)) return NULL;
-  const size_t wanted = 4 * KIB + cubin_largest_frame(image) / KIB * KIB;
+  const size_t frame = cubin_largest_frame(image);
+  const size_t wanted = frame / KIB * KIB + MIN(MAX(align_up(8 * frame, KIB), 4 * KIB), 8 * KIB);
   TRY(CUDA(cuCtxGetLimit, &present, CU_LIMIT_STACK_SIZE));
   return present < wanted ? CUDA(cuCtxSetLimit, CU_LIMIT_STACK_SIZE, wanted) : NULL;
 }
