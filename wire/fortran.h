@@ -64,7 +64,7 @@ enum {
 enum { ENTRY_FORTRAN_LIBRARY = 0x1000 };
 // clang-format off
 #define FORTRAN_LIBRARY(X)                                                                         \
-  X(StopStatement) X(StopStatementText)                                                            \
+  X(StopStatement) X(StopStatementText) X(feclearexcept)                                                      \
   X(ioBeginExternalListOutput) X(ioBeginUnformattedOutput) X(ioBeginFlush) X(ioBeginRewind)        \
   X(ioBeginBackspace) X(ioBeginEndfile) X(ioBeginExternalFormattedOutput)                          \
   X(ioBeginInternalArrayListOutput) X(ioBeginInternalArrayListInput)                               \

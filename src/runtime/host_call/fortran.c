@@ -2,6 +2,7 @@
 
 #include "runtime/host_call/kernel_exit.h"
 
+#include <fenv.h>
 #include <string.h>
 
 enum { STANDARD_OUTPUT = 6 };
@@ -151,6 +152,8 @@ _Noreturn void mail_fortran_stop(const FortranLibrary *library, int code, unsign
                                  const char *text, size_t length) {
   bool is_error = traits & IS_ERROR_STOP, is_quiet = traits & IS_QUIET_STOP;
   kernel_exit_begin(code);
+  // STOP reports this thread's floating-point flags, which the kernel has not set.
+  FUNCTION(library, STEP_feclearexcept, void, uint32_t)(FE_ALL_EXCEPT);
   if (traits & STOP_HAS_TEXT)
     FUNCTION(library, STEP_StopStatementText, void, const char *, size_t, bool,
              bool)(text, length, is_error, is_quiet);

@@ -35,6 +35,7 @@ program print_and_stop
   print *, 'after'
 
   ! CODE: ERROR STOP: code 7
+  ! CODE-NOT: IEEE
   ! CODE: status 7
   ! TEXT: ERROR STOP: negative density
   ! TEXT: status 1
