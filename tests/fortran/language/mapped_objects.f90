@@ -1,7 +1,7 @@
 ! Mapped objects of derived type, whose descriptors name the host's tables and whose components
-! must keep their memory. On the CPU device flang's own library assigns, and would free them.
-! RUN: %fc -O0 -cpp %if grid %{ -DKEEPS_COMPONENTS %} %s -o %t.0 && %run %t.0
-! RUN: %fc -O2 -cpp %if grid %{ -DKEEPS_COMPONENTS %} %s -o %t && %run %t
+! must keep their memory.
+! RUN: %fc -O0 %s -o %t.0 && %run %t.0
+! RUN: %fc -O2 %s -o %t && %run %t
 module shapes
   implicit none
   type state
@@ -59,11 +59,7 @@ program mapped_objects
   from%values = [1, 2, 3]
   !$omp target map(to: first, from, from%values) map(tofrom: second, to, to%values)
   second = first
-#ifdef KEEPS_COMPONENTS
   to = from
-#else
-  to%values = from%values
-#endif
   !$omp end target
   if (any(second%rho /= 5) .or. any(to%values /= [1, 2, 3])) stop 2
 
