@@ -68,11 +68,42 @@ bool fir_is_inside(MlirOperation operation, MlirOperation outer) {
   return false;
 }
 
+MlirOperation fir_holder_in(MlirBlock block, MlirOperation operation) {
+  while (!mlirOperationIsNull(operation) &&
+         !mlirBlockEqual(mlirOperationGetBlock(operation), block))
+    operation = mlirOperationGetParentOperation(operation);
+  return operation;
+}
+
+bool fir_comes_before(MlirOperation first, MlirOperation second) {
+  MlirOperation around = first;
+  while (!fir_is_inside(second, around)) around = mlirOperationGetParentOperation(around);
+  Operations all = fir_find(around, NULL);
+  const MlirOperation *at = all.items;
+  while (!mlirOperationEqual(*at, first) && !mlirOperationEqual(*at, second)) at++;
+  bool is_before = !mlirOperationEqual(*at, second);
+  VECTOR_FREE(&all);
+  return is_before;
+}
+
 MlirOperation fir_symbol(MlirOperation module, MlirStringRef name) {
   MlirSymbolTable table = mlirSymbolTableCreate(module);
   MlirOperation found = mlirSymbolTableLookup(table, name);
   mlirSymbolTableDestroy(table);
   return found;
+}
+
+MlirOperation fir_global_of(MlirOperation module, MlirValue address) {
+  MlirOperation origin = fir_definition(address);
+  while (fir_is(origin, "hlfir.declare") || fir_is(origin, "fir.convert") ||
+         fir_is(origin, "fir.coordinate_of"))
+    origin = fir_definition(mlirOperationGetOperand(origin, 0));
+  if (!fir_is(origin, "fir.address_of")) return (MlirOperation){0};
+  return fir_symbol(module, reference_to(fir_attribute(origin, "symbol") + strlen("@")));
+}
+
+bool fir_is_defined_here(MlirOperation global) {
+  return !mlirBlockIsNull(fir_body(global)) || *fir_attribute(global, "initVal");
 }
 
 Operations fir_symbols_in(MlirOperation module, MlirOperation construct, const char *clause) {
@@ -132,6 +163,10 @@ bool fir_type_is(const char *type, const char *kind) {
 
 bool fir_type_is_descriptor(const char *type) {
   return fir_type_is(type, "box") || fir_type_is(type, "class");
+}
+
+bool fir_type_is_scalar(const char *type) {
+  return text_starts_with(type, "complex<") || fir_type_is(type, "logical") || (*type && strchr("iuf", *type));
 }
 
 const char *fir_type_inside(const char *type) {

@@ -39,10 +39,18 @@ Operations fir_find(MlirOperation root, const char *name);
 // The nearest operation of that name around `operation`; null if there is none.
 MlirOperation fir_enclosing(MlirOperation operation, const char *name);
 bool fir_is_inside(MlirOperation operation, MlirOperation outer);
+// Whether `first` comes before `second` in the program's text. Neither may hold the other.
+bool fir_comes_before(MlirOperation first, MlirOperation second);
+// The operation in `block` that is or holds `operation`; null if there is none.
+MlirOperation fir_holder_in(MlirBlock block, MlirOperation operation);
 // The function, global or privatizer of that name; null if there is none.
 MlirOperation fir_symbol(MlirOperation module, MlirStringRef name);
 // The one of `symbols`, such as functions, that is called `name`; null if there is none.
 MlirOperation fir_named(const Operations *symbols, const char *name);
+// The fir.global that `address` lies in; null if there is none.
+MlirOperation fir_global_of(MlirOperation module, MlirValue address);
+// Whether this file gives the fir.global its storage.
+bool fir_is_defined_here(MlirOperation global);
 // What each item of one of a construct's clauses names, such as "reduction_syms".
 Operations fir_symbols_in(MlirOperation module, MlirOperation construct, const char *clause);
 // Null for a block's argument.
@@ -51,10 +59,15 @@ MlirOperation fir_definition(MlirValue value);
 MlirBlock fir_body(MlirOperation operation);
 bool fir_is_used(MlirValue value);
 
+// How the type of an assumed-rank array starts.
+#define ANY_RANK "!fir.array<*:"
+
 const char *fir_type_of(MlirValue value);
 // `kind` is a word such as "ref", for "!fir.ref<f32>".
 bool fir_type_is(const char *type, const char *kind);
 bool fir_type_is_descriptor(const char *type);
+// A number or a logical.
+bool fir_type_is_scalar(const char *type);
 // "f32" of "!fir.ref<f32>". Empty if it has no such part.
 const char *fir_type_inside(const char *type);
 // "f32" of "!fir.array<?x4xf32>", with a rank of 2. Any other type is its own element.

@@ -41,6 +41,10 @@ MlirOperation item_descriptor(MlirOperation item) {
   return item;
 }
 
+bool item_has_any_rank(MlirOperation item) {
+  return item_is_described(item) && strstr(fir_type_of(item_variable(item)), ANY_RANK);
+}
+
 bool item_is_section(MlirOperation item) {
   return text_ends_with(fir_attribute(item, "name"), ")");
 }
@@ -198,7 +202,8 @@ MlirValue item_build_descriptor(MlirOperation item) {
 static MlirValue build_ranges(MlirOperation item) {
   const Operands bounds = fir_group(item, ITEM_BOUNDS);
   size_t header = sizeof(FortranSection) / sizeof(int64_t);
-  if (!item_is_section(item)) return build_indices(header + 2 * bounds.count, NO_OPERANDS);
+  size_t rank = item_has_any_rank(item) ? FORTRAN_MOST_RANK : bounds.count;
+  if (!item_is_section(item)) return build_indices(header + 2 * rank, NO_OPERANDS);
   Operands ends = {0};
   FOR_EACH (range, &bounds) {
     for (unsigned end = BOUNDS_LOWER; end <= BOUNDS_UPPER; end++)

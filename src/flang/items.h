@@ -28,6 +28,8 @@ MlirOperation item_descriptor(MlirOperation item);
 // The descriptor that the program has for the item's variable, or its address. Null if there is
 // none.
 MlirValue item_own_descriptor(MlirOperation item);
+// Whether it is the data of an assumed-rank array, to which flang gives no bounds.
+bool item_has_any_rank(MlirOperation item);
 // Whether its clause gives subscripts.
 bool item_is_section(MlirOperation item);
 // `word` is a map type or a modifier, such as "from".

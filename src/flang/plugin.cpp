@@ -4,7 +4,6 @@
 #include "flang/builder/replacements.h"
 #include "flang/repairs.h"
 #include "flang/sharing.h"
-#include "passes/bridge.h"
 
 #include <flang/Frontend/CompilerInstance.h>
 #include <flang/Frontend/FrontendPluginRegistry.h>
@@ -37,8 +36,6 @@ public:
 
   // Failures are in the compiler's diagnostics.
   void run(CompilerInstance &compiler, const FrontendInputFile &input) {
-    // Without it flang refuses private and firstprivate on a target construct.
-    ir_set_option("enable-delayed-privatization-staging", "true");
     replace_openmp_builder();
     if (!lower(compiler, input)) return;
     const std::string &triple = compiler.getTargetMachine().getTargetTriple().str();
@@ -51,7 +48,7 @@ public:
 private:
   bool lower(CompilerInstance &compiler, const FrontendInputFile &input) {
     const HostKinds kinds(compiler.getTargetMachine());
-    correct_sharing_before_lowering([&]() -> auto & { return compiler.getSemanticsContext(); });
+    correct_sharing_before_lowering(compiler);
     return beginSourceFile(compiler, input);
   }
 };

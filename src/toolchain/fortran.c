@@ -51,7 +51,7 @@ static FlangOutcome try_step(Words *command, char **messages) {
 static void run_step(Words *command, bool shows_warnings) {
   char *messages;
   FlangOutcome outcome = try_step(command, &messages);
-  if (shows_warnings || outcome != FLANG_SUCCEEDED) messages_show(messages);
+  if (shows_warnings || outcome != FLANG_SUCCEEDED) messages_show(messages, true);
   if (outcome == FLANG_SUCCEEDED) return;
   if (!messages || outcome == FLANG_CRASHED)
     die(error_new(ERROR_UNAVAILABLE, "%s %s", command->items[0], messages ? "crashed" : "failed"));
@@ -233,11 +233,12 @@ static bool may_need_listing(const FortranSource *source) {
 
 static void translate_or_exit(const Build *build, const FortranSource *given) {
   Listing listing = may_need_listing(given) ? listing_of(build, given) : (Listing){0};
-  if (!words_contain(&build->line.flags, "-w")) warn_of_openacc(&listing);
+  bool warns = !words_contain(&build->line.flags, "-w");
+  if (warns) warn_of_openacc(&listing);
   FortranSource source = rewrites_apply(&listing) ? source_of(build, &listing) : *given;
   char *messages;
   FlangOutcome outcome = translate(build, &source, &messages);
-  messages_show(messages);
+  messages_show(messages, warns);
   if (outcome == FLANG_SUCCEEDED) return;
   if (!messages) die(error_new(ERROR_UNAVAILABLE, "%s failed", build->toolchain->compiler.flang));
   if (outcome == FLANG_FAILED) exit(EXIT_FAILURE);

@@ -61,6 +61,21 @@ contains
     !$omp end target
     !$omp end target data
   end function
+
+  integer function unusual(any_rank, changing, changing_row) result(r)
+    integer, optional :: any_rank(..)
+    integer, optional, volatile :: changing, changing_row(:)
+    r = 0
+    !$omp target map(tofrom: r)
+    if (present(any_rank)) then
+      select rank (any_rank)
+      rank (1); r = r + any_rank(4)
+      end select
+    end if
+    if (present(changing)) r = r + 10 * changing
+    if (present(changing_row)) r = r + 100 * changing_row(2)
+    !$omp end target
+  end function
 end module
 
 program optional_arguments
@@ -87,5 +102,8 @@ program optional_arguments
   call check(all(r == 0), 'DO CONCURRENT with none')
   call check(in_clauses(7, 8, a, b, text, whole, c) == 2432387, 'clauses with all')
   call check(in_clauses() == 0, 'clauses with none')
+  r(1) = 3
+  call check(unusual(a, r(1), b) == 234, 'assumed rank and VOLATILE')
+  call check(unusual() == 0, 'assumed rank and VOLATILE, absent')
   call conclude()
 end program

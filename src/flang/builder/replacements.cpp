@@ -283,6 +283,24 @@ void rename_locks(Module &module) {
   }
 }
 
+// The builder describes each variable that lies at a kernel's argument as that parameter. With an
+// associate name there are two, of which the later becomes a local.
+void keep_one_name_for_each_parameter(Function &function) {
+  DenseMap<std::pair<DILocalScope *, unsigned>, DILocalVariable *> parameters;
+  for (Instruction &instruction : instructions(function)) {
+    for (DbgVariableRecord &record : filterDbgVars(instruction.getDbgRecordRange())) {
+      DILocalVariable *name = record.getVariable();
+      const auto place =
+          std::pair<DILocalScope *, unsigned>(name->getScope()->getSubprogram(), name->getArg());
+      if (!name->getArg() || parameters.try_emplace(place, name).first->second == name) continue;
+      record.setVariable(DILocalVariable::get(function.getContext(), name->getScope(),
+                                              name->getName(), name->getFile(), name->getLine(),
+                                              name->getType(), /*Arg=*/0, name->getFlags(),
+                                              name->getAlignInBits(), name->getAnnotations()));
+    }
+  }
+}
+
 void finish(Builder &builder, Function *only) {
   builder.finalize(only);
   if (builder.Config.isGPU()) rename_locks(builder.M);
@@ -291,6 +309,7 @@ void finish(Builder &builder, Function *only) {
     // A helper of the builder's has lines in the scope of its construct, and calls of it have none.
     // Inlining would then mix up the scopes.
     if (!scope) stripDebugInfo(function);
+    keep_one_name_for_each_parameter(function);
     for (Instruction &instruction : instructions(function)) {
       auto *call = dyn_cast<CallInst>(&instruction);
       if (call) cast_pointer_arguments(*call);

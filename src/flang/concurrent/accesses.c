@@ -1,196 +1,176 @@
 #include "flang/concurrent/accesses.h"
 
+#include "flang/sharing.h"
+
 #include <mlir-c/BuiltinAttributes.h>
 #include <string.h>
 
-static MlirValue *find(const Operands *values, MlirValue value) {
-  FOR_EACH (each, values) {
-    if (mlirValueEqual(*each, value)) return each;
-  }
-  return NULL;
-}
-
-static bool has_varying_operand(MlirOperation operation, const Operands *varying) {
-  for (intptr_t i = 0; i < mlirOperationGetNumOperands(operation); i++)
-    if (find(varying, mlirOperationGetOperand(operation, i))) return true;
-  return false;
-}
-
-static void set_varying(Operands *varying, MlirValue value, bool varies) {
-  MlirValue *found = find(varying, value);
-  if (found && !varies) *found = (MlirValue){0};
-  if (!found && varies) fir_require(VECTOR_PUSH(varying, value));
-}
-
-static void set_arguments_varying(Operands *varying, MlirBlock block) {
-  for (intptr_t i = 0; i < mlirBlockGetNumArguments(block); i++)
-    set_varying(varying, mlirBlockGetArgument(block, i), true);
-}
-
-static bool is_assignment(MlirOperation operation) {
+bool is_assignment(MlirOperation operation) {
   return fir_is(operation, "fir.store") || fir_is(operation, "hlfir.assign");
 }
 
-static bool is_scalar_variable(MlirValue value) {
-  return fir_is(fir_definition(value), "hlfir.declare") && !strstr(fir_type_of(value), "array<");
-}
-
-static MlirValue unconverted(MlirValue value) {
-  while (fir_is(fir_definition(value), "fir.convert"))
-    value = mlirOperationGetOperand(fir_definition(value), 0);
-  return value;
-}
-
-static bool is_unit(MlirValue step) {
-  MlirOperation constant = fir_definition(unconverted(step));
-  return fir_is(constant, "arith.constant") &&
-         labs(strtol(fir_attribute(constant, "value"), NULL, 10)) == 1;
-}
-
-// Ranges that start alike have a value in common, and so have those that end alike without gaps.
-static bool has_varying_counter(MlirOperation loop, const Operands *varying) {
-  enum { FIRST, LAST, STEP };
-  return find(varying, mlirOperationGetOperand(loop, FIRST)) &&
-         (find(varying, mlirOperationGetOperand(loop, LAST)) ||
-          !is_unit(mlirOperationGetOperand(loop, STEP)));
-}
-
-// While a scalar holds a varying value its address counts as one, and so do the loads from it.
-static void follow(MlirOperation operation, Operands *varying) {
-  if (is_assignment(operation)) {
-    MlirValue place = mlirOperationGetOperand(operation, 1);
-    if (is_scalar_variable(place))
-      set_varying(varying, place, find(varying, mlirOperationGetOperand(operation, 0)));
-    return;
-  }
-  if (!has_varying_operand(operation, varying)) return;
-  for (intptr_t i = 0; i < mlirOperationGetNumResults(operation); i++)
-    set_varying(varying, mlirOperationGetResult(operation, i), true);
-  if (fir_is(operation, "fir.do_loop") && has_varying_counter(operation, varying))
-    set_arguments_varying(varying, fir_body(operation));
-  for (intptr_t i = 0; fir_is(operation, "fir.call") && i < mlirOperationGetNumOperands(operation);
-       i++) {
-    MlirValue argument = mlirOperationGetOperand(operation, i);
-    if (is_scalar_variable(argument)) set_varying(varying, argument, true);
-  }
-}
-
-Operands accesses_varying_values(MlirOperation loop) {
-  Operands varying = {0};
-  set_arguments_varying(&varying, fir_body(loop));
-  const Operations operations = fir_find(loop, NULL);
-  FOR_EACH (operation, &operations) follow(*operation, &varying);
-  return varying;
-}
-
-static bool gives_part(MlirOperation user) {
+// Whether its first result stands for its first operand, or a part of that.
+static bool gives_part(MlirOperation operation) {
   static const char *const names[] = {"hlfir.designate", "hlfir.declare", "hlfir.copy_in",
                                       "fir.convert",     "fir.embox",     "fir.emboxchar",
-                                      "fir.rebox",       "fir.box_addr"};
+                                      "fir.rebox",       "fir.box_addr",  "fir.volatile_cast"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (fir_is(user, names[i])) return true;
-  return fir_is(user, "fir.load") &&
-         fir_type_is_descriptor(fir_type_of(mlirOperationGetResult(user, 0)));
+    if (fir_is(operation, names[i])) return true;
+  return fir_is(operation, "fir.load") &&
+         fir_type_is_descriptor(fir_type_of(mlirOperationGetResult(operation, 0)));
 }
 
-static bool has_varying_subscript(MlirOperation user, const Operands *varying) {
-  for (intptr_t i = 1; fir_is(user, "hlfir.designate") && i < mlirOperationGetNumOperands(user);
-       i++)
-    if (find(varying, mlirOperationGetOperand(user, i))) return true;
-  return false;
-}
-
-// Whether `value` is loaded from a variable that is given `index` and nothing else.
-static bool is_index(MlirValue value, MlirValue index) {
-  MlirOperation load = fir_definition(unconverted(value));
-  if (!fir_is(load, "fir.load")) return false;
-  bool is_set = false;
-  EACH_USE (use, mlirOperationGetOperand(load, 0)) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
-    if (!is_assignment(user)) continue;
-    if (!mlirValueEqual(unconverted(mlirOperationGetOperand(user, 0)), index)) return false;
-    is_set = true;
+MlirOperation accesses_variable(MlirValue address, MlirOperation scope) {
+  MlirOperation variable = {0};
+  for (MlirOperation at = fir_definition(address); gives_part(at);
+       at = fir_definition(mlirOperationGetOperand(at, 0))) {
+    if (!fir_is(at, "hlfir.declare")) continue;
+    variable = at;
+    if (!fir_is_inside(at, scope)) break;
   }
-  return is_set;
+  return variable;
 }
 
-static bool has_subscript(MlirOperation part, MlirValue index) {
-  enum { SUBSCRIPTS = 2 };
-  const Operands subscripts = fir_group(part, SUBSCRIPTS);
-  MlirAttribute triplets =
-      mlirOperationGetAttributeByName(part, mlirStringRefCreateFromCString("is_triplet"));
-  intptr_t dimension = 0;
-  for (size_t i = 0; i < subscripts.count; i++) {
-    if (mlirDenseBoolArrayGetElement(triplets, dimension++))
-      i += 2;
-    else if (is_index(subscripts.items[i], index))
-      return true;
-  }
-  return false;
-}
-
-static bool has_every_index(MlirOperation user, const Operands *indices) {
-  if (!fir_is(user, "hlfir.designate")) return false;
-  FOR_EACH (index, indices) {
-    if (!has_subscript(user, *index)) return false;
+bool accesses_share_components(const Access *first, const Access *second) {
+  for (size_t i = 0; i < MIN(first->path.count, second->path.count); i++) {
+    const char *one = first->path.items[i].component, *other = second->path.items[i].component;
+    if (one && other && strcmp(one, other) != 0) return false;
   }
   return true;
 }
 
-// Whether the use is a call's argument that is INTENT(OUT). Only this file's procedures show that.
-static bool is_output(MlirOpOperand use) {
-  MlirOperation call = mlirOpOperandGetOwner(use);
-  const Operations functions = fir_find(fir_enclosing(call, "builtin.module"), "func.func");
-  const char *symbol = fir_attribute(call, "callee");
-  MlirOperation callee = fir_named(&functions, symbol + (*symbol == '@'));
-  if (mlirOperationIsNull(callee) || mlirBlockIsNull(fir_body(callee))) return false;
-  EACH_USE (inner, mlirBlockGetArgument(fir_body(callee), mlirOpOperandGetOperandNumber(use)))
-    if (fir_attribute_has(mlirOpOperandGetOwner(inner), "fortran_attrs", "intent_out")) return true;
+// The type of what lies behind an address or a descriptor.
+static const char *data_type(MlirValue value) {
+  const char *type = fir_type_of(value);
+  while (fir_type_is_descriptor(type) || fir_type_is(type, "ref") || fir_type_is(type, "heap") ||
+         fir_type_is(type, "ptr"))
+    type = fir_type_inside(type);
+  return type;
+}
+
+static bool is_array(MlirValue value) { return fir_type_is(data_type(value), "array"); }
+
+static void extend_path(Access *access, MlirOperation part) {
+  enum { SUBSCRIPTS = 2, SUBSTRING };
+  const char *component = fir_attribute(part, "component");
+  if (*component && is_array(mlirOperationGetOperand(part, 0))) access->is_exact = false;
+  if (!access->is_exact) return;
+  if (*component) fir_require(VECTOR_PUSH(&access->path, (Selector){component}));
+  const Operands subscripts = fir_group(part, SUBSCRIPTS);
+  MlirAttribute triplets =
+      mlirOperationGetAttributeByName(part, mlirStringRefCreateFromCString("is_triplet"));
+  for (size_t i = 0, dimension = 0; i < subscripts.count; i++, dimension++) {
+    Selector selector = {.first = subscripts.items[i]};
+    if (mlirDenseBoolArrayGetElement(triplets, (intptr_t)dimension)) {
+      selector.last = subscripts.items[++i];
+      selector.stride = subscripts.items[++i];
+    }
+    fir_require(VECTOR_PUSH(&access->path, selector));
+  }
+  if (fir_group(part, SUBSTRING).count || *fir_attribute(part, "complex_part"))
+    access->is_exact = false;
+}
+
+static bool ends_in_section(const Path *path) {
+  FOR_EACH (selector, path) {
+    if (!mlirValueIsNull(selector->last)) return true;
+  }
   return false;
 }
 
-static void note_call(MlirOpOperand use, Accesses *accesses) {
-  MlirOperation call = mlirOpOperandGetOwner(use);
-  if (mlirOperationGetNumResults(call) && fir_attribute_has(call, "procedure_attrs", "pure")) {
-    accesses->reads = true;
-    return;
-  }
-  accesses->is_passed = true;
-  accesses->writes |= is_output(use);
+static void forget_subscripts(Access *access) {
+  FOR_EACH (selector, &access->path) *selector = (Selector){selector->component};
 }
 
-typedef bool IsLeftOut(MlirOperation user, const Operands *values);
+// A section's own subscripts count from its start, and those of a dummy argument are its own too.
+static Access access_through(MlirOperation part, const Access *whole) {
+  Access access = *whole;
+  access.path = (Path){0};
+  FOR_EACH (selector, &whole->path) fir_require(VECTOR_PUSH(&access.path, *selector));
+  MlirValue from = mlirOperationGetOperand(part, 0), to = mlirOperationGetResult(part, 0);
+  if (ends_in_section(&access.path) || (is_array(from) && fir_is(part, "hlfir.declare")))
+    access.is_exact = false;
+  if (fir_is(part, "hlfir.designate")) {
+    extend_path(&access, part);
+  } else if (fir_is(part, "fir.load") && fir_type_is(fir_type_inside(fir_type_of(to)), "ptr")) {
+    access.follows_pointer = true;
+    forget_subscripts(&access); // the pointers of two elements may have one target
+  } else if (!is_array(from) && is_array(to)) {
+    access.is_exact = false;
+    forget_subscripts(&access); // an element that is passed for an array stands for the rest too
+  }
+  return access;
+}
 
-static void add_accesses(MlirOperation origin, MlirOperation loop, IsLeftOut *is_left_out,
-                         const Operands *values, Accesses *accesses) {
-  for (intptr_t i = 0; i < mlirOperationGetNumResults(origin); i++) {
-    EACH_USE (use, mlirOperationGetResult(origin, i)) {
-      MlirOperation user = mlirOpOperandGetOwner(use);
-      if (is_left_out(user, values)) continue;
-      if (gives_part(user))
-        add_accesses(user, loop, is_left_out, values, accesses);
-      else if (!fir_is_inside(user, loop) || fir_is(user, "fir.box_dims"))
-        continue;
-      else if (fir_is(user, "fir.call"))
-        note_call(use, accesses);
-      else if (is_assignment(user) && mlirOpOperandGetOperandNumber(use) == 1)
-        accesses->writes = true;
-      else
-        accesses->reads = true;
+static bool is_input(MlirOpOperand use) {
+  MlirOperation call = mlirOpOperandGetOwner(use);
+  if (mlirOperationGetNumResults(call) && fir_attribute_has(call, "procedure_attrs", "pure"))
+    return true;
+  const char *callee = fir_attribute(call, "callee");
+  return *callee && sharing_is_input(callee + strlen("@"), mlirOpOperandGetOperandNumber(use));
+}
+
+// The left side of an assignment in WHERE or FORALL, or with a vector as a subscript.
+static bool yields_destination(MlirOperation user) {
+  MlirOperation parent = mlirOperationGetParentOperation(user);
+  return fir_is(user, "hlfir.yield") &&
+         (fir_is(parent, "hlfir.elemental_addr") ||
+          (fir_is(parent, "hlfir.region_assign") &&
+           !mlirBlockEqual(mlirOperationGetBlock(user), fir_body(parent))));
+}
+
+// A pointer's descriptor that is set is read by each use of the pointer, and what it is set to may
+// be used in any way.
+static void classify(MlirOpOperand use, Access *access) {
+  MlirOperation user = access->user;
+  bool is_destination =
+      is_assignment(user) ? mlirOpOperandGetOperandNumber(use) == 1 : yields_destination(user);
+  bool sets_descriptor = fir_is(user, "fir.store") &&
+                         fir_type_is_descriptor(fir_type_of(mlirOperationGetOperand(user, 0)));
+  bool is_call = fir_is(user, "fir.call") || fir_is(user, "fir.dispatch");
+  bool may_do_both = sets_descriptor || (is_call && !is_input(use)) ||
+                     fir_is(user, "arith.select") || fir_is(user, "fir.result") ||
+                     fir_is(user, "fir.select_type");
+  access->writes = may_do_both || is_destination;
+  access->reads = may_do_both || !is_destination;
+}
+
+static bool asks_only_about(MlirOperation user) {
+  return fir_is(user, "fir.box_dims") || fir_is(user, "fir.box_elesize") ||
+         fir_is(user, "fir.is_present") || fir_is(user, "hlfir.copy_out");
+}
+
+// `allocated` and `associated` turn an address into a number.
+static bool is_number(MlirOperation part) {
+  return *fir_type_of(mlirOperationGetResult(part, 0)) == 'i';
+}
+
+static void add_accesses(MlirOperation part, const Access *so_far, MlirOperation loop,
+                         Accesses *all) {
+  for (intptr_t i = 0; i < mlirOperationGetNumResults(part); i++) {
+    MlirValue result = mlirOperationGetResult(part, i);
+    EACH_USE (use, result) {
+      Access access = *so_far;
+      access.user = mlirOpOperandGetOwner(use);
+      if (gives_part(access.user)) {
+        if (is_number(access.user) ||
+            (fir_is(access.user, "hlfir.declare") && !fir_is_inside(access.user, loop)))
+          continue;
+        const Access further = access_through(access.user, so_far);
+        add_accesses(access.user, &further, loop, all);
+      } else if (fir_is_inside(access.user, loop) && !asks_only_about(access.user)) {
+        access.element = fir_type_element(data_type(result), &(size_t){0});
+        classify(use, &access);
+        fir_require(VECTOR_PUSH(all, access));
+      }
     }
   }
 }
 
-Accesses accesses_of(MlirOperation declaration, MlirOperation loop, const Operands *varying) {
-  Accesses accesses = {0};
-  add_accesses(declaration, loop, has_varying_subscript, varying, &accesses);
-  return accesses;
-}
-
-Accesses accesses_that_may_meet(MlirOperation declaration, MlirOperation loop) {
-  Operands indices = {0};
-  set_arguments_varying(&indices, fir_body(loop));
-  Accesses accesses = {0};
-  add_accesses(declaration, loop, has_every_index, &indices, &accesses);
-  return accesses;
+// A variable in an EQUIVALENCE has the type of a pointer's target.
+Accesses accesses_of(MlirOperation variable, MlirOperation loop) {
+  bool is_equivalenced = fir_type_is(fir_type_of(mlirOperationGetOperand(variable, 0)), "ptr");
+  Accesses all = {0};
+  add_accesses(variable, &(Access){variable, .is_exact = true, is_equivalenced}, loop, &all);
+  return all;
 }

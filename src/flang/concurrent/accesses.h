@@ -1,19 +1,32 @@
-// How the iterations of a loop use a variable from outside it.
+// Where the body of a fir.do_concurrent.loop reads and writes variables.
 #pragma once
 
 #include "flang/fir.h"
 
-// The values in an omp.loop_nest that may depend on its indices.
-Operands accesses_varying_values(MlirOperation loop);
+// One step from a variable to a part of it: a component, or what one dimension selects.
+typedef struct {
+  const char *component;         // NULL for a dimension
+  MlirValue first, last, stride; // only a triplet has the last two; all are null if unknown
+} Selector;
+
+typedef VECTOR(Selector) Path;
 
 typedef struct {
-  bool reads, writes;
-  bool is_passed; // to a subroutine, which may do either
-} Accesses;
+  MlirOperation variable; // its hlfir.declare
+  Path path;              // the part that is used lies within this one
+  bool is_exact;          // it is that part
+  bool follows_pointer;
+  MlirOperation user;
+  const char *element; // the type of what is used
+  bool reads, writes;  // both if their order is not known, as in a call
+} Access;
 
-// Of the parts that every iteration would reach alike. Those that `varying` values choose are left
-// out.
-Accesses accesses_of(MlirOperation declaration, MlirOperation loop, const Operands *varying);
-// Of the parts that two iterations may have in common. Those that have each of the loop's indices
-// as a subscript are left out.
-Accesses accesses_that_may_meet(MlirOperation declaration, MlirOperation loop);
+typedef VECTOR(Access) Accesses;
+
+Accesses accesses_of(MlirOperation variable, MlirOperation loop);
+// Whether two of one variable do not lie in different components.
+bool accesses_share_components(const Access *first, const Access *second);
+// The hlfir.declare of the variable that `address` is a part of; null if there is none. A name that
+// `scope` associates stands for its selector.
+MlirOperation accesses_variable(MlirValue address, MlirOperation scope);
+bool is_assignment(MlirOperation operation);

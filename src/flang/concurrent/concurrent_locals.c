@@ -12,10 +12,11 @@
 //     the bytes of %t = those of %own, where they differ from %first
 //   }
 //
-// A variable that is too large for that, or has no constant size, is refused.
+// work_arrays.c chooses the variables.
+#include "flang/concurrent/concurrent_locals.h"
+
 #include "base/text.h"
 #include "flang/build.h"
-#include "flang/concurrent/accesses.h"
 #include "flang/concurrent/loops.h"
 
 #include <ctype.h>
@@ -24,6 +25,14 @@
 #define BYTES "!fir.ref<!fir.array<?xi8>>"
 
 enum { MOST_ELEMENTS = 512 };
+
+// A loop's kernel keeps its location, and the kernel's variables their names.
+typedef struct {
+  MlirLocation loop;
+  const char *variable;
+} Copy;
+
+static VECTOR(Copy) copies;
 
 static const char merge_bytes[] =
     "func.func private @ferry.merge_bytes(%to: " BYTES ", %now: " BYTES ", %first: " BYTES
@@ -55,22 +64,31 @@ static uint64_t count_elements(const char *type) {
   return count;
 }
 
-static bool can_be_copied(const char *address) {
-  const char *type = fir_type_inside(address);
-  return fir_type_is(address, "ref") && !strchr(type, '?') && !strstr(type, "!fir.box<") &&
-         !strstr(type, "!fir.class<") && count_elements(type) <= MOST_ELEMENTS;
-}
-
 static bool has_large_component(const char *type) {
   for (const char *part = type; (part = strstr(part + 1, "!fir.array<"));)
     if (count_elements(type) * count_elements(part) > MOST_ELEMENTS) return true;
   return false;
 }
 
-// A copy is right whatever the subscripts are, so a small variable gets one in case of doubt.
-static bool may_be_work_array(MlirOperation declaration, MlirOperation loop, const char *type) {
-  const Accesses accesses = accesses_that_may_meet(declaration, loop);
-  return (accesses.is_passed || (accesses.writes && accesses.reads)) && !has_large_component(type);
+bool concurrent_can_copy(const char *address) {
+  const char *type = fir_type_inside(address);
+  return fir_type_is(address, "ref") && !strchr(type, '?') && !strstr(type, "!fir.box<") &&
+         !strstr(type, "!fir.class<") && count_elements(type) <= MOST_ELEMENTS &&
+         !has_large_component(type);
+}
+
+void concurrent_plan_copy(MlirOperation loop, MlirOperation variable) {
+  const Copy copy = {mlirOperationGetLocation(loop), fir_attribute(variable, "uniq_name")};
+  fir_require(VECTOR_PUSH(&copies, copy));
+}
+
+static bool is_planned(MlirOperation target, MlirOperation variable) {
+  FOR_EACH (copy, &copies) {
+    if (mlirLocationEqual(copy->loop, mlirOperationGetLocation(target)) &&
+        strcmp(copy->variable, fir_attribute(variable, "uniq_name")) == 0)
+      return true;
+  }
+  return false;
 }
 
 static void give_own_copy(const Captured *captured, MlirOperation loop) {
@@ -90,28 +108,11 @@ static void give_own_copy(const Captured *captured, MlirOperation loop) {
   concurrent_map(captured->item, "to|from");
 }
 
-static _Noreturn void refuse(const Captured *captured, MlirOperation loop) {
-  const char *name = strrchr(fir_attribute(captured->item, "name"), 'E') + 1;
-  fir_refuse(loop, error_advise(error_new(ERROR_INVALID,
-                                          "the iterations of this DO CONCURRENT would all set and "
-                                          "read the same elements of '%s'",
-                                          name),
-                                "add `local(%s)`, or else set them outside the loop", name));
-}
-
 static void repair_loop(MlirOperation target) {
   MlirOperation loop = fir_find(target, "omp.loop_nest").items[0];
-  const Operands varying = accesses_varying_values(loop);
   const Captures captures = concurrent_captures(target);
   FOR_EACH (captured, &captures) {
-    const Accesses alike = accesses_of(captured->declaration, loop, &varying);
-    const char *address = fir_type_of(mlirOperationGetOperand(captured->declaration, 0));
-    if (!can_be_copied(address)) {
-      if (alike.writes && (alike.reads || alike.is_passed)) refuse(captured, loop);
-    } else if (alike.writes || alike.is_passed ||
-               may_be_work_array(captured->declaration, loop, fir_type_inside(address))) {
-      give_own_copy(captured, loop);
-    }
+    if (is_planned(target, captured->declaration)) give_own_copy(captured, loop);
   }
 }
 

@@ -71,3 +71,70 @@ bool concurrent_has_plain_locals(MlirOperation loop) {
   }
   return true;
 }
+
+// From `first` up to `end`, or to the end of their block if that is null.
+static void move_operations(MlirOperation first, MlirOperation end, MlirOperation place) {
+  while (!mlirOperationEqual(first, end)) {
+    MlirOperation next = mlirOperationGetNextInBlock(first);
+    mlirOperationMoveBefore(first, place);
+    first = next;
+  }
+}
+
+// Builds plain loops before `place`, and moves the body into them from `first` on.
+static void build_serial_nest(MlirOperation loop, MlirOperation first, MlirOperation place) {
+  const Operands lower = fir_group(loop, LOOP_LOWER), upper = fir_group(loop, LOOP_UPPER),
+                 step = fir_group(loop, LOOP_STEP);
+  for (size_t d = 0; d < lower.count; d++) {
+    build_before(place);
+    MlirBlock body = build_loop(lower.items[d], upper.items[d], step.items[d]);
+    mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(fir_body(loop), (intptr_t)d),
+                                  mlirBlockGetArgument(body, 0));
+    place = mlirBlockGetTerminator(body);
+  }
+  move_operations(first, (MlirOperation){0}, place);
+}
+
+// Without locals, the loop's arguments are its indices and the variables that it reduces.
+void concurrent_make_serial(MlirOperation loop) {
+  MlirOperation wrapper = mlirOperationGetParentOperation(loop);
+  concurrent_copy_locals(loop);
+  move_operations(mlirBlockGetFirstOperation(fir_body(wrapper)), loop, wrapper);
+  const Operands reduced = fir_group(loop, LOOP_REDUCED);
+  intptr_t argument = (intptr_t)fir_group(loop, LOOP_LOWER).count;
+  FOR_EACH (variable, &reduced)
+    mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(fir_body(loop), argument++), *variable);
+  build_serial_nest(loop, mlirBlockGetFirstOperation(fir_body(loop)), wrapper);
+  mlirOperationDestroy(wrapper);
+}
+
+// The index is converted, and then stored in its variable.
+static MlirValue variable_of(MlirValue index) {
+  MlirOperation user = mlirOpOperandGetOwner(mlirValueGetFirstUse(index));
+  return fir_is(user, "fir.store") ? mlirOperationGetOperand(user, 1)
+                                   : variable_of(mlirOperationGetResult(user, 0));
+}
+
+// flang finds each index's variable by the store at the top of the body, so that has to stay.
+void concurrent_give_to_one_thread(MlirOperation loop) {
+  const Operands lower = fir_group(loop, LOOP_LOWER);
+  Operands variables = {0};
+  for (size_t d = 0; d < lower.count; d++)
+    fir_require(
+        VECTOR_PUSH(&variables, variable_of(mlirBlockGetArgument(fir_body(loop), (intptr_t)d))));
+  MlirOperation first = mlirBlockGetFirstOperation(fir_body(loop));
+  build_serial_nest(loop, first, first);
+  build_before(mlirBlockGetFirstOperation(fir_body(loop)));
+  for (size_t d = 0; d < lower.count; d++) {
+    MlirValue index = mlirBlockGetArgument(fir_body(loop), (intptr_t)d);
+    build_store(build_convert(index, fir_type_inside(fir_type_of(variables.items[d]))),
+                variables.items[d]);
+  }
+  // flang lets a kernel use no value that is also one of its loop's bounds.
+  build_before(mlirOperationGetParentOperation(loop));
+  for (unsigned group = LOOP_LOWER; group <= LOOP_STEP; group++) {
+    Operands ones = {0};
+    while (ones.count < lower.count) fir_require(VECTOR_PUSH(&ones, build_constant(1, "index")));
+    fir_set_group(loop, group, ones);
+  }
+}

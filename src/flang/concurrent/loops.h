@@ -11,6 +11,10 @@ enum { LOOP_LOWER, LOOP_UPPER, LOOP_STEP, LOOP_LOCALS, LOOP_REDUCED };
 bool concurrent_has_plain_locals(MlirOperation loop);
 // Has each iteration copy those for itself, in place of the clauses.
 void concurrent_copy_locals(MlirOperation loop);
+// Puts plain loops in its place. Its locals must be plain.
+void concurrent_make_serial(MlirOperation loop);
+// Leaves it one iteration, in which plain loops do the work.
+void concurrent_give_to_one_thread(MlirOperation loop);
 
 // The kernels' omp.target operations. They are known by the names of their items, which are
 // symbols.

@@ -7,7 +7,6 @@
 //   omp.target { fir.do_loop %i { fir.do_loop %j { ... } } }
 //
 // A loop with a LOCAL that needs more than storage is left, and concurrent_scalars.c refuses it.
-#include "flang/build.h"
 #include "flang/concurrent/loops.h"
 
 #include <string.h>
@@ -41,33 +40,6 @@ static Operations device_code(MlirOperation module, const Operations *loops) {
   return reached;
 }
 
-static void move_before(MlirBlock block, MlirOperation except, MlirOperation place) {
-  for (MlirOperation first; !mlirOperationEqual(first = mlirBlockGetFirstOperation(block), except);)
-    mlirOperationMoveBefore(first, place);
-}
-
-// Without locals, the loop's arguments are its indices and the variables that it reduces.
-static void make_serial(MlirOperation loop) {
-  MlirOperation wrapper = mlirOperationGetParentOperation(loop), end = wrapper;
-  concurrent_copy_locals(loop);
-  move_before(fir_body(wrapper), loop, wrapper);
-  const Operands lower = fir_group(loop, LOOP_LOWER), upper = fir_group(loop, LOOP_UPPER),
-                 step = fir_group(loop, LOOP_STEP), reduced = fir_group(loop, LOOP_REDUCED);
-  Operands values = {0};
-  for (size_t d = 0; d < lower.count; d++) {
-    build_before(end);
-    MlirBlock body = build_loop(lower.items[d], upper.items[d], step.items[d]);
-    fir_require(VECTOR_PUSH(&values, mlirBlockGetArgument(body, 0)));
-    end = mlirBlockGetTerminator(body);
-  }
-  FOR_EACH (variable, &reduced) fir_require(VECTOR_PUSH(&values, *variable));
-  for (size_t i = 0; i < values.count; i++)
-    mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(fir_body(loop), (intptr_t)i),
-                                  values.items[i]);
-  move_before(fir_body(loop), (MlirOperation){0}, end);
-  mlirOperationDestroy(wrapper);
-}
-
 void repair_serial_concurrent(MlirOperation module) {
   const Operations loops = fir_find(module, "fir.do_concurrent.loop");
   if (!loops.count) return;
@@ -75,6 +47,6 @@ void repair_serial_concurrent(MlirOperation module) {
   FOR_EACH (loop, &loops) {
     bool is_on_device = contains(&on_device, fir_enclosing(*loop, "omp.target")) ||
                         contains(&on_device, fir_enclosing(*loop, "func.func"));
-    if (is_on_device && concurrent_has_plain_locals(*loop)) make_serial(*loop);
+    if (is_on_device && concurrent_has_plain_locals(*loop)) concurrent_make_serial(*loop);
   }
 }

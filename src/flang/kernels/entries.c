@@ -1,7 +1,5 @@
 #include "flang/kernels/entries.h"
 
-#include <string.h>
-
 intptr_t entry_argument_place(MlirOperation target, size_t place) {
   return (intptr_t)(fir_group(target, TARGET_HAS_ADDRESSES).count +
                     fir_group(target, TARGET_HOST_VALUES).count +
@@ -25,14 +23,8 @@ bool entry_is_copied(Entry entry) {
 }
 
 bool entry_is_declare_target(MlirOperation module, Entry entry) {
-  MlirOperation origin = fir_definition(item_variable(entry.item));
-  while (fir_is(origin, "hlfir.declare") || fir_is(origin, "fir.convert") ||
-         fir_is(origin, "fir.coordinate_of"))
-    origin = fir_definition(mlirOperationGetOperand(origin, 0));
-  if (!fir_is(origin, "fir.address_of")) return false;
-  const char *name = fir_attribute(origin, "symbol") + strlen("@");
-  MlirOperation global = fir_symbol(module, mlirStringRefCreateFromCString(name));
-  return mlirOperationIsNull(global) || *fir_attribute(global, "omp.declare_target");
+  MlirOperation global = fir_global_of(module, item_variable(entry.item));
+  return !mlirOperationIsNull(global) && *fir_attribute(global, "omp.declare_target");
 }
 
 MlirValue entry_set(MlirOperation target, size_t place, MlirValue item) {

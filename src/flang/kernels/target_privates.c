@@ -8,6 +8,7 @@
 //
 //   omp.target map_entries(%a -> %b) private(@copy %a -> %c) { ... %c ... }
 //   ->   omp.target map_entries(%a -> %b) { %c = @copy's code for %b; ... %c ... }
+#include "base/text.h"
 #include "flang/build.h"
 #include "flang/kernels/entries.h"
 
@@ -93,13 +94,25 @@ static bool describes_own_data(const char *type) {
          (fir_type_is(type, "box") && !fir_type_is(fir_type_inside(type), "ptr"));
 }
 
+// A copy that starts with no value reads only its original's descriptors, for their bounds. Those
+// of an allocatable component's own components are not among the original's bytes.
+static bool has_nested_descriptors(const char *type) {
+  for (const char *part = type; (part = strstr(part + 1, "!fir.heap<"));) {
+    const char *element = part + strlen("!fir.heap<");
+    if (text_starts_with(element, "!fir.array<")) element += strlen("!fir.array<");
+    if (text_starts_with(element + strspn(element, "?x"), "!fir.type<")) return true;
+  }
+  return strstr(type, "!fir.class<");
+}
+
 static void refuse_unmapped_components(MlirOperation target, MlirOperation item,
                                        MlirOperation privatizer) {
   const char *type = fir_attribute(item, "var_type");
   const Operands members = fir_group(item, ITEM_MEMBERS);
-  bool is_copied_data =
-      describes_own_data(type) && members.count == 1 &&
+  bool is_copy =
       !mlirBlockIsNull(mlirRegionGetFirstBlock(mlirOperationGetRegion(privatizer, COPY_REGION)));
+  bool is_copied_data = is_copy && describes_own_data(type) && members.count == 1;
+  if (!is_copy && !has_nested_descriptors(type)) return;
   if (!has_allocatable_components(type) || (members.count && !is_copied_data) ||
       *fir_attribute(is_copied_data ? fir_definition(members.items[0]) : item, "mapper_id"))
     return;

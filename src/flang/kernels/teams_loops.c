@@ -62,11 +62,13 @@ static void take_in_variables(MlirOperation distribute) {
   }
 }
 
+// An orphaned loop is left to the teams, since its procedure's variables are each team's own.
 void repair_teams_loops(MlirOperation module) {
   if (!fir_attribute_has(module, "omp.is_gpu", "true")) return;
   const Operations constructs = fir_find(module, "omp.distribute");
   FOR_EACH (distribute, &constructs) {
-    if (!was_loop(*distribute) || *fir_attribute(*distribute, "omp.composite") ||
+    if (!was_loop(*distribute) || mlirOperationIsNull(fir_enclosing(*distribute, "omp.teams")) ||
+        *fir_attribute(*distribute, "omp.composite") ||
         fir_find(*distribute, "omp.parallel").count || fir_find(*distribute, "omp.wsloop").count)
       continue;
     share_among_threads(*distribute);

@@ -40,8 +40,8 @@ static bool may_be_extended(MlirOperation item) {
 }
 
 static bool may_be_wrong(MlirOperation item) {
-  return may_be_strided(item) || has_unknown_length(item) || may_be_extended(item) ||
-         (item_is_section(item) && fir_group(item, ITEM_BOUNDS).count > 1);
+  return may_be_strided(item) || item_has_any_rank(item) || has_unknown_length(item) ||
+         may_be_extended(item) || (item_is_section(item) && fir_group(item, ITEM_BOUNDS).count > 1);
 }
 
 // flang finds the end of a derived type's mapped part from the type of its last such component.
@@ -91,7 +91,7 @@ static void add_rows(MlirOperation update, MlirOperation item, const ItemSection
 
 // That is neither a descriptor's own item, nor a scalar's whose size is certain.
 static bool has_extent(MlirOperation item) {
-  return fir_group(item, ITEM_BOUNDS).count || may_be_extended(item) ||
+  return fir_group(item, ITEM_BOUNDS).count || item_has_any_rank(item) || may_be_extended(item) ||
          (item_is_described(item) && has_unknown_length(item));
 }
 

@@ -1,5 +1,6 @@
 #include "flang/optional/stand_ins.h"
 
+#include "base/text.h"
 #include "flang/build.h"
 
 #include <string.h>
@@ -10,7 +11,16 @@ static bool is_text_of_unknown_length(const char *type) {
   return fir_type_is(type, "char") && strchr(type, '?');
 }
 
+// An assumed-rank array's stand-in describes a scalar.
+static const char *without_rank(const char *type) {
+  const char *array = strstr(type, ANY_RANK);
+  const char *rest = array + strlen(ANY_RANK);
+  return string_format("%.*s%.*s", (int)(array - type), type, (int)strlen(rest) - 1, rest);
+}
+
 static MlirValue build_empty_descriptor(const char *type) {
+  if (strstr(type, ANY_RANK))
+    return build_convert(build_empty_descriptor(without_rank(type)), type);
   const char *data = fir_type_inside(type);
   if (!fir_type_is(data, "heap") && !fir_type_is(data, "ptr"))
     data = string_format("!fir.ref<%s>", data);
@@ -47,7 +57,9 @@ static MlirValue build_stand_in(const char *type, MlirValue is_present) {
     build_store(build_empty_descriptor(held), variable);
   else
     clear_unless(is_present, variable, held);
-  return variable;
+  return text_ends_with(type, ", volatile>")
+             ? build("fir.volatile_cast", type, OPERANDS(variable), "")
+             : variable;
 }
 
 // It takes no room if the argument is there. A fir.shape_shift has a lower bound before each
@@ -76,7 +88,6 @@ bool declaration_has_explicit_shape(MlirOperation declaration) {
 
 bool stand_in_is_possible(MlirOperation declaration) {
   const char *type = fir_type_of(mlirOperationGetOperand(declaration, 0));
-  if (strstr(type, "!fir.array<*") || strstr(type, ", volatile>")) return false;
   return !declaration_has_explicit_shape(declaration) || !strstr(type, ",?>");
 }
 
@@ -91,6 +102,8 @@ void declaration_drop_optional(MlirOperation declaration) {
 
 MlirOperation stand_in_declare(MlirOperation declaration, MlirValue is_present) {
   MlirValue storage = mlirOperationGetOperand(declaration, 0);
+  MlirOperation cast = fir_definition(storage);
+  if (fir_is(cast, "fir.volatile_cast")) storage = mlirOperationGetOperand(cast, 0);
   const char *type = fir_type_of(storage);
   Operands lengths = fir_group(declaration, DECLARED_LENGTHS);
   if (fir_type_is(type, "ref") && is_text_of_unknown_length(fir_type_inside(type)))
@@ -100,6 +113,8 @@ MlirOperation stand_in_declare(MlirOperation declaration, MlirValue is_present) 
     storage = build_select(is_present, storage, build_array(declaration, type, is_present));
   else
     storage = build_select(is_present, storage, build_stand_in(type, is_present));
+  if (fir_is(cast, "fir.volatile_cast"))
+    storage = mlirOperationGetResult(build_clone(cast, OPERANDS(storage)), 0);
   MlirOperation safe = build_clone(declaration, OPERANDS(storage));
   fir_set_group(safe, DECLARED_LENGTHS, lengths);
   fir_set_group(safe, DECLARED_SCOPE, NO_OPERANDS);

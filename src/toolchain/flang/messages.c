@@ -109,11 +109,12 @@ static void show_hints(const char *messages) {
 }
 
 // What follows an internal error is its consequence.
-void messages_show(const char *messages) {
+void messages_show(const char *messages, bool shows_warnings) {
   const Words lines = lines_of(messages);
   FOR_EACH (line, &lines) {
     if (is_internal_error(*line)) show_internal_error(*line);
     if (is_internal_error(*line) || starts_dump(*line) || show_foreign_module(*line)) return;
+    if (!shows_warnings && text_starts_with(*line, "ferry: warning:")) continue;
     if (!is_noise(*line)) fprintf(stderr, "%s\n", *line);
   }
   show_hints(messages);

@@ -29,6 +29,15 @@ contains
       a(i) = 2 * a(i)
     end do
   end subroutine
+
+  subroutine negate_in_teams(a, n)
+    !$omp declare target
+    integer :: n, a(n), i
+    !$omp loop bind(teams)
+    do i = 1, n
+      a(i) = -a(i)
+    end do
+  end subroutine
 end module
 
 program loops
@@ -186,6 +195,10 @@ contains
     end do
     call check(all(b == upward(n:1:-1)) .and. total == sum(upward), 'orphaned do')
     call check(all(columns == 2 * spread(upward, 2, 4)), 'orphaned parallel')
+    !$omp target teams num_teams(3) map(a)
+    call negate_in_teams(a, n)
+    !$omp end target teams
+    call check(all(a == -upward), 'orphaned loop')
   end subroutine
 
   subroutine last_values()

@@ -35,6 +35,9 @@ program sharing
   call shifted_copies(three)
   call copies_and_tasks()
   call conditions(.false.)
+  call default_copies()
+  call tasks_in_combined_constructs()
+  call private_components()
   call conclude()
 contains
   subroutine scalars(given)
@@ -250,6 +253,72 @@ contains
     !$omp end target
     call check(all(combined == [2, -3, 3, 321]), 'lower bounds on target teams')
     call check(all(nested == [2, -1, 5, 321]), 'lower bounds on teams')
+  end subroutine
+
+  subroutine default_copies()
+    integer :: results(n), pair(2), start, i
+    start = 3
+    !$omp target teams distribute parallel do default(private) shared(results) map(from: results)
+    do i = 1, n
+      call set(pair(1), i)
+      !$omp atomic write
+      pair(2) = i
+      !$omp flush
+      results(i) = sum(pair)
+    end do
+    call check(all(results == [(2 * i, i = 1, n)]), 'default(private)')
+    !$omp target teams distribute parallel do default(firstprivate) shared(results) &
+    !$omp& num_teams(1) num_threads(2) schedule(static, 1)
+    do i = 1, 2
+      !$omp atomic
+      start = start + omp_get_num_threads() * i
+      results(i) = start
+    end do
+    call check(all(results(:2) == [5, 7]) .and. start == 3, 'default(firstprivate)')
+  end subroutine
+
+  subroutine tasks_in_combined_constructs()
+    integer :: count, own, sums(n), i
+    count = 0
+    own = 1
+    !$omp target teams map(tofrom: count)
+    !$omp distribute parallel do private(own)
+    do i = 1, n
+      own = i
+      !$omp task
+      own = 0
+      !$omp task
+      !$omp atomic
+      count = count + 1
+      !$omp end task
+      !$omp end task
+      !$omp taskwait
+      sums(i) = own
+    end do
+    !$omp end target teams
+    call check(count == n .and. all(sums == [(i, i = 1, n)]), 'tasks in distribute parallel do')
+    !$omp target parallel num_threads(1) map(tofrom: count, own)
+    !$omp task firstprivate(own)
+    own = 0
+    count = 1
+    !$omp end task
+    !$omp end target parallel
+    call check(count == 1 .and. own /= 0, 'a task in target parallel')
+  end subroutine
+
+  subroutine private_components()
+    type row
+      integer, allocatable :: values(:), more(:)
+    end type
+    type(row) :: r
+    integer :: total
+    allocate (r%values(-1:3), source=7)
+    !$omp target private(r) map(from: total)
+    r%values = 1
+    r%more = [10, 20]
+    total = sum(r%values) + sum(r%more) + 100 * lbound(r%values, 1)
+    !$omp end target
+    call check(total == -65 .and. all(r%values == 7) .and. .not. allocated(r%more), 'components')
   end subroutine
 
   subroutine conditions(no)

@@ -1,0 +1,194 @@
+// Finds the variables that the iterations of a DO CONCURRENT may each use as work space. Fortran
+// lets an iteration read only what it has set itself, or what no other iteration sets. So threads
+// can share an array unless an iteration sets an element that it has not read, goes on to read the
+// array, and another iteration may set that element too.
+//
+// Each thread gets a copy of such a variable if it is small: see concurrent_locals.c. Otherwise one
+// thread runs all the iterations, with a warning.
+//
+//   fir.do_concurrent.loop (%i) = (1) to (%n) { work(mod(%i, 2)) = ...; ... = work(mod(%i, 2)) }
+// becomes
+//   fir.do_concurrent.loop (%once) = (1) to (1) { fir.do_loop %i = 1 to %n { ... } }
+#include "base/log.h"
+#include "flang/concurrent/concurrent_locals.h"
+#include "flang/concurrent/loops.h"
+#include "flang/concurrent/subscripts.h"
+#include "flang/sharing.h"
+#include "wire/fortran_section.h"
+
+#include <string.h>
+
+typedef struct {
+  MlirOperation loop;
+  LoopValues values;
+  Accesses accesses;
+} Analysis;
+
+static bool is_same_variable(const Access *first, const Access *second) {
+  return mlirOperationEqual(first->variable, second->variable);
+}
+
+static bool is_same_part(const Access *first, const Access *second) {
+  return is_same_variable(first, second) && accesses_share_components(first, second);
+}
+
+static MlirOperation storage_of(const Access *access) {
+  return accesses_variable(mlirOperationGetResult(access->variable, 0),
+                           fir_enclosing(access->variable, "func.func"));
+}
+
+static bool may_be_pointed_at(const Access *access) {
+  return access->follows_pointer ||
+         fir_attribute_has(storage_of(access), "fortran_attrs", "target");
+}
+
+static bool may_be_alias(const Access *first, const Access *second) {
+  if (is_same_part(first, second) || strcmp(first->element, second->element) != 0) return false;
+  if (!is_same_variable(first, second) && mlirOperationEqual(storage_of(first), storage_of(second)))
+    return true;
+  return (first->follows_pointer && may_be_pointed_at(second)) ||
+         (second->follows_pointer && may_be_pointed_at(first));
+}
+
+// Any construct but IF may repeat its statements.
+static bool may_follow(MlirOperation later, MlirOperation earlier, MlirOperation loop) {
+  for (MlirOperation around = mlirOperationGetParentOperation(earlier);
+       !mlirOperationEqual(around, loop); around = mlirOperationGetParentOperation(around))
+    if (!fir_is(around, "fir.if") && fir_is_inside(later, around)) return true;
+  return fir_comes_before(earlier, later);
+}
+
+static bool are_equal(const Analysis *analysis, MlirValue first, MlirValue second) {
+  if (mlirValueIsNull(first) || mlirValueIsNull(second)) return first.ptr == second.ptr;
+  return values_are_equal(&analysis->values, first, second);
+}
+
+static bool have_one_path(const Analysis *analysis, const Access *first, const Access *second) {
+  if (!is_same_part(first, second) || !first->is_exact || !second->is_exact ||
+      first->path.count != second->path.count)
+    return false;
+  for (size_t i = 0; i < first->path.count; i++) {
+    const Selector *one = &first->path.items[i], *other = &second->path.items[i];
+    if ((!one->component && mlirValueIsNull(one->first)) ||
+        !are_equal(analysis, one->first, other->first) ||
+        !are_equal(analysis, one->last, other->last) ||
+        !are_equal(analysis, one->stride, other->stride))
+      return false;
+  }
+  return true;
+}
+
+static bool is_sure_to_precede(const Access *read, const Access *write) {
+  return fir_is(read->user, "fir.load") && fir_comes_before(read->user, write->user) &&
+         mlirBlockEqual(mlirOperationGetBlock(read->user), mlirOperationGetBlock(write->user));
+}
+
+// Whether it may set an element that the iteration has not read, unlike `a(k) = a(k) + 1`.
+static bool sets_afresh(const Analysis *analysis, const Access *write) {
+  if (!write->writes) return false;
+  FOR_EACH (read, &analysis->accesses) {
+    if (is_same_part(read, write) && is_sure_to_precede(read, write) &&
+        have_one_path(analysis, read, write))
+      return false;
+  }
+  return true;
+}
+
+static bool may_be_set_by_another_iteration(Analysis *analysis, const Access *write) {
+  FOR_EACH (other, &analysis->accesses) {
+    if (is_same_part(write, other) && sets_afresh(analysis, other) &&
+        !subscripts_keep_apart(&analysis->values, &write->path, &other->path))
+      return true;
+  }
+  return false;
+}
+
+// A procedure that a kernel calls sees a module's variable only if that is `declare target`, which
+// another file's module does not tell.
+static bool may_be_read_by_callee(const Analysis *analysis, const Access *write) {
+  MlirOperation global = fir_global_of(fir_enclosing(analysis->loop, "builtin.module"),
+                                       mlirOperationGetResult(storage_of(write), 0));
+  if (mlirOperationIsNull(global) ||
+      (fir_is_defined_here(global) && !*fir_attribute(global, "omp.declare_target")))
+    return false;
+  const Operations calls = fir_find(analysis->loop, "fir.call");
+  FOR_EACH (call, &calls) {
+    if (*fir_attribute(*call, "procedure_attrs") && may_follow(*call, write->user, analysis->loop))
+      return true;
+  }
+  return false;
+}
+
+typedef enum { NOT_READ_BACK, BY_ITS_NAME, BY_ANOTHER_NAME } ReadBack;
+
+static ReadBack read_back_of(const Analysis *analysis, const Access *write) {
+  if (may_be_read_by_callee(analysis, write)) return BY_ANOTHER_NAME;
+  ReadBack how = write->reads ? BY_ITS_NAME : NOT_READ_BACK;
+  FOR_EACH (read, &analysis->accesses) {
+    bool is_alias = read->reads && may_be_alias(read, write);
+    if (!(is_alias || (read->reads && !how && is_same_part(read, write))) ||
+        !may_follow(read->user, write->user, analysis->loop))
+      continue;
+    if (is_alias) return BY_ANOTHER_NAME;
+    how = BY_ITS_NAME;
+  }
+  return how;
+}
+
+static const char *name_of(MlirOperation variable) {
+  const char *symbol = fir_attribute(variable, "uniq_name"), *mark = strrchr(symbol, 'E');
+  return mark ? mark + 1 : symbol;
+}
+
+// Returns false if the iterations cannot run at once.
+static bool keep_iterations_apart(Analysis *analysis, const Access *write) {
+  const char *address = fir_type_of(mlirOperationGetOperand(write->variable, 0));
+  bool is_small = concurrent_can_copy(address);
+  // A scalar goes to the kernel by value, so even one that is not read needs a way back.
+  if (!is_small || strstr(address, "!fir.array<")) {
+    if (sharing_has_shared_locality(fir_place(analysis->loop).line, name_of(write->variable)) ||
+        !sets_afresh(analysis, write))
+      return true;
+    const ReadBack read_back = read_back_of(analysis, write);
+    if (!read_back || !may_be_set_by_another_iteration(analysis, write)) return true;
+    if (!is_small || read_back == BY_ANOTHER_NAME) return false;
+  }
+  concurrent_plan_copy(analysis->loop, write->variable);
+  return true;
+}
+
+static void warn(MlirOperation loop, const char *name) {
+  if (fir_attribute_has(fir_enclosing(loop, "builtin.module"), "omp.is_target_device", "true"))
+    return;
+  const FirPlace place = fir_place(loop);
+  log_line("warning: %s:%u: one thread runs this DO CONCURRENT, because its iterations may set and "
+           "then read the same elements of '%s'. If they do not, add `shared(%s)`. If it is work "
+           "space, declare it in a BLOCK within the loop.",
+           place.file, place.line, name, name);
+}
+
+// The loop's indices are declared in the fir.do_concurrent round it.
+static void repair_loop(MlirOperation loop) {
+  Analysis analysis = {loop, values_start(loop)};
+  const Operations variables = fir_find(fir_enclosing(loop, "func.func"), "hlfir.declare");
+  FOR_EACH (variable, &variables) {
+    if (fir_is_inside(*variable, mlirOperationGetParentOperation(loop))) continue;
+    const Accesses accesses = accesses_of(*variable, loop);
+    FOR_EACH (access, &accesses) fir_require(VECTOR_PUSH(&analysis.accesses, *access));
+  }
+  const Access *obstacle = NULL;
+  FOR_EACH (access, &analysis.accesses) {
+    if (access->writes && !keep_iterations_apart(&analysis, access)) obstacle = access;
+  }
+  if (!obstacle) return;
+  warn(loop, name_of(obstacle->variable));
+  concurrent_give_to_one_thread(loop);
+}
+
+void repair_work_arrays(MlirOperation module) {
+  if (!getenv(FORTRAN_CONCURRENT_VARIABLE)) return;
+  const Operations loops = fir_find(module, "fir.do_concurrent.loop");
+  FOR_EACH (loop, &loops) {
+    if (mlirOperationIsNull(fir_enclosing(*loop, "fir.do_concurrent.loop"))) repair_loop(*loop);
+  }
+}
