@@ -100,6 +100,7 @@ typedef struct {
   int32_t polls_left;     // until it yields
   uint32_t has_signalled; // an atomic or volatile access has changed memory since it last stopped
   uint32_t depth, path[SIM_PATH_LENGTH];
+  int32_t polls_after_sleep; // what polls_left was when the thread last woke
 } SimThread;
 
 // What a lane learns from the others that it has met.

@@ -26,7 +26,15 @@ REGISTER(clock, read_clock())
 
 uint64_t NVVM(read_ptx_sreg_clock64)(void) { return read_clock(); }
 uint64_t NVVM(read_ptx_sreg_globaltimer)(void) { return read_clock(); }
-void NVVM(nanosleep)(uint32_t nanoseconds) { __sim_host.yield(); }
+// Sleeps in a row are one wait. If each were a step, the threads that back off from a lock would
+// all leave it idle for the same 32 steps, and each of those would run them all.
+void NVVM(nanosleep)(uint32_t nanoseconds) {
+  if (self()->polls_left == self()->polls_after_sleep)
+    poll();
+  else
+    __sim_host.yield();
+  self()->polls_after_sleep = self()->polls_left;
+}
 
 void NVVM(barrier_cta_sync_all)(uint32_t number) { __sim_host.barrier(number, 0); }
 void NVVM(barrier_cta_sync_aligned_all)(uint32_t number) { __sim_host.barrier(number, 0); }
