@@ -3,6 +3,8 @@
 #if defined(__CUDA__) || defined(__HIP__)
 #include "../../support/reverse_kernel.h"
 
+#include <assert.h>
+
 #define FIRST (blockIdx.x * blockDim.x + threadIdx.x)
 #define STEP (gridDim.x * blockDim.x)
 #else
@@ -26,6 +28,7 @@ __global__ void count_up(long amount) {
 
 #if defined(__CUDA__) || defined(__HIP__)
 __global__ void trap(long unused) { __builtin_trap(); }
+__global__ void insist(long value) { assert(value == 1); }
 
 struct Mixed {
   char letter;
