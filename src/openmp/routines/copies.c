@@ -10,28 +10,21 @@ enum { FAILED = -1, MOST_DIMENSIONS = 32 };
 
 // Self-contained, so that a task can carry it.
 typedef struct {
-  enum { JOB_COPY, JOB_FILL, JOB_RECT } kind;
   ApiCall call;
-  Place to, from;
-  size_t size; // of an element, for a rectangle
+  Transfer rows;
+  bool is_fill;
   uint8_t byte;
-  size_t rank;
-  struct {
-    size_t volume[MOST_DIMENSIONS];
-    size_t to_offsets[MOST_DIMENSIONS], to_dimensions[MOST_DIMENSIONS];
-    size_t from_offsets[MOST_DIMENSIONS], from_dimensions[MOST_DIMENSIONS];
-  } rect;
+  size_t axis_count;
+  Axis axes[MOST_DIMENSIONS];
 } Job;
 
 static Error *carry_out(const Job *job) {
-  if (!job->size) return NULL;
-  if (job->kind == JOB_COPY)
-    return transfer_rows(&(Transfer){job->to, job->from, job->size, .count = 1}, &job->call);
-  if (job->kind == JOB_FILL) return transfer_fill(job->to, job->byte, job->size, &job->call);
-  return transfer_rect((RectSide){job->to, job->rect.to_offsets, job->rect.to_dimensions},
-                       (RectSide){job->from, job->rect.from_offsets, job->rect.from_dimensions},
-                       job->size, job->rank, job->rect.volume, &job->call);
+  if (!job->rows.size) return NULL;
+  if (job->is_fill) return transfer_fill(job->rows.to, job->byte, job->rows.size, &job->call);
+  return transfer_rect(&job->rows, job->axes, job->axis_count, &job->call);
 }
+
+#define JOB(bytes, ...) {{API_OPENMP, __func__}, {.size = (bytes), .count = 1}, __VA_ARGS__}
 
 static bool run_now(const Job *job) { return policy_succeeded(carry_out(job), job->call.name); }
 
@@ -58,7 +51,7 @@ static bool locate(const void *address, size_t offset, int device, const Job *jo
   Target *target;
   if (!policy_target_for_routine(device, job->call.name, &target)) return false;
   *place = (Place){target ? target->device : NULL, (uintptr_t)address + offset};
-  return address || !job->size;
+  return address || !job->rows.size;
 }
 
 #define COPY_PARAMETERS                                                                            \
@@ -66,38 +59,34 @@ static bool locate(const void *address, size_t offset, int device, const Job *jo
       int from_device
 #define COPY_ARGUMENTS to, from, size, to_offset, from_offset, to_device, from_device
 
-static bool describe_copy(Job *job, const char *routine, COPY_PARAMETERS) {
-  job->kind = JOB_COPY;
-  job->call = (ApiCall){API_OPENMP, routine};
-  job->size = size;
-  return locate(to, to_offset, to_device, job, &job->to) &&
-         locate(from, from_offset, from_device, job, &job->from);
+static bool describe_copy(Job *job, COPY_PARAMETERS) {
+  return locate(to, to_offset, to_device, job, &job->rows.to) &&
+         locate(from, from_offset, from_device, job, &job->rows.from);
 }
 
 EXPORT int omp_target_memcpy(COPY_PARAMETERS) {
   EVENT_NOTE_CALLER();
-  Job job;
-  return describe_copy(&job, __func__, COPY_ARGUMENTS) && run_now(&job) ? 0 : FAILED;
+  Job job = JOB(size);
+  return describe_copy(&job, COPY_ARGUMENTS) && run_now(&job) ? 0 : FAILED;
 }
 
 EXPORT int omp_target_memcpy_async(COPY_PARAMETERS, int count, Dependence *const *objects) {
   EVENT_NOTE_CALLER();
-  Job job = {0};
-  return describe_copy(&job, __func__, COPY_ARGUMENTS) && run_later(&job, count, objects) ? 0
-                                                                                          : FAILED;
+  Job job = JOB(size);
+  return describe_copy(&job, COPY_ARGUMENTS) && run_later(&job, count, objects) ? 0 : FAILED;
 }
 
 EXPORT void *omp_target_memset(void *to, int byte, size_t size, int device) {
   EVENT_NOTE_CALLER();
-  Job job = {JOB_FILL, {API_OPENMP, __func__}, .size = size, .byte = (uint8_t)byte};
-  return locate(to, 0, device, &job, &job.to) && run_now(&job) ? to : NULL;
+  Job job = JOB(size, true, (uint8_t)byte);
+  return locate(to, 0, device, &job, &job.rows.to) && run_now(&job) ? to : NULL;
 }
 
 EXPORT void *omp_target_memset_async(void *to, int byte, size_t size, int device, int count,
                                      Dependence *const *objects) {
   EVENT_NOTE_CALLER();
-  Job job = {JOB_FILL, {API_OPENMP, __func__}, .size = size, .byte = (uint8_t)byte};
-  return locate(to, 0, device, &job, &job.to) && run_later(&job, count, objects) ? to : NULL;
+  Job job = JOB(size, true, (uint8_t)byte);
+  return locate(to, 0, device, &job, &job.rows.to) && run_later(&job, count, objects) ? to : NULL;
 }
 
 #define RECT_PARAMETERS                                                                            \
@@ -114,24 +103,34 @@ static Error *outside(int dimension) {
       "check the volume and the offsets");
 }
 
-static bool describe_rect(Job *job, const char *routine, RECT_PARAMETERS) {
+// An inner dimension that is whole on both sides only makes the rows longer.
+static void add_dimension(Job *job, Axis axis) {
+  Transfer *rows = &job->rows;
+  if (!axis.count)
+    rows->size = 0;
+  else if (rows->count > 1)
+    job->axes[job->axis_count++] = axis;
+  else if (axis.to_pitch == rows->size && axis.from_pitch == rows->size)
+    rows->size *= axis.count;
+  else
+    *rows = (Transfer){.size = rows->size, axis.count, axis.to_pitch, axis.from_pitch};
+}
+
+static bool describe_rect(Job *job, RECT_PARAMETERS) {
   if (!to || !from || !element_size || rank < 1 || rank > MOST_DIMENSIONS || !volume ||
       !to_offsets || !from_offsets || !to_dimensions || !from_dimensions)
     return false;
-  *job = (Job){JOB_RECT, {API_OPENMP, routine}, .size = element_size, .rank = (size_t)rank};
-  for (int d = 0; d < rank; d++) {
+  size_t to_pitch = element_size, from_pitch = element_size, to_offset = 0, from_offset = 0;
+  for (int d = rank; d-- > 0; to_pitch *= to_dimensions[d], from_pitch *= from_dimensions[d]) {
     // The outermost length takes no part in any address, and programs are careless about it.
     if (d && (!fits_in(to_offsets[d], volume[d], to_dimensions[d]) ||
               !fits_in(from_offsets[d], volume[d], from_dimensions[d])))
-      return policy_succeeded(outside(d + 1), routine);
-    if (!volume[d]) job->size = 0;
-    job->rect.volume[d] = volume[d];
-    job->rect.to_offsets[d] = to_offsets[d];
-    job->rect.to_dimensions[d] = to_dimensions[d];
-    job->rect.from_offsets[d] = from_offsets[d];
-    job->rect.from_dimensions[d] = from_dimensions[d];
+      return policy_succeeded(outside(d + 1), job->call.name);
+    add_dimension(job, (Axis){volume[d], to_pitch, from_pitch});
+    to_offset += to_offsets[d] * to_pitch;
+    from_offset += from_offsets[d] * from_pitch;
   }
-  return locate(to, 0, to_device, job, &job->to) && locate(from, 0, from_device, job, &job->from);
+  return describe_copy(job, to, from, 0, to_offset, from_offset, to_device, from_device);
 }
 
 // With both pointers NULL, these two tell how many dimensions they support.
@@ -140,8 +139,8 @@ EXPORT int omp_target_memcpy_rect(RECT_PARAMETERS) {
   policy_refuse_invalid_device(to_device, __func__);
   policy_refuse_invalid_device(from_device, __func__);
   if (!to && !from) return MOST_DIMENSIONS;
-  Job job;
-  return describe_rect(&job, __func__, RECT_ARGUMENTS) && run_now(&job) ? 0 : FAILED;
+  Job job = JOB(element_size);
+  return describe_rect(&job, RECT_ARGUMENTS) && run_now(&job) ? 0 : FAILED;
 }
 
 EXPORT int omp_target_memcpy_rect_async(RECT_PARAMETERS, int count, Dependence *const *objects) {
@@ -149,7 +148,6 @@ EXPORT int omp_target_memcpy_rect_async(RECT_PARAMETERS, int count, Dependence *
   policy_refuse_invalid_device(to_device, __func__);
   policy_refuse_invalid_device(from_device, __func__);
   if (!to && !from) return MOST_DIMENSIONS;
-  Job job;
-  return describe_rect(&job, __func__, RECT_ARGUMENTS) && run_later(&job, count, objects) ? 0
-                                                                                          : FAILED;
+  Job job = JOB(element_size);
+  return describe_rect(&job, RECT_ARGUMENTS) && run_later(&job, count, objects) ? 0 : FAILED;
 }

@@ -42,16 +42,14 @@ Error *allocation_create(MemoryRange *range, const ApiCall *call) {
 static Error *destroy(const Device *device, MemoryKind kind, uintptr_t address) {
   MemoryRange range;
   if (address_table_overlap(RANGE_ALLOCATED, address, 1, &range) && range.kind == kind &&
-      (!device || range.device == device) && address_table_remove(RANGE_ALLOCATED, address))
+      range.device == device && address_table_remove(RANGE_ALLOCATED, address))
     return give_back(&range);
-  return error_new(ERROR_INVALID, "0x%" PRIxPTR " is not allocated%s", address,
-                   device ? " on this device" : "");
+  return error_new(ERROR_INVALID, "0x%" PRIxPTR " is not allocated on this device", address);
 }
 
 Error *allocation_free(Device *device, MemoryKind kind, uintptr_t address, const ApiCall *call) {
-  EventRoutine routine = {ROUTINE_FREE, *call, device ? device->number : EVENT_HOST, EVENT_HOST,
-                          address};
-  if (device && kind == MEMORY_DEVICE) event_begin_routine(&routine);
+  EventRoutine routine = {ROUTINE_FREE, *call, device->number, EVENT_HOST, address};
+  if (kind == MEMORY_DEVICE) event_begin_routine(&routine);
   Error *error = destroy(device, kind, address);
   event_end_routine(&routine);
   return error;

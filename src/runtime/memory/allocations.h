@@ -7,8 +7,8 @@
 // Fills in the address of `range`, whose device, kind and size are set. The device is open, and the
 // size is not 0.
 MUST_USE Error *allocation_create(MemoryRange *range, const ApiCall *call);
-// Fails with ERROR_INVALID unless an allocation of that kind starts at `address`, on `device` if
-// that is not NULL. None of Ferry's queued work may still use it.
+// Fails with ERROR_INVALID unless an allocation of that kind starts at `address` on `device`.
+// None of Ferry's queued work may still use it.
 MUST_USE Error *allocation_free(Device *device, MemoryKind kind, uintptr_t address,
                                 const ApiCall *call);
 // All that the call's API has allocated on `device`, or on any if that is NULL.

@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-static Device *driving_device(const Transfer *rows) {
-  return rows->to.device ? rows->to.device : rows->from.device;
-}
-
 // Between devices whose drivers do not know each other.
 static Error *relay_through_host(Place to, Place from, size_t size) {
   size_t step = MIN(size, 64 * MIB);
@@ -43,8 +39,8 @@ Rows transfer_as_rows(const Transfer *rows, Direction direction) {
                 rows->count, rows->to_pitch,       rows->from_pitch};
 }
 
-// `stream` is the driving device's, or NULL if both sides are on the host.
-static Error *enqueue(Stream *stream, const Transfer *rows) {
+// `stream` is NULL if both sides are on the host.
+static Error *enqueue_rows(Stream *stream, const Transfer *rows) {
   if (rows->to.device && rows->from.device) return enqueue_between_devices(stream, rows);
   Direction direction = rows->from.device ? TO_HOST : TO_DEVICE;
   const Rows sides = transfer_as_rows(rows, direction);
@@ -53,38 +49,36 @@ static Error *enqueue(Stream *stream, const Transfer *rows) {
   return NULL;
 }
 
-static Place as_host_if_addressable(Place place) {
-  if (place.device && place.device->info.host_addressable) place.device = NULL;
-  return place;
+static Error *enqueue(Stream *stream, Transfer rows, const Axis *axes, size_t axis_count) {
+  if (!axis_count) return enqueue_rows(stream, &rows);
+  for (size_t i = 0; i < axes->count; i++) {
+    TRY(enqueue(stream, rows, axes + 1, axis_count - 1));
+    rows.to.address += axes->to_pitch;
+    rows.from.address += axes->from_pitch;
+  }
+  return NULL;
 }
 
-static int number_of(const Device *device) { return device ? device->number : EVENT_HOST; }
+static int number_of(Place place) { return place.device ? place.device->number : EVENT_HOST; }
 
 EventRoutine transfer_describe(RoutineKind kind, const Transfer *rows, const ApiCall *call) {
   return (EventRoutine){kind,
-                        *call,
-                        number_of(rows->to.device),
-                        number_of(rows->from.device),
-                        rows->to.address,
-                        rows->from.address,
-                        rows->size * rows->count,
+                        call ? *call : (ApiCall){0},
+                        .to_device = number_of(rows->to),
+                        .from_device = number_of(rows->from),
+                        .to = rows->to.address,
+                        .from = rows->from.address,
+                        .size = rows->size * rows->count,
                         .is_strided = rows->count > 1};
 }
 
-static void begin(EventRoutine *routine, RoutineKind kind, const Transfer *rows,
-                  const ApiCall *call) {
-  routine->began = 0;
-  if (!call || !event_has_listeners()) return;
-  *routine = transfer_describe(kind, rows, call);
-  event_begin_routine(routine);
-}
-
-// The stream is NULL if both sides are then on the host.
+// Takes a device that the host can address for the host, and gets a stream if a device is left.
 static Error *start(Transfer *rows, Stream **stream) {
-  rows->to = as_host_if_addressable(rows->to);
-  rows->from = as_host_if_addressable(rows->from);
+  if (rows->to.device && rows->to.device->info.host_addressable) rows->to.device = NULL;
+  if (rows->from.device && rows->from.device->info.host_addressable) rows->from.device = NULL;
+  Device *device = rows->to.device ? rows->to.device : rows->from.device;
   *stream = NULL;
-  return driving_device(rows) ? stream_acquire(driving_device(rows), stream) : NULL;
+  return device ? stream_acquire(device, stream) : NULL;
 }
 
 static Error *finish(Stream *stream, Error *error, EventRoutine *routine) {
@@ -93,74 +87,25 @@ static Error *finish(Stream *stream, Error *error, EventRoutine *routine) {
   return error;
 }
 
-Error *transfer_rows(const Transfer *given, const ApiCall *call) {
+Error *transfer_rect(const Transfer *given, const Axis *axes, size_t axis_count,
+                     const ApiCall *call) {
+  EventRoutine routine = transfer_describe(ROUTINE_COPY, given, call);
+  for (size_t i = 0; i < axis_count; i++) routine.size *= axes[i].count;
+  routine.is_strided |= axis_count;
   Transfer rows = *given;
   Stream *stream;
-  EventRoutine routine;
   TRY(start(&rows, &stream));
-  begin(&routine, ROUTINE_COPY, given, call);
-  return finish(stream, enqueue(stream, &rows), &routine);
+  if (call) event_begin_routine(&routine);
+  return finish(stream, enqueue(stream, rows, axes, axis_count), &routine);
 }
 
 Error *transfer_fill(Place to, uint8_t byte, size_t size, const ApiCall *call) {
   Transfer row = {to, .size = size, .count = 1};
+  EventRoutine routine = transfer_describe(ROUTINE_FILL, &row, call);
   Stream *stream;
-  EventRoutine routine;
   TRY(start(&row, &stream));
-  begin(&routine, ROUTINE_FILL, &(Transfer){to, .size = size, .count = 1}, call);
+  if (call) event_begin_routine(&routine);
   if (!stream) memset((void *)to.address, byte, size);
-  return finish(stream, stream ? stream_fill(stream, to.address, (Bytes){&byte, 1}, size) : NULL,
-                &routine);
-}
-
-// The address of the first element of the rectangle's `plane`-th set of rows.
-static uintptr_t plane_address(const RectSide *side, size_t element_size, size_t rank,
-                               const size_t *volume, size_t plane) {
-  size_t offset = 0, step = element_size;
-  for (size_t d = rank; d-- > 0;) {
-    size_t index = side->offsets[d];
-    if (d + 2 < rank) {
-      index += plane % volume[d];
-      plane /= volume[d];
-    }
-    offset += index * step;
-    step *= side->dimensions[d];
-  }
-  return side->array.address + offset;
-}
-
-Error *transfer_rect(RectSide to, RectSide from, size_t element_size, size_t rank,
-                     const size_t *volume, const ApiCall *call) {
-  // Inner dimensions that are whole on both sides make longer elements.
-  while (rank > 1 && volume[rank - 1] == to.dimensions[rank - 1] &&
-         volume[rank - 1] == from.dimensions[rank - 1])
-    element_size *= volume[--rank];
-
-  Transfer rows = {
-      .to = to.array,
-      .from = from.array,
-      .size = volume[rank - 1] * element_size,
-      .count = rank > 1 ? volume[rank - 2] : 1,
-      .to_pitch = to.dimensions[rank - 1] * element_size,
-      .from_pitch = from.dimensions[rank - 1] * element_size,
-  };
-  size_t planes = 1;
-  for (size_t d = 0; d + 2 < rank; d++) planes *= volume[d];
-
-  Stream *stream;
-  EventRoutine routine = {0};
-  TRY(start(&rows, &stream));
-  if (event_has_listeners()) {
-    routine = transfer_describe(
-        ROUTINE_COPY, &(Transfer){to.array, from.array, rows.size, rows.count * planes}, call);
-    routine.is_strided = true;
-    event_begin_routine(&routine);
-  }
-  Error *error = NULL;
-  for (size_t plane = 0; !error && plane < planes; plane++) {
-    rows.to.address = plane_address(&to, element_size, rank, volume, plane);
-    rows.from.address = plane_address(&from, element_size, rank, volume, plane);
-    error = enqueue(stream, &rows);
-  }
+  Error *error = stream ? stream_fill(stream, to.address, (Bytes){&byte, 1}, size) : NULL;
   return finish(stream, error, &routine);
 }

@@ -17,23 +17,23 @@ typedef struct {
   size_t size, count, to_pitch, from_pitch;
 } Transfer;
 
-MUST_USE Error *transfer_rows(const Transfer *rows, const ApiCall *call);
+// A further dimension, along which the rows repeat.
+typedef struct {
+  size_t count, to_pitch, from_pitch;
+} Axis;
+
+MUST_USE Error *transfer_rect(const Transfer *rows, const Axis *axes, size_t axis_count,
+                              const ApiCall *call);
 MUST_USE Error *transfer_fill(Place to, uint8_t byte, size_t size, const ApiCall *call);
+
+MUST_USE static inline Error *transfer_rows(const Transfer *rows, const ApiCall *call) {
+  return transfer_rect(rows, NULL, 0, call);
+}
 
 // For the runtime's own copies.
 MUST_USE static inline Error *transfer(Place to, Place from, size_t size) {
   return transfer_rows(&(Transfer){to, from, size, .count = 1}, NULL);
 }
-
-// One side of a rectangular copy, in a row-major array. Sizes are in elements.
-typedef struct {
-  Place array;
-  const size_t *offsets, *dimensions;
-} RectSide;
-
-// `rank` is at least 1, and the rectangle lies inside both arrays.
-MUST_USE Error *transfer_rect(RectSide to, RectSide from, size_t element_size, size_t rank,
-                              const size_t *volume, const ApiCall *call);
 
 // The same rows as a stream takes them, when the side that `direction` starts or ends at is the
 // host.

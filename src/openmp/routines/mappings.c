@@ -1,58 +1,11 @@
-// The OpenMP routines that allocate device memory and ask about mappings.
+// The OpenMP routines that ask about mappings, and make them.
 #include "base/export.h"
 #include "observe/check/checker.h"
 #include "openmp/abi/policy.h"
 #include "openmp/cpu/host_imports.h"
 #include "openmp/routines/routines.h"
-#include "runtime/memory/allocations.h"
 
 enum { FAILED = -1 };
-
-static void *allocate(size_t size, int device, const char *routine) {
-  policy_refuse_invalid_device(device, routine);
-  Target *target;
-  if (!size || !policy_target_for_routine(device, routine, &target)) return NULL;
-  if (!target) return malloc(size);
-  MemoryRange range = {.device = target->device, .kind = MEMORY_DEVICE, .size = size};
-  Error *error = target_blame(target, allocation_create(&range, &(ApiCall){API_OPENMP, routine}));
-  error = error_advise(error, "the call returns NULL; free other device memory, or ask for less");
-  return policy_succeeded(error, routine) ? (void *)range.address : NULL;
-}
-
-static void release(void *address, int device, const char *routine) {
-  policy_refuse_invalid_device(device, routine);
-  Target *target;
-  if (!address || !policy_target_for_routine(device, routine, &target)) return;
-  if (!target) {
-    free(address);
-    return;
-  }
-  const ApiCall call = {API_OPENMP, routine};
-  Error *error = target_blame(
-      target, allocation_free(target->device, MEMORY_DEVICE, (uintptr_t)address, &call));
-  policy_succeeded(error_advise(error, "free each block once, on the device that it came from"),
-                   routine);
-}
-
-EXPORT void *omp_target_alloc(size_t size, int device) {
-  EVENT_NOTE_CALLER();
-  return allocate(size, device, __func__);
-}
-
-EXPORT void omp_target_free(void *address, int device) {
-  EVENT_NOTE_CALLER();
-  release(address, device, __func__);
-}
-
-EXPORT void *llvm_omp_target_alloc_device(size_t size, int device) {
-  EVENT_NOTE_CALLER();
-  return allocate(size, device, __func__);
-}
-
-EXPORT void llvm_omp_target_free_device(void *address, int device) {
-  EVENT_NOTE_CALLER();
-  release(address, device, __func__);
-}
 
 // Under unified shared memory too, only storage with a copy on the device counts as present.
 static void *mapped_address(const void *host, int device, const char *routine) {

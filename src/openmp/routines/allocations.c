@@ -1,9 +1,9 @@
-// LLVM's routines for memory that both the host and a device can reach. libomp calls them too, for
-// its llvm_omp_target_*_mem_alloc allocators and the pinned trait.
+// The routines that allocate and page-lock memory. libomp calls LLVM's too, for its
+// llvm_omp_target_*_mem_alloc allocators and the pinned trait.
+#include "runtime/memory/allocations.h"
 #include "base/export.h"
 #include "openmp/abi/policy.h"
 #include "openmp/routines/routines.h"
-#include "runtime/memory/allocations.h"
 #include "runtime/memory/page_locks.h"
 
 static void *allocate(MemoryKind kind, size_t size, int number, const char *routine) {
@@ -13,26 +13,46 @@ static void *allocate(MemoryKind kind, size_t size, int number, const char *rout
   if (!target) return malloc(size);
   MemoryRange range = {.device = target->device, .kind = kind, .size = size};
   Error *error = target_blame(target, allocation_create(&range, &(ApiCall){API_OPENMP, routine}));
-  error = error_advise(error, "the call returns NULL; ask for less");
+  error = error_advise(error, "the call returns NULL; free other memory, or ask for less");
   return policy_succeeded(error, routine) ? (void *)range.address : NULL;
 }
 
-// libomp passes the default device, which may have changed since the block was allocated.
+// For memory that the host shares, libomp passes the default device, which may have changed since.
 static void release(MemoryKind kind, void *address, int number, const char *routine) {
   policy_refuse_invalid_device(number, routine);
-  if (!address) return;
   MemoryRange range;
-  Target *target;
-  if (!address_table_overlap(RANGE_ALLOCATED, (uintptr_t)address, 1, &range)) {
-    if (!policy_target_for_routine(number, routine, &target)) return;
-    if (!target) {
-      free(address);
-      return;
-    }
+  Target *target = NULL;
+  bool has_device = kind != MEMORY_DEVICE &&
+                    address_table_overlap(RANGE_ALLOCATED, (uintptr_t)address, 1, &range);
+  if (!address || (!has_device && !policy_target_for_routine(number, routine, &target))) return;
+  if (!has_device && !target) {
+    free(address);
+    return;
   }
-  Error *error = allocation_free(NULL, kind, (uintptr_t)address, &(ApiCall){API_OPENMP, routine});
-  policy_succeeded(error_advise(error, "free each block once, with the routine of its own kind"),
-                   routine);
+  Error *error = allocation_free(has_device ? range.device : target->device, kind,
+                                 (uintptr_t)address, &(ApiCall){API_OPENMP, routine});
+  error = error_advise(error, "free each block once, on its own device and with its own routine");
+  policy_succeeded(target ? target_blame(target, error) : error, routine);
+}
+
+EXPORT void *omp_target_alloc(size_t size, int device) {
+  EVENT_NOTE_CALLER();
+  return allocate(MEMORY_DEVICE, size, device, __func__);
+}
+
+EXPORT void omp_target_free(void *address, int device) {
+  EVENT_NOTE_CALLER();
+  release(MEMORY_DEVICE, address, device, __func__);
+}
+
+EXPORT void *llvm_omp_target_alloc_device(size_t size, int device) {
+  EVENT_NOTE_CALLER();
+  return allocate(MEMORY_DEVICE, size, device, __func__);
+}
+
+EXPORT void llvm_omp_target_free_device(void *address, int device) {
+  EVENT_NOTE_CALLER();
+  release(MEMORY_DEVICE, address, device, __func__);
 }
 
 EXPORT void *llvm_omp_target_alloc_host(size_t size, int device) {
