@@ -31,7 +31,7 @@ static void release(MemoryKind kind, void *address, int number, const char *rout
   }
   Error *error = allocation_free(has_device ? range.device : target->device, kind,
                                  (uintptr_t)address, &(ApiCall){API_OPENMP, routine});
-  error = error_advise(error, "free each block once, on its own device and with its own routine");
+  error = error_advise(error, "free each block once, on its own device and as its own kind");
   policy_succeeded(target ? target_blame(target, error) : error, routine);
 }
 

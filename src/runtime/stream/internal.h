@@ -7,9 +7,8 @@ struct Stream {
   Device *device;
   BackendStream *handle;
   Stream *next_idle;
-  bool is_busy;    // the stream may have unfinished work
-  bool has_failed; // since the last report
-  bool has_mail;   // that work may call the host
+  bool is_busy;  // the stream may have unfinished work
+  bool has_mail; // that work may call the host
 
   Timeline timeline;
 

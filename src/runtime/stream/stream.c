@@ -49,17 +49,12 @@ Error *stream_drain(Stream *stream) {
   stream->staging_used = 0;
   stream->is_busy = false;
   if (!error) return NULL;
-  stream->has_failed = true;
+  timeline_discard(&stream->timeline);
   return fault_explain(device, error);
 }
 
 Error *stream_report(Stream *stream) {
-  bool has_failed = stream->has_failed;
-  stream->has_failed = false;
-  if (!stream->timeline.laps.count) return NULL;
-  if (!has_failed) return timeline_report(&stream->timeline);
-  timeline_discard(&stream->timeline);
-  return NULL;
+  return UNLIKELY(stream->timeline.laps.count) ? timeline_report(&stream->timeline) : NULL;
 }
 
 size_t stream_unreported_count(const Stream *stream) { return stream->timeline.laps.count; }
