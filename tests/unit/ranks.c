@@ -1,6 +1,6 @@
 // The ranks under each launcher, and under one inside another.
 #include "base/rank.h"
-#include "tests/unit/unit.h"
+#include "unit.h"
 
 #define BATCH "SLURM_PROCID=0 SLURM_LOCALID=0 "
 #define DAEMON "SLURM_PROCID=1 SLURM_LOCALID=0 SLURM_STEP_NUM_TASKS=2 "
@@ -39,7 +39,7 @@ static void each_launcher(void **state) {
 static void one_rank_stands_for_both(void **state) {
   expect(PMI, 6, 6, 8);
   expect("PMIX_RANK=6", 6, 6, 1);
-  expect("SLURM_LOCALID=2", 2, 2, 1);
+  expect("SLURM_LOCALID=\t2\t MPI_LOCALRANKID=", 2, 2, 1);
   expect("", NO_RANK, NO_RANK, 1);
   expect("PMI_RANK=six PMI_SIZE=8", NO_RANK, NO_RANK, 1);
 }

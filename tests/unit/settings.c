@@ -1,6 +1,5 @@
 // Settings as people type them, and the manual's table of them.
 #include "base/options.h"
-#include "base/rank.h"
 #include "base/text.h"
 #include "unit.h"
 
@@ -77,19 +76,6 @@ static void a_misspelt_name_gets_a_suggestion(void **state) {
   for (size_t i = 0; i < COUNT_OF(others); i++) assert_string_equal(load_with(others[i], "1"), "");
 }
 
-static void the_rank_comes_from_the_innermost_launcher(void **state) {
-  clearenv();
-  assert_int_equal(rank_in_job(), NO_RANK);
-  setenv("SLURM_LOCALID", " 1 ", true);
-  assert_int_equal(rank_in_job(), 1);
-  setenv("PMI_RANK", "9", true);
-  setenv("MPI_LOCALRANKID", "", true);
-  assert_int_equal(rank_in_job(), 9);
-  assert_int_equal(rank_on_machine(), 1);
-  setenv("OMPI_COMM_WORLD_LOCAL_RANK", "3", true);
-  assert_int_equal(rank_on_machine(), 3);
-}
-
 static void the_manual_lists_every_setting(void **state) {
   FILE *file = fopen(MANUAL_PAGE, "r");
   static char page[1 << 16];
@@ -107,7 +93,6 @@ int main(void) {
       cmocka_unit_test(sizes_are_read_as_people_type_them),
       cmocka_unit_test(an_empty_or_bad_value_leaves_the_default),
       cmocka_unit_test(a_misspelt_name_gets_a_suggestion),
-      cmocka_unit_test(the_rank_comes_from_the_innermost_launcher),
       cmocka_unit_test(the_manual_lists_every_setting),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
