@@ -1,7 +1,8 @@
 # The device runtime is LLVM bitcode, which only the release that wrote it and later ones can read.
 # So it is built once for each supported clang that is installed, into lib/ferry/clang-N.
-file(GLOB portable_sources CONFIGURE_DEPENDS *.c libc/*.c)
-file(GLOB headers CONFIGURE_DEPENDS *.h libc/*.h ../wire/*.h)
+file(GLOB portable_sources CONFIGURE_DEPENDS *.c worksharing/*.c tasks/*.c memory/*.c support/*.c libc/*.c)
+file(GLOB headers CONFIGURE_DEPENDS *.h worksharing/*.h tasks/*.h memory/*.h support/*.h libc/*.h
+     ../wire/*.h)
 
 # Not -ffreestanding: it marks functions so that they cannot be inlined into kernels.
 set(device_flags -std=c23 -O2 -nostdlibinc -nogpulib -fvisibility=hidden -fconvergent-functions

@@ -1,6 +1,6 @@
 // Parallel regions. The link picks one of the three ways for each, by where it can be met.
 #include "device/controls.h"
-#include "device/debug.h"
+#include "device/support/debug.h"
 #include "device/workers.h"
 
 // The bits that describe the outermost team. `asked` is not positive without a num_threads clause.

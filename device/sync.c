@@ -1,5 +1,5 @@
 // Barriers, and the constructs that one thread of a team runs.
-#include "device/debug.h"
+#include "device/support/debug.h"
 
 INLINE void team_barrier(Context context) {
   if (!is_in_active_team(context)) return;

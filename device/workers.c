@@ -1,7 +1,7 @@
 // Each region takes two block barriers: one releases the workers, and one tells that they are done.
 #include "device/workers.h"
 
-#include "device/sharing.h"
+#include "device/memory/sharing.h"
 
 static Region *SHARED work; // NULL when the kernel ends
 static Context SHARED work_context;

@@ -3,7 +3,7 @@
 //
 // A block that fits lies inside one page, near the heap's start. A larger one takes whole pages,
 // near its end.
-#include "device/services.h"
+#include "device/support/services.h"
 
 typedef struct {
   _Alignas(16) uint64_t grains;

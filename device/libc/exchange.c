@@ -1,7 +1,7 @@
 #include "device/libc/exchange.h"
 
 #include "device/context.h"
-#include "device/services.h"
+#include "device/support/services.h"
 #include "wire/format.h"
 
 // Each access crosses the bus, so bytes move as whole words.

@@ -1,7 +1,7 @@
 // What _FORTIFY_SOURCE makes of calls whose destination has a known size, `room`. Those of the
 // printf family are in print.c.
-#include "device/fault.h"
 #include "device/libc/libc.h"
+#include "device/support/fault.h"
 
 char *stpcpy(char *to, const char *from), *stpncpy(char *to, const char *from, size_t size);
 char *strncat(char *to, const char *from, size_t most);

@@ -5,7 +5,7 @@
 #include "device/context.h"
 #include "device/libc/exchange.h"
 #include "device/lockstep.h"
-#include "device/services.h"
+#include "device/support/services.h"
 
 static volatile char mark __asm__(MAILBOX_MARK);
 static uint32_t locks[MAIL_SLOTS];

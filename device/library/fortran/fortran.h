@@ -31,7 +31,7 @@ typedef struct {
 
 _Noreturn void __ferry_fail(const char *cause, const char *detail, const char *file, uint32_t line,
                             const char *remedy);
-// See device/heap.h.
+// See device/memory/heap.h.
 void *__ferry_heap_borrow(size_t size);
 void __ferry_heap_return(void *memory);
 

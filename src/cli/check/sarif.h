@@ -3,7 +3,7 @@
 
 #include "cli/json.h"
 #include "command/words.h"
-#include "observe/check/journal.h"
+#include "observe/check/findings/journal.h"
 
 // `notices` say what was not checked. `status` is the program's wait status.
 json_t *sarif_of(const Journal *journal, const Words *notices, int status);

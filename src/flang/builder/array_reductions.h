@@ -1,5 +1,5 @@
 // Reductions on a GPU of what flang holds in a descriptor: arrays, allocatables and pointers. They
-// go element by element, in device/array_reductions.c.
+// go element by element, in device/worksharing/array_reductions.c.
 #pragma once
 
 #include <llvm-c/Core.h>

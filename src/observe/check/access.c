@@ -4,7 +4,7 @@
 #include "observe/check/coherence.h"
 #include "observe/check/copies.h"
 #include "observe/check/pointers.h"
-#include "observe/check/state.h"
+#include "observe/check/records/state.h"
 #include "observe/check/values.h"
 #include "openmp/registry.h"
 

@@ -2,7 +2,7 @@
 // take the records' lock when they need it.
 #pragma once
 
-#include "observe/check/explain.h"
+#include "observe/check/findings/explain.h"
 
 // As in CheckLink.
 void access_touch(const Access *access);

@@ -4,9 +4,9 @@
 #include "observe/check/coherence.h"
 #include "observe/check/follow.h"
 #include "observe/check/lifetimes.h"
-#include "observe/check/objects.h"
+#include "observe/check/records/objects.h"
+#include "observe/check/records/state.h"
 #include "observe/check/repeats.h"
-#include "observe/check/state.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "observe/check/coherence.h"
 
+#include "observe/check/records/state.h"
 #include "observe/check/regions.h"
-#include "observe/check/state.h"
 #include "observe/check/values.h"
 #include "platform/lock.h"
 

@@ -2,7 +2,7 @@
 // coherence_note_write need the records' lock.
 #pragma once
 
-#include "observe/check/ledger.h"
+#include "observe/check/records/ledger.h"
 
 MUST_USE Error *coherence_start(void);
 

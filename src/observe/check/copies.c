@@ -1,7 +1,7 @@
 #include "observe/check/copies.h"
 
 #include "observe/check/coherence.h"
-#include "observe/check/state.h"
+#include "observe/check/records/state.h"
 #include "observe/check/values.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 // What a copy does to the states. Each call comes before the bytes move, under the records' lock.
 #pragma once
 
-#include "observe/check/ledger.h"
+#include "observe/check/records/ledger.h"
 
 typedef struct {
   Extent on_host;

@@ -1,10 +1,10 @@
 #include "observe/check/lifetimes.h"
 
 #include "observe/check/access.h"
-#include "observe/check/objects.h"
-#include "observe/check/phrases.h"
-#include "observe/check/slots.h"
-#include "observe/check/state.h"
+#include "observe/check/findings/phrases.h"
+#include "observe/check/records/objects.h"
+#include "observe/check/records/slots.h"
+#include "observe/check/records/state.h"
 
 #include <inttypes.h>
 #include <malloc.h>

@@ -2,7 +2,7 @@
 // these take the records' lock.
 #pragma once
 
-#include "observe/check/ledger.h"
+#include "observe/check/records/ledger.h"
 
 // As in CheckLink.
 void lifetimes_allocated(void *block, size_t size, const void *caller);

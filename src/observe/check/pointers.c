@@ -1,6 +1,6 @@
 #include "observe/check/pointers.h"
 
-#include "observe/check/state.h"
+#include "observe/check/records/state.h"
 
 #include <string.h>
 

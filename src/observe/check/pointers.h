@@ -1,7 +1,7 @@
 // Guesses which of the program's pointers led a kernel to host memory. All need the records' lock.
 #pragma once
 
-#include "observe/check/ledger.h"
+#include "observe/check/records/ledger.h"
 
 // A kernel is about to get this argument, which found no mapping.
 void pointers_note_unmapped(const Origin *origin, uintptr_t value);

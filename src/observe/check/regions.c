@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/vector.h"
-#include "observe/check/objects.h"
-#include "observe/check/state.h"
+#include "observe/check/records/objects.h"
+#include "observe/check/records/state.h"
 #include "openmp/libomp/libomp.h"
 
 #include <sys/queue.h>

@@ -3,8 +3,8 @@
 // until it has run; the host data that it moved then stays marked until the wait.
 #pragma once
 
-#include "observe/check/ledger.h"
 #include "observe/check/link.h"
+#include "observe/check/records/ledger.h"
 
 // As in CheckLink. These take the records' lock.
 void *regions_submitting(void *task, bool is_target, bool has_dependences, const void *caller);

@@ -3,8 +3,8 @@
 #include "base/hash.h"
 #include "base/range_tree.h"
 #include "event/resend.h"
-#include "observe/check/phrases.h"
-#include "observe/check/state.h"
+#include "observe/check/findings/phrases.h"
+#include "observe/check/records/state.h"
 
 #include <stdlib.h>
 

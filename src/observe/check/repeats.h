@@ -1,7 +1,7 @@
 // Finds data that one clause sends again and again, unchanged. Thread-safe.
 #pragma once
 
-#include "observe/check/ledger.h"
+#include "observe/check/records/ledger.h"
 
 MUST_USE Error *repeats_start(void);
 // Before an upload, and after a download. `origin` is the clause that copies.

@@ -4,9 +4,9 @@
 #include "observe/check/coherence.h"
 #include "observe/check/copies.h"
 #include "observe/check/lifetimes.h"
-#include "observe/check/objects.h"
+#include "observe/check/records/objects.h"
+#include "observe/check/records/state.h"
 #include "observe/check/repeats.h"
-#include "observe/check/state.h"
 
 static Origin origin_of(const EventRoutine *routine, StorageKind kind) {
   return (Origin){kind, routine->to_device, .spot = {.caller = routine->call.caller}};

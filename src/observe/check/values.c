@@ -1,8 +1,8 @@
 #include "observe/check/values.h"
 
-#include "observe/check/objects.h"
-#include "observe/check/slots.h"
-#include "observe/check/state.h"
+#include "observe/check/records/objects.h"
+#include "observe/check/records/slots.h"
+#include "observe/check/records/state.h"
 
 #include <string.h>
 

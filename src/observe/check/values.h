@@ -3,7 +3,7 @@
 // the records' lock.
 #pragma once
 
-#include "observe/check/ledger.h"
+#include "observe/check/records/ledger.h"
 
 // Clears STALE on one side of a mapping wherever the other side has the same value.
 void values_freshen_where_equal(const Storage *mapping, Extent on_host, bool on_device);

@@ -1,7 +1,7 @@
 // See wire/fortran_section.h.
 #include "base/export.h"
 #include "observe/check/checker.h"
-#include "observe/check/shapes.h"
+#include "observe/check/records/shapes.h"
 #include "openmp/abi/policy.h"
 #include "symbols/source.h"
 #include "wire/fortran_section.h"

@@ -1,5 +1,5 @@
-// Sends the atomic accesses that no instruction can do to device/atomics.c: those wider than 8
-// bytes or not aligned to their size, and clang's calls of libatomic.
+// Sends the atomic accesses that no instruction can do to device/memory/atomics.c: those wider than
+// 8 bytes or not aligned to their size, and clang's calls of libatomic.
 //
 //   call void @__atomic_load(i64 16, ptr %z, ptr %old, i32 0)   ->   @__ferry_atomic_load(...)
 //   atomicrmw add ptr %n, i128 1 monotonic   ->   @__ferry_atomic_add(ptr %n, i128 1, i32 0)

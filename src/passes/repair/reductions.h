@@ -1,4 +1,5 @@
-// The compilers' calls for reductions on a GPU, before they are optimized: see device/reduce.c.
+// The compilers' calls for reductions on a GPU, before they are optimized: see
+// device/worksharing/reduce.c.
 #pragma once
 
 #include "passes/ir.h"

@@ -2,7 +2,7 @@
 // there. The compiler calls these before every load and store, and most calls end after one look at
 // the state of the page.
 #include "observe/check/link.h"
-#include "observe/check/shadow.h"
+#include "observe/check/records/shadow.h"
 
 #include <string.h>
 
