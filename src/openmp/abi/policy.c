@@ -190,8 +190,9 @@ TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, T
   return kernel;
 }
 
-bool policy_target_for_routine(int number, const char *routine, Target **target) {
+bool policy_target_for_routine(int number, const char *routine, bool has_work, Target **target) {
   policy_refuse_invalid_device(number, routine);
+  if (!has_work) return false;
   int count = policy_device_count();
   *target = NULL;
   if (number == count || number == INITIAL_DEVICE) return true;

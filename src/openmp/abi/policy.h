@@ -29,7 +29,8 @@ void policy_refuse_invalid_device(int number, const char *routine);
 Target *policy_target_for_data(int64_t number, ConstructKind kind, const char *site);
 // The same for a target construct, with the kernel's code there. NULL if the host is to run it.
 TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, Target **target);
-// The same for a device routine, where -1 is the host. Returns false if there is no such device.
-bool policy_target_for_routine(int number, const char *routine, Target **target);
+// The same for a device routine, where -1 is the host. Returns false if there is no such device, or
+// no work for it.
+bool policy_target_for_routine(int number, const char *routine, bool has_work, Target **target);
 // The default device and its code for a kernel of CUDA or HIP. Those have no host fallback.
 TargetKernel *policy_grid_kernel(const void *key, Target **target);

@@ -7,9 +7,8 @@
 #include "runtime/memory/page_locks.h"
 
 static void *allocate(MemoryKind kind, size_t size, int number, const char *routine) {
-  policy_refuse_invalid_device(number, routine);
   Target *target;
-  if (!size || !policy_target_for_routine(number, routine, &target)) return NULL;
+  if (!policy_target_for_routine(number, routine, size, &target)) return NULL;
   if (!target) return malloc(size);
   MemoryRange range = {.device = target->device, .kind = kind, .size = size};
   Error *error = target_blame(target, allocation_create(&range, &(ApiCall){API_OPENMP, routine}));
@@ -19,12 +18,12 @@ static void *allocate(MemoryKind kind, size_t size, int number, const char *rout
 
 // For memory that the host shares, libomp passes the default device, which may have changed since.
 static void release(MemoryKind kind, void *address, int number, const char *routine) {
-  policy_refuse_invalid_device(number, routine);
   MemoryRange range;
   Target *target = NULL;
   bool has_device = kind != MEMORY_DEVICE &&
                     address_table_overlap(RANGE_ALLOCATED, (uintptr_t)address, 1, &range);
-  if (!address || (!has_device && !policy_target_for_routine(number, routine, &target))) return;
+  if (!policy_target_for_routine(number, routine, address && !has_device, &target) && !has_device)
+    return;
   if (!has_device && !target) {
     free(address);
     return;
@@ -73,9 +72,8 @@ EXPORT void llvm_omp_target_free_shared(void *address, int device) {
 
 // Returns the address by which the device reaches the memory, which is the host's.
 EXPORT void *llvm_omp_target_lock_mem(void *address, size_t size, int device) {
-  policy_refuse_invalid_device(device, __func__);
   Target *target;
-  if (!address || !size || !policy_target_for_routine(device, __func__, &target)) return NULL;
+  if (!policy_target_for_routine(device, __func__, address && size, &target)) return NULL;
   if (!target) return address;
   Error *error = target_blame(
       target, page_locks_add(target->device, address, size, &(ApiCall){API_OPENMP, __func__}));
@@ -83,9 +81,8 @@ EXPORT void *llvm_omp_target_lock_mem(void *address, size_t size, int device) {
 }
 
 EXPORT void llvm_omp_target_unlock_mem(void *address, int device) {
-  policy_refuse_invalid_device(device, __func__);
   Target *target;
-  if (!address || !policy_target_for_routine(device, __func__, &target) || !target) return;
+  if (!policy_target_for_routine(device, __func__, address, &target) || !target) return;
   policy_succeeded(
       target_blame(target, page_locks_remove(address, &(ApiCall){API_OPENMP, __func__})), __func__);
 }

@@ -49,7 +49,7 @@ static bool run_later(Job *job, int count, Dependence *const *objects) {
 
 static bool locate(const void *address, size_t offset, int device, const Job *job, Place *place) {
   Target *target;
-  if (!policy_target_for_routine(device, job->call.name, &target)) return false;
+  if (!policy_target_for_routine(device, job->call.name, true, &target)) return false;
   *place = (Place){target ? target->device : NULL, (uintptr_t)address + offset};
   return address || !job->rows.size;
 }

@@ -16,7 +16,7 @@ static void require_in(const Ident *ident, Error *error) {
 static Target *target_of(int32_t device) {
   Target *target;
   int number = (int)policy_device_of_clause(device);
-  return policy_target_for_routine(number, "the interop construct", &target) ? target : NULL;
+  return policy_target_for_routine(number, "the interop construct", true, &target) ? target : NULL;
 }
 
 // Every object gets a stream, since clang passes the same type for `init(target, targetsync:)` as

@@ -9,9 +9,8 @@ enum { FAILED = -1 };
 
 // Under unified shared memory too, only storage with a copy on the device counts as present.
 static void *mapped_address(const void *host, int device, const char *routine) {
-  policy_refuse_invalid_device(device, routine);
   Target *target;
-  if (!host || !policy_target_for_routine(device, routine, &target)) return NULL;
+  if (!policy_target_for_routine(device, routine, host, &target)) return NULL;
   if (!target) return (void *)host;
   uintptr_t address = 0;
   policy_require(map_translate(target->table, (uintptr_t)host, &address));
@@ -29,9 +28,8 @@ EXPORT int omp_target_is_present(const void *host, int device) {
 }
 
 EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
-  policy_refuse_invalid_device(device, __func__);
   Target *target;
-  if (!host || !policy_target_for_routine(device, __func__, &target)) return false;
+  if (!policy_target_for_routine(device, __func__, host, &target)) return false;
   if (!target) return true;
   if (checker_forbids_kernels(host, MAX(size, 1))) return false;
   return device_reaches_host(target->device, host, MAX(size, 1));
@@ -40,9 +38,8 @@ EXPORT int omp_target_is_accessible(const void *host, size_t size, int device) {
 EXPORT int omp_target_associate_ptr(const void *host, const void *device_address, size_t size,
                                     size_t offset, int device) {
   EVENT_NOTE_CALLER();
-  policy_refuse_invalid_device(device, __func__);
   Target *target;
-  if (!host || !device_address || !size || !policy_target_for_routine(device, __func__, &target) ||
+  if (!policy_target_for_routine(device, __func__, host && device_address && size, &target) ||
       !target)
     return FAILED;
   EventRoutine call = {ROUTINE_ASSOCIATE,
@@ -61,9 +58,8 @@ EXPORT int omp_target_associate_ptr(const void *host, const void *device_address
 
 EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
   EVENT_NOTE_CALLER();
-  policy_refuse_invalid_device(device, __func__);
   Target *target;
-  if (!host || !policy_target_for_routine(device, __func__, &target) || !target) return FAILED;
+  if (!policy_target_for_routine(device, __func__, host, &target) || !target) return FAILED;
   EventRoutine call = {
       ROUTINE_DISASSOCIATE, {API_OPENMP, __func__}, device, EVENT_HOST, .from = (uintptr_t)host};
   event_begin_routine(&call);
