@@ -89,7 +89,7 @@ EXPORT void *__ferry_fortran_rows(const FortranDescriptor *array, const FortranS
 
 EXPORT void *__ferry_fortran_device_address(void *base, int64_t offset, int64_t size, int device) {
   Target *target;
-  if (!base || !policy_target_for_routine(device, "use_device_addr", &target) || !target)
+  if (!base || !policy_target_for_routine(device, "use_device_addr", true, &target) || !target)
     return base;
   uintptr_t there = 0;
   policy_require(
