@@ -91,6 +91,7 @@ EXPORT void *__ferry_fortran_device_address(void *base, int64_t offset, int64_t 
   Target *target;
   if (!base || !policy_target_for_routine(device, "use_device_addr", true, &target) || !target)
     return base;
+  target->device->has_shown_addresses = true;
   uintptr_t there = 0;
   policy_require(
       map_translate_part(target->table, (uintptr_t)base + (uintptr_t)offset, (size_t)size, &there));
