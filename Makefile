@@ -3,7 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 
-.PHONY: test-matrix test-generated test-sanitizers test-cross test-packages fuzz soak
+.PHONY: test-matrix test-generated test-mutants test-sanitizers test-cross test-packages fuzz soak
 .PHONY: all all-with-tests deps demo test lint format bench gpu-bundle deb install clean
 
 all:
@@ -29,7 +29,7 @@ lint: all-with-tests
 	scripts/lint "$(BUILD)"
 
 # These take too long for every change: see docs/testing.md.
-test-matrix test-generated test-sanitizers test-cross test-packages fuzz soak: all-with-tests
+test-matrix test-generated test-mutants test-sanitizers test-cross test-packages fuzz soak: all-with-tests
 	tests/long/$@ "$(BUILD)"
 
 format:
