@@ -9,12 +9,35 @@ add_subdirectory(unit)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
-# Runs the lit tests in FOLDER with one compiler for one device. lit.cfg.py reads the parameters.
+# NAME starts with its folder. The rest are the arguments of support/run-suite.
+function(add_suite name)
+  string(REGEX MATCH "^[^/]+" folder ${name})
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/run-suite ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS ${folder} SKIP_RETURN_CODE 77)
+endfunction()
+
+# Runs the lit tests in FOLDER with one compiler for one device. Further arguments are lit's, or:
+#
+#   LINK_ONLY      programs are built and linked, but not run
+#   WITH_DOUBLE    programs run against the driver's double, which runs no kernel
+#   NEEDS PROGRAM  besides the compiler
 function(add_lit_suite folder compiler device)
-  add_test(NAME ${folder}/${compiler}/${device}
-           COMMAND ${FERRY_LIT} -sv --show-unsupported --no-progress-bar -j1 -Dcompiler=${compiler}
-                   -Ddevice=${device} ${ARGN} ${CMAKE_CURRENT_BINARY_DIR}/${folder})
-  set_tests_properties(${folder}/${compiler}/${device} PROPERTIES TIMEOUT 600 LABELS ${folder})
+  cmake_parse_arguments(PARSE_ARGV 3 suite "LINK_ONLY;WITH_DOUBLE" NEEDS "")
+  set(name ${folder}/${compiler}/${device})
+  set(needs ${compiler} ${suite_NEEDS})
+  list(TRANSFORM needs PREPEND --needs=)
+  if(device MATCHES ^sm_)
+    list(APPEND needs --needs-toolkit-of=${PROJECT_BINARY_DIR}/bin/ferry)
+  endif()
+  if(suite_LINK_ONLY)
+    string(APPEND name -link-only)
+    list(APPEND suite_UNPARSED_ARGUMENTS -Drunner=true)
+  elseif(suite_WITH_DOUBLE)
+    string(APPEND name -double)
+  endif()
+  add_suite(${name} ${needs} --lit -- ${FERRY_LIT} -sv --show-unsupported --no-progress-bar -j1
+            -Dcompiler=${compiler} -Ddevice=${device} ${suite_UNPARSED_ARGUMENTS}
+            ${CMAKE_CURRENT_BINARY_DIR}/${folder})
 endfunction()
 
 # Each folder of lit tests says in its suites.cmake how it is run.

@@ -7,6 +7,7 @@ flags, for every compilation.
 import json
 import os
 import shlex
+import shutil
 import subprocess
 
 import lit.formats
@@ -46,6 +47,11 @@ if "path" in machine["cuda_toolkit"]:
         config.available_features.add("cublas")
 elif device.startswith("sm_"):
     config.unsupported = True
+for feature, tool in {"gdb": "gdb", "mpich": "mpicc.mpich", "spin": "spin"}.items():
+    if shutil.which(tool):
+        config.available_features.add(feature)
+    elif os.environ.get("CI"):
+        lit_config.fatal(f"there is no {tool}, which `make deps` installs")
 if "runner" in lit_config.params:
     config.available_features.add("own-runner")
 if not any(backend["devices"] for backend in machine["backends"] if backend["name"] == "cuda"):

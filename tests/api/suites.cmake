@@ -1,5 +1,4 @@
 add_lit_suite(api clang-22 cpu)
 add_lit_suite(api clang-22 sim "--filter=conformance|observed")
 add_lit_suite(api clang-22 sim64 --filter=conformance)
-# With no GPU this runs against the driver's double alone.
-add_lit_suite(api clang-22 sm_90 -Drunner=true --filter=conformance)
+add_lit_suite(api clang-22 sm_90 WITH_DOUBLE -Drunner=true --filter=conformance)

@@ -1,16 +1,16 @@
 # A few seeds. tests/long/test-generated runs many.
 function(add_generated_suite seed count compiler device)
-  set(name generated/${compiler}/${device}/${seed})
-  add_test(NAME ${name}
-           COMMAND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate.py --build ${PROJECT_BINARY_DIR}
-                   --seed ${seed} --count ${count} --compiler ${compiler} --for ${device} ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS generated)
+  set(needs --needs=${compiler})
+  if(compiler MATCHES ^flang)
+    list(APPEND needs --needs=gfortran)
+  endif()
+  add_suite(generated/${compiler}/${device}/${seed} ${needs} --
+            ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/generate.py --build ${PROJECT_BINARY_DIR}
+            --seed ${seed} --count ${count} --compiler ${compiler} --for ${device} ${ARGN})
 endfunction()
 
 add_generated_suite(4 14 clang-22 sim -O2 --no-debug)
 add_generated_suite(5 8 clang-19 sim64 -O2 --debug)
 add_generated_suite(9 9 clang-22 sim64 -O0 --no-debug)
 add_generated_suite(7 10 clang-22 cpu -O1 --no-debug)
-if(FERRY_HAS_FLANG_22)
-  add_generated_suite(100 6 flang-22 sim -O2 --no-debug)
-endif()
+add_generated_suite(100 6 flang-22 sim -O2 --no-debug)

@@ -1,5 +1,6 @@
 add_lit_suite(offload clang-22 cpu)
-add_lit_suite(offload clang-19 cpu)
+add_lit_suite(offload clang-19 sim)
+add_lit_suite(offload clang-19 cpu "--filter=control_variables|no_host_version|requires")
 
 # The old releases get the tests that reach what they do differently.
 foreach(release 15 16)
