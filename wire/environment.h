@@ -15,6 +15,11 @@ enum { USUAL_TEAM_SIZE = 128 };
 // Of device code that calls malloc, on a device with room for it, unless the user has chosen.
 enum { USUAL_HEAP_SIZE = 512 << 20 };
 
+// Beside its kernel's frame, a thread of an NVIDIA GPU gets stack for so many calls of the largest
+// recursive function. That symbol has the bytes of its frame, unless the least stack will do.
+enum { CALLS_ON_STACK = 8, LEAST_STACK_FOR_CALLS = 4096 };
+#define RECURSIVE_FRAME_SYMBOL "__ferry_recursive_frame"
+
 // What clang 19 and 22 emit for each GPU kernel, as the constant "<kernel>_kernel_environment".
 typedef struct {
   uint8_t use_state_machine; // this and the next are for LLVM's device runtime

@@ -8,6 +8,7 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "image/cubin.h"
+#include "wire/environment.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -143,15 +144,21 @@ static Error *assemble(BackendDevice *device, const char *text, Buffer *image) {
   return cuda_assemble(text, image);
 }
 
+static size_t stack_for_calls(const Image *image) {
+  const Bytes note = image_read_symbol(image, RECURSIVE_FRAME_SYMBOL);
+  uint64_t frame;
+  if (note.size != sizeof frame) return LEAST_STACK_FOR_CALLS;
+  memcpy(&frame, note.data, sizeof frame);
+  return align_up(CALLS_ON_STACK * MIN(frame, 2 * KIB), KIB);
+}
+
 // A kernel with recursion or indirect calls gets the context's stack, which starts at 1 KiB. A few
 // calls of unoptimized code fill that. Each further KiB costs a large GPU a quarter of a GiB.
-// The driver adds nothing for such a kernel's own frame, however large. A large frame may as well
-// be a recursive function's, since ptxas records only their sum.
+// The driver adds nothing for such a kernel's own frame, however large.
 static Error *grow_stack_for(const Image *image) {
   size_t present;
   if (options.stack_size || !cubin_has_open_ended_stack(image)) return NULL;
-  const size_t frame = cubin_largest_frame(image);
-  const size_t wanted = frame / KIB * KIB + MIN(MAX(align_up(8 * frame, KIB), 4 * KIB), 8 * KIB);
+  const size_t wanted = stack_for_calls(image) + cubin_largest_frame(image) / KIB * KIB;
   TRY(CUDA(cuCtxGetLimit, &present, CU_LIMIT_STACK_SIZE));
   return present < wanted ? CUDA(cuCtxSetLimit, CU_LIMIT_STACK_SIZE, wanted) : NULL;
 }
