@@ -56,3 +56,6 @@ void __ferry_fortran_refuse_extension(const FortranDescriptor *array, int64_t de
 
 // The device's `base`, by a mapping of some of the bytes at `offset`. With none, `base` itself.
 void *__ferry_fortran_device_address(void *base, int64_t offset, int64_t size, int device);
+
+// Starts the name of a pointer to a module's `declare target` scalar, whose own name follows.
+#define FORTRAN_HOME_PREFIX "__ferry_home_of_"

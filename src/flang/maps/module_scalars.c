@@ -8,11 +8,12 @@
 //   omp.target map_entries(%x -> %copy) { %own = @__ferry_home_of_x ?: %copy; ... %own ... }
 #include "flang/build.h"
 #include "flang/kernels/entries.h"
+#include "wire/fortran_section.h"
 
 #define HOME "!fir.ptr<i8>"
 
 static const char *name_of_home(MlirOperation global) {
-  return string_format("__ferry_home_of_%s", fir_attribute(global, "sym_name"));
+  return string_format(FORTRAN_HOME_PREFIX "%s", fir_attribute(global, "sym_name"));
 }
 
 // `value` is the text of an operation that gives an address, up to its type.
