@@ -20,18 +20,16 @@ static bool gives_part(MlirOperation operation) {
          fir_type_is_descriptor(fir_type_of(mlirOperationGetResult(operation, 0)));
 }
 
-MlirOperation accesses_variable(MlirValue address, MlirOperation scope) {
-  MlirOperation variable = {0};
-  for (MlirOperation at = fir_definition(address); gives_part(at);
-       at = fir_definition(mlirOperationGetOperand(at, 0))) {
-    if (!fir_is(at, "hlfir.declare")) continue;
-    variable = at;
-    if (!fir_is_inside(at, scope)) break;
-  }
-  return variable;
+MlirOperation accesses_storage(const Access *access) {
+  MlirOperation storage = access->variable;
+  for (MlirOperation at = storage; gives_part(at);
+       at = fir_definition(mlirOperationGetOperand(at, 0)))
+    if (fir_is(at, "hlfir.declare")) storage = at;
+  return storage;
 }
 
-bool accesses_share_components(const Access *first, const Access *second) {
+bool accesses_may_share_part(const Access *first, const Access *second) {
+  if (!mlirOperationEqual(first->variable, second->variable)) return false;
   for (size_t i = 0; i < MIN(first->path.count, second->path.count); i++) {
     const char *one = first->path.items[i].component, *other = second->path.items[i].component;
     if (one && other && strcmp(one, other) != 0) return false;
@@ -152,13 +150,12 @@ static void add_accesses(MlirOperation part, const Access *so_far, MlirOperation
     EACH_USE (use, result) {
       Access access = *so_far;
       access.user = mlirOpOperandGetOwner(use);
+      if (!fir_is_inside(access.user, loop)) continue;
       if (gives_part(access.user)) {
-        if (is_number(access.user) ||
-            (fir_is(access.user, "hlfir.declare") && !fir_is_inside(access.user, loop)))
-          continue;
+        if (is_number(access.user)) continue;
         const Access further = access_through(access.user, so_far);
         add_accesses(access.user, &further, loop, all);
-      } else if (fir_is_inside(access.user, loop) && !asks_only_about(access.user)) {
+      } else if (!asks_only_about(access.user)) {
         access.element = fir_type_element(data_type(result), &(size_t){0});
         classify(use, &access);
         fir_require(VECTOR_PUSH(all, access));
@@ -168,9 +165,12 @@ static void add_accesses(MlirOperation part, const Access *so_far, MlirOperation
 }
 
 // A variable in an EQUIVALENCE has the type of a pointer's target.
-Accesses accesses_of(MlirOperation variable, MlirOperation loop) {
-  bool is_equivalenced = fir_type_is(fir_type_of(mlirOperationGetOperand(variable, 0)), "ptr");
+Accesses accesses_in(MlirOperation loop) {
+  const Operations variables = fir_find(fir_enclosing(loop, "func.func"), "hlfir.declare");
   Accesses all = {0};
-  add_accesses(variable, &(Access){variable, .is_exact = true, is_equivalenced}, loop, &all);
+  FOR_EACH (variable, &variables) {
+    bool is_equivalenced = fir_type_is(fir_type_of(mlirOperationGetOperand(*variable, 0)), "ptr");
+    add_accesses(*variable, &(Access){*variable, .is_exact = true, is_equivalenced}, loop, &all);
+  }
   return all;
 }

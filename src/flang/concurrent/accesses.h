@@ -23,10 +23,10 @@ typedef struct {
 
 typedef VECTOR(Access) Accesses;
 
-Accesses accesses_of(MlirOperation variable, MlirOperation loop);
-// Whether two of one variable do not lie in different components.
-bool accesses_share_components(const Access *first, const Access *second);
-// The hlfir.declare of the variable that `address` is a part of; null if there is none. A name that
-// `scope` associates stands for its selector.
-MlirOperation accesses_variable(MlirValue address, MlirOperation scope);
+// One through a name that the loop associates is listed for that name and for its selector.
+Accesses accesses_in(MlirOperation loop);
+// Whether they are of one variable, and not of different components.
+bool accesses_may_share_part(const Access *first, const Access *second);
+// The hlfir.declare of the variable itself, if the access is through an associate name.
+MlirOperation accesses_storage(const Access *access);
 bool is_assignment(MlirOperation operation);

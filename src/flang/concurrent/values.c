@@ -1,7 +1,6 @@
 #include "flang/concurrent/values.h"
 
 #include "base/text.h"
-#include "flang/concurrent/accesses.h"
 #include "flang/concurrent/loops.h"
 
 #include <string.h>
@@ -11,15 +10,12 @@ static MlirValue operand(MlirOperation operation, intptr_t place) {
 }
 
 // The operations in the loop that may change what `load` reads.
-static Operations changes_for(MlirOperation load, MlirOperation loop) {
-  MlirOperation variable = accesses_variable(operand(load, 0), loop);
+static Operations changes_for(const LoopValues *values, MlirOperation load) {
   Operations changes = {0};
-  if (mlirOperationIsNull(variable)) return changes;
-  const Accesses accesses = accesses_of(variable, loop);
-  FOR_EACH (own, &accesses) {
+  FOR_EACH (own, &values->accesses) {
     if (!mlirOperationEqual(own->user, load)) continue;
-    FOR_EACH (other, &accesses) {
-      if (other->writes && accesses_share_components(own, other))
+    FOR_EACH (other, &values->accesses) {
+      if (other->writes && accesses_may_share_part(own, other))
         fir_require(VECTOR_PUSH(&changes, other->user));
     }
   }
@@ -42,26 +38,26 @@ static bool leads_to_loop(MlirOperation operation, MlirOperation loop) {
 }
 
 // Values with one key are equal. A load's tells how many changes come before it.
-static const char *key_of(MlirValue value, MlirOperation loop) {
+static const char *key_of(const LoopValues *values, MlirValue value) {
   MlirOperation maker = fir_definition(value);
   bool is_load = fir_is(maker, "fir.load");
   if (!is_computation(maker) ||
-      (is_load && !fir_is_inside(maker, loop) && !leads_to_loop(maker, loop)))
+      (is_load && !fir_is_inside(maker, values->loop) && !leads_to_loop(maker, values->loop)))
     return string_format("%p", value.ptr);
   size_t version = 0;
-  const Operations changes = is_load ? changes_for(maker, loop) : (Operations){0};
+  const Operations changes = is_load ? changes_for(values, maker) : (Operations){0};
   FOR_EACH (change, &changes) version += fir_comes_before(*change, maker);
   const char *key =
       string_format("%s %td %zu %s %s %s(", mlirIdentifierStr(mlirOperationGetName(maker)).data,
                     mlirOpResultGetResultNumber(value), version, fir_attribute(maker, "value"),
                     fir_attribute(maker, "predicate"), fir_attribute(maker, "component"));
   for (intptr_t i = 0; i < mlirOperationGetNumOperands(maker); i++)
-    key = string_format("%s%s,", key, key_of(operand(maker, i), loop));
+    key = string_format("%s%s,", key, key_of(values, operand(maker, i)));
   return string_format("%s)", key);
 }
 
 bool values_are_equal(const LoopValues *values, MlirValue first, MlirValue second) {
-  return strcmp(key_of(first, values->loop), key_of(second, values->loop)) == 0;
+  return strcmp(key_of(values, first), key_of(values, second)) == 0;
 }
 
 static MlirOperation owner_of(MlirValue value) {
@@ -70,14 +66,14 @@ static MlirOperation owner_of(MlirValue value) {
              : mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value));
 }
 
-static bool is_invariant(MlirValue value, MlirOperation loop) {
+static bool is_invariant(const LoopValues *values, MlirValue value) {
   MlirOperation owner = owner_of(value);
-  if (!mlirOperationEqual(owner, loop) && !fir_is_inside(owner, loop)) return true;
+  if (!mlirOperationEqual(owner, values->loop) && !fir_is_inside(owner, values->loop)) return true;
   if (!is_computation(fir_definition(value)) ||
-      (fir_is(owner, "fir.load") && changes_for(owner, loop).count))
+      (fir_is(owner, "fir.load") && changes_for(values, owner).count))
     return false;
   for (intptr_t i = 0; i < mlirOperationGetNumOperands(owner); i++)
-    if (!is_invariant(operand(owner, i), loop)) return false;
+    if (!is_invariant(values, operand(owner, i))) return false;
   return true;
 }
 
@@ -98,7 +94,7 @@ static Symbol counter_of(LoopValues *values, MlirValue argument) {
     intptr_t dimension = fir_is(loop, "fir.do_loop") ? 0 : mlirBlockArgumentGetArgNumber(argument);
     bounds[which] = values_polynomial(values, fir_group(loop, which).items[dimension]);
   }
-  return (Symbol){key_of(argument, values->loop), true, bounds[LOOP_LOWER], bounds[LOOP_UPPER],
+  return (Symbol){key_of(values, argument), true, bounds[LOOP_LOWER], bounds[LOOP_UPPER],
                   bounds[LOOP_STEP]};
 }
 
@@ -114,8 +110,8 @@ static bool is_counter(MlirValue value, MlirOperation loop) {
 }
 
 // The value that the variable was last given on every way to `load`; null if there is no such one.
-static MlirValue assigned_value(MlirOperation load, MlirOperation loop) {
-  const Operations changes = changes_for(load, loop);
+static MlirValue assigned_value(const LoopValues *values, MlirOperation load) {
+  const Operations changes = changes_for(values, load);
   MlirOperation last = {0};
   FOR_EACH (change, &changes) {
     if (fir_comes_before(*change, load) &&
@@ -136,7 +132,7 @@ static bool is_whole_number(MlirValue value) {
   return *type == 'i' && strcmp(type, "i1") != 0;
 }
 
-Polynomial values_polynomial(LoopValues *values, MlirValue value) {
+static Polynomial work_out(LoopValues *values, MlirValue value) {
   if (mlirValueIsNull(value) || !is_whole_number(value)) return UNKNOWN_POLYNOMIAL;
   if (is_counter(value, values->loop)) return symbol_for(values, counter_of(values, value));
   MlirOperation maker = fir_definition(value);
@@ -153,16 +149,25 @@ Polynomial values_polynomial(LoopValues *values, MlirValue value) {
   if (combine)
     return combine(values_polynomial(values, operand(maker, 0)),
                    values_polynomial(values, operand(maker, 1)));
-  if (is_invariant(value, values->loop))
-    return symbol_for(values, (Symbol){key_of(value, values->loop)});
+  if (is_invariant(values, value)) return symbol_for(values, (Symbol){key_of(values, value)});
   if (!fir_is(maker, "fir.load")) return UNKNOWN_POLYNOMIAL;
-  return values_polynomial(values, assigned_value(maker, values->loop));
+  return values_polynomial(values, assigned_value(values, maker));
+}
+
+Polynomial values_polynomial(LoopValues *values, MlirValue value) {
+  FOR_EACH (known, &values->known) {
+    if (known->value.ptr == value.ptr) return known->polynomial;
+  }
+  const KnownValue known = {value, work_out(values, value)};
+  fir_require(VECTOR_PUSH(&values->known, known));
+  return known.polynomial;
 }
 
 LoopValues values_start(MlirOperation loop) {
-  LoopValues values = {loop, .index_count = fir_group(loop, LOOP_LOWER).count};
+  LoopValues values = {loop, accesses_in(loop), .index_count = fir_group(loop, LOOP_LOWER).count};
   for (size_t i = 0; i < values.index_count; i++)
-    symbol_for(&values, (Symbol){key_of(mlirBlockGetArgument(fir_body(loop), (intptr_t)i), loop)});
+    symbol_for(&values,
+               (Symbol){key_of(&values, mlirBlockGetArgument(fir_body(loop), (intptr_t)i))});
   for (size_t i = 0; i < values.index_count; i++) {
     const Symbol index = counter_of(&values, mlirBlockGetArgument(fir_body(loop), (intptr_t)i));
     values.symbols.items[i] = index;

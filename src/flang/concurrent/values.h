@@ -1,8 +1,8 @@
 // What is known of the whole numbers that the body of a fir.do_concurrent.loop computes.
 #pragma once
 
+#include "flang/concurrent/accesses.h"
 #include "flang/concurrent/polynomials.h"
-#include "flang/fir.h"
 
 // A number that is the same throughout the loop, or else a counter.
 typedef struct {
@@ -12,9 +12,16 @@ typedef struct {
 } Symbol;
 
 typedef struct {
+  MlirValue value;
+  Polynomial polynomial;
+} KnownValue;
+
+typedef struct {
   MlirOperation loop;
+  Accesses accesses;      // to all variables, the loop's own included
   VECTOR(Symbol) symbols; // the loop's own indices are the first
   size_t index_count;
+  VECTOR(KnownValue) known;
 } LoopValues;
 
 LoopValues values_start(MlirOperation loop);

@@ -21,30 +21,20 @@
 typedef struct {
   MlirOperation loop;
   LoopValues values;
-  Accesses accesses;
+  Accesses accesses;     // to the variables from outside the loop
+  Accesses fresh_writes; // those of them that may set an element that the iteration has not read
 } Analysis;
-
-static bool is_same_variable(const Access *first, const Access *second) {
-  return mlirOperationEqual(first->variable, second->variable);
-}
-
-static bool is_same_part(const Access *first, const Access *second) {
-  return is_same_variable(first, second) && accesses_share_components(first, second);
-}
-
-static MlirOperation storage_of(const Access *access) {
-  return accesses_variable(mlirOperationGetResult(access->variable, 0),
-                           fir_enclosing(access->variable, "func.func"));
-}
 
 static bool may_be_pointed_at(const Access *access) {
   return access->follows_pointer ||
-         fir_attribute_has(storage_of(access), "fortran_attrs", "target");
+         fir_attribute_has(accesses_storage(access), "fortran_attrs", "target");
 }
 
 static bool may_be_alias(const Access *first, const Access *second) {
-  if (is_same_part(first, second) || strcmp(first->element, second->element) != 0) return false;
-  if (!is_same_variable(first, second) && mlirOperationEqual(storage_of(first), storage_of(second)))
+  if (accesses_may_share_part(first, second) || strcmp(first->element, second->element) != 0)
+    return false;
+  if (!mlirOperationEqual(first->variable, second->variable) &&
+      mlirOperationEqual(accesses_storage(first), accesses_storage(second)))
     return true;
   return (first->follows_pointer && may_be_pointed_at(second)) ||
          (second->follows_pointer && may_be_pointed_at(first));
@@ -64,7 +54,7 @@ static bool are_equal(const Analysis *analysis, MlirValue first, MlirValue secon
 }
 
 static bool have_one_path(const Analysis *analysis, const Access *first, const Access *second) {
-  if (!is_same_part(first, second) || !first->is_exact || !second->is_exact ||
+  if (!accesses_may_share_part(first, second) || !first->is_exact || !second->is_exact ||
       first->path.count != second->path.count)
     return false;
   for (size_t i = 0; i < first->path.count; i++) {
@@ -83,11 +73,11 @@ static bool is_sure_to_precede(const Access *read, const Access *write) {
          mlirBlockEqual(mlirOperationGetBlock(read->user), mlirOperationGetBlock(write->user));
 }
 
-// Whether it may set an element that the iteration has not read, unlike `a(k) = a(k) + 1`.
+// Unlike `a(k) = a(k) + 1`.
 static bool sets_afresh(const Analysis *analysis, const Access *write) {
   if (!write->writes) return false;
   FOR_EACH (read, &analysis->accesses) {
-    if (is_same_part(read, write) && is_sure_to_precede(read, write) &&
+    if (accesses_may_share_part(read, write) && is_sure_to_precede(read, write) &&
         have_one_path(analysis, read, write))
       return false;
   }
@@ -95,8 +85,8 @@ static bool sets_afresh(const Analysis *analysis, const Access *write) {
 }
 
 static bool may_be_set_by_another_iteration(Analysis *analysis, const Access *write) {
-  FOR_EACH (other, &analysis->accesses) {
-    if (is_same_part(write, other) && sets_afresh(analysis, other) &&
+  FOR_EACH (other, &analysis->fresh_writes) {
+    if (accesses_may_share_part(write, other) &&
         !subscripts_keep_apart(&analysis->values, &write->path, &other->path))
       return true;
   }
@@ -107,7 +97,7 @@ static bool may_be_set_by_another_iteration(Analysis *analysis, const Access *wr
 // another file's module does not tell.
 static bool may_be_read_by_callee(const Analysis *analysis, const Access *write) {
   MlirOperation global = fir_global_of(fir_enclosing(analysis->loop, "builtin.module"),
-                                       mlirOperationGetResult(storage_of(write), 0));
+                                       mlirOperationGetResult(accesses_storage(write), 0));
   if (mlirOperationIsNull(global) ||
       (fir_is_defined_here(global) && !*fir_attribute(global, "omp.declare_target")))
     return false;
@@ -126,7 +116,7 @@ static ReadBack read_back_of(const Analysis *analysis, const Access *write) {
   ReadBack how = write->reads ? BY_ITS_NAME : NOT_READ_BACK;
   FOR_EACH (read, &analysis->accesses) {
     bool is_alias = read->reads && may_be_alias(read, write);
-    if (!(is_alias || (read->reads && !how && is_same_part(read, write))) ||
+    if (!(is_alias || (read->reads && !how && accesses_may_share_part(read, write))) ||
         !may_follow(read->user, write->user, analysis->loop))
       continue;
     if (is_alias) return BY_ANOTHER_NAME;
@@ -170,11 +160,12 @@ static void warn(MlirOperation loop, const char *name) {
 // The loop's indices are declared in the fir.do_concurrent round it.
 static void repair_loop(MlirOperation loop) {
   Analysis analysis = {loop, values_start(loop)};
-  const Operations variables = fir_find(fir_enclosing(loop, "func.func"), "hlfir.declare");
-  FOR_EACH (variable, &variables) {
-    if (fir_is_inside(*variable, mlirOperationGetParentOperation(loop))) continue;
-    const Accesses accesses = accesses_of(*variable, loop);
-    FOR_EACH (access, &accesses) fir_require(VECTOR_PUSH(&analysis.accesses, *access));
+  FOR_EACH (access, &analysis.values.accesses) {
+    if (!fir_is_inside(access->variable, mlirOperationGetParentOperation(loop)))
+      fir_require(VECTOR_PUSH(&analysis.accesses, *access));
+  }
+  FOR_EACH (access, &analysis.accesses) {
+    if (sets_afresh(&analysis, access)) fir_require(VECTOR_PUSH(&analysis.fresh_writes, *access));
   }
   const Access *obstacle = NULL;
   FOR_EACH (access, &analysis.accesses) {
