@@ -58,6 +58,7 @@ program loops
   call orphaned()
   call last_values()
   call generic_loops()
+  call loop_of_each_thread()
   call conclude()
 contains
   subroutine bounds(first, last, step)
@@ -199,6 +200,19 @@ contains
     call negate_in_teams(a, n)
     !$omp end target teams
     call check(all(a == -upward), 'orphaned loop')
+  end subroutine
+
+  subroutine loop_of_each_thread()
+    integer :: sums(0:1), own, i
+    !$omp target parallel num_threads(2) private(own) map(from: sums)
+    own = omp_get_thread_num()
+    !$omp loop bind(thread) reduction(+: own)
+    do i = 1, n
+      own = own + i
+    end do
+    sums(omp_get_thread_num()) = own
+    !$omp end target parallel
+    call check(all(sums == [0, 1] + sum(upward)), 'bind(thread)')
   end subroutine
 
   subroutine last_values()
