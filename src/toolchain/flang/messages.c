@@ -29,7 +29,7 @@ static bool is_internal_error(const char *line) {
 
 static bool starts_dump(const char *line) {
   return is_one_of(line, "PLEASE?submit* Stack?dump* LLVM?ERROR:?aborting*") ||
-         strstr(line, "failed due to signal");
+         strstr(line, "failed due to signal") || strstr(line, "failed to create the LLVM module");
 }
 
 static Words lines_of(const char *messages) {

@@ -298,12 +298,15 @@ contains
     !$omp end target teams
     call check(count == n .and. all(sums == [(i, i = 1, n)]), 'tasks in distribute parallel do')
     !$omp target parallel num_threads(1) map(tofrom: count, own)
-    !$omp task firstprivate(own)
+    !$omp task firstprivate(own) depend(out: count)
     own = 0
     count = 1
     !$omp end task
+    !$omp task depend(inout: count)
+    count = count + 1
+    !$omp end task
     !$omp end target parallel
-    call check(count == 1 .and. own /= 0, 'a task in target parallel')
+    call check(count == 2 .and. own /= 0, 'a task in target parallel')
   end subroutine
 
   subroutine private_components()
