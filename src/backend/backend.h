@@ -77,7 +77,7 @@ typedef struct {
   void **arguments; // the address of each value; a CPU kernel's values are all 64-bit words
   size_t argument_count;
   // If not NULL, it replaces those two: the values themselves, laid out as the members of a struct.
-  // Its size is what packed_size gave, and it is needed only during the call.
+  // It ends with the last parameter, and is needed only during the call.
   const void *packed;
   size_t packed_size;
   bool needs_own_thread; // a kernel that is a function must not run on the calling thread
@@ -134,9 +134,9 @@ typedef struct {
   // Only where runs_grids: how many teams of that shape one compute unit holds at once.
   Error *(*resident_teams)(BackendDevice *, BackendKernel *, unsigned team_size, size_t shared_size,
                            unsigned *teams);
-  // Only where runs_grids: the bytes from the start of the kernel's first parameter to the end of
-  // its last, without those that the back end adds itself.
-  size_t (*packed_size)(const Image *image, const char *name, BackendKernel *kernel);
+  // Only where runs_grids: fills the empty list, without those that the back end adds itself.
+  Error *(*list_parameters)(const Image *image, const char *name, BackendKernel *kernel,
+                            Parameters *parameters);
   // Only where images import from the process: see library_rebind.
   Error *(*rebind_imports)(BackendProgram *, ImportFinder *find, const void *context);
 

@@ -9,8 +9,9 @@ enum { SECTION_ATTRIBUTES = SHT_LOPROC, FORMAT_SIZED = 4, SYMBOL_IS_KERNEL = 0x1
 enum {
   ATTRIBUTE_FRAME_SIZE = 0x11,
   ATTRIBUTE_STACK_SIZE = 0x12,
-  ATTRIBUTE_PARAMETER_SIZE = 0x19,
+  ATTRIBUTE_PARAMETER = 0x17,
   ATTRIBUTE_REGISTERS = 0x2f,
+  ATTRIBUTE_WIDE_PARAMETER = 0x45, // of a kernel whose parameters take more than 4 KiB
 };
 
 // In the sized format, `value` bytes of data follow.
@@ -19,26 +20,45 @@ typedef struct {
   uint16_t value;
 } Attribute;
 
-static size_t find_attribute(Bytes list, uint8_t name) {
-  Attribute attribute;
-  for (size_t at = 0; fits_in(at, sizeof attribute, list.size); at += sizeof attribute) {
-    memcpy(&attribute, list.data + at, sizeof attribute);
-    if (attribute.name == name) return attribute.value;
-    if (attribute.format == FORMAT_SIZED) at += attribute.value;
-  }
-  return 0;
-}
-
 // A kernel's attributes are in a section that points at the one with its code.
-size_t cubin_parameter_size(const Image *image, const char *kernel) {
+static Bytes list_for_kernel(const Image *image, const char *kernel) {
   const ElfSymbol *symbol = image_find_symbol(image, kernel);
   for (size_t i = 0; symbol && i < image->elf.section_count; i++) {
     ElfSection section = elf_section(&image->elf, i);
     if (section.header.sh_type == SECTION_ATTRIBUTES &&
         section.header.sh_info == symbol->entry.st_shndx)
-      return find_attribute(section.contents, ATTRIBUTE_PARAMETER_SIZE);
+      return section.contents;
   }
-  return 0;
+  return (Bytes){0};
+}
+
+typedef struct {
+  Attribute head;
+  uint32_t unused;
+  uint16_t position, offset;
+  uint32_t size_and_flags;
+} ParameterAttribute;
+
+static Error *add_parameter(const ParameterAttribute *found, Parameters *parameters) {
+  enum { NARROW_SIZE_SHIFT = 18 };
+  while (parameters->count <= found->position) TRY(VECTOR_PUSH(parameters, (Parameter){0}));
+  uint32_t size = found->head.name == ATTRIBUTE_PARAMETER
+                      ? found->size_and_flags >> NARROW_SIZE_SHIFT
+                      : (uint16_t)found->size_and_flags;
+  parameters->items[found->position] = (Parameter){found->offset, size};
+  return NULL;
+}
+
+Error *cubin_list_parameters(const Image *image, const char *kernel, Parameters *parameters) {
+  const Bytes list = list_for_kernel(image, kernel);
+  ParameterAttribute found;
+  for (size_t at = 0; fits_in(at, sizeof found, list.size);) {
+    memcpy(&found, list.data + at, sizeof found);
+    at += sizeof found.head + (found.head.format == FORMAT_SIZED ? found.head.value : 0);
+    if (found.head.name == ATTRIBUTE_PARAMETER || found.head.name == ATTRIBUTE_WIDE_PARAMETER)
+      TRY(add_parameter(&found, parameters));
+  }
+  return NULL;
 }
 
 // In the list for the whole image, an attribute's data is a symbol's index and a number.

@@ -3,8 +3,9 @@
 
 #include "image/image.h"
 
-// From the start of the kernel's first parameter to the end of its last; 0 if it has none.
-size_t cubin_parameter_size(const Image *image, const char *kernel);
+// Fills the empty list, in the order of their declaration.
+MUST_USE Error *cubin_list_parameters(const Image *image, const char *kernel,
+                                      Parameters *parameters);
 // Returns whether `function`, one of the image's symbols, is a kernel.
 bool cubin_read_needs(const Image *image, const ElfSymbol *function, KernelNeeds *needs);
 // Whether recursion or an indirect call leaves the size of some kernel's stack unknown.

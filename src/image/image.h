@@ -51,3 +51,9 @@ typedef struct {
   unsigned registers; // of each thread; 0 if that is not known
   uint64_t shared_size, stack_size;
 } KernelNeeds;
+
+// Where a kernel's parameter lies among its packed arguments.
+typedef struct {
+  uint32_t offset, size;
+} Parameter;
+typedef VECTOR(Parameter) Parameters;

@@ -100,12 +100,17 @@ static ol_program_handle_t take_off_list(ol_program_handle_t program) {
   return program;
 }
 
+static void free_symbol(ol_symbol_handle_t symbol) {
+  VECTOR_FREE(&symbol->kernel.parameters);
+  free(symbol);
+}
+
 static Error *destroy(ol_program_handle_t program) {
   Error *error = destructors_run(&program->core);
   program_announce(&program->core, EVENT_IMAGE_RETIRED, API_OFFLOAD, clock_now());
   error = error_first(error, program_unload(&program->core));
   for (RangeHit hit = {0}; (hit = range_tree_at_or_after(&program->symbols, hit.key + 1)).found;)
-    free(hit.value);
+    free_symbol(hit.value);
   range_tree_destroy(&program->symbols);
   lock_destroy(&program->lock);
   image_close(&program->image);
@@ -129,8 +134,7 @@ static Error *resolve(const Program *program, ol_symbol_handle_t symbol) {
   if (symbol->kind == OL_SYMBOL_KIND_GLOBAL_VARIABLE)
     return program_find_global(program, symbol->name, &symbol->address, &symbol->size);
   TRY(program_find_kernel(program, symbol->name, &symbol->kernel));
-  if (program->device->info.runs_grids) grid_prepare_kernel(program, &symbol->kernel);
-  return NULL;
+  return program->device->info.runs_grids ? grid_prepare_kernel(program, &symbol->kernel) : NULL;
 }
 
 static Error *find_or_add(ol_program_handle_t program, const ElfSymbol *entry,
@@ -143,7 +147,7 @@ static Error *find_or_add(ol_program_handle_t program, const ElfSymbol *entry,
   Error *error = resolve(&program->core, symbol);
   if (!error) error = range_tree_put(&program->symbols, (uintptr_t)entry, symbol);
   if (error)
-    free(symbol);
+    free_symbol(symbol);
   else
     *found = symbol;
   return error;

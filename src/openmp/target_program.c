@@ -90,6 +90,7 @@ static Error *destroy(Target *target, TargetProgram *entry) {
   error = error_first(error, host_addresses_withdraw(target, &entry->address_tables));
   registry_release(entry->binary);
   error_free(entry->failure);
+  FOR_EACH (kernel, &entry->kernels) VECTOR_FREE(&kernel->kernel.parameters);
   VECTOR_FREE(&entry->kernels);
   free(entry);
   return error;
@@ -263,7 +264,7 @@ static Error *resolve(Target *target, TargetKernel *kernel) {
   TRY(read_constant(image, kernel, LASTPRIVATES_SUFFIX, &kernel->lastprivates,
                     sizeof kernel->lastprivates));
   if (target->device->info.runs_grids && kernel->environment.mode == MODE_BARE)
-    grid_prepare_kernel(&entry->program, &kernel->kernel);
+    TRY(grid_prepare_kernel(&entry->program, &kernel->kernel));
   kernel->is_resolved = true;
   return NULL;
 }

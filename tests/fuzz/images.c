@@ -19,7 +19,11 @@ static void read_note(Bytes note) {
 static void read_kernels(const Image *image) {
   KernelList kernels = {0};
   error_free(kernels_list(image, &kernels));
-  FOR_EACH (kernel, &kernels) cubin_parameter_size(image, kernel->name);
+  FOR_EACH (kernel, &kernels) {
+    Parameters parameters = {0};
+    error_free(cubin_list_parameters(image, kernel->name, &parameters));
+    VECTOR_FREE(&parameters);
+  }
   VECTOR_FREE(&kernels);
 }
 

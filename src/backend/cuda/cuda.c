@@ -213,8 +213,9 @@ static Error *find_kernel(BackendDevice *device, BackendProgram *module, const c
 }
 
 // The driver tells it only from CUDA 12.4 on.
-static size_t packed_size(const Image *image, const char *name, BackendKernel *kernel) {
-  return cubin_parameter_size(image, name);
+static Error *list_parameters(const Image *image, const char *name, BackendKernel *kernel,
+                              Parameters *parameters) {
+  return cubin_list_parameters(image, name, parameters);
 }
 
 // A kernel must opt in to more than 48 KiB of shared memory. The limit is only ever raised.
@@ -418,7 +419,7 @@ const Backend cuda_backend = {
     .find_global = find_global,
     .find_kernel = find_kernel,
     .resident_teams = resident_teams,
-    .packed_size = packed_size,
+    .list_parameters = list_parameters,
     .allocate = allocate,
     .release = release,
     .page_lock = pin,

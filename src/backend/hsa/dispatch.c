@@ -118,8 +118,13 @@ Error *dispatch_launch(BackendDevice *device, BackendStream *handle, BackendKern
       stream, &step, packets_send(stream->gpu, stream->packets, packets + !waits, 1 + waits));
 }
 
-size_t dispatch_packed_size(const Image *image, const char *name, BackendKernel *kernel) {
-  return ((LoadedKernel *)kernel)->about->explicit_size;
+Error *dispatch_list_parameters(const Image *image, const char *name, BackendKernel *kernel,
+                                Parameters *parameters) {
+  FOR_EACH (argument, &((LoadedKernel *)kernel)->about->arguments) {
+    if (argument->kind == ARGUMENT_EXPLICIT)
+      TRY(VECTOR_PUSH(parameters, (Parameter){argument->offset, argument->size}));
+  }
+  return NULL;
 }
 
 // The vector registers that a SIMD has for each lane of 64, and the steps in which it deals them.

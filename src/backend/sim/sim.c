@@ -167,8 +167,13 @@ static Error *resident_teams(BackendDevice *device, BackendKernel *kernel, unsig
   return NULL;
 }
 
-static size_t packed_size(const Image *image, const char *name, BackendKernel *kernel) {
-  return kernel->kernel->packed_size;
+static Error *list_parameters(const Image *image, const char *name, BackendKernel *kernel,
+                              Parameters *parameters) {
+  const SimKernel *record = kernel->kernel;
+  for (uint32_t i = 0; i < record->parameter_count; i++)
+    TRY(VECTOR_PUSH(parameters,
+                    (Parameter){record->parameters[i].offset, record->parameters[i].size}));
+  return NULL;
 }
 
 // As with NVIDIA's driver, memory goes only once the device has done its work.
@@ -259,7 +264,7 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
 #define SIMULATOR_OPERATIONS                                                                       \
   .probe = probe, .accept = accept, .open = open_device, .load = load, .unload = unload,           \
   .find_global = find_global, .find_kernel = find_kernel, .resident_teams = resident_teams,        \
-  .packed_size = packed_size, .allocate = sim_allocate, .release = release,                        \
+  .list_parameters = list_parameters, .allocate = sim_allocate, .release = release,                \
   .page_lock = sim_page_lock, .page_unlock = page_unlock, .is_page_locked = sim_is_page_locked,    \
   .share_host_memory = sim_share_host_memory, .create_stream = sim_create_stream,                  \
   .copy = sim_copy, .copy_rows = sim_copy_rows, .copy_on_device = sim_copy_on_device,              \

@@ -1,10 +1,20 @@
 #include "runtime/program/grid.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-void grid_prepare_kernel(const Program *program, Kernel *kernel) {
-  kernel->packed_size =
-      program->device->backend->packed_size(program->image, kernel->name, kernel->handle);
+Error *grid_prepare_kernel(const Program *program, Kernel *kernel) {
+  Error *error = program->device->backend->list_parameters(program->image, kernel->name,
+                                                           kernel->handle, &kernel->parameters);
+  if (error) VECTOR_FREE(&kernel->parameters);
+  FOR_EACH (parameter, &kernel->parameters)
+    kernel->packed_size = MAX(kernel->packed_size, (size_t)parameter->offset + parameter->size);
+  return error;
+}
+
+void grid_pack_arguments(const Kernel *kernel, void *const *arguments, uint8_t *packed) {
+  FOR_EACH (parameter, &kernel->parameters)
+    memcpy(packed + parameter->offset, *arguments++, parameter->size);
 }
 
 static Error *check_shared_size(const Kernel *kernel, size_t size) {

@@ -14,7 +14,10 @@ static inline size_t grid_shared_room(const Kernel *kernel) {
 }
 
 // Before the kernel is launched with packed arguments. It reads the image, so it is done once.
-void grid_prepare_kernel(const Program *program, Kernel *kernel);
+// Whoever owns the kernel frees its parameters.
+MUST_USE Error *grid_prepare_kernel(const Program *program, Kernel *kernel);
+// `arguments` holds the address of each value, and `packed` has the kernel's packed_size.
+void grid_pack_arguments(const Kernel *kernel, void *const *arguments, uint8_t *packed);
 
 // The one check of a launch whose shape the program chose. Fails with ERROR_INVALID.
 MUST_USE Error *grid_check_shape(const Kernel *kernel, const Launch *launch);

@@ -10,6 +10,7 @@ typedef struct {
   KernelInfo info;
   bool has_mailbox;
   BackendKernel *copy_kernel;  // its program's
-  size_t packed_size;          // see grid_prepare_kernel
+  Parameters parameters;       // see grid_prepare_kernel
+  size_t packed_size;          // up to the end of the last of those
   _Atomic(uint64_t) occupancy; // the last answer from the driver; runtime/program/grid.c's own
 } Kernel;
