@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#define CAUSE_OF_ASSERTION "an assertion failed"
+
 // Each text ends with a zero, and may have been cut short.
 typedef struct {
   uint32_t is_written; // set last

@@ -62,7 +62,7 @@ _Noreturn void __ferry_fail(const char *cause, const char *detail, const char *f
 
 OVERRIDABLE _Noreturn void __assert_fail(const char *condition, const char *file, unsigned line,
                                          const char *function) {
-  report("an assertion failed", condition, file, line, NULL);
+  report(CAUSE_OF_ASSERTION, condition, file, line, NULL);
 }
 
 OVERRIDABLE _Noreturn void abort(void) { fail("it called abort", NULL); }

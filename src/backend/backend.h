@@ -6,6 +6,7 @@
 // runs in order, and may or may not have finished when the call returns.
 #pragma once
 
+#include "base/fault_kind.h"
 #include "base/file.h"
 #include "base/piece.h"
 #include "image/image.h"
@@ -30,6 +31,7 @@ typedef struct {
   uint64_t memory_size;
   bool runs_on_host;     // its images are libraries of this process, and a child of fork can use it
   bool is_synchronous;   // every operation has finished when it returns
+  bool waits_freely; // a thread may wait for a stream while others use it
   bool host_addressable; // the host can reach the device's memory with memcpy
   bool fills_quickly;    // a small fill takes less time than a copy of that size
   bool shares_host_memory; // kernels can follow any host pointer, but see share_host_memory
@@ -98,6 +100,7 @@ typedef struct {
   int runtime_id, vendor_id;
   const char *runtime, *vendor;
   const char *context_type, *stream_type;
+  BackendStream *default_stream; // where other libraries queue their work, unless told otherwise
 } NativeApi;
 
 typedef struct {
@@ -143,6 +146,8 @@ typedef struct {
   // `size` is not 0. Fails with ERROR_OUT_OF_MEMORY when that is the reason.
   Error *(*allocate)(BackendDevice *, MemoryKind kind, size_t size, uintptr_t *address);
   Error *(*release)(BackendDevice *, MemoryKind kind, uintptr_t address);
+  // Optional: the device memory that no program has.
+  Error *(*read_free_size)(BackendDevice *, size_t *size);
   Error *(*page_lock)(BackendDevice *, void *host, size_t size);
   Error *(*page_unlock)(BackendDevice *, void *host);
   bool (*is_page_locked)(BackendDevice *, const void *host, size_t size);
@@ -163,7 +168,7 @@ typedef struct {
   Error *(*query)(BackendDevice *, BackendStream *, bool *is_idle);
   Error *(*wait)(BackendDevice *, BackendStream *);
   // Optional: waits for what other libraries have queued on the driver's default stream, and on the
-  // streams that are ordered with that one. Ferry's own are not among them.
+  // streams that are ordered with that one. Those from create_stream are not among them.
   Error *(*wait_for_libraries)(BackendDevice *);
 
   // An event marks the work that was on a stream when it was last recorded.

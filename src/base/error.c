@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/fault_kind.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +11,7 @@ struct Error {
   ErrorKind kind;
   char *cause;
   char *remedy;
+  FaultKind fault;
 };
 
 // Shared and never changed, so that running out of memory can be reported without any.
@@ -60,6 +63,11 @@ Error *error_reclassify(Error *error, ErrorKind kind) {
   return error;
 }
 
+Error *error_mark_fault(Error *error, FaultKind fault) {
+  if (is_editable(error) && !error->fault) error->fault = fault;
+  return error;
+}
+
 Error *error_first(Error *first, Error *second) {
   if (!first) return second;
   error_free(second);
@@ -68,7 +76,7 @@ Error *error_first(Error *first, Error *second) {
 
 Error *error_copy(const Error *error) {
   if (!error) return NULL;
-  Error *copy = error_new(error->kind, "%s", error->cause);
+  Error *copy = error_mark_fault(error_new(error->kind, "%s", error->cause), error->fault);
   return error->remedy ? error_advise(copy, "%s", error->remedy) : copy;
 }
 
@@ -80,5 +88,6 @@ void error_free(Error *error) {
 }
 
 ErrorKind error_kind(const Error *error) { return error->kind; }
+FaultKind error_fault(const Error *error) { return error->fault; }
 const char *error_cause(const Error *error) { return error->cause; }
 const char *error_remedy(const Error *error) { return error->remedy; }

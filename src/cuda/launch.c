@@ -1,9 +1,12 @@
-// Launches in the syntax of CUDA and HIP. Each is a target construct with no data, on the default
-// device, and has finished when it returns: LLVM gives such programs no other way to wait.
+// The kernels of CUDA and HIP programs, which clang registers as it does OpenMP's.
 #include "base/export.h"
-#include "cuda/status.h"
+#include "cuda/streams.h"
 #include "openmp/abi/policy.h"
+#include "openmp/target_program.h"
 #include "runtime/program/grid.h"
+#include "symbols/source.h"
+
+#include <string.h>
 
 typedef struct {
   FerryCudaSides blocks, threads;
@@ -35,30 +38,67 @@ EXPORT unsigned __llvmPopCallConfiguration(FerryCudaSides *blocks, FerryCudaSide
   return 0;
 }
 
-static void run(const void *key, size_t shared_size, Launch *launch) {
+static FerryCudaStatus find_kernel(const char *call, const void *key, Kernel **kernel) {
   Target *target;
-  TargetKernel *kernel = policy_grid_kernel(key, &target);
-  Error *error = grid_fit(&kernel->kernel, shared_size, launch);
-  policy_require(construct_blame(error, CONSTRUCT_TARGET, NULL, kernel, target));
-  Construct *construct = NULL;
-  policy_require(construct_begin(target, CONSTRUCT_TARGET, NULL, false, &construct));
-  policy_require(construct_submit_kernel(
-      construct, kernel, &(LaunchRequest){.teams = {launch->teams[0]}, .as_written = launch}));
-  policy_require(construct_finish(construct));
+  CUDA_TRY(cuda_use_device(call, &target));
+  TargetKernel *found = NULL;
+  Error *error = target->device->info.runs_grids
+                     ? target_programs_find_kernel(target, key, &found)
+                     : error_advise(error_new(ERROR_INVALID, "it runs no grids"),
+                                    "make a GPU or a simulator the current device");
+  if (error && error_fault(error)) return cuda_conclude(call, target->device, error);
+  CUDA_TRY(cuda_refuse(call, found ? FERRY_CUDA_NO_IMAGE : FERRY_CUDA_INVALID_KERNEL,
+                       target_blame(target, error)));
+  *kernel = &found->kernel;
+  return FERRY_CUDA_SUCCESS;
 }
 
-// A grid for no elements is common, and harmless.
-EXPORT FerryCudaStatus ferry_cuda_launch(const void *kernel, FerryCudaSides blocks,
-                                         FerryCudaSides threads, void **arguments,
-                                         size_t shared_size) {
-  EVENT_NOTE_CALLER();
+static Error *blame(const Kernel *kernel, Error *error) {
+  return error ? error_wrap(error, "%s", source_kernel_name(kernel->name, NULL).chars) : NULL;
+}
+
+static FerryCudaStatus status_of_misfit(const Kernel *kernel, const Launch *shape,
+                                        size_t shared_size) {
+  if (shared_size > grid_shared_room(kernel)) return FERRY_CUDA_INVALID_VALUE;
+  uint64_t threads = (uint64_t)shape->threads[0] * shape->threads[1] * shape->threads[2];
+  bool only_kernel_refuses =
+      threads > kernel->info.max_team_size && threads <= kernel->device->info.max_team_size;
+  return only_kernel_refuses ? FERRY_CUDA_OUT_OF_RESOURCES : FERRY_CUDA_INVALID_CONFIGURATION;
+}
+
+// `command` lacks only the shared size.
+static FerryCudaStatus launch(Command *command, size_t shared_size, FerryCudaStream stream) {
+  const char *call = command->call.name;
+  const Kernel *kernel = command->launch.kernel;
+  Launch *shape = &command->launch.shape;
+  shape->packed_size = command->data.size;
+  Error *misfit = blame(kernel, grid_fit(kernel, shared_size, shape));
+  if (misfit) return cuda_refuse(call, status_of_misfit(kernel, shape, shared_size), misfit);
+  command->data.size = shape->packed_size;
+  Queue *queue;
+  CUDA_TRY(cuda_find_queue(call, stream, &queue));
+  if (queue_device(queue) == kernel->device) return cuda_submit(queue, command);
+  return cuda_refuse(
+      call, FERRY_CUDA_INVALID_HANDLE,
+      blame(kernel, error_new(ERROR_INVALID, "its stream is not the current device's")));
+}
+
+// A grid for no elements is common, and needs no warning.
+EXPORT FerryCudaStatus ferry_cudart_launch(const char *call, const void *key, FerryCudaSides blocks,
+                                           FerryCudaSides threads, void **arguments,
+                                           size_t shared_size, FerryCudaStream stream) {
+  Kernel *kernel;
+  CUDA_TRY(find_kernel(call, key, &kernel));
   if (!blocks.x || !blocks.y || !blocks.z) return cuda_fail(FERRY_CUDA_INVALID_CONFIGURATION);
-  run(kernel, shared_size,
-      &(Launch){{blocks.x, blocks.y, blocks.z},
-                {threads.x, threads.y, threads.z},
-                .arguments = arguments,
-                .argument_count = SIZE_MAX});
-  return FERRY_CUDA_SUCCESS;
+  if (!arguments && kernel->parameters.count) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
+  uint8_t packed[kernel->packed_size + 1];
+  grid_pack_arguments(kernel, arguments, packed);
+  Command command = {
+      COMMAND_LAUNCH,
+      {API_CUDA, call, __builtin_return_address(0)},
+      {packed, kernel->packed_size},
+      .launch = {kernel, {{blocks.x, blocks.y, blocks.z}, {threads.x, threads.y, threads.z}}}};
+  return launch(&command, shared_size, stream);
 }
 
 typedef struct {
@@ -66,16 +106,58 @@ typedef struct {
   const void *values;
 } PackedArguments;
 
-// From clang's own header, whose dim3 leaves the axes that were not given at 0.
-EXPORT unsigned llvmLaunchKernel(const void *kernel, FerryCudaSides blocks, FerryCudaSides threads,
+// From clang's own header, whose dim3 leaves the axes that were not given at 0. Such a program has
+// no way to wait or to hear of a failure, so the launch waits, and a failure ends the program.
+EXPORT unsigned llvmLaunchKernel(const void *key, FerryCudaSides blocks, FerryCudaSides threads,
                                  const PackedArguments *arguments, size_t shared_size,
                                  void *stream) {
-  EVENT_NOTE_CALLER();
   if (!blocks.x) return FERRY_CUDA_INVALID_CONFIGURATION;
-  run(kernel, shared_size,
-      &(Launch){{blocks.x, MAX(blocks.y, 1), MAX(blocks.z, 1)},
-                {threads.x, MAX(threads.y, 1), MAX(threads.z, 1)},
-                .packed = arguments->values,
-                .packed_size = arguments->size});
+  Kernel *kernel = NULL;
+  FerryCudaStatus status = find_kernel(__func__, key, &kernel);
+  Command command = {COMMAND_LAUNCH,
+                     {API_CUDA, __func__, __builtin_return_address(0)},
+                     {arguments->values, arguments->size},
+                     .launch = {kernel,
+                                {{blocks.x, MAX(blocks.y, 1), MAX(blocks.z, 1)},
+                                 {threads.x, MAX(threads.y, 1), MAX(threads.z, 1)}}}};
+  if (!status) status = launch(&command, shared_size, NULL);
+  if (!status) status = cuda_wait_for_turn(__func__, kernel->device->default_queue);
+  if (status)
+    policy_abort(
+        error_new(ERROR_INVALID, "a launch has failed: %s", ferry_cudart_error_text(status)));
   return FERRY_CUDA_SUCCESS;
+}
+
+EXPORT FerryCudaStatus ferry_cudart_describe_kernel(const char *call, const void *key,
+                                                    FerryCudaKernel *facts, size_t size) {
+  if (!facts) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
+  Kernel *kernel;
+  CUDA_TRY(find_kernel(call, key, &kernel));
+  const KernelInfo *info = &kernel->info;
+  const FerryCudaKernel known = {info->shared_size, info->local_size, (int)info->max_team_size,
+                                 (int)info->registers, (int)grid_shared_room(kernel)};
+  memcpy(facts, &known, MIN(size, sizeof known));
+  return FERRY_CUDA_SUCCESS;
+}
+
+EXPORT FerryCudaStatus ferry_cudart_count_resident(const char *call, const void *key, int threads,
+                                                   size_t shared_size, int *blocks) {
+  if (!blocks || threads <= 0) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
+  Kernel *kernel;
+  CUDA_TRY(find_kernel(call, key, &kernel));
+  *blocks = 0;
+  if ((unsigned)threads > kernel->info.max_team_size || shared_size > grid_shared_room(kernel))
+    return FERRY_CUDA_SUCCESS;
+  return cuda_conclude(
+      call, kernel->device,
+      grid_resident_teams(kernel, (unsigned)threads, shared_size, (unsigned *)blocks));
+}
+
+EXPORT FerryCudaStatus ferry_cudart_find_fullest(const char *call, const void *key,
+                                                 size_t shared_size, int *threads) {
+  if (!threads) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
+  Kernel *kernel;
+  CUDA_TRY(find_kernel(call, key, &kernel));
+  return cuda_conclude(call, kernel->device,
+                       grid_fullest_team_size(kernel, shared_size, (unsigned *)threads));
 }

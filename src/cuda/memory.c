@@ -1,156 +1,149 @@
-// The memory calls of CUDA and HIP programs, on OpenMP's routines. Those name a device for each
-// address and these do not, so each block's device is remembered.
+// The allocations, page locks and variables of CUDA and HIP programs.
 #include "base/export.h"
-#include "cuda/status.h"
-#include "openmp/abi/policy.h"
-#include "openmp/libomp/libomp.h"
-#include "openmp/routines/routines.h"
+#include "cuda/streams.h"
+#include "openmp/target_program.h"
+#include "runtime/memory/allocations.h"
+#include "runtime/memory/page_locks.h"
+#include "runtime/memory/pool.h"
 
-enum { HOST = -1 };
+static const FerryCudaMemory kinds[] = {[MEMORY_DEVICE] = FERRY_CUDA_DEVICE,
+                                        [MEMORY_HOST] = FERRY_CUDA_PINNED,
+                                        [MEMORY_SHARED] = FERRY_CUDA_MANAGED};
 
-typedef struct {
-  size_t size;
-  int device;
-  FerryCudaMemory kind;
-  bool is_variable; // which cannot be freed
-} Block;
-
-static const struct {
-  void *(*allocate)(size_t size, int device);
-  void (*release)(void *address, int device);
-} routines[] = {
-    [FERRY_CUDA_DEVICE] = {omp_target_alloc, omp_target_free},
-    [FERRY_CUDA_PINNED] = {llvm_omp_target_alloc_host, llvm_omp_target_free_host},
-    [FERRY_CUDA_MANAGED] = {llvm_omp_target_alloc_shared, llvm_omp_target_free_shared},
-};
-
-static Lock lock = LOCK(ALLOCATIONS);
-static RangeTree blocks;
-
-static bool remember(const void *address, Block block) {
-  HOLD(&lock);
-  Block *known = range_tree_get(&blocks, (uintptr_t)address), *copy = known;
-  if (!copy && !(copy = malloc(sizeof *copy))) return false;
-  *copy = block;
-  Error *error = known ? NULL : range_tree_put(&blocks, (uintptr_t)address, copy);
-  if (!error) return true;
-  error_free(error);
-  free(copy);
-  return false;
-}
-
-static Block *forget(const void *address) {
-  HOLD(&lock);
-  Block *block = range_tree_get(&blocks, (uintptr_t)address);
-  if (!block || block->is_variable) return NULL;
-  range_tree_remove(&blocks, (uintptr_t)address);
-  return block;
-}
-
-// *device is the guess for an address in no block. Fails if the bytes run over a block's end.
-static bool locate(const void *address, size_t size, int *device) {
-  HOLD(&lock);
-  RangeHit hit = range_tree_at_or_before(&blocks, (uintptr_t)address);
-  const Block *block = hit.value;
-  size_t offset = (uintptr_t)address - hit.key;
-  if (!block || offset >= block->size) return address;
-  *device = block->kind == FERRY_CUDA_DEVICE ? block->device : HOST;
-  return fits_in(offset, size, block->size);
-}
-
-EXPORT FerryCudaStatus ferry_cuda_allocate(void **address, size_t size, FerryCudaMemory kind) {
-  if (!address || kind >= COUNT_OF(routines)) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
+EXPORT FerryCudaStatus ferry_cudart_allocate(const char *call, void **address, size_t size,
+                                             FerryCudaMemory kind) {
+  EVENT_NOTE_CALLER();
+  MemoryRange range = {.size = size};
+  while (range.kind < COUNT_OF(kinds) && kinds[range.kind] != kind) range.kind++;
+  if (!address || range.kind == COUNT_OF(kinds)) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
   *address = NULL;
-  int device = omp_get_default_device();
-  FerryCudaStatus status = cuda_check_device(device);
-  if (status || !size) return status;
-  void *memory = routines[kind].allocate(size, device);
-  if (memory && remember(memory, (Block){size, device, kind})) {
-    *address = memory;
-    return FERRY_CUDA_SUCCESS;
-  }
-  routines[kind].release(memory, device);
-  return cuda_fail(FERRY_CUDA_OUT_OF_MEMORY);
-}
-
-EXPORT FerryCudaStatus ferry_cuda_free(void *address) {
-  if (!address) return FERRY_CUDA_SUCCESS;
-  Block *block = forget(address);
-  if (!block) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
-  routines[block->kind].release(address, block->device);
-  free(block);
+  Target *target;
+  CUDA_TRY(cuda_use_device(call, &target));
+  if (!size) return FERRY_CUDA_SUCCESS;
+  range.device = target->device;
+  CUDA_TRY(
+      cuda_conclude(call, range.device, allocation_create(&range, &(ApiCall){API_CUDA, call})));
+  *address = (void *)range.address;
   return FERRY_CUDA_SUCCESS;
 }
 
-// The first from `start` on that can be freed, or NULL.
-static char *next_block_of(int device, const char *start) {
-  HOLD(&lock);
-  for (RangeHit hit = range_tree_at_or_after(&blocks, (uintptr_t)start); hit.found;
-       hit = range_tree_at_or_after(&blocks, hit.key + 1)) {
-    const Block *block = hit.value;
-    if (block->device == device && !block->is_variable) return (char *)hit.key;
-  }
+static bool find_own(RangeOrigin origin, const void *address, MemoryRange *range) {
+  return address_table_overlap(origin, (uintptr_t)address, 1, range) &&
+         range->address == (uintptr_t)address && range->api == API_CUDA;
+}
+
+// Every device can reach the host's memory. Another's fault is kept for those who use that one.
+static FerryCudaStatus wait_for_users(const char *call, const MemoryRange *range) {
+  for (Queue *queue = NULL; range->kind != MEMORY_DEVICE && (queue = queue_next(queue));)
+    if (queue_api(queue) == API_CUDA) queue_settle(queue);
+  return cuda_wait_for_device(call, range->device);
+}
+
+static FerryCudaStatus wait_for_stream(const char *call, FerryCudaStream stream) {
+  Queue *queue;
+  CUDA_TRY(cuda_find_queue(call, stream, &queue));
+  return cuda_wait_for_turn(call, queue);
+}
+
+// Programs free NULL to start the device before they time it.
+EXPORT FerryCudaStatus ferry_cudart_free(const char *call, void *address, FerryCudaMemory kind,
+                                         const FerryCudaStream *stream) {
+  EVENT_NOTE_CALLER();
+  Target *target;
+  if (!address) return cuda_use_device(call, &target);
+  MemoryRange range;
+  if (!find_own(RANGE_ALLOCATED, address, &range) ||
+      (range.kind == MEMORY_HOST) != (kind == FERRY_CUDA_PINNED))
+    return cuda_refuse(call, FERRY_CUDA_INVALID_VALUE,
+                       error_new(ERROR_INVALID,
+                                 "%p is no allocation of %s memory, or has been freed", address,
+                                 kind == FERRY_CUDA_PINNED ? "page-locked" : "device"));
+  CUDA_TRY(stream ? wait_for_stream(call, *stream) : wait_for_users(call, &range));
+  return cuda_conclude(
+      call, range.device,
+      allocation_free(range.device, range.kind, range.address, &(ApiCall){API_CUDA, call}));
+}
+
+EXPORT FerryCudaStatus ferry_cudart_register(const char *call, void *host, size_t size) {
+  EVENT_NOTE_CALLER();
+  MemoryRange range;
+  if (!host || !size || address_table_overlap(RANGE_ALLOCATED, (uintptr_t)host, size, &range))
+    return cuda_fail(FERRY_CUDA_INVALID_VALUE);
+  if (address_table_overlap(RANGE_PAGE_LOCKED, (uintptr_t)host, size, &range))
+    return cuda_fail(FERRY_CUDA_REGISTERED);
+  Target *target;
+  CUDA_TRY(cuda_use_device(call, &target));
+  return cuda_conclude(call, target->device,
+                       page_locks_add(target->device, host, size, &(ApiCall){API_CUDA, call}));
+}
+
+EXPORT FerryCudaStatus ferry_cudart_unregister(const char *call, void *host) {
+  EVENT_NOTE_CALLER();
+  MemoryRange range;
+  if (!find_own(RANGE_PAGE_LOCKED, host, &range)) return cuda_fail(FERRY_CUDA_NOT_REGISTERED);
+  CUDA_TRY(wait_for_users(call, &range));
+  return cuda_conclude(call, range.device, page_locks_remove(host, &(ApiCall){API_CUDA, call}));
+}
+
+EXPORT FerryCudaStatus ferry_cudart_measure_memory(const char *call, size_t *free, size_t *total) {
+  Target *target;
+  CUDA_TRY(cuda_use_device(call, &target));
+  const Device *device = target->device;
+  size_t room = 0;
+  CUDA_TRY(
+      cuda_conclude(call, device, pool_read_room(device->pool, device->info.memory_size, &room)));
+  if (free) *free = room;
+  if (total) *total = device->info.memory_size;
+  return FERRY_CUDA_SUCCESS;
+}
+
+EXPORT FerryCudaStatus ferry_cudart_describe_pointer(FerryCudaPointer *pointer,
+                                                     const void *address) {
+  enum { NO_DEVICE = -2 };
+  if (!pointer) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
+  MemoryRange range;
+  if (address_table_find((uintptr_t)address, &range))
+    *pointer = (FerryCudaPointer){kinds[range.kind], range.device->number, (void *)address,
+                                  range.kind == MEMORY_DEVICE ? NULL : (void *)address};
+  else
+    *pointer = (FerryCudaPointer){FERRY_CUDA_PAGEABLE, NO_DEVICE, NULL, (void *)address};
+  return FERRY_CUDA_SUCCESS;
+}
+
+EXPORT FerryCudaStatus ferry_cudart_find_symbol(const char *call, const void *symbol,
+                                                void **address, size_t *size) {
+  if (!address || !size) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
+  Target *target;
+  CUDA_TRY(cuda_use_device(call, &target));
+  uintptr_t there = 0;
+  CUDA_TRY(
+      cuda_conclude(call, target->device, map_translate(target->table, (uintptr_t)symbol, &there)));
+  MemoryRange range;
+  if (!there || !address_table_overlap(RANGE_VARIABLE, there, 1, &range) || range.address != there)
+    return cuda_refuse(
+        call, FERRY_CUDA_INVALID_SYMBOL,
+        error_new(ERROR_INVALID, "%p is not the address of a device variable", symbol));
+  *address = (void *)there;
+  *size = range.size;
+  return FERRY_CUDA_SUCCESS;
+}
+
+static Error *unregister_all(const Device *device, const ApiCall *call) {
+  for (MemoryRange range = {0}; address_table_next(RANGE_PAGE_LOCKED, &range);)
+    if (range.api == API_CUDA && range.device == device)
+      TRY(page_locks_remove((void *)range.address, call));
   return NULL;
 }
 
-EXPORT FerryCudaStatus ferry_cuda_free_all(void) {
-  int device = omp_get_default_device();
-  for (char *block = NULL; (block = next_block_of(device, block));) ferry_cuda_free(block);
-  return FERRY_CUDA_SUCCESS;
-}
-
-typedef struct {
-  int to, from;
-} Route;
-
-static Route guess_route(FerryCudaDirection direction) {
-  bool is_within = direction == FERRY_CUDA_DEVICE_TO_DEVICE;
-  int current = omp_get_default_device();
-  return (Route){is_within || direction == FERRY_CUDA_HOST_TO_DEVICE ? current : HOST,
-                 is_within || direction == FERRY_CUDA_DEVICE_TO_HOST ? current : HOST};
-}
-
-EXPORT FerryCudaStatus ferry_cuda_copy(void *to, const void *from, size_t size,
-                                       FerryCudaDirection direction) {
-  if (!size) return FERRY_CUDA_SUCCESS;
-  Route route = guess_route(direction);
-  bool succeeds = locate(to, size, &route.to) && locate(from, size, &route.from) &&
-                  omp_target_memcpy(to, from, size, 0, 0, route.to, route.from) == 0;
-  return succeeds ? FERRY_CUDA_SUCCESS : cuda_fail(FERRY_CUDA_INVALID_VALUE);
-}
-
-static bool locate_rows(const void *address, size_t pitch, size_t width, size_t rows, int *device) {
-  size_t size;
-  return width <= pitch && !__builtin_mul_overflow(pitch, rows, &size) &&
-         locate(address, size - (pitch - width), device);
-}
-
-EXPORT FerryCudaStatus ferry_cuda_copy_rows(void *to, size_t to_pitch, const void *from,
-                                            size_t from_pitch, size_t width, size_t rows,
-                                            FerryCudaDirection direction) {
-  if (!width || !rows) return FERRY_CUDA_SUCCESS;
-  Route route = guess_route(direction);
-  const size_t volume[] = {rows, width}, origin[] = {0, 0};
-  const size_t to_shape[] = {rows, to_pitch}, from_shape[] = {rows, from_pitch};
-  bool succeeds = locate_rows(to, to_pitch, width, rows, &route.to) &&
-                  locate_rows(from, from_pitch, width, rows, &route.from) &&
-                  omp_target_memcpy_rect(to, from, 1, 2, volume, origin, origin, to_shape,
-                                         from_shape, route.to, route.from) == 0;
-  return succeeds ? FERRY_CUDA_SUCCESS : cuda_fail(FERRY_CUDA_INVALID_VALUE);
-}
-
-EXPORT FerryCudaStatus ferry_cuda_fill(void *to, int byte, size_t size) {
-  int device = omp_get_default_device();
-  bool succeeds = !size || (locate(to, size, &device) && omp_target_memset(to, byte, size, device));
-  return succeeds ? FERRY_CUDA_SUCCESS : cuda_fail(FERRY_CUDA_INVALID_VALUE);
-}
-
-EXPORT FerryCudaStatus ferry_cuda_find_symbol(void **address, const void *symbol, size_t size) {
-  if (!address) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
-  int device = omp_get_default_device();
-  FerryCudaStatus status = cuda_check_device(device);
-  if (status) return status;
-  if (!(*address = omp_get_mapped_ptr(symbol, device))) return cuda_fail(FERRY_CUDA_INVALID_SYMBOL);
-  bool is_known = remember(*address, (Block){size, device, FERRY_CUDA_DEVICE, true});
-  return is_known ? FERRY_CUDA_SUCCESS : cuda_fail(FERRY_CUDA_OUT_OF_MEMORY);
+// The driver's context stays, since OpenMP's data and other libraries' are in it.
+EXPORT FerryCudaStatus ferry_cudart_reset_device(const char *name) {
+  const ApiCall call = {API_CUDA, name, __builtin_return_address(0)};
+  Target *target;
+  CUDA_TRY(cuda_use_device(name, &target));
+  const Device *device = target->device;
+  CUDA_TRY(cuda_wait_for_device(name, device));
+  cuda_destroy_streams(device);
+  Error *error = allocations_free_all(device, &call);
+  error = error_first(error, unregister_all(device, &call));
+  return cuda_conclude(name, device, error_first(error, target_programs_restore_variables(target)));
 }

@@ -225,7 +225,7 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
   int32_t record_size = kernel->environment.reduction_record_size;
   if (record_size > 0 && launch->teams[0])
     TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
-  if (!request->as_written) TRY(gather_arguments(construct, request, launch));
+  TRY(gather_arguments(construct, request, launch));
   const Plan *plan = &construct->plan;
   Event note;
   if (plan->scope)
@@ -246,9 +246,7 @@ static Error *submit_kernel(Construct *construct, const LaunchRequest *request) 
   Launch launch = {0};
   HostKernel on_host = {construct->target, construct->kernel, request};
   watch_clauses(&construct->watch, &construct->plan, EVENT_CLAUSES_READ);
-  if (request->as_written)
-    launch = *request->as_written;
-  else if (device->info.runs_grids)
+  if (device->info.runs_grids)
     TRY(geometry_choose(device, construct->kernel, request, &launch));
   else
     host_kernel_prepare(&on_host, &launch);

@@ -9,7 +9,6 @@ typedef struct {
   uint32_t shared_size;
   uint64_t trip_count;           // of its distribute loop
   bool takes_launch_environment; // as a first parameter
-  const Launch *as_written;      // if not NULL, the whole launch, checked and with its arguments
 } LaunchRequest;
 
 // Fills in the teams, threads and shared size of `launch`.

@@ -25,7 +25,8 @@ static Error *bind_variable(Target *target, const Program *program, const Offloa
   TRY(VECTOR_RESERVE(&setup->bound_variables, 1));
   TRY(map_bind_storage(target->table, BINDING_GLOBAL, host, symbol->size, device, symbol->name));
   VECTOR_PUT(&setup->bound_variables, host);
-  return NULL;
+  return symbol->is_optional ? initial_values_note(&setup->initial_values, program, symbol->name)
+                             : NULL;
 }
 
 // A pointer to the function that a target construct uses then finds the device's, as one to data
@@ -92,6 +93,7 @@ Error *setup_undo(Target *target, Setup *setup) {
   FOR_EACH (host, &setup->bound_variables)
     error = error_first(error, map_unbind_storage(target->table, BINDING_GLOBAL, *host));
   VECTOR_FREE(&setup->bound_variables);
+  initial_values_free(&setup->initial_values);
   if (setup->indirect_calls)
     error = error_first(error, pool_free(target->device->pool, setup->indirect_calls));
   return error;

@@ -235,6 +235,12 @@ Error *target_programs_finalize(const void *descriptor) {
   return error;
 }
 
+Error *target_programs_restore_variables(Target *target) {
+  HOLD(&target->load_lock);
+  FOR_EACH (slot, &target->programs) TRY(initial_values_restore(&(*slot)->setup.initial_values));
+  return NULL;
+}
+
 // Leaves `value` alone if the image has no constant of the kernel's name and `suffix`.
 static Error *read_constant(const Image *image, const TargetKernel *kernel, const char *suffix,
                             void *value, size_t size) {

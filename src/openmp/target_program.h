@@ -28,5 +28,8 @@ MUST_USE Error *target_programs_explain_if_none_loaded(const Target *target);
 // Runs the binary's device destructors on every target that has loaded it.
 MUST_USE Error *target_programs_finalize(const void *descriptor);
 
+// Gives the variables of CUDA and HIP the values that they were loaded with. No kernel uses them.
+MUST_USE Error *target_programs_restore_variables(Target *target);
+
 // The target is prepared. Fails with ERROR_UNAVAILABLE if it has no code for the kernel.
 MUST_USE Error *target_programs_find_kernel(Target *target, const void *key, TargetKernel **kernel);

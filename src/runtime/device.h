@@ -33,7 +33,8 @@ typedef struct Device {
   _Atomic(Error *) mail_error;
   _Atomic(FaultRecord *) fault; // belongs to runtime/program/fault.c
 
-  _Atomic(Queue *) default_queue;  // CUDA's default stream, which OpenMP's work follows; or NULL
+  _Atomic(Queue *) default_queue; // or NULL: see runtime/stream/default_queue.h
+  atomic_bool has_tied_queues;
   atomic_bool has_shown_addresses; // the program may have given its memory to other libraries
 
   Lock lock; // guards the rest

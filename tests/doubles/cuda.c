@@ -62,7 +62,9 @@ static struct CUctx_st {
   char unused;
 } contexts[8];
 static _Thread_local CUcontext current;
-static char copy_kernel; // its address is that kernel's handle
+static struct CUstream_st legacy_stream;
+static int allowed_shared_size = 48 * 1024; // for all kernels
+static char copy_kernel;                    // its address is that kernel's handle
 
 static long setting(const char *name, long fallback) {
   const char *value = getenv(name);
@@ -329,11 +331,16 @@ CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *size, CUmodule module, 
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
   CALL_IN_CONTEXT();
   *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 32;
+  if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) *value = allowed_shared_size;
   return CUDA_SUCCESS;
 }
 
+// The pause lets threads that race overtake each other.
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
+  usleep(100);
   CALL_IN_CONTEXT();
+  insist(value >= allowed_shared_size, "a limit that another thread may need must not be lowered");
+  allowed_shared_size = value;
   return CUDA_SUCCESS;
 }
 
@@ -404,10 +411,13 @@ CUresult cuMemHostUnregister(void *address) {
 
 CUresult cuPointerGetAttribute(void *value, CUpointer_attribute attribute, CUdeviceptr address) {
   CALL();
-  bool is_pinned = lies_in(&pinned, address, 1);
-  *(CUmemorytype *)value = is_pinned ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
-  return is_pinned || lies_in(&allocations, address & ~DEVICE_BIT, 1) ? CUDA_SUCCESS
-                                                                      : CUDA_ERROR_INVALID_VALUE;
+  const RangeTree *ranges = lies_in(&pinned, address, 1) ? &pinned : &allocations;
+  if (!lies_in(ranges, address & ~DEVICE_BIT, 1)) return CUDA_ERROR_INVALID_VALUE;
+  RangeHit range = range_tree_at_or_before(ranges, address & ~DEVICE_BIT);
+  *(uint64_t *)value = attribute == CU_POINTER_ATTRIBUTE_RANGE_SIZE
+                           ? (size_t)range.value
+                           : range.key | (address & DEVICE_BIT);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
@@ -415,6 +425,8 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
   *stream = calloc(1, sizeof **stream);
   return CUDA_SUCCESS;
 }
+
+static CUstream or_legacy(CUstream stream) { return stream ? stream : &legacy_stream; }
 
 static void run_until(CUstream stream, size_t position) {
   for (; stream->done < position; stream->done++) {
@@ -434,6 +446,7 @@ static CUresult finish(CUstream stream) {
 // Each query gets one piece of work done.
 CUresult cuStreamQuery(CUstream stream) {
   CALL_IN_CONTEXT();
+  stream = or_legacy(stream);
   if (stream->done == stream->queued) return finish(stream);
   run_until(stream, stream->done + 1);
   const useconds_t delay = (useconds_t)setting("CUDA_DOUBLE_QUERY_TIME", 0);
@@ -444,7 +457,7 @@ CUresult cuStreamQuery(CUstream stream) {
 CUresult cuStreamSynchronize(CUstream stream) {
   CALL_IN_CONTEXT();
   LOG("");
-  return stream ? finish(stream) : CUDA_SUCCESS; // nothing is ever queued on the default stream
+  return finish(or_legacy(stream));
 }
 
 static char *backing(CUdeviceptr address, size_t size) {
@@ -453,8 +466,13 @@ static char *backing(CUdeviceptr address, size_t size) {
   return (char *)(address & ~DEVICE_BIT);
 }
 
-// The driver has finished with pageable host memory when the call returns.
+// The driver has finished with pageable host memory when the call returns. It refuses memory of
+// which only the start is page-locked.
 static CUresult enqueue(CUstream stream, Work work, const void *host) {
+  size_t extent = (work.rows - 1) * (host == work.to ? work.to_pitch : work.from_pitch) + work.size;
+  if (host && lies_in(&pinned, (uintptr_t)host, 1) && !lies_in(&pinned, (uintptr_t)host, extent))
+    return CUDA_ERROR_INVALID_VALUE;
+  stream = or_legacy(stream);
   insist(!VECTOR_PUSH(&stream->work, work), "memory must last");
   stream->queued++;
   if (host && !lies_in(&pinned, (uintptr_t)host, work.size)) run_until(stream, stream->queued);
@@ -521,6 +539,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
          "a launch must have a valid shape");
   insist(!arguments || !extra, "arguments come in one of the two ways");
   if (extra) LOG(" with %zu packed bytes", *(size_t *)extra[3]);
+  if (shared_size > (unsigned)allowed_shared_size) return CUDA_ERROR_INVALID_VALUE;
+  stream = or_legacy(stream);
   stream->microseconds += setting("CUDA_DOUBLE_KERNEL_TIME", 0);
   stream->fault = planned_failure("kernel");
   return CUDA_SUCCESS;
@@ -536,6 +556,7 @@ CUresult cuEventCreate(CUevent *event, unsigned flags) {
 CUresult cuEventRecord(CUevent event, CUstream stream) {
   CALL_IN_CONTEXT();
   LOG("");
+  stream = or_legacy(stream);
   *event = (struct CUevent_st){stream, stream->queued, stream->microseconds, event->is_timed};
   return CUDA_SUCCESS;
 }

@@ -17,11 +17,7 @@ __global__ void reals(float zero, float third) {
   ON_DEVICE(isinf(1 / zero) && isinf(1.0 / zero) && isfinite(third) && signbit(-zero));
   ON_DEVICE(isnan(nan("")) && isnan(nanf("")));
   ON_DEVICE(max(third, 0.5) == 0.5 && min(2, third) == third && min(-1, blockDim.x) == 1);
-#ifdef __HIP__ // whose own headers let the two be fused
-  ON_DEVICE(__fmaf_rn(third, 3, -1) != 0);
-#else
   ON_DEVICE(__fmaf_rn(third, 3, -1) != 0 && __fsub_rn(__fmul_rn(third, 3), 1) == 0);
-#endif
   ON_DEVICE(__float2int_rn(zero + 2.5f) == 2 && __float2int_ru(third) == 1);
   ON_DEVICE(__float2int_rd(-third) == -1 && __double2ll_rz(-third) == 0);
   ON_DEVICE(__float2uint_rn(zero - 5) == 0 && __float2int_rz(zero + 1e20f) == INT_MAX);
@@ -42,6 +38,8 @@ __global__ void together(unsigned *counters) {
   int rank = threadIdx.y * blockDim.x + threadIdx.x;
   ON_DEVICE(__syncthreads_count(rank % 4 == 0) == 25);
   ON_DEVICE(__syncthreads_or(rank == 99) && !__syncthreads_and(rank != 50));
+  if (rank < 3) return; // threads that have ended take no part
+  ON_DEVICE(__syncthreads_count(1) == 97 && !__syncthreads_or(0) && __syncthreads_and(1));
 }
 
 __global__ void write_file(FILE *file, size_t number) {
@@ -62,7 +60,7 @@ static void kernels() {
   cudaMemcpyFromSymbol(&line, wrong_line, sizeof line);
   cudaMemcpyFromSymbol(&done, checks_done, sizeof done);
   if (line) printf("line %d is wrong on the device\n", line);
-  EXPECT(line == 0 && done == 9 + 4 + 200 + 3);
+  EXPECT(line == 0 && done == 9 + 4 + 297 + 3);
   EXPECT(counters[0] == 100 % 7 && counters[1] == 7 - 100 % 7);
   char text[32] = "";
   rewind(file);

@@ -18,14 +18,24 @@ __global__ void add_up(char first, Wide wide, short small, double *sum, float3 l
 
 __global__ void add_vectors(float2 narrow, float4 wide, double *sum) { *sum = narrow.y + wide.x; }
 
+// Over 4 KiB a cubin describes its parameters in another form.
+struct Huge {
+  short numbers[5000];
+};
+__global__ void add_ends(char first, Huge huge, double *sum) { *sum = first + huge.numbers[4999]; }
+
 static void arguments() {
   double *sum = managed<double>(1);
   [&] { add_vectors<<<1, 1>>>({1, 2}, {3, 4, 5, 6}, sum); }();
-  EXPECT(*sum == 5);
+  EXPECT(!cudaDeviceSynchronize() && *sum == 5);
   Wide wide = {20};
   wide.numbers[399] = 300;
   add_up<<<1, 1>>>(1, wide, 4000, sum, make_float3(7, 7, 0.5));
-  EXPECT(*sum == 4321.5);
+  EXPECT(!cudaDeviceSynchronize() && *sum == 4321.5);
+  Huge huge = {};
+  huge.numbers[4999] = 60;
+  add_ends<<<1, 1>>>(3, huge, sum);
+  EXPECT(!cudaDeviceSynchronize() && *sum == 63);
   EXPECT(cudaFree(sum) == cudaSuccess);
 }
 
@@ -55,7 +65,7 @@ template <class Term> __global__ void sum_terms(Term term, double *sum) {
 static void warps() {
   double *sum = managed<double>(1), scale = 3;
   sum_terms<<<3, 128>>>([=] __device__(int i) { return scale * std::max(i, 1); }, sum);
-  EXPECT(*sum == 3 * (383 * 384 / 2 + 1));
+  EXPECT(!cudaDeviceSynchronize() && *sum == 3 * (383 * 384 / 2 + 1));
   EXPECT(cudaFree(sum) == cudaSuccess);
 }
 

@@ -43,7 +43,24 @@ __FERRY_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 #define __HIP__ 1
 #include <__clang_hip_libdevice_declares.h>
 
+// These are plain operators there, which the compiler may fuse or reorder.
+#define __fadd_rn __ferry_unused_fadd_rn
+#define __fsub_rn __ferry_unused_fsub_rn
+#define __fmul_rn __ferry_unused_fmul_rn
+#define __fdiv_rn __ferry_unused_fdiv_rn
+#define __dadd_rn __ferry_unused_dadd_rn
+#define __dsub_rn __ferry_unused_dsub_rn
+#define __dmul_rn __ferry_unused_dmul_rn
+#define __ddiv_rn __ferry_unused_ddiv_rn
 #include <__clang_hip_math.h>
+#undef __fadd_rn
+#undef __fsub_rn
+#undef __fmul_rn
+#undef __fdiv_rn
+#undef __dadd_rn
+#undef __dsub_rn
+#undef __dmul_rn
+#undef __ddiv_rn
 
 #include <__clang_hip_cmath.h>
 #endif
@@ -53,8 +70,20 @@ __FERRY_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 
 #include <__clang_cuda_complex_builtins.h>
 
+#ifdef __AMDGCN__
+#define __FERRY_EXACT(name, T, operation)                                                          \
+  __FERRY_DEVICE T name(T x, T y) {                                                                \
+    _Pragma("clang fp contract(off) reassociate(off) reciprocal(off)") return x operation y;       \
+  }
+#define __FERRY_ROUNDED(letter, T)                                                                 \
+  __FERRY_EXACT(__##letter##add_rn, T, +)                                                          \
+  __FERRY_EXACT(__##letter##sub_rn, T, -)                                                          \
+  __FERRY_EXACT(__##letter##mul_rn, T, *)                                                          \
+  __FERRY_EXACT(__##letter##div_rn, T, /)
+__FERRY_ROUNDED(f, float)
+__FERRY_ROUNDED(d, double)
+#else
 // What AMD's headers have and NVIDIA's lack.
-#ifndef __AMDGCN__
 #define __FERRY_FAST(name)                                                                         \
   __FERRY_DEVICE float __##name(float x) { return __nv_fast_##name(x); }
 __FERRY_FAST(sinf)
@@ -71,21 +100,24 @@ __FERRY_DEVICE float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 __FERRY_DEVICE void __sincosf(float x, float *sine, float *cosine) {
   __nv_fast_sincosf(x, sine, cosine);
 }
-__FERRY_DEVICE float __frsqrt_rn(float x) { return 1 / sqrt((double)x); }
+__FERRY_DEVICE float __frsqrt_rn(float x) { return __nv_frsqrt_rn(x); }
 
-// Each is rounded by itself, and never fused with its neighbour.
-#define __FERRY_UNFUSED(name, T, operation)                                                        \
-  __FERRY_DEVICE T name(T x, T y) { _Pragma("clang fp contract(off)") return x operation y; }
+// Each is rounded by itself in the direction that it names, whatever the compiler's options.
+#define __FERRY_DIRECTED(name, T, parameters, arguments)                                           \
+  __FERRY_DEVICE T __##name##_rn parameters { return __nv_##name##_rn arguments; }                 \
+  __FERRY_DEVICE T __##name##_rz parameters { return __nv_##name##_rz arguments; }                 \
+  __FERRY_DEVICE T __##name##_ru parameters { return __nv_##name##_ru arguments; }                 \
+  __FERRY_DEVICE T __##name##_rd parameters { return __nv_##name##_rd arguments; }
 #define __FERRY_ROUNDED(letter, T, fused)                                                          \
-  __FERRY_UNFUSED(__##letter##add_rn, T, +)                                                        \
-  __FERRY_UNFUSED(__##letter##sub_rn, T, -)                                                        \
-  __FERRY_UNFUSED(__##letter##mul_rn, T, *)                                                        \
-  __FERRY_UNFUSED(__##letter##div_rn, T, /)                                                        \
-  __FERRY_DEVICE T __##letter##rcp_rn(T x) { return 1 / x; }                                       \
-  __FERRY_DEVICE T __##letter##sqrt_rn(T x) { return __builtin_elementwise_sqrt(x); }              \
-  __FERRY_DEVICE T fused(T x, T y, T z) { return __builtin_elementwise_fma(x, y, z); }
-__FERRY_ROUNDED(f, float, __fmaf_rn)
-__FERRY_ROUNDED(d, double, __fma_rn)
+  __FERRY_DIRECTED(letter##add, T, (T x, T y), (x, y))                                             \
+  __FERRY_DIRECTED(letter##sub, T, (T x, T y), (x, y))                                             \
+  __FERRY_DIRECTED(letter##mul, T, (T x, T y), (x, y))                                             \
+  __FERRY_DIRECTED(letter##div, T, (T x, T y), (x, y))                                             \
+  __FERRY_DIRECTED(letter##rcp, T, (T x), (x))                                                     \
+  __FERRY_DIRECTED(letter##sqrt, T, (T x), (x))                                                    \
+  __FERRY_DIRECTED(fused, T, (T x, T y, T z), (x, y, z))
+__FERRY_ROUNDED(f, float, fmaf)
+__FERRY_ROUNDED(d, double, fma)
 
 #define __FERRY_EXTREMES(T)                                                                        \
   __host__ __FERRY_DEVICE T min(T x, T y) { return __builtin_elementwise_min(x, y); }              \

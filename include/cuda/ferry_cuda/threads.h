@@ -70,11 +70,12 @@ __FERRY_DEVICE void __syncthreads() {
 
 __FERRY_DEVICE clock_t clock() { return clock64(); }
 
-// The first barrier lets every thread read the count of the call before.
+// The first barrier lets every thread read the count of the call before. All of them clear it,
+// since any one may have ended.
 __FERRY_DEVICE int __syncthreads_count(int vote) {
   __shared__ int count;
   __syncthreads();
-  if (!threadIdx.x && !threadIdx.y && !threadIdx.z) count = 0;
+  __scoped_atomic_store_n(&count, 0, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
   __syncthreads();
   if (vote) atomicAdd_block(&count, 1);
   __syncthreads();

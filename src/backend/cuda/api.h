@@ -24,6 +24,7 @@
   X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                                               \
   X(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)                                                       \
   X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                                \
+  X(CUDA_ERROR_CONTEXT_IS_DESTROYED, 709)                                                          \
   X(CUDA_ERROR_ASSERT, 710)                                                                        \
   X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                                                          \
   X(CUDA_ERROR_ILLEGAL_INSTRUCTION, 715)                                                           \
@@ -79,7 +80,8 @@
   X(CU_LIMIT_MALLOC_HEAP_SIZE, 2)                                                                  \
   X(CU_MEMORYTYPE_HOST, 1)                                                                         \
   X(CU_MEMORYTYPE_DEVICE, 2)                                                                       \
-  X(CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                                                           \
+  X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)                                                     \
+  X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                                                           \
   X(CU_MEM_ATTACH_GLOBAL, 1)                                                                       \
   X(CU_MEMHOSTALLOC_PORTABLE, 1)                                                                   \
   X(CU_MEMHOSTREGISTER_PORTABLE, 1)                                                                \

@@ -8,6 +8,7 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "image/cubin.h"
+#include "platform/lock.h"
 #include "wire/environment.h"
 
 #include <stdio.h>
@@ -57,6 +58,7 @@ static Error *describe_uid(CUdevice device, DeviceInfo *info) {
 static Error *describe(int index, DeviceInfo *info) {
   *info = (DeviceInfo){
       .driver_version = (unsigned)cuda.version,
+      .waits_freely = true,
       .fills_quickly = true,
       .runs_grids = true,
       .clock_hertz = 1000000000, // %globaltimer counts nanoseconds
@@ -218,13 +220,26 @@ static Error *list_parameters(const Image *image, const char *name, BackendKerne
   return cubin_list_parameters(image, name, parameters);
 }
 
-// A kernel must opt in to more than 48 KiB of shared memory. The limit is only ever raised.
-static Error *allow_shared_size(CUfunction function, size_t size) {
-  const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-  if (!size) return NULL;
+static Error *lacks_shared_size(CUfunction function, size_t size, bool *lacks) {
   int allowed;
-  TRY(CUDA(cuFuncGetAttribute, &allowed, limit, function));
-  return size > (size_t)allowed ? CUDA(cuFuncSetAttribute, function, limit, (int)size) : NULL;
+  TRY(CUDA(cuFuncGetAttribute, &allowed, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+           function));
+  *lacks = size > (size_t)allowed;
+  return NULL;
+}
+
+// A kernel must opt in to more than 48 KiB of shared memory. The lock keeps one thread from
+// lowering the limit that another has just raised for its launch.
+static Error *allow_shared_size(CUfunction function, size_t size) {
+  static Lock lock = LOCK(CUDA_FUNCTION);
+  bool lacks = false;
+  if (size) TRY(lacks_shared_size(function, size, &lacks));
+  if (!lacks) return NULL;
+  HOLD(&lock);
+  TRY(lacks_shared_size(function, size, &lacks));
+  if (!lacks) return NULL;
+  return CUDA(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+              (int)size);
 }
 
 static Error *resident_teams(BackendDevice *device, BackendKernel *kernel, unsigned team_size,
@@ -268,6 +283,12 @@ static Error *release(BackendDevice *device, MemoryKind kind, uintptr_t address)
   return kind == MEMORY_HOST ? CUDA(cuMemFreeHost, (void *)address) : CUDA(cuMemFree, address);
 }
 
+static Error *read_free_size(BackendDevice *device, size_t *size) {
+  ENTER(device);
+  size_t total;
+  return CUDA(cuMemGetInfo, size, &total);
+}
+
 static Error *pin(BackendDevice *device, void *host, size_t size) {
   ENTER(device);
   return CUDA(cuMemHostRegister, host, size, CU_MEMHOSTREGISTER_PORTABLE);
@@ -278,16 +299,25 @@ static Error *unpin(BackendDevice *device, void *host) {
   return CUDA(cuMemHostUnregister, host);
 }
 
-static bool is_known_to_driver(uintptr_t address) {
-  CUmemorytype type;
-  return cuda.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) ==
-         CUDA_SUCCESS;
+// Of the allocation or the registered range that holds `address`; 0 if the driver knows none.
+static uintptr_t end_of_range(uintptr_t address) {
+  CUdeviceptr start;
+  size_t size;
+  bool is_known =
+      !cuda.cuPointerGetAttribute(&start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, address) &&
+      !cuda.cuPointerGetAttribute(&size, CU_POINTER_ATTRIBUTE_RANGE_SIZE, address);
+  return is_known && address - start < size ? start + size : 0;
 }
 
-// The answer only picks the faster of two right ways to copy, so looking at both ends is enough.
+// Other libraries may have page-locked any parts of it.
 static bool is_pinned(BackendDevice *device, const void *host, size_t size) {
-  return !cuda.is_forked && is_known_to_driver((uintptr_t)host) &&
-         is_known_to_driver((uintptr_t)host + size - 1);
+  CUcontext displaced __attribute__((cleanup(leave_context))) = NULL;
+  Error *error = enter_context((CUcontext)device, &displaced);
+  error_free(error);
+  if (error) return false;
+  for (uintptr_t address = (uintptr_t)host, end = address + size; address < end;)
+    if (!(address = end_of_range(address))) return false;
+  return true;
 }
 
 static Error *create_stream(BackendDevice *device, BackendStream **stream) {
@@ -295,11 +325,31 @@ static Error *create_stream(BackendDevice *device, BackendStream **stream) {
   return CUDA(cuStreamCreate, (CUstream *)stream, CU_STREAM_NON_BLOCKING);
 }
 
+// The driver refuses host memory that starts in a page-locked range and runs past its end.
+static Error *copy_in_parts(CUstream stream, Direction direction, Piece piece) {
+  CUresult result = direction == TO_DEVICE
+                        ? cuda.cuMemcpyHtoDAsync(piece.device, piece.host, piece.size, stream)
+                        : cuda.cuMemcpyDtoHAsync(piece.host, piece.device, piece.size, stream);
+  if (result != CUDA_ERROR_INVALID_VALUE || piece.size < 2)
+    return cuda_check(result, direction == TO_DEVICE ? "cuMemcpyHtoDAsync" : "cuMemcpyDtoHAsync");
+  size_t half = piece.size / 2;
+  TRY(copy_in_parts(stream, direction, (Piece){piece.device, piece.host, half}));
+  return copy_in_parts(stream, direction,
+                       (Piece){piece.device + half, (char *)piece.host + half, piece.size - half});
+}
+
 static Error *copy(BackendDevice *device, BackendStream *stream, Direction direction,
                    uintptr_t address, void *host, size_t size) {
   ENTER(device);
-  if (direction == TO_DEVICE) return CUDA(cuMemcpyHtoDAsync, address, host, size, (CUstream)stream);
-  return CUDA(cuMemcpyDtoHAsync, host, address, size, (CUstream)stream);
+  return copy_in_parts((CUstream)stream, direction, (Piece){address, host, size});
+}
+
+static Error *copy_each_row(CUstream stream, Direction direction, const Rows *rows) {
+  for (size_t i = 0; i < rows->count; i++)
+    TRY(copy_in_parts(stream, direction,
+                      (Piece){rows->device + i * rows->device_pitch,
+                              (char *)rows->host + i * rows->host_pitch, rows->size}));
+  return NULL;
 }
 
 static Error *copy_rows(BackendDevice *device, BackendStream *stream, Direction direction,
@@ -318,7 +368,9 @@ static Error *copy_rows(BackendDevice *device, BackendStream *stream, Direction 
       .WidthInBytes = rows->size,
       .Height = rows->count,
   };
-  return CUDA(cuMemcpy2DAsync, &request, (CUstream)stream);
+  CUresult result = cuda.cuMemcpy2DAsync(&request, (CUstream)stream);
+  if (result == CUDA_ERROR_INVALID_VALUE) return copy_each_row((CUstream)stream, direction, rows);
+  return cuda_check(result, "cuMemcpy2DAsync");
 }
 
 static Error *copy_on_device(BackendDevice *device, BackendStream *stream, uintptr_t to,
@@ -399,7 +451,8 @@ static Error *time_between(BackendDevice *device, BackendEvent *earlier, Backend
   return NULL;
 }
 
-static const NativeApi native = {1, 11, "cuda", "nvidia", "CUcontext", "cudaStream_t"};
+// A null stream is the legacy default one, to the functions that Ferry calls.
+static const NativeApi native = {1, 11, "cuda", "nvidia", "CUcontext", "cudaStream_t", NULL};
 
 const Backend cuda_backend = {
     .name = "cuda",
@@ -422,6 +475,7 @@ const Backend cuda_backend = {
     .list_parameters = list_parameters,
     .allocate = allocate,
     .release = release,
+    .read_free_size = read_free_size,
     .page_lock = pin,
     .page_unlock = unpin,
     .is_page_locked = is_pinned,

@@ -1,5 +1,6 @@
 #include "backend/cuda/driver.h"
 
+#include "base/fault_kind.h"
 #include "platform/fork.h"
 #include "platform/late_exit.h"
 #include "platform/library.h"
@@ -12,6 +13,7 @@ typedef struct {
   CUresult result;
   ErrorKind kind;
   const char *cause, *remedy;
+  FaultKind fault;
 } Explanation;
 
 static const Explanation explanations[] = {
@@ -27,6 +29,8 @@ static const Explanation explanations[] = {
      "see with nvidia-smi whether another process holds it in exclusive mode"},
     {CUDA_ERROR_DEINITIALIZED, ERROR_UNAVAILABLE, "the NVIDIA driver has already shut down",
      "finish using the GPU before the program exits"},
+    {CUDA_ERROR_CONTEXT_IS_DESTROYED, ERROR_DEVICE, "another library has reset the GPU",
+     "call NVIDIA's cudaDeviceReset only after the last use of the GPU"},
     {CUDA_ERROR_NO_BINARY_FOR_GPU, ERROR_UNAVAILABLE, "the image has no code for this GPU",
      "rebuild with the --for that `ferry info` shows"},
     {CUDA_ERROR_INVALID_IMAGE, ERROR_DAMAGED, "the driver rejects the image",
@@ -35,23 +39,26 @@ static const Explanation explanations[] = {
      "ask for fewer threads with thread_limit"},
     {CUDA_ERROR_ILLEGAL_ADDRESS, ERROR_DEVICE, "it touched memory that the GPU does not have",
      "check that all it reads and writes is mapped, and that its indices stay in range; "
-     "for deep recursion raise LIBOMPTARGET_STACK_SIZE"},
+     "for deep recursion raise LIBOMPTARGET_STACK_SIZE",
+     FAULT_ADDRESS},
     {CUDA_ERROR_MISALIGNED_ADDRESS, ERROR_DEVICE, "it used a misaligned address",
-     "check its pointer casts"},
+     "check its pointer casts", FAULT_ALIGNMENT},
     {CUDA_ERROR_INVALID_ADDRESS_SPACE, ERROR_DEVICE, "it used an address of the wrong kind",
-     "check for an atomic on a thread's private variable"},
+     "check for an atomic on a thread's private variable", FAULT_ADDRESS_SPACE},
     {CUDA_ERROR_INVALID_PC, ERROR_DEVICE, "it jumped to an address that is not device code",
-     "check for a call through a pointer to a host function"},
+     "check for a call through a pointer to a host function", FAULT_JUMP},
     {CUDA_ERROR_HARDWARE_STACK_ERROR, ERROR_DEVICE, "it overran its stack",
-     "raise LIBOMPTARGET_STACK_SIZE"},
-    {CUDA_ERROR_ASSERT, ERROR_DEVICE, "an assertion failed", "see the kernel's own message"},
+     "raise LIBOMPTARGET_STACK_SIZE", FAULT_STACK},
+    {CUDA_ERROR_ASSERT, ERROR_DEVICE, "an assertion failed", "see the kernel's own message",
+     FAULT_ASSERTION},
     {CUDA_ERROR_ILLEGAL_INSTRUCTION, ERROR_DEVICE, "it trapped",
-     "look for abort, __builtin_trap or undefined behaviour in it"},
+     "look for abort, __builtin_trap or undefined behaviour in it", FAULT_INSTRUCTION},
     {CUDA_ERROR_LAUNCH_FAILED, ERROR_DEVICE, "it trapped",
      "look for abort, __builtin_trap or undefined behaviour in it; "
-     "for deep calls raise LIBOMPTARGET_STACK_SIZE"},
+     "for deep calls raise LIBOMPTARGET_STACK_SIZE",
+     FAULT_OTHER},
     {CUDA_ERROR_LAUNCH_TIMEOUT, ERROR_DEVICE, "it ran longer than the display's watchdog allows",
-     "split the work, or use a GPU that drives no display"},
+     "split the work, or use a GPU that drives no display", FAULT_TIMEOUT},
 };
 
 Error *cuda_error(CUresult result, const char *call) {
@@ -63,6 +70,7 @@ Error *cuda_error(CUresult result, const char *call) {
        known++) {
     if (known->result != result) continue;
     Error *error = error_new(known->kind, "%s (%s)", known->cause, name);
+    error = error_mark_fault(error, known->fault);
     return known->remedy ? error_advise(error, "%s", known->remedy) : error;
   }
   return error_new(ERROR_DEVICE, "%s failed: %s (%s, %u)", call, text ? text : "no reason given",

@@ -4,6 +4,7 @@
 
 void fault_note(Gpu *gpu, Error *fault) {
   Error *none = NULL;
+  fault = error_mark_fault(fault, FAULT_OTHER);
   if (!atomic_compare_exchange_strong(&gpu->fault, &none, fault)) error_free(fault);
 }
 
@@ -39,7 +40,7 @@ static hsa_status_t note_event(const hsa_amd_event_t *event, void *unused) {
   if (event->event_type != HSA_AMD_GPU_MEMORY_FAULT_EVENT) return HSA_STATUS_ERROR;
   Gpu *gpu = gpu_of_agent(event->memory_fault.agent);
   if (!gpu || !gpu->busy_streams) return HSA_STATUS_ERROR;
-  fault_note(gpu, describe(&event->memory_fault));
+  fault_note(gpu, error_mark_fault(describe(&event->memory_fault), FAULT_ADDRESS));
   return HSA_STATUS_SUCCESS;
 }
 

@@ -112,8 +112,9 @@ Error *memory_reach(const Thread *thread, uintptr_t *address, SimAccess access, 
   if (!*address) return NULL;
   SimSpace actual = is_constant ? SIM_CONSTANT : sim_space_of(*address);
   TRY(check_space(access, actual));
-  if (actual == SIM_STACK) TRY(reach_stack(thread, address, access));
-  if (actual == SIM_SHARED) TRY(reach_shared(thread, address, access));
-  if (actual == SIM_GLOBAL || actual == SIM_CONSTANT) TRY(reach_global(thread, address, access));
-  return check_alignment(*address, access);
+  Error *error = actual == SIM_STACK    ? reach_stack(thread, address, access)
+                 : actual == SIM_SHARED ? reach_shared(thread, address, access)
+                                        : reach_global(thread, address, access);
+  if (error) return error_mark_fault(error, FAULT_ADDRESS);
+  return error_mark_fault(check_alignment(*address, access), FAULT_ALIGNMENT);
 }

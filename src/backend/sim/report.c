@@ -65,7 +65,8 @@ Error *report_fault(const FiberStack *stack, const SimJob *job) {
                         "raise LIBOMPTARGET_STACK_SIZE, or look for endless recursion");
   if (segment_is_read_only(place)) return report_write_to_constant();
   bool had_tag = place >= NEAR_NULL && !(place & SIM_DEVICE_TAG);
-  return report_invalid_address(had_tag ? address_on_device(place) : place, job);
+  return error_mark_fault(report_invalid_address(had_tag ? address_on_device(place) : place, job),
+                          FAULT_ADDRESS);
 }
 
 Error *report_bad_barrier(uint32_t number, uint32_t count) {

@@ -56,7 +56,7 @@ static Error *probe(int *count) {
 static Error *describe(int index, unsigned lanes, DeviceInfo *info) {
   bool is_amd = lanes == 64;
   *info = host_device_info();
-  info->runs_grids = true;
+  info->runs_grids = info->waits_freely = true;
   info->compute_units = COMPUTE_UNITS;
   info->warp_size = lanes;
   info->max_team_size = SIM_MOST_THREADS;

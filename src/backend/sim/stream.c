@@ -79,7 +79,7 @@ static void note_fault(BackendStream *stream, const SimCommand *command, Error *
     error_free(error);
     return;
   }
-  fault->error = error;
+  fault->error = error_mark_fault(error, FAULT_OTHER);
   fault->kernel = source_kernel_name(command->kernel_name, NULL);
   fault->stream = stream;
   fault->position = stream->finished + 1;

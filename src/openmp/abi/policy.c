@@ -8,7 +8,7 @@
 #include "openmp/preparation.h"
 #include "openmp/variables.h"
 #include "runtime/host_call/kernel_exit.h"
-#include "runtime/stream/queue.h"
+#include "runtime/stream/default_queue.h"
 #include "wire/device_number.h"
 
 #include <inttypes.h>
@@ -77,7 +77,7 @@ static Error *prepare(Target *target) {
   kernel_exit_honour();
   TRY(target_prepare(target));
   crash_watch();
-  if (UNLIKELY(target->device->default_queue)) queue_settle(target->device->default_queue);
+  if (UNLIKELY(target->device->default_queue)) default_queue_settle(target->device);
   return NULL;
 }
 
@@ -206,24 +206,4 @@ bool policy_target_for_routine(int number, const char *routine, bool has_work, T
   }
   if (is_mandatory()) policy_abort(error_wrap(error, "%s", routine));
   return policy_succeeded(error, routine);
-}
-
-static Error *find_grid_kernel(const void *key, Target **target, TargetKernel **kernel) {
-  if (host_runtime_policy() == OFFLOAD_DISABLED)
-    return error_new(ERROR_UNAVAILABLE, "OMP_TARGET_OFFLOAD disables offloading");
-  int count = count_devices(), number = omp_get_default_device();
-  if (!count) return target_explain_absence();
-  if (number < 0 || number >= count) return no_such_device(number, count);
-  *target = target_numbered(number);
-  TRY(target_blame(*target, prepare(*target)));
-  if ((*target)->device->info.runs_grids)
-    return target_blame(*target, target_programs_find_kernel(*target, key, kernel));
-  return error_advise(error_new(ERROR_INVALID, "%s runs no grids", target_name(*target).chars),
-                      "make a GPU or a simulator the default device");
-}
-
-TargetKernel *policy_grid_kernel(const void *key, Target **target) {
-  TargetKernel *kernel = NULL;
-  policy_require(error_wrap(find_grid_kernel(key, target, &kernel), "a kernel cannot be launched"));
-  return kernel;
 }

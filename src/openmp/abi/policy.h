@@ -32,5 +32,3 @@ TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, T
 // The same for a device routine, where -1 is the host. Returns false if there is no such device, or
 // no work for it.
 bool policy_target_for_routine(int number, const char *routine, bool has_work, Target **target);
-// The default device and its code for a kernel of CUDA or HIP. Those have no host fallback.
-TargetKernel *policy_grid_kernel(const void *key, Target **target);

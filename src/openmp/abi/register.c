@@ -156,6 +156,7 @@ EXPORT void __tgt_unregister_lib(const Descriptor *descriptor) {
   registry_retire(descriptor);
   if (kernel_is_exiting) return;
   queues_settle_launches(NULL);
+  queues_report();
   Error *error = target_programs_finalize(descriptor);
   if (error) policy_warn(error);
 }

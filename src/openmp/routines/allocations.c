@@ -3,7 +3,6 @@
 #include "runtime/memory/allocations.h"
 #include "base/export.h"
 #include "openmp/abi/policy.h"
-#include "openmp/routines/routines.h"
 #include "runtime/memory/page_locks.h"
 
 static void *allocate(MemoryKind kind, size_t size, int number, const char *routine) {

@@ -3,7 +3,6 @@
 #include "base/export.h"
 #include "openmp/abi/policy.h"
 #include "openmp/libomp/tasks.h"
-#include "openmp/routines/routines.h"
 #include "runtime/stream/transfer.h"
 
 enum { FAILED = -1, MOST_DIMENSIONS = 32 };

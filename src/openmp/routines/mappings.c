@@ -3,7 +3,6 @@
 #include "observe/check/checker.h"
 #include "openmp/abi/policy.h"
 #include "openmp/cpu/host_imports.h"
-#include "openmp/routines/routines.h"
 
 enum { FAILED = -1 };
 

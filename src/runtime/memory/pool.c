@@ -43,8 +43,8 @@ struct Pool {
   Lock lock;       // guards the rest
   RangeTree slabs; // by address
   LIST_HEAD(, Slab) with_room[CLASS_COUNT + 1];
-  TAILQ_HEAD(, Slab) idle; // longest unused first
-  size_t idle_size;
+  TAILQ_HEAD(, Slab) idle;     // longest unused first
+  size_t held_size, idle_size; // of all slabs, and of the idle ones
 };
 
 static SizeClass class_of(const Pool *pool, size_t size) {
@@ -99,6 +99,7 @@ static Slab *evict(Pool *pool, size_t limit) {
   leave_idle_list(pool, slab);
   LIST_REMOVE(slab, in_class);
   range_tree_remove(&pool->slabs, slab->address);
+  pool->held_size -= slab_size(slab);
   return slab;
 }
 
@@ -115,6 +116,14 @@ static Error *trim_to(Pool *pool, size_t limit) {
 }
 
 Error *pool_trim(Pool *pool) { return trim_to(pool, 0); }
+
+Error *pool_read_room(Pool *pool, size_t memory_size, size_t *room) {
+  if (pool->backend->read_free_size) TRY(pool->backend->read_free_size(pool->device, room));
+  HOLD(&pool->lock);
+  if (!pool->backend->read_free_size) *room = memory_size - MIN(pool->held_size, memory_size);
+  *room += pool->idle_size;
+  return NULL;
+}
 
 // The last try asks for no more than `size`, in case the rounding is what does not fit.
 static Error *allocate_slab(Pool *pool, Slab *slab, size_t size) {
@@ -133,6 +142,7 @@ static Error *adopt(Pool *pool, Slab *slab) {
       &(MemoryRange){RANGE_POOLED, pool->owner, MEMORY_DEVICE, slab->address, slab_size(slab)}));
   HOLD(&pool->lock);
   TRY(range_tree_put(&pool->slabs, slab->address, slab));
+  pool->held_size += slab_size(slab);
   slab->free_cells = all_cells(slab) - 1;
   if (slab->free_cells) LIST_INSERT_HEAD(&pool->with_room[slab->class.index], slab, in_class);
   return NULL;

@@ -25,5 +25,9 @@ typedef struct {
 // Before the pool's first use. `substitute` has static storage.
 void pool_substitute(Pool *pool, const PoolSubstitute *substitute);
 
+// How much more it could allocate: what the driver has free, and what lies idle. Where a driver
+// does not tell, the pool takes itself for the only user of `memory_size` bytes.
+MUST_USE Error *pool_read_room(Pool *pool, size_t memory_size, size_t *room);
+
 // Gives back all that lies idle.
 MUST_USE Error *pool_trim(Pool *pool);

@@ -30,5 +30,7 @@ Error *fault_explain(const Device *device, Error *error) {
   Text at = fault.line ? text_format(" at %s:%u", fault.place, fault.line) : source_at(fault.place);
   error = error_new(ERROR_DEVICE, "team %u, thread %u: %s%s%s%s", fault.team, fault.thread,
                     fault.cause, at.chars, *fault.detail ? ": " : "", fault.detail);
+  bool is_assertion = strcmp(fault.cause, CAUSE_OF_ASSERTION) == 0;
+  error = error_mark_fault(error, is_assertion ? FAULT_ASSERTION : FAULT_OTHER);
   return *fault.remedy ? error_advise(error, "%s", fault.remedy) : error;
 }

@@ -65,16 +65,16 @@ static Error *launch(const Command *command, const Device *device, Stream *strea
     note = (Event){.device = device->number,
                    .api = command->call.api,
                    .launch = {.requested_teams = shape.teams[0], .caller = command->call.caller}};
-  return blame(kernel, stream_launch(stream, kernel, &shape, is_noted ? &note : NULL));
+  Error *error = stream_launch(stream, kernel, &shape, is_noted ? &note : NULL);
+  bool is_of_earlier_kernel = error && error_fault(error) && !device->info.is_synchronous;
+  return is_of_earlier_kernel ? error : blame(kernel, error);
 }
 
 Error *command_run(const Command *command, Device *device, Stream *stream) {
   if (command->kind == COMMAND_LAUNCH) return launch(command, device, stream);
   if (!command_blocks(command, device)) return move_bytes(command, device, stream);
   TRY(stream_drain(stream));
-  if (command->kind == COMMAND_COPY) return transfer_rows(&command->rows, &command->call);
-  command->host.function(command->host.argument);
-  return NULL;
+  return transfer_rows(&command->rows, &command->call);
 }
 
 Error *command_run_now(const Command *command, Device *device) {

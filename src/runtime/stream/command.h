@@ -25,13 +25,15 @@ typedef struct {
     struct {
       void (*function)(void *argument);
       void *argument;
+      // If not NULL, it is called in place of the function once earlier work has failed.
+      void (*on_failure)(void *argument, const Error *failure);
     } host;
   };
 } Command;
 
 // Whether running it on a stream of `device` waits for that stream's earlier work.
 bool command_blocks(const Command *command, const Device *device);
-// Puts it on `stream`, which is `device`'s.
+// Puts it on `stream`, which is `device`'s. Only a queue runs host functions.
 MUST_USE Error *command_run(const Command *command, Device *device, Stream *stream);
 // Runs it to its end, on an open device.
 MUST_USE Error *command_run_now(const Command *command, Device *device);

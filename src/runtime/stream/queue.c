@@ -27,16 +27,19 @@ typedef struct Waiting {
 
 struct Queue {
   Device *device;
-  Api api;
+  _Atomic(Api) api;
   void *owner;
   Queue *next, *next_destroyed;
-  atomic_bool is_live, has_launches;
+  atomic_bool is_live;
+  QueueTie tie;
 
-  Lock lock;      // guards the rest; woken when the queue has caught up
+  Lock lock; // held to write the rest, and to read what is not atomic; woken on catching up
+  atomic_bool has_launches, is_settled;
+  uint64_t jobs;  // that have been submitted
   bool is_behind; // then the next three are the worker's, which uses them without the lock
   Stream *stream;
-  const char *latest_kernel; // of those since the last wait
-  bool has_other_kernels;
+  _Atomic(const char *) latest_kernel; // of those since the last wait
+  atomic_bool has_other_kernels;
   STAILQ_HEAD(, Waiting) backlog;
   Worker *worker;
   bool worker_has_job;
@@ -53,32 +56,56 @@ static _Thread_local const Queue *served; // by this thread, which a host functi
 
 bool queue_is_live(const Queue *queue) { return queue->is_live; }
 Device *queue_device(const Queue *queue) { return queue->device; }
+Api queue_api(const Queue *queue) { return queue->api; }
 void *queue_owner(const Queue *queue) { return queue->owner; }
+Queue *queue_next(const Queue *queue) { return queue ? queue->next : queues.all; }
+QueueTie *queue_tie(Queue *queue) { return &queue->tie; }
+bool queue_is_settled(const Queue *queue) { return queue->is_settled; }
 
 // A driver does not tell which kernel has faulted, and may tell of it in any later call.
-static Error *blame_kernels(const Queue *queue, Error *error) {
-  if (!error || error_kind(error) != ERROR_DEVICE || !queue->latest_kernel) return error;
+Error *queue_blame_kernels(const Queue *queue, Error *error) {
+  if (!error || error_kind(error) != ERROR_DEVICE) return error;
+  const char *suspect = queue->latest_kernel;
+  const char *others = suspect && queue->has_other_kernels ? " or one before it" : "";
+  for (const Queue *other = queues.all; other && error_fault(error); other = other->next) {
+    const char *name = other->latest_kernel;
+    if (other == queue || other->device != queue->device || !name) continue;
+    if (suspect || other->has_other_kernels) others = " or another that was queued";
+    if (!suspect) suspect = name;
+  }
+  if (!suspect) return error;
   return error_wrap(fault_explain(queue->device, error), "%s%s",
-                    source_kernel_name(queue->latest_kernel, NULL).chars,
-                    queue->has_other_kernels ? " or one before it" : "");
+                    source_kernel_name(suspect, NULL).chars, others);
 }
 
 static Error *drain(Queue *queue) {
-  Error *error = blame_kernels(queue, stream_drain(queue->stream));
+  Error *error = queue_blame_kernels(queue, stream_drain(queue->stream));
   queue->latest_kernel = NULL;
   queue->has_other_kernels = false;
   return error_first(error, stream_report(queue->stream));
 }
 
+static Error *run_host_function(Queue *queue, const Command *command) {
+  Error *error = drain(queue);
+  const Error *failure = queue->failure ? queue->failure : error;
+  if (failure && command->host.on_failure)
+    command->host.on_failure(command->host.argument, failure);
+  else if (!error)
+    command->host.function(command->host.argument);
+  return error;
+}
+
 static Error *run_command(Queue *queue, const Command *command) {
+  if (command->kind == COMMAND_HOST_FUNCTION) return run_host_function(queue, command);
   size_t unreported = stream_unreported_count(queue->stream);
   if (command_blocks(command, queue->device) || unreported >= MOST_UNREPORTED ||
       (unreported && unreported % MANY_UNREPORTED == 0 && stream_is_finished(queue->stream)))
     TRY(drain(queue));
-  TRY(blame_kernels(queue, command_run(command, queue->device, queue->stream)));
+  TRY(queue_blame_kernels(queue, command_run(command, queue->device, queue->stream)));
   if (command->kind != COMMAND_LAUNCH || !stream_has_work(queue->stream)) return NULL;
   const char *name = command->launch.kernel->name;
-  queue->has_other_kernels |= queue->latest_kernel && queue->latest_kernel != name;
+  if (queue->latest_kernel == name) return NULL;
+  if (queue->latest_kernel && !queue->has_other_kernels) queue->has_other_kernels = true;
   queue->latest_kernel = name;
   return NULL;
 }
@@ -88,7 +115,7 @@ static Error *run(Queue *queue, const Job *job) {
   Error *error = job->records ? queue_event_record(job->event, queue->stream, queue->failure)
                               : queue_event_hold_up(job->event, queue->device, queue->stream);
   queue_event_release(job->event);
-  return blame_kernels(queue, error);
+  return queue_blame_kernels(queue, error);
 }
 
 // Takes over `error`, the result of the job before. Returns NULL once the queue has caught up.
@@ -136,10 +163,19 @@ static Error *add_to_backlog(Queue *queue, const Job *job) {
   return NULL;
 }
 
-static Error *submit(Queue *queue, const Job *job, bool blocks) {
-  HOLD(&queue->lock);
+// Needs the queue's lock.
+static void count(Queue *queue, const Job *job) {
+  queue->jobs++;
+  atomic_store_explicit(&queue->is_settled, false, memory_order_relaxed);
   if (job->command && job->command->kind == COMMAND_LAUNCH)
     atomic_store_explicit(&queue->has_launches, true, memory_order_relaxed);
+  if (!job->records || job->event->is_timed)
+    atomic_store_explicit(&queue->tie.work, queue->tie.work + 1, memory_order_relaxed);
+}
+
+static Error *submit(Queue *queue, const Job *job, bool blocks) {
+  HOLD(&queue->lock);
+  count(queue, job);
   if (!queue->is_behind && !blocks) return run(queue, job);
   Error *error = add_to_backlog(queue, job);
   if (error && job->event) queue_event_release(job->event);
@@ -165,15 +201,42 @@ Error *queue_order_after(Queue *queue, QueueEvent *event) {
   return submit(queue, &(Job){.event = event}, queue_event_blocks(event, queue->device));
 }
 
+// Lets go of the lock meanwhile, so that other threads can submit. Returns whether none did.
+static bool wait_freely(Queue *queue) {
+  uint64_t jobs = queue->jobs;
+  lock_release(&queue->lock);
+  Error *error = stream_wait_freely(queue->stream);
+  lock_take(&queue->lock);
+  if (queue->jobs == jobs && !error) {
+    stream_note_idle(queue->stream);
+    return true;
+  }
+  // The failure is the worker's to read while the queue is behind.
+  while (error && queue->is_behind) lock_wait(&queue->lock);
+  if (error) queue->failure = error_first(queue->failure, queue_blame_kernels(queue, error));
+  return queue->jobs == jobs;
+}
+
 // Needs the queue's lock.
 static void settle(Queue *queue) {
   while (queue->is_behind) lock_wait(&queue->lock);
+  if (queue->device->info.waits_freely && stream_has_work(queue->stream) && !wait_freely(queue))
+    return;
   queue->failure = error_first(queue->failure, drain(queue));
   atomic_store_explicit(&queue->has_launches, false, memory_order_relaxed);
+  atomic_store_explicit(&queue->is_settled, true, memory_order_release);
+}
+
+// Needs the queue's lock.
+static Error *take_failure(Queue *queue) {
+  if (queue->is_behind) return NULL;
+  Error *failure = queue->failure;
+  queue->failure = NULL;
+  return failure;
 }
 
 void queue_settle(Queue *queue) {
-  if (queue == served) return;
+  if (queue == served || queue->is_settled) return;
   HOLD(&queue->lock);
   settle(queue);
 }
@@ -183,23 +246,38 @@ Error *queue_wait(Queue *queue) {
     return error_new(ERROR_INVALID, "a host function cannot wait for the queue that runs it");
   HOLD(&queue->lock);
   settle(queue);
-  Error *failure = queue->failure;
-  queue->failure = NULL;
-  return failure;
+  return take_failure(queue);
 }
 
 // A thread that holds the lock may be waiting for the device.
-bool queue_is_finished(Queue *queue) {
-  if (!lock_try(&queue->lock)) return false;
+static bool look(Queue *queue, Error **failure) {
+  if (!lock_try(&queue->lock)) return queue->is_settled;
   bool is_finished = !queue->is_behind && stream_is_finished(queue->stream);
   if (is_finished) settle(queue);
+  if (is_finished && failure) *failure = take_failure(queue);
   lock_release(&queue->lock);
   return is_finished;
+}
+
+bool queue_is_finished(Queue *queue) { return look(queue, NULL); }
+
+Error *queue_query(Queue *queue, bool *is_finished) {
+  Error *failure = NULL;
+  *is_finished = look(queue, &failure);
+  return failure;
 }
 
 void queues_settle_launches(const Device *device) {
   for (Queue *queue = queues.all; queue; queue = queue->next)
     if ((!device || queue->device == device) && queue->has_launches) queue_settle(queue);
+}
+
+Error *queues_wait(Api api, const Device *device) {
+  Error *error = NULL;
+  for (Queue *queue = queues.all; queue; queue = queue->next)
+    if (queue->api == api && (!device || queue->device == device))
+      error = error_first(error, queue_wait(queue));
+  return error;
 }
 
 void queues_report(void) {
@@ -220,8 +298,8 @@ static void forget_backlogs(void) {
   }
 }
 
+// Needs the list's lock.
 static Queue *take_destroyed(const Device *device) {
-  HOLD(&queues.lock);
   for (Queue **link = &queues.destroyed; *link; link = &(*link)->next_destroyed) {
     Queue *queue = *link;
     if (queue->device != device || !queue_is_finished(queue)) continue;
@@ -231,17 +309,17 @@ static Queue *take_destroyed(const Device *device) {
   return NULL;
 }
 
-static Error *add_queue(Device *device, Queue **made) {
+// Needs the list's lock.
+static Error *add_queue(Device *device, Api api, bool is_default, Queue **made) {
   Queue *queue = malloc(sizeof *queue);
   if (!queue) return error_out_of_host_memory();
-  *queue = (Queue){.device = device, .lock = LOCK(QUEUE)};
+  *queue = (Queue){.device = device, .api = api, .lock = LOCK(QUEUE), .is_settled = true};
   STAILQ_INIT(&queue->backlog);
-  Error *error = stream_acquire(device, &queue->stream);
+  Error *error = (is_default ? stream_acquire_default : stream_acquire)(device, &queue->stream);
   if (error) {
     free(queue);
     return error;
   }
-  HOLD(&queues.lock);
   fork_reset_in_child(forget_backlogs);
   queue->next = queues.all;
   queues.all = *made = queue;
@@ -249,15 +327,27 @@ static Error *add_queue(Device *device, Queue **made) {
 }
 
 Error *queue_create(Device *device, Api api, void *owner, Queue **made) {
+  HOLD(&queues.lock);
   Queue *queue = take_destroyed(device);
   if (queue)
     error_free(queue_wait(queue));
   else
-    TRY(add_queue(device, &queue));
+    TRY(add_queue(device, api, false, &queue));
   queue->api = api;
   queue->owner = owner;
+  queue->tie.is_tied = false;
   queue->is_live = true;
   *made = queue;
+  return NULL;
+}
+
+Error *queue_find_default(Device *device, Api api, Queue **queue) {
+  if ((*queue = device->default_queue)) return NULL;
+  HOLD(&queues.lock);
+  if ((*queue = device->default_queue)) return NULL;
+  TRY(add_queue(device, api, true, queue));
+  (*queue)->is_live = true;
+  device->default_queue = *queue;
   return NULL;
 }
 

@@ -12,12 +12,26 @@
 
 // The device is open. `owner` is whatever the caller likes.
 MUST_USE Error *queue_create(Device *device, Api api, void *owner, Queue **queue);
+// The device's default_queue, which is made on first use. See runtime/stream/default_queue.h.
+MUST_USE Error *queue_find_default(Device *device, Api api, Queue **queue);
 // Its work goes on. Does nothing to a queue that has been destroyed.
 void queue_destroy(Queue *queue);
 // False once it has been destroyed, until it is given out again.
 bool queue_is_live(const Queue *queue);
 Device *queue_device(const Queue *queue);
+Api queue_api(const Queue *queue);
 void *queue_owner(const Queue *queue);
+
+// For a walk over all queues, newest first, and destroyed ones too. Start with NULL.
+Queue *queue_next(const Queue *queue);
+
+// What runtime/stream/default_queue.c knows of a queue.
+typedef struct {
+  atomic_bool is_tied;    // false in a queue that has just been created
+  _Atomic(uint64_t) work; // all that has been submitted, but for events without a time
+  _Atomic(uint64_t) followed_work, followed_default_work; // by the default queue, and by this one
+} QueueTie;
+QueueTie *queue_tie(Queue *queue);
 
 // Fails for what goes wrong at once. What goes wrong later is kept for queue_wait. A launch has
 // packed arguments.
@@ -33,10 +47,19 @@ MUST_USE Error *queue_wait(Queue *queue);
 void queue_settle(Queue *queue);
 // Whether those would return at once. It never waits.
 bool queue_is_finished(Queue *queue);
+// The same, and if so what queue_wait would return.
+MUST_USE Error *queue_query(Queue *queue, bool *is_finished);
+// Whether a wait has seen all its work end. It does not ask the device.
+bool queue_is_settled(const Queue *queue);
+// Puts the names of the kernels that may have caused it before an error of the queue's device.
+MUST_USE Error *queue_blame_kernels(const Queue *queue, Error *error);
 
 // Settles each queue that may have a kernel in it: of `device`, or of all if that is NULL.
 void queues_settle_launches(const Device *device);
-// For the end of the process: tells the observers of the work that they have yet to hear of.
+// Waits for all of one API's queues in the same way, and returns the first failure.
+MUST_USE Error *queues_wait(Api api, const Device *device);
+// For the end of the process, or of a library: tells the observers of the work that they have yet
+// to hear of.
 void queues_report(void);
 // Waits for all of one API's queues, and destroys them.
 void queues_destroy_all(Api api);

@@ -13,19 +13,28 @@ static Stream *take_idle(Device *device) {
   return stream;
 }
 
-Error *stream_acquire(Device *device, Stream **acquired) {
-  if ((*acquired = take_idle(device))) return NULL;
+static Error *create(Device *device, bool is_default, Stream **made) {
   Stream *stream = calloc(1, sizeof *stream);
   if (!stream) return error_out_of_host_memory();
   stream->device = device;
-  Error *error = device->backend->create_stream(device->handle, &stream->handle);
+  if (is_default) stream->handle = device->backend->native->default_stream;
+  Error *error =
+      is_default ? NULL : device->backend->create_stream(device->handle, &stream->handle);
   if (error) {
     free(stream);
     return error;
   }
   stream->timeline.stopwatch = (Stopwatch){device, stream->handle};
-  *acquired = stream;
+  *made = stream;
   return NULL;
+}
+
+Error *stream_acquire(Device *device, Stream **stream) {
+  return (*stream = take_idle(device)) ? NULL : create(device, false, stream);
+}
+
+Error *stream_acquire_default(Device *device, Stream **stream) {
+  return create(device, device->backend->native, stream);
 }
 
 Error *stream_drain_and_release(Stream *stream, Error *earlier) {
@@ -52,6 +61,12 @@ Error *stream_drain(Stream *stream) {
   timeline_discard(&stream->timeline);
   return fault_explain(device, error);
 }
+
+Error *stream_wait_freely(const Stream *stream) {
+  return stream->device->backend->wait(stream->device->handle, stream->handle);
+}
+
+void stream_note_idle(Stream *stream) { stream->is_busy = false; }
 
 Error *stream_report(Stream *stream) {
   return UNLIKELY(stream->timeline.laps.count) ? timeline_report(&stream->timeline) : NULL;

@@ -10,6 +10,9 @@
 
 // An idle stream of the open `device`, or a new one. Threads that work at once get one each.
 MUST_USE Error *stream_acquire(Device *device, Stream **stream);
+// The driver's default stream where it has one, so that work on it is in order with that of other
+// libraries. Once for each device, and never released.
+MUST_USE Error *stream_acquire_default(Device *device, Stream **stream);
 // Ends the use of a stream. Returns `earlier`, the result of queueing the work, or else the
 // drain's.
 MUST_USE Error *stream_drain_and_release(Stream *stream, Error *earlier);
@@ -27,6 +30,10 @@ void stream_expect_drain(Stream *stream, bool expects);
 
 // Waits for all queued work. It costs nothing if there is none.
 MUST_USE Error *stream_drain(Stream *stream);
+// Where the device waits_freely: the wait alone, during which other threads may use the stream. If
+// it succeeded and none did, the second spares the drain its wait.
+MUST_USE Error *stream_wait_freely(const Stream *stream);
+void stream_note_idle(Stream *stream);
 // Tells the observers what has finished. The stream has been drained.
 MUST_USE Error *stream_report(Stream *stream);
 size_t stream_unreported_count(const Stream *stream);

@@ -1,4 +1,4 @@
-// Uses nothing but what clang's own header for -foffload-via-llvm declares.
+// Needs nothing but what clang's own header for -foffload-via-llvm declares.
 extern "C" void *llvm_omp_target_alloc_shared(unsigned long size, int device);
 
 struct Mixed {
@@ -18,5 +18,8 @@ int main(int argc, char **) {
   *sum = 0;
   int threads = argc > 1 ? 5000 : 5;
   add_up<<<3, threads>>>(1, sum, mixed, 4000);
+#ifdef CUDART_VERSION
+  cudaDeviceSynchronize();
+#endif
   return *sum != 15 * 4321;
 }
