@@ -1,5 +1,7 @@
 #include "openmp/initial_values.h"
 
+#include "wire/static_variables.h"
+
 #include <string.h>
 
 Error *initial_values_note(InitialValues *values, const Program *program, const char *name) {
@@ -10,6 +12,14 @@ Error *initial_values_note(InitialValues *values, const Program *program, const 
   if (!is_zero && !(value.bytes = malloc(value.size))) return error_out_of_host_memory();
   VECTOR_PUT(values, value);
   return is_zero ? NULL : transfer(place_on_host(value.bytes), value.place, value.size);
+}
+
+Error *initial_values_note_statics(InitialValues *values, const Program *program) {
+  FOR_EACH (symbol, &program->image->symbols) {
+    if (strstr(symbol->name, STATIC_VARIABLE_MARK))
+      TRY(initial_values_note(values, program, symbol->name));
+  }
+  return NULL;
 }
 
 // A constant may lie in memory that cannot be written, so only what has changed is.

@@ -16,5 +16,7 @@ typedef VECTOR(InitialValue) InitialValues;
 // None of the program's code has run.
 MUST_USE Error *initial_values_note(InitialValues *values, const Program *program,
                                     const char *name);
+// The same for all those of wire/static_variables.h.
+MUST_USE Error *initial_values_note_statics(InitialValues *values, const Program *program);
 MUST_USE Error *initial_values_restore(const InitialValues *values);
 void initial_values_free(InitialValues *values);

@@ -82,6 +82,7 @@ Error *setup_program(Target *target, const Binary *binary, const Program *progra
     if (symbol->kind == SYMBOL_VARIABLE) TRY(bind_variable(target, program, symbol, setup));
     if (symbol->kind == SYMBOL_INDIRECT) TRY(bind_function(target, program, symbol, setup));
   }
+  TRY(initial_values_note_statics(&setup->initial_values, program));
   if (program->mailbox) program->mailbox->fortran = binary->fortran_library;
   TRY(host_addresses_fix_vptrs(target, binary));
   TRY(write_environment(binary, program, setup));

@@ -90,6 +90,8 @@ static void add_grid_preprocessing(const Toolchain *toolchain, Words *flags) {
       "-fno-offload-via-llvm", "-nogpuinc",
       string_format("--offload-arch=%s", words_join(gpus, ",")),
       string_format("-isystem%s", support_path("include/cuda")));
+  // These select the stubs that take a launch's shape from a stack.
+  ADD(flags, "-Xclang=-target-sdk-version=12.0", "-Xclang=-fhip-new-launch-api");
 }
 
 static void add_preprocessing(const Toolchain *toolchain, Words *flags) {
@@ -102,9 +104,7 @@ static void add_preprocessing(const Toolchain *toolchain, Words *flags) {
 }
 
 static void add_grid_compiling(const Toolchain *toolchain, Words *flags) {
-  // The last two select the stubs that take a launch's shape from a stack.
-  ADD(flags, "-Xclang=--offload-new-driver", "-Xclang=-fgpu-rdc",
-      "-Xclang=-target-sdk-version=12.0", "-Xclang=-fhip-new-launch-api");
+  ADD(flags, "-Xclang=--offload-new-driver", "-Xclang=-fgpu-rdc");
   if (toolchain->grid_language != GRID_HIP) return;
   // clang would turn printf into calls of a service of AMD's runtime.
   ADD(flags, "-Xarch_device", "-fno-builtin-printf");
@@ -280,7 +280,8 @@ void flags_add_last(const Toolchain *toolchain, Words *flags) {
 void flags_add_for_scan(const Toolchain *toolchain, Words *flags) {
   ADD(flags, "-fopenmp");
   add_preprocessing(toolchain, flags);
-  if (toolchain->grid_language) ADD(flags, "--offload-host-only", "-Qunused-arguments");
+  if (toolchain->grid_language)
+    ADD(flags, "--offload-host-only", "-Qunused-arguments", "-Wno-unknown-cuda-version");
 }
 
 // Fortran

@@ -79,7 +79,8 @@ static void launches() {
   FAILS((count_up<<<1, 1, 1 << 20>>>(values), cudaPeekAtLastError()), cudaErrorInvalidValue);
   for (dim3 block : {dim3(2048), dim3(64, 32), dim3(0)}) {
     count_up<<<1, block>>>(values);
-    FAILS(cudaPeekAtLastError(), cudaErrorInvalidConfiguration);
+    FAILS(cudaPeekAtLastError(),
+          CUDART_VERSION < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue);
   }
   void *arguments[] = {&values};
   OK(cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, count_up));
@@ -159,10 +160,17 @@ static void memory_of_openmp() {
 #endif
 
 __device__ int table[4], five = 5, *pointer = &five;
-__constant__ int weights[2] = {1, 2};
+static __constant__ int weights[2] = {1, 2};
+static __device__ int unseen = 1;
+
+inline __device__ int count_calls() {
+  static int calls;
+  return calls++;
+}
 
 __global__ void gather(int *sum) {
   *sum = table[3] * 100 + *pointer * 10 + weights[1];
+  *sum += 1000 * (unseen++ + count_calls());
   five++;
   pointer = table;
 }
@@ -186,9 +194,9 @@ static void variables() {
   FAILS(upload(weights, 9, 8), cudaErrorInvalidValue);
   FAILS(upload(&size, 9, 0), cudaErrorInvalidSymbol);
   EXPECT(!cudaGetSymbolSize(&size, table) && size == sizeof table);
-  EXPECT(gathered() == 759);
+  EXPECT(gathered() == 1759 && gathered() == 3709);
   OK(cudaDeviceReset());
-  EXPECT(gathered() == 52);
+  EXPECT(gathered() == 1052);
 }
 
 int main() {

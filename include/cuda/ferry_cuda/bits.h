@@ -43,6 +43,28 @@ __FERRY_DEVICE int __mul24(int x, int y) {
 }
 __FERRY_DEVICE unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
 
+__FERRY_DEVICE unsigned __sad(int x, int y, unsigned sum) {
+  return sum + (x < y ? (unsigned)y - (unsigned)x : (unsigned)x - (unsigned)y);
+}
+__FERRY_DEVICE unsigned __usad(unsigned x, unsigned y, unsigned sum) {
+  return sum + (x < y ? y - x : x - y);
+}
+
+__FERRY_DEVICE unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) {
+  return __builtin_elementwise_fshl(high, low, by);
+}
+__FERRY_DEVICE unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) {
+  return __builtin_elementwise_fshr(high, low, by);
+}
+
+// Each of the four low digits of `choices` picks one of the eight bytes.
+__FERRY_DEVICE unsigned __byte_perm(unsigned low, unsigned high, unsigned choices) {
+  unsigned long long bytes = (unsigned long long)high << 32 | low;
+  unsigned result = 0;
+  for (int i = 0; i < 4; i++) result |= (bytes >> 8 * (choices >> 4 * i & 7) & 0xff) << 8 * i;
+  return result;
+}
+
 // What the integer cannot hold becomes its nearest value, and a NaN becomes 0.
 template <class Integer, class Real> __FERRY_DEVICE Integer __ferry_saturate(Real whole) {
   constexpr Integer least = std::numeric_limits<Integer>::min(),

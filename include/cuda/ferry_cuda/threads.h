@@ -32,6 +32,11 @@ __FERRY_AXES(blockIdx, __gpu_block_id)
 __FERRY_AXES(blockDim, __gpu_num_threads)
 __FERRY_AXES(gridDim, __gpu_num_blocks)
 
+__FERRY_DEVICE unsigned __ferry_block_size() { return blockDim.x * blockDim.y * blockDim.z; }
+__FERRY_DEVICE unsigned __ferry_rank_in_block() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
 #ifndef __AMDGCN__
 constexpr int warpSize = 32;
 typedef unsigned __ferry_lanes;

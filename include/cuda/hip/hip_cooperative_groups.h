@@ -1,0 +1,2 @@
+// One header serves both languages.
+#include "../cooperative_groups.h"

@@ -1,0 +1,25 @@
+// The more common of CUDA's names for numbers.
+#pragma once
+
+#define CUDART_INF __builtin_inf()
+#define CUDART_INF_F __builtin_inff()
+#define CUDART_NAN __builtin_nan("")
+#define CUDART_NAN_F __builtin_nanf("")
+#define CUDART_MAX_NORMAL_F __FLT_MAX__
+#define CUDART_MIN_DENORM_F __FLT_DENORM_MIN__
+
+#define CUDART_PI 3.14159265358979323846
+#define CUDART_PIO2 1.57079632679489661923
+#define CUDART_PIO4 0.78539816339744830962
+#define CUDART_SQRT_TWO 1.41421356237309504880
+#define CUDART_SQRT_HALF 0.70710678118654752440
+#define CUDART_LN2 0.69314718055994530942
+#define CUDART_L2E 1.44269504088896340736
+
+#define CUDART_PI_F ((float)CUDART_PI)
+#define CUDART_PIO2_F ((float)CUDART_PIO2)
+#define CUDART_PIO4_F ((float)CUDART_PIO4)
+#define CUDART_SQRT_TWO_F ((float)CUDART_SQRT_TWO)
+#define CUDART_SQRT_HALF_F ((float)CUDART_SQRT_HALF)
+#define CUDART_LN2_F ((float)CUDART_LN2)
+#define CUDART_L2E_F ((float)CUDART_L2E)
