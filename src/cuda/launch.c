@@ -75,8 +75,8 @@ static FerryCudaStatus launch(Command *command, size_t shared_size, FerryCudaStr
   Error *misfit = blame(kernel, grid_fit(kernel, shared_size, shape));
   if (misfit) return cuda_refuse(call, status_of_misfit(kernel, shape, shared_size), misfit);
   command->data.size = shape->packed_size;
-  Queue *queue;
-  CUDA_TRY(cuda_find_queue(call, stream, &queue));
+  Queue *queue = stream ? NULL : kernel->device->default_queue;
+  if (!queue) CUDA_TRY(cuda_find_queue(call, stream, &queue));
   if (queue_device(queue) == kernel->device) return cuda_submit(queue, command);
   return cuda_refuse(
       call, FERRY_CUDA_INVALID_HANDLE,
