@@ -31,7 +31,7 @@ typedef struct {
   uint64_t memory_size;
   bool runs_on_host;     // its images are libraries of this process, and a child of fork can use it
   bool is_synchronous;   // every operation has finished when it returns
-  bool waits_freely; // a thread may wait for a stream while others use it
+  bool waits_freely;     // a thread may wait for a stream while others use it
   bool host_addressable; // the host can reach the device's memory with memcpy
   bool fills_quickly;    // a small fill takes less time than a copy of that size
   bool shares_host_memory; // kernels can follow any host pointer, but see share_host_memory
@@ -180,8 +180,8 @@ typedef struct {
   // Optional: the stream's later work waits for what the event marks now, while the host goes on.
   // The event may be of any open device of this back end.
   Error *(*order_after)(BackendDevice *, BackendStream *, BackendEvent *);
-  // Both or neither. A timed event also notes when the device reached it, and the second compares
-  // two that it has reached. Without them, timing waits for the stream and reads the host's clock.
+  // Not where is_synchronous. A timed event also notes when the device reached it, and the second
+  // compares two that it has reached.
   Error *(*create_timed_event)(BackendDevice *, BackendEvent **event);
   Error *(*time_between)(BackendDevice *, BackendEvent *earlier, BackendEvent *later,
                          uint64_t *nanoseconds);

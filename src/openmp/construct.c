@@ -46,7 +46,7 @@ static Error *settle(Ticket *ticket) {
   Construct *construct = CONTAINER_OF(ticket->plan, Construct, plan);
   bool uploads_suffice = ticket == &ticket->plan->arrival && construct->arrivals_are_marked;
   return blame(construct,
-               uploads_suffice ? stream_wait_for_mark(construct->stream) : drain(construct));
+               uploads_suffice ? queue_event_wait(construct->uploaded) : drain(construct));
 }
 
 static Error *create(Target *target, Construct **made) {
@@ -183,7 +183,9 @@ static Error *share_arrivals(Construct *construct) {
   if (!stream_has_work(construct->stream)) {
     map_publish_arrivals(plan);
   } else if (map_arrivals_can_be_shared(plan)) {
-    TRY(stream_mark(construct->stream));
+    if (!construct->uploaded)
+      TRY(queue_event_acquire(construct->target->device, false, &construct->uploaded));
+    TRY(queue_event_record(construct->uploaded, construct->stream, NULL));
     construct->arrivals_are_marked = true;
     map_offer(&plan->arrival);
   }

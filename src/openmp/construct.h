@@ -8,6 +8,7 @@
 
 #include "openmp/geometry.h"
 #include "openmp/watch.h"
+#include "runtime/stream/queue_event.h"
 
 struct Construct {
   Target *target;
@@ -19,7 +20,8 @@ struct Construct {
 
   Stream *stream;
   Lock stream_lock; // once detached, other threads may drain the stream
-  bool arrivals_are_marked;
+  QueueEvent *uploaded;
+  bool arrivals_are_marked; // by that event
 
   VECTOR(void *) arguments;
   uintptr_t scratch; // a LaunchEnvironment and its records, on the device

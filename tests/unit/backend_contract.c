@@ -4,6 +4,7 @@
 #include "runtime/memory/page_locks.h"
 #include "runtime/memory/pool.h"
 #include "runtime/stream/parallel_copy.h"
+#include "runtime/stream/queue_event.h"
 #include "runtime/stream/staging.h"
 #include "runtime/stream/transfer.h"
 #include "unit.h"
@@ -82,8 +83,11 @@ static void pieces_move_and_nothing_between_them_does(void **state) {
   Stream *stream;
   assert_ok(stream_acquire(device, &stream));
   assert_ok(stream_copy(stream, TO_DEVICE, (Copies){pieces.items, pieces.count}));
-  assert_ok(stream_mark(stream));
-  assert_ok(stream_wait_for_mark(stream));
+  QueueEvent *uploaded;
+  assert_ok(queue_event_acquire(device, false, &uploaded));
+  assert_ok(queue_event_record(uploaded, stream, NULL));
+  assert_ok(queue_event_wait(uploaded));
+  queue_event_release(uploaded);
   FOR_EACH (piece, &pieces) piece->host = back + (piece->device - place.address);
   assert_ok(stream_copy(stream, TO_HOST, (Copies){pieces.items, pieces.count}));
   while (!stream_is_finished(stream)) {

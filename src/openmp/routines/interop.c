@@ -4,7 +4,7 @@
 #include "base/export.h"
 #include "openmp/abi/policy.h"
 #include "openmp/libomp/tasks.h"
-#include "runtime/stream/stream.h"
+#include "runtime/stream/queue_event.h"
 #include "symbols/source.h"
 
 static void require_in(const Ident *ident, Error *error) {
@@ -24,7 +24,8 @@ static Target *target_of(int32_t device) {
 static Interop *create(const Ident *ident, const Target *target) {
   Interop *object = calloc(1, sizeof *object);
   if (!object) policy_abort(error_out_of_host_memory());
-  require_in(ident, stream_acquire(target->device, &object->stream));
+  object->device = target->device;
+  require_in(ident, stream_acquire(object->device, &object->stream));
   interop_describe(target, object);
   return object;
 }
@@ -43,10 +44,12 @@ typedef struct {
   const Ident *ident;
   Interop *object;
   bool is_last;
+  QueueEvent *event;
 } StreamWait;
 
 static void wait_for_stream(StreamWait *wait) {
-  require_in(wait->ident, stream_wait_for_mark(wait->object->stream));
+  require_in(wait->ident, queue_event_wait(wait->event));
+  queue_event_release(wait->event);
   if (!wait->is_last) return;
   require_in(wait->ident, stream_drain_and_release(wait->object->stream, NULL));
   free(wait->object);
@@ -62,7 +65,8 @@ static void order(const Ident *ident, Interop *object, bool is_last, Dependences
   task_await(dependences);
   if (!object) return;
   StreamWait wait = {ident, object, is_last};
-  require_in(ident, stream_mark(object->stream));
+  require_in(ident, queue_event_acquire(object->device, false, &wait.event));
+  require_in(ident, queue_event_record(wait.event, object->stream, NULL));
   if (is_nowait)
     task_defer(wait_in_task, &wait, sizeof wait, dependences);
   else

@@ -36,6 +36,7 @@ typedef struct {
 } Property;
 
 typedef struct {
+  Device *device;
   Stream *stream;
   Property properties[PROPERTY_END];
 } Interop;

@@ -4,32 +4,23 @@
 #include "runtime/stream/staging.h"
 #include "symbols/source.h"
 
-typedef enum { ROUTE_UPLOAD, ROUTE_DOWNLOAD, ROUTE_ON_DEVICE, ROUTE_ELSEWHERE } Route;
+// Any other device that the host can address counts as the host.
+static Transfer as_seen_from(const Device *device, Transfer rows) {
+  if (rows.to.device != device) rows.to = place_for_host(rows.to);
+  if (rows.from.device != device || rows.to.device == device) rows.from = place_for_host(rows.from);
+  return rows;
+}
 
-static bool is_like_host(const Device *device) { return !device || device->info.host_addressable; }
-
-static Route route_of(const Transfer *rows, const Device *device) {
-  const Device *to = rows->to.device, *from = rows->from.device;
-  if (to == device && is_like_host(from)) return ROUTE_UPLOAD;
-  if (from == device && is_like_host(to)) return ROUTE_DOWNLOAD;
-  return to == device && from->backend == device->backend ? ROUTE_ON_DEVICE : ROUTE_ELSEWHERE;
+static bool can_be_queued(const Device *device, Transfer rows) {
+  const Device *to = rows.to.device, *from = rows.from.device;
+  return to == device ? !from || from->backend == device->backend : !to && from == device;
 }
 
 bool command_blocks(const Command *command, const Device *device) {
-  if (command->kind == COMMAND_COPY) return route_of(&command->rows, device) == ROUTE_ELSEWHERE;
+  if (command->kind == COMMAND_AWAIT) return queue_event_blocks(command->event, device);
+  if (command->kind == COMMAND_COPY)
+    return !can_be_queued(device, as_seen_from(device, command->rows));
   return command->kind == COMMAND_HOST_FUNCTION;
-}
-
-static Error *copy(Stream *stream, Route route, const Transfer *rows) {
-  if (route != ROUTE_ON_DEVICE) {
-    Direction direction = route == ROUTE_UPLOAD ? TO_DEVICE : TO_HOST;
-    const Rows sides = transfer_as_rows(rows, direction);
-    return stream_copy_unstaged(stream, direction, &sides);
-  }
-  for (size_t row = 0; row < rows->count; row++)
-    TRY(stream_copy_on_device(stream, rows->to.address + row * rows->to_pitch,
-                              rows->from.address + row * rows->from_pitch, rows->size));
-  return NULL;
 }
 
 static Error *move_bytes(const Command *command, const Device *device, Stream *stream) {
@@ -43,7 +34,7 @@ static Error *move_bytes(const Command *command, const Device *device, Stream *s
     TRY(stream_begin_step(stream, &note, 1));
   }
   Error *error = command->kind == COMMAND_COPY
-                     ? copy(stream, route_of(rows, device), rows)
+                     ? transfer_enqueue(stream, as_seen_from(device, *rows), stream_copy_unstaged)
                      : stream_fill(stream, rows->to.address, command->data, rows->size);
   return is_noted ? stream_end_step(stream, error) : error;
 }

@@ -12,9 +12,6 @@ struct Stream {
 
   Timeline timeline;
 
-  bool has_mark;
-  BackendEvent *mark;
-
   char *staging;
   size_t staging_size, staging_used;
   VECTOR(Rows) arrivals; // staged downloads, with `device` in the staging buffer

@@ -11,16 +11,8 @@
 // looks whether it is, and past the second it waits.
 enum { MANY_UNREPORTED = 64, MOST_UNREPORTED = 4096 };
 
-// A command, or else an event to record or to wait for.
-typedef struct {
-  const Command *command;
-  QueueEvent *event; // with a reference of the job's own
-  bool records;
-} Job;
-
 typedef struct Waiting {
   STAILQ_ENTRY(Waiting) in_backlog;
-  Job job;
   Command command;
   _Alignas(max_align_t) uint8_t data[];
 } Waiting;
@@ -35,8 +27,8 @@ struct Queue {
 
   Lock lock; // held to write the rest, and to read what is not atomic; woken on catching up
   atomic_bool has_launches, is_settled;
-  uint64_t jobs;  // that have been submitted
-  bool is_behind; // then the next three are the worker's, which uses them without the lock
+  uint64_t submitted; // that have been submitted
+  bool is_behind;     // then the next three are the worker's, which uses them without the lock
   Stream *stream;
   _Atomic(const char *) latest_kernel; // of those since the last wait
   atomic_bool has_other_kernels;
@@ -95,8 +87,17 @@ static Error *run_host_function(Queue *queue, const Command *command) {
   return error;
 }
 
-static Error *run_command(Queue *queue, const Command *command) {
+static Error *run_event(Queue *queue, const Command *command) {
+  Error *error = command->kind == COMMAND_RECORD
+                     ? queue_event_record(command->event, queue->stream, queue->failure)
+                     : queue_event_hold_up(command->event, queue->device, queue->stream);
+  queue_event_release(command->event);
+  return queue_blame_kernels(queue, error);
+}
+
+static Error *run(Queue *queue, const Command *command) {
   if (command->kind == COMMAND_HOST_FUNCTION) return run_host_function(queue, command);
+  if (command->kind >= COMMAND_RECORD) return run_event(queue, command);
   size_t unreported = stream_unreported_count(queue->stream);
   if (command_blocks(command, queue->device) || unreported >= MOST_UNREPORTED ||
       (unreported && unreported % MANY_UNREPORTED == 0 && stream_is_finished(queue->stream)))
@@ -110,15 +111,7 @@ static Error *run_command(Queue *queue, const Command *command) {
   return NULL;
 }
 
-static Error *run(Queue *queue, const Job *job) {
-  if (job->command) return run_command(queue, job->command);
-  Error *error = job->records ? queue_event_record(job->event, queue->stream, queue->failure)
-                              : queue_event_hold_up(job->event, queue->device, queue->stream);
-  queue_event_release(job->event);
-  return queue_blame_kernels(queue, error);
-}
-
-// Takes over `error`, the result of the job before. Returns NULL once the queue has caught up.
+// Takes over `error`, the result of the command before. Returns NULL once the queue has caught up.
 static Waiting *take_next(Queue *queue, Error *error) {
   HOLD(&queue->lock);
   queue->failure = error_first(queue->failure, error);
@@ -137,7 +130,7 @@ static void work_off_backlog(void *argument) {
   served = queue;
   Error *error = NULL;
   for (Waiting *waiting; (waiting = take_next(queue, error)); free(waiting))
-    error = run(queue, &waiting->job);
+    error = run(queue, &waiting->command);
 }
 
 static Error *fall_behind(Queue *queue) {
@@ -148,49 +141,41 @@ static Error *fall_behind(Queue *queue) {
   return error;
 }
 
-static Error *add_to_backlog(Queue *queue, const Job *job) {
+static Error *add_to_backlog(Queue *queue, const Command *command) {
   TRY(fall_behind(queue));
-  const Bytes data = job->command ? job->command->data : (Bytes){0};
+  const Bytes data = command->data;
   Waiting *waiting = malloc(sizeof *waiting + data.size);
   if (!waiting) return error_out_of_host_memory();
-  waiting->job = *job;
-  if (job->command) {
-    waiting->command = *job->command;
-    waiting->job.command = &waiting->command;
-  }
+  waiting->command = *command;
   if (data.size) waiting->command.data.data = memcpy(waiting->data, data.data, data.size);
   STAILQ_INSERT_TAIL(&queue->backlog, waiting, in_backlog);
   return NULL;
 }
 
 // Needs the queue's lock.
-static void count(Queue *queue, const Job *job) {
-  queue->jobs++;
+static void count(Queue *queue, const Command *command) {
+  queue->submitted++;
   atomic_store_explicit(&queue->is_settled, false, memory_order_relaxed);
-  if (job->command && job->command->kind == COMMAND_LAUNCH)
+  if (command->kind == COMMAND_LAUNCH)
     atomic_store_explicit(&queue->has_launches, true, memory_order_relaxed);
-  if (!job->records || job->event->is_timed)
+  if (command->kind != COMMAND_RECORD || command->event->is_timed)
     atomic_store_explicit(&queue->tie.work, queue->tie.work + 1, memory_order_relaxed);
 }
 
-static Error *submit(Queue *queue, const Job *job, bool blocks) {
-  HOLD(&queue->lock);
-  count(queue, job);
-  if (!queue->is_behind && !blocks) return run(queue, job);
-  Error *error = add_to_backlog(queue, job);
-  if (error && job->event) queue_event_release(job->event);
-  return error;
-}
-
 Error *queue_submit(Queue *queue, const Command *command) {
-  return submit(queue, &(Job){command}, command_blocks(command, queue->device));
+  HOLD(&queue->lock);
+  count(queue, command);
+  if (!queue->is_behind && !command_blocks(command, queue->device)) return run(queue, command);
+  Error *error = add_to_backlog(queue, command);
+  if (error && command->kind >= COMMAND_RECORD) queue_event_release(command->event);
+  return error;
 }
 
 Error *queue_record(Queue *queue, bool is_timed, QueueEvent **event) {
   TRY(queue_event_acquire(queue->device, is_timed, event));
   (*event)->queue = queue;
   queue_event_retain(*event);
-  Error *error = submit(queue, &(Job){.event = *event, .records = true}, false);
+  Error *error = queue_submit(queue, &(Command){COMMAND_RECORD, .event = *event});
   if (error) queue_event_release(*event);
   return error;
 }
@@ -198,23 +183,23 @@ Error *queue_record(Queue *queue, bool is_timed, QueueEvent **event) {
 Error *queue_order_after(Queue *queue, QueueEvent *event) {
   if (event->queue == queue) return NULL;
   queue_event_retain(event);
-  return submit(queue, &(Job){.event = event}, queue_event_blocks(event, queue->device));
+  return queue_submit(queue, &(Command){COMMAND_AWAIT, .event = event});
 }
 
 // Lets go of the lock meanwhile, so that other threads can submit. Returns whether none did.
 static bool wait_freely(Queue *queue) {
-  uint64_t jobs = queue->jobs;
+  uint64_t submitted = queue->submitted;
   lock_release(&queue->lock);
   Error *error = stream_wait_freely(queue->stream);
   lock_take(&queue->lock);
-  if (queue->jobs == jobs && !error) {
+  if (queue->submitted == submitted && !error) {
     stream_note_idle(queue->stream);
     return true;
   }
   // The failure is the worker's to read while the queue is behind.
   while (error && queue->is_behind) lock_wait(&queue->lock);
   if (error) queue->failure = error_first(queue->failure, queue_blame_kernels(queue, error));
-  return queue->jobs == jobs;
+  return queue->submitted == submitted;
 }
 
 // Needs the queue's lock.

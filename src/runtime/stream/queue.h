@@ -8,7 +8,6 @@
 #pragma once
 
 #include "runtime/stream/command.h"
-#include "runtime/stream/queue_event.h"
 
 // The device is open. `owner` is whatever the caller likes.
 MUST_USE Error *queue_create(Device *device, Api api, void *owner, Queue **queue);

@@ -13,7 +13,7 @@ static QueueEvent *take_idle(Device *device, bool is_timed) {
 }
 
 static bool is_timed_by_device(const QueueEvent *event) {
-  return event->is_timed && event->device->backend->create_timed_event;
+  return event->is_timed && !event->device->info.is_synchronous;
 }
 
 static Error *create(Device *device, bool is_timed, QueueEvent **made) {
@@ -52,10 +52,7 @@ void queue_event_release(QueueEvent *event) {
 
 Error *queue_event_record(QueueEvent *event, Stream *stream, const Error *earlier_failure) {
   Error *error = stream_record(stream, event->handle);
-  if (!error && event->is_timed && !is_timed_by_device(event)) {
-    error = stream_drain(stream);
-    event->time = clock_now();
-  }
+  if (event->device->info.is_synchronous) event->time = clock_now();
   event->failure = error_copy(error ? error : earlier_failure);
   HOLD(&lock);
   event->is_recorded = true;

@@ -16,7 +16,7 @@ typedef struct QueueEvent {
   atomic_uint references;
   atomic_bool is_recorded; // after which the next two are constant
   Error *failure;          // of recording it, or of its queue's earlier work
-  uint64_t time;           // by clock_now, where the back end has no timed events
+  uint64_t time;           // by clock_now, on a synchronous device
   struct QueueEvent *next_idle;
 } QueueEvent;
 
@@ -29,7 +29,7 @@ MUST_USE Error *queue_event_query(const QueueEvent *event, bool *is_reached);
 MUST_USE Error *queue_event_time_between(const QueueEvent *earlier, const QueueEvent *later,
                                          int64_t *nanoseconds);
 
-// For runtime/stream/queue.c.
+// For a stream's owner. An event may be recorded again, and then stands for the later point.
 MUST_USE Error *queue_event_acquire(Device *device, bool is_timed, QueueEvent **event);
 MUST_USE Error *queue_event_record(QueueEvent *event, Stream *stream, const Error *earlier_failure);
 // Whether queue_event_hold_up would wait on the host.

@@ -9,7 +9,7 @@ Error *stopwatch_start_round(Stopwatch *stopwatch) {
   const Device *device = stopwatch->device;
   Stamp *anchor = &stopwatch->anchor;
   stopwatch->used = 0;
-  if (!device->backend->create_timed_event) return NULL;
+  if (device->info.is_synchronous) return NULL;
   if (anchor->time && clock_now() - anchor->time < ANCHOR_LIFETIME_NANOSECONDS) return NULL;
   const Backend *backend = device->backend;
   if (!stopwatch->anchor_stream)
@@ -25,7 +25,7 @@ static Error *add_stamp(Stopwatch *stopwatch) {
   const Device *device = stopwatch->device;
   Stamp stamp = {0};
   TRY(VECTOR_RESERVE(&stopwatch->stamps, 1));
-  if (device->backend->create_timed_event)
+  if (!device->info.is_synchronous)
     TRY(device->backend->create_timed_event(device->handle, &stamp.event));
   VECTOR_PUT(&stopwatch->stamps, stamp);
   return NULL;
@@ -41,12 +41,8 @@ Error *stopwatch_stamp_on_host(Stopwatch *stopwatch, size_t *index) {
 
 Error *stopwatch_stamp(Stopwatch *stopwatch, size_t *index) {
   const Device *device = stopwatch->device;
-  if (!device->backend->create_timed_event) {
-    TRY(device->backend->wait(device->handle, stopwatch->stream));
-    return stopwatch_stamp_on_host(stopwatch, index);
-  }
-  if (stopwatch->used == stopwatch->stamps.count) TRY(add_stamp(stopwatch));
-  *index = stopwatch->used++;
+  TRY(stopwatch_stamp_on_host(stopwatch, index));
+  if (device->info.is_synchronous) return NULL;
   stopwatch->stamps.items[*index].is_on_device = true;
   return device->backend->record(device->handle, stopwatch->stream,
                                  stopwatch->stamps.items[*index].event);

@@ -1,5 +1,5 @@
 // Times the work on one stream with the device's own timestamps, and tells them on clock_now's
-// scale. Where a back end has none, a stamp waits for the stream and reads the host's clock.
+// scale. On a synchronous device a stamp reads the host's clock.
 #pragma once
 
 #include "runtime/device.h"

@@ -131,14 +131,3 @@ Error *stream_record(Stream *stream, BackendEvent *event) {
 Error *stream_order_after(Stream *stream, BackendEvent *event) {
   return ON_STREAM(stream, order_after, event);
 }
-
-Error *stream_mark(Stream *stream) {
-  const Device *device = stream->device;
-  if (!stream->has_mark) TRY(device->backend->create_event(device->handle, &stream->mark));
-  stream->has_mark = true;
-  return stream_record(stream, stream->mark);
-}
-
-Error *stream_wait_for_mark(const Stream *stream) {
-  return stream->device->backend->wait_for_event(stream->device->handle, stream->mark);
-}

@@ -42,14 +42,10 @@ bool stream_has_work(const Stream *stream);
 // Whether stream_drain would return without waiting. A fault counts as finished.
 bool stream_is_finished(Stream *stream);
 
-// For work that the program queues itself. Only a mark tells when that has finished.
+// For work that the program queues itself. Only an event tells when that has finished.
 BackendStream *stream_handle(const Stream *stream);
 
 // `event` is one of the device's.
 MUST_USE Error *stream_record(Stream *stream, BackendEvent *event);
 // Later work waits for `event`, which is of the same back end. That has `order_after`.
 MUST_USE Error *stream_order_after(Stream *stream, BackendEvent *event);
-
-// Marks the work queued so far. Any thread may wait for the mark, while the owner queues more.
-MUST_USE Error *stream_mark(Stream *stream);
-MUST_USE Error *stream_wait_for_mark(const Stream *stream);

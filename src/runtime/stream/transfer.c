@@ -30,27 +30,19 @@ static Error *enqueue_between_devices(Stream *stream, const Transfer *rows) {
   return NULL;
 }
 
-Rows transfer_as_rows(const Transfer *rows, Direction direction) {
-  const Place to = rows->to, from = rows->from;
-  if (direction == TO_HOST)
-    return (Rows){from.address, (void *)to.address, rows->size,
-                  rows->count,  rows->from_pitch,   rows->to_pitch};
-  return (Rows){to.address,  (void *)from.address, rows->size,
-                rows->count, rows->to_pitch,       rows->from_pitch};
-}
-
-// `stream` is NULL if both sides are on the host.
-static Error *enqueue_rows(Stream *stream, const Transfer *rows) {
-  if (rows->to.device && rows->from.device) return enqueue_between_devices(stream, rows);
-  Direction direction = rows->from.device ? TO_HOST : TO_DEVICE;
-  const Rows sides = transfer_as_rows(rows, direction);
-  if (stream) return stream_copy_rows(stream, direction, &sides);
-  rows_copy_on_host(&sides, direction);
+Error *transfer_enqueue(Stream *stream, Transfer rows,
+                        Error *(*copy)(Stream *, Direction, const Rows *)) {
+  if (rows.to.device && rows.from.device) return enqueue_between_devices(stream, &rows);
+  uintptr_t to = rows.to.address, from = rows.from.address;
+  const Rows down = {from, (void *)to, rows.size, rows.count, rows.from_pitch, rows.to_pitch};
+  const Rows up = {to, (void *)from, rows.size, rows.count, rows.to_pitch, rows.from_pitch};
+  if (stream) return rows.from.device ? copy(stream, TO_HOST, &down) : copy(stream, TO_DEVICE, &up);
+  rows_copy_on_host(&up, TO_DEVICE);
   return NULL;
 }
 
 static Error *enqueue(Stream *stream, Transfer rows, const Axis *axes, size_t axis_count) {
-  if (!axis_count) return enqueue_rows(stream, &rows);
+  if (!axis_count) return transfer_enqueue(stream, rows, stream_copy_rows);
   for (size_t i = 0; i < axes->count; i++) {
     TRY(enqueue(stream, rows, axes + 1, axis_count - 1));
     rows.to.address += axes->to_pitch;
@@ -74,8 +66,8 @@ EventRoutine transfer_describe(RoutineKind kind, const Transfer *rows, const Api
 
 // Takes a device that the host can address for the host, and gets a stream if a device is left.
 static Error *start(Transfer *rows, Stream **stream) {
-  if (rows->to.device && rows->to.device->info.host_addressable) rows->to.device = NULL;
-  if (rows->from.device && rows->from.device->info.host_addressable) rows->from.device = NULL;
+  rows->to = place_for_host(rows->to);
+  rows->from = place_for_host(rows->from);
   Device *device = rows->to.device ? rows->to.device : rows->from.device;
   *stream = NULL;
   return device ? stream_acquire(device, stream) : NULL;

@@ -11,6 +11,11 @@ typedef struct {
 
 static inline Place place_on_host(const void *address) { return (Place){NULL, (uintptr_t)address}; }
 
+// The same place, as the host's if the host can address it.
+static inline Place place_for_host(Place place) {
+  return place.device && place.device->info.host_addressable ? (Place){NULL, place.address} : place;
+}
+
 // `count` rows of `size` bytes; a plain copy is one row, and needs no pitches.
 typedef struct {
   Place to, from;
@@ -35,8 +40,9 @@ MUST_USE static inline Error *transfer(Place to, Place from, size_t size) {
   return transfer_rows(&(Transfer){to, from, size, .count = 1}, NULL);
 }
 
-// The same rows as a stream takes them, when the side that `direction` starts or ends at is the
-// host.
-Rows transfer_as_rows(const Transfer *rows, Direction direction);
+// Puts the rows on `stream`, which is that of `to`'s device or else of `from`'s; it is NULL if both
+// are the host. `copy` is for rows between the host and that device.
+MUST_USE Error *transfer_enqueue(Stream *stream, Transfer rows,
+                                 Error *(*copy)(Stream *, Direction, const Rows *));
 // What observers hear of it. A fill has no `from`.
 EventRoutine transfer_describe(RoutineKind kind, const Transfer *rows, const ApiCall *call);
