@@ -83,7 +83,7 @@ static void advise_on_teams(AdviceList *list, const ProfileRow *row) {
   advise(list, (Advice){"too-few-teams", row, totals->idle_time,
                         string_format("The kernel in %s ran with %" PRIu64 " team%s on %" PRIu64
                                       " compute units. Use `teams distribute`, collapse its loops, "
-                                      "or raise num_teams.",
+                                      "or raise num_teams; in CUDA or HIP, launch more blocks.",
                                       row->name, totals->least_teams,
                                       totals->least_teams == 1 ? "" : "s", totals->compute_units)});
 }
