@@ -43,6 +43,10 @@ target_include_directories(ferry_lower SYSTEM PUBLIC ${FERRY_HSA_INCLUDE})
 target_compile_definitions(ferry_lower PUBLIC LITTLEENDIAN_CPU)
 target_compile_definitions(ferry_lower PRIVATE FERRY_FFI_SONAME="${ffi_soname}")
 
+# A sanitizer takes a thread to have one stack, and these jump between several.
+set_source_files_properties(backend/host/fiber.c backend/sim/team.c PROPERTIES
+                            COMPILE_OPTIONS -fno-sanitize=all)
+
 set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/openmp/abi/exports.map)
 ferry_sources(upper_sources openmp cuda observe)
 list(REMOVE_ITEM upper_sources ${lower_sources})

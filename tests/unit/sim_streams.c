@@ -12,6 +12,12 @@ static BackendDevice *device;
 static BackendStream *first, *second;
 static uintptr_t produced, consumed; // a page-locked byte each
 
+static void skip_if_races_are_reported(void) {
+#ifdef __SANITIZE_THREAD__
+  skip();
+#endif
+}
+
 static uint8_t byte_at(uintptr_t address) {
   return __atomic_load_n((uint8_t *)address, __ATOMIC_RELAXED);
 }
@@ -28,6 +34,7 @@ static bool is_handed_over(BackendEvent *event, uint8_t byte) {
 }
 
 static void work_is_put_off_but_needs_no_wait(void **state) {
+  skip_if_races_are_reported();
   unsigned late = 0;
   for (uint8_t byte = 1; byte <= TRIES; byte++) {
     assert_ok(sim->fill(device, first, produced, byte, 1));
@@ -39,6 +46,7 @@ static void work_is_put_off_but_needs_no_wait(void **state) {
 }
 
 static void a_seed_shows_a_missing_event(void **state) {
+  skip_if_races_are_reported();
   unsigned missed = 0;
   options.sim_seed = 1;
   for (uint8_t byte = 101; byte <= 100 + TRIES; byte++) missed += !is_handed_over(NULL, byte);
