@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "offload_api/implementation.h"
+#include "openmp/abi/crash.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,7 @@ ol_result_t ol_open(ol_device_handle_t device) {
   if (core->is_open && core->number != EVENT_HOST) return OL_SUCCESS;
   uint64_t began = clock_now();
   OL_TRY(result_of(error_wrap(device_open(core), "cannot open the %s", core->info.name)));
+  if (core->info.runs_on_host && core->info.runs_grids) crash_watch();
   if (device_take_free_number(core)) device_announce(core, API_OFFLOAD, began);
   return OL_SUCCESS;
 }

@@ -98,6 +98,7 @@ int main(int argc, char **argv) {
   start_is_counted();
   runs_grids = INFO(Device, device, OL_DEVICE_INFO_MAX_WORK_GROUP_SIZE, uint32_t) > 1;
   if (argc > 2 && strcmp(argv[2], "fault") == 0) return test_fault(), 0;
+  if (argc > 2 && strcmp(argv[2], "follow") == 0) return *(int *)allocate(OL_ALLOC_TYPE_DEVICE, 4);
   char name[256];
   OK(olGetDeviceInfo(device, OL_DEVICE_INFO_NAME, sizeof name, name));
   test_devices();
