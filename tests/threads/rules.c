@@ -83,6 +83,11 @@ static void with_unpolled_task(void (*launch)(void), void (*meanwhile)(void)) {
   }
 }
 
+// The process is about to end, so a handler may make calls that are not async-signal-safe.
+static void handle(int number, void (*handler)(int)) {
+  sigaction(number, &(struct sigaction){.sa_handler = handler}, NULL);
+}
+
 // Rule 1.
 
 static void arriving_data_is_waited_for(void) {
@@ -288,7 +293,7 @@ static void check_rolled_back(int number) {
 
 static void a_failed_allocation_is_rolled_back(void) {
   char *huge = (char *)((uintptr_t)1 << 44); // never read, since map(alloc) copies nothing
-  signal(SIGABRT, check_rolled_back);
+  handle(SIGABRT, check_rolled_back);
 #pragma omp target enter data map(to : fresh) map(alloc : huge[0 : (size_t)1 << 42])
 }
 
@@ -328,7 +333,7 @@ static void run(const char *name, void (*body)(void)) {
   (argc == 1 || strcmp(argv[1], #function) == 0 ? run(#function, function) : (void)0)
 
 int main(int argc, char **argv) {
-  signal(SIGALRM, report_hang);
+  handle(SIGALRM, report_hang);
   running = "that aborts";
   alarm(20);
   CHECK_ABORTS(a_failed_allocation_is_rolled_back, "out of memory");

@@ -23,8 +23,8 @@ static uint8_t byte_at(uintptr_t address) {
 }
 
 // The host waits for both streams, in the order in which it used them.
-static bool is_handed_over(BackendEvent *event, uint8_t byte) {
-  assert_ok(sim->fill(device, first, produced, byte, 1));
+static bool is_handed_over(BackendEvent *event, int byte) {
+  assert_ok(sim->fill(device, first, produced, (uint8_t)byte, 1));
   if (event) assert_ok(sim->record(device, first, event));
   if (event) assert_ok(sim->order_after(device, second, event));
   assert_ok(sim->copy_on_device(device, second, consumed, produced, 1));
@@ -36,8 +36,8 @@ static bool is_handed_over(BackendEvent *event, uint8_t byte) {
 static void work_is_put_off_but_needs_no_wait(void **state) {
   skip_if_races_are_reported();
   unsigned late = 0;
-  for (uint8_t byte = 1; byte <= TRIES; byte++) {
-    assert_ok(sim->fill(device, first, produced, byte, 1));
+  for (int byte = 1; byte <= TRIES; byte++) {
+    assert_ok(sim->fill(device, first, produced, (uint8_t)byte, 1));
     late += byte_at(produced) != byte;
     while (byte_at(produced) != byte) usleep(100);
   }
@@ -49,7 +49,7 @@ static void a_seed_shows_a_missing_event(void **state) {
   skip_if_races_are_reported();
   unsigned missed = 0;
   options.sim_seed = 1;
-  for (uint8_t byte = 101; byte <= 100 + TRIES; byte++) missed += !is_handed_over(NULL, byte);
+  for (int byte = 101; byte <= 100 + TRIES; byte++) missed += !is_handed_over(NULL, byte);
   options.sim_seed = 0;
   assert_true(missed > 0);
 }
@@ -58,7 +58,7 @@ static void an_event_holds_under_any_delays(void **state) {
   BackendEvent *event;
   assert_ok(sim->create_event(device, &event));
   options.sim_seed = 1;
-  for (uint8_t byte = 1; byte <= TRIES; byte++) assert_true(is_handed_over(event, byte));
+  for (int byte = 1; byte <= TRIES; byte++) assert_true(is_handed_over(event, byte));
   options.sim_seed = 0;
 }
 
