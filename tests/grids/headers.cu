@@ -1,10 +1,11 @@
-// Cooperative groups, and the intrinsics that they resemble. NVIDIA's headers pass these checks
+// Cooperative groups, __half and some intrinsics. NVIDIA's headers pass these checks
 // too.
 // RUN: %cxx -O2 %grid-language %s -o %t && %run %t
 #include "grid_check.h"
 
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
+#include <cuda_fp16.h>
 #include <math_constants.h>
 
 namespace cg = cooperative_groups;
@@ -49,12 +50,26 @@ __global__ void in_groups(unsigned one) {
   ON_DEVICE(__sad(-3, one, 10) == 14 && __usad(one, 5, 1) == 5 && CUDART_PI_F * one < CUDART_INF_F);
 }
 
+// 2049 lies half way between two of these numbers.
+__global__ void in_halves(half one, half *sum) {
+  __shared__ half2 pair;
+  pair = __floats2half2_rn(2048, 0.5f) + __half2half2(one);
+  ON_DEVICE(__low2float(pair) == 2048 && __high2float(pair) == 1.5f && pair.y > one);
+  ON_DEVICE(__half_as_ushort(__hfma(one, half(3), -one)) == 0x4000 && __hisnan(hsqrt(-one)));
+  ON_DEVICE(__half22float2(__hgt2(pair, __float2half2_rn(2))).x == 1 &&
+            __hmax(one, pair.y) == pair.y);
+  atomicAdd(sum, __shfl_xor_sync(__activemask(), one / half(4.0), 1));
+}
+
 int main() {
+  half *sums = managed<half>(2);
+  in_halves<<<1, 32>>>(__float2half(1), &sums[1]);
   in_groups<<<dim3(1, BLOCKS), dim3(16, THREADS / 16)>>>(1);
   int line = -1, done = 0;
   OK(cudaMemcpyFromSymbol(&line, wrong_line, sizeof line));
   OK(cudaMemcpyFromSymbol(&done, checks_done, sizeof done));
   if (line) printf("line %d is wrong on the device\n", line);
-  EXPECT(line == 0 && done == BLOCKS * (12 * THREADS + 2 * THREADS / 4));
+  EXPECT(line == 0 && done == BLOCKS * (12 * THREADS + 2 * THREADS / 4) + 3 * 32);
+  EXPECT(__half2float(sums[0]) == 0 && __half2float(sums[1]) == 8);
   return failures;
 }

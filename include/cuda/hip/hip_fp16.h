@@ -1,0 +1,2 @@
+// One header serves both languages.
+#include "../cuda_fp16.h"
