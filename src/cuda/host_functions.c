@@ -44,5 +44,5 @@ EXPORT FerryCudaStatus ferry_cudart_add_callback(const char *call, FerryCudaStre
                                     {API_CUDA, call},
                                     .host = {call_back, callback, call_back_after}});
   if (status) free(callback);
-  return status;
+  return status; // NOLINT(clang-analyzer-unix.Malloc): the queue has it
 }

@@ -38,19 +38,22 @@ EXPORT unsigned __llvmPopCallConfiguration(FerryCudaSides *blocks, FerryCudaSide
   return 0;
 }
 
-static FerryCudaStatus find_kernel(const char *call, const void *key, Kernel **kernel) {
+// NULL if it fails, and then the status is the thread's latest failure.
+static Kernel *find_kernel(const char *call, const void *key) {
   Target *target;
-  CUDA_TRY(cuda_use_device(call, &target));
+  if (cuda_use_device(call, &target)) return NULL;
   TargetKernel *found = NULL;
   Error *error = target->device->info.runs_grids
                      ? target_programs_find_kernel(target, key, &found)
                      : error_advise(error_new(ERROR_INVALID, "it runs no grids"),
                                     "make a GPU or a simulator the current device");
-  if (error && error_fault(error)) return cuda_conclude(call, target->device, error);
-  CUDA_TRY(cuda_refuse(call, found ? FERRY_CUDA_NO_IMAGE : FERRY_CUDA_INVALID_KERNEL,
-                       target_blame(target, error)));
-  *kernel = &found->kernel;
-  return FERRY_CUDA_SUCCESS;
+  if (!error) return &found->kernel;
+  if (error_fault(error))
+    cuda_conclude(call, target->device, error);
+  else
+    cuda_refuse(call, found ? FERRY_CUDA_NO_IMAGE : FERRY_CUDA_INVALID_KERNEL,
+                target_blame(target, error));
+  return NULL;
 }
 
 static Error *blame(const Kernel *kernel, Error *error) {
@@ -87,8 +90,8 @@ static FerryCudaStatus launch(Command *command, size_t shared_size, FerryCudaStr
 EXPORT FerryCudaStatus ferry_cudart_launch(const char *call, const void *key, FerryCudaSides blocks,
                                            FerryCudaSides threads, void **arguments,
                                            size_t shared_size, FerryCudaStream stream) {
-  Kernel *kernel;
-  CUDA_TRY(find_kernel(call, key, &kernel));
+  Kernel *kernel = find_kernel(call, key);
+  if (!kernel) return ferry_cudart_last_error(false);
   if (!blocks.x || !blocks.y || !blocks.z) return cuda_fail(FERRY_CUDA_INVALID_CONFIGURATION);
   if (!arguments && kernel->parameters.count) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
   uint8_t packed[kernel->packed_size + 1];
@@ -112,27 +115,25 @@ EXPORT unsigned llvmLaunchKernel(const void *key, FerryCudaSides blocks, FerryCu
                                  const PackedArguments *arguments, size_t shared_size,
                                  void *stream) {
   if (!blocks.x) return FERRY_CUDA_INVALID_CONFIGURATION;
-  Kernel *kernel = NULL;
-  FerryCudaStatus status = find_kernel(__func__, key, &kernel);
+  const Kernel *kernel = find_kernel(__func__, key);
   Command command = {COMMAND_LAUNCH,
                      {API_CUDA, __func__, __builtin_return_address(0)},
                      {arguments->values, arguments->size},
                      .launch = {kernel,
                                 {{blocks.x, MAX(blocks.y, 1), MAX(blocks.z, 1)},
                                  {threads.x, MAX(threads.y, 1), MAX(threads.z, 1)}}}};
-  if (!status) status = launch(&command, shared_size, NULL);
-  if (!status) status = cuda_wait_for_turn(__func__, kernel->device->default_queue);
-  if (status)
-    policy_abort(
-        error_new(ERROR_INVALID, "a launch has failed: %s", ferry_cudart_error_text(status)));
+  if (!kernel || launch(&command, shared_size, NULL) ||
+      cuda_wait_for_turn(__func__, kernel->device->default_queue))
+    policy_abort(error_new(ERROR_INVALID, "a launch has failed: %s",
+                           ferry_cudart_error_text(ferry_cudart_last_error(false))));
   return FERRY_CUDA_SUCCESS;
 }
 
 EXPORT FerryCudaStatus ferry_cudart_describe_kernel(const char *call, const void *key,
                                                     FerryCudaKernel *facts, size_t size) {
   if (!facts) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
-  Kernel *kernel;
-  CUDA_TRY(find_kernel(call, key, &kernel));
+  Kernel *kernel = find_kernel(call, key);
+  if (!kernel) return ferry_cudart_last_error(false);
   const KernelInfo *info = &kernel->info;
   const FerryCudaKernel known = {info->shared_size, info->local_size, (int)info->max_team_size,
                                  (int)info->registers, (int)grid_shared_room(kernel)};
@@ -143,8 +144,8 @@ EXPORT FerryCudaStatus ferry_cudart_describe_kernel(const char *call, const void
 EXPORT FerryCudaStatus ferry_cudart_count_resident(const char *call, const void *key, int threads,
                                                    size_t shared_size, int *blocks) {
   if (!blocks || threads <= 0) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
-  Kernel *kernel;
-  CUDA_TRY(find_kernel(call, key, &kernel));
+  Kernel *kernel = find_kernel(call, key);
+  if (!kernel) return ferry_cudart_last_error(false);
   *blocks = 0;
   if ((unsigned)threads > kernel->info.max_team_size || shared_size > grid_shared_room(kernel))
     return FERRY_CUDA_SUCCESS;
@@ -156,8 +157,8 @@ EXPORT FerryCudaStatus ferry_cudart_count_resident(const char *call, const void 
 EXPORT FerryCudaStatus ferry_cudart_find_fullest(const char *call, const void *key,
                                                  size_t shared_size, int *threads) {
   if (!threads) return cuda_fail(FERRY_CUDA_INVALID_VALUE);
-  Kernel *kernel;
-  CUDA_TRY(find_kernel(call, key, &kernel));
+  Kernel *kernel = find_kernel(call, key);
+  if (!kernel) return ferry_cudart_last_error(false);
   return cuda_conclude(call, kernel->device,
                        grid_fullest_team_size(kernel, shared_size, (unsigned *)threads));
 }
