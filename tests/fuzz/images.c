@@ -3,6 +3,7 @@
 #include "image/amd_metadata.h"
 #include "image/counters.h"
 #include "image/cubin.h"
+#include "image/kernels.h"
 
 static void read_note(Bytes note) {
   AmdMetadata metadata = {0};

@@ -11,6 +11,7 @@ struct Stream {
   bool has_mail; // that work may call the host
 
   Timeline timeline;
+  BackendEvent *awaited; // for a free wait, where the device has none of its own
 
   char *staging;
   size_t staging_size, staging_used;

@@ -27,7 +27,7 @@ struct Queue {
 
   Lock lock; // held to write the rest, and to read what is not atomic; woken on catching up
   atomic_bool has_launches, is_settled;
-  uint64_t submitted; // that have been submitted
+  uint64_t submitted; // commands
   bool is_behind;     // then the next three are the worker's, which uses them without the lock
   Stream *stream;
   _Atomic(const char *) latest_kernel; // of those since the last wait
@@ -189,11 +189,12 @@ Error *queue_order_after(Queue *queue, QueueEvent *event) {
 // Lets go of the lock meanwhile, so that other threads can submit. Returns whether none did.
 static bool wait_freely(Queue *queue) {
   uint64_t submitted = queue->submitted;
+  Error *error = stream_begin_free_wait(queue->stream);
   lock_release(&queue->lock);
-  Error *error = stream_wait_freely(queue->stream);
+  if (!error) error = stream_wait_freely(queue->stream);
   lock_take(&queue->lock);
   if (queue->submitted == submitted && !error) {
-    stream_note_idle(queue->stream);
+    stream_end_free_wait(queue->stream);
     return true;
   }
   // The failure is the worker's to read while the queue is behind.
@@ -205,8 +206,7 @@ static bool wait_freely(Queue *queue) {
 // Needs the queue's lock.
 static void settle(Queue *queue) {
   while (queue->is_behind) lock_wait(&queue->lock);
-  if (queue->device->info.waits_freely && stream_has_work(queue->stream) && !wait_freely(queue))
-    return;
+  if (stream_has_work(queue->stream) && !wait_freely(queue)) return;
   queue->failure = error_first(queue->failure, drain(queue));
   atomic_store_explicit(&queue->has_launches, false, memory_order_relaxed);
   atomic_store_explicit(&queue->is_settled, true, memory_order_release);

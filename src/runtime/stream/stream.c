@@ -62,11 +62,21 @@ Error *stream_drain(Stream *stream) {
   return fault_explain(device, error);
 }
 
-Error *stream_wait_freely(const Stream *stream) {
-  return stream->device->backend->wait(stream->device->handle, stream->handle);
+Error *stream_begin_free_wait(Stream *stream) {
+  const Device *device = stream->device;
+  if (device->info.waits_freely) return NULL;
+  if (!stream->awaited) TRY(device->backend->create_event(device->handle, &stream->awaited));
+  return stream_record(stream, stream->awaited);
 }
 
-void stream_note_idle(Stream *stream) { stream->is_busy = false; }
+Error *stream_wait_freely(const Stream *stream) {
+  const Device *device = stream->device;
+  return device->info.waits_freely
+             ? device->backend->wait(device->handle, stream->handle)
+             : device->backend->wait_for_event(device->handle, stream->awaited);
+}
+
+void stream_end_free_wait(Stream *stream) { stream->is_busy &= !stream->device->info.waits_freely; }
 
 Error *stream_report(Stream *stream) {
   return UNLIKELY(stream->timeline.laps.count) ? timeline_report(&stream->timeline) : NULL;

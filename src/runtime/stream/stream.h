@@ -30,10 +30,11 @@ void stream_expect_drain(Stream *stream, bool expects);
 
 // Waits for all queued work. It costs nothing if there is none.
 MUST_USE Error *stream_drain(Stream *stream);
-// Where the device waits_freely: the wait alone, during which other threads may use the stream. If
-// it succeeded and none did, the second spares the drain its wait.
+// A wait for the work queued so far. During the second step other threads may use the stream. If it
+// succeeded and none did, the third spares the drain what it can.
+MUST_USE Error *stream_begin_free_wait(Stream *stream);
 MUST_USE Error *stream_wait_freely(const Stream *stream);
-void stream_note_idle(Stream *stream);
+void stream_end_free_wait(Stream *stream);
 // Tells the observers what has finished. The stream has been drained.
 MUST_USE Error *stream_report(Stream *stream);
 size_t stream_unreported_count(const Stream *stream);
