@@ -5,7 +5,7 @@
 #include "device/memory/locks.h"
 #include "device/worksharing/reduce.h"
 
-// The program's operator: see src/passes/flang_constructs/array_reductions.c.
+// The program's operator: see src/flang/builder/array_reductions.c.
 typedef void Step(void *into, void *from, const Descriptor *own);
 
 enum { LARGEST_ELEMENT = 32 }; // a COMPLEX(16)

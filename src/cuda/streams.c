@@ -17,12 +17,11 @@ static void destroy_thread_queues(void *array) {
 
 // A program that never waits for its last kernel still hears of a fault there.
 static void report_last_faults(void) {
-  for (Queue *queue = NULL; !kernel_is_exiting && (queue = queue_next(queue));) {
-    Error *error = queue_api(queue) == API_CUDA ? queue_wait(queue) : NULL;
-    if (error && error_fault(error))
-      cuda_conclude("exit", queue_device(queue), error);
-    else
-      error_free(error);
+  if (kernel_is_exiting) return;
+  queues_settle_for_exit();
+  for (int i = 0; i < target_count_so_far(); i++) {
+    const Device *device = target_numbered(i)->device;
+    if (device->default_queue) cuda_conclude("exit", device, error_copy(device->lasting_fault));
   }
 }
 

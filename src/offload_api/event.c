@@ -27,7 +27,7 @@ ol_result_t ol_destroy_event(ol_event_handle_t event) {
 
 ol_result_t ol_sync_event(ol_event_handle_t event) {
   OL_TRY(check(event));
-  return result_of(queue_event_wait(event_of(event)));
+  return result_of(queue_blame_kernels(event_of(event)->queue, queue_event_wait(event_of(event))));
 }
 
 ol_result_t ol_wait_events(ol_queue_handle_t queue, ol_event_handle_t *events, size_t count) {

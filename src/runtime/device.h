@@ -31,7 +31,8 @@ typedef struct Device {
   HostCallServer *server; // set under the lock, before any kernel with a mailbox runs
   atomic_bool has_unflushed_mail;
   _Atomic(Error *) mail_error;
-  _Atomic(FaultRecord *) fault; // belongs to runtime/program/fault.c
+  _Atomic(Error *) lasting_fault; // the first that a queue has met; the device does no more work
+  _Atomic(FaultRecord *) fault;   // belongs to runtime/program/fault.c
 
   _Atomic(Queue *) default_queue; // or NULL: see runtime/stream/default_queue.h
   atomic_bool has_tied_queues;

@@ -8,6 +8,8 @@
 // RUN: %run env LIBOMPTARGET_INFO=-1 %t %t.image 1 2>&1 | FileCheck %s --check-prefix=LOG
 // RUN: rm -rf %t.profile
 // RUN: %run ferry profile -o %t.profile %t %t.image 5000 2>&1 | FileCheck %s --check-prefix=PROFILE
+// RUN: rm -rf %t.profile && %run env MALLOC_PERTURB_=65 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 \
+// RUN:   ferry profile -o %t.profile %t %t.image 0 2>&1 | FileCheck %s --check-prefix=UNLOADED
 // RUN: %if grid %{ %run %t %t.image 1 asserts | FileCheck %s --check-prefix=ASSERTION %}
 
 // LOG: device 0: olMemAlloc of 8192 bytes at device 0
@@ -16,16 +18,20 @@
 // LOG: device 0: olMemcpy of 8192 bytes from device 0 {{.*}} to host
 
 // More launches than a queue keeps untold, and a last one that nobody waits for.
-// PROFILE-DAG: scale 5001 
+// PROFILE-DAG: scale 5001
 // PROFILE-DAG: olMemcpy download
 
-// ASSERTION: the kernel insist{{.*}}kernels.cu:{{[0-9]+}}{{.*}}value == 1
+// UNLOADED: count_up 400
+
+// ASSERTION-COUNT-2: the kernel insist{{.*}}kernels.cu:{{[0-9]+}}{{.*}}value == 1
 
 #include "check.h"
 
 #include <OffloadAPI.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { COUNT = 1024, ROOM = 16 << 20 };
 
@@ -41,12 +47,38 @@ static bool choose(ol_device_handle_t candidate, void *unused) {
   return true;
 }
 
+static const ol_kernel_launch_size_args_t shape = {
+    .Dimensions = 1, .NumGroups = {1}, .GroupSize = {1}};
+static ol_program_handle_t program;
+
 static ol_symbol_handle_t kernel_named(const char *name) {
-  ol_program_handle_t program;
   ol_symbol_handle_t kernel;
   CHECK(!olCreateProgram(device, image, image_size, &program));
   CHECK(!olGetSymbol(program, name, OL_SYMBOL_KIND_KERNEL, &kernel));
   return kernel;
+}
+
+static _Atomic bool has_unloaded;
+
+static void *keep_filling(void *queue) {
+  void *block;
+  CHECK(!olMemAlloc(device, OL_ALLOC_TYPE_DEVICE, 1 << 20, &block));
+  while (!has_unloaded && !olMemFill(queue, block, 1, "x", 1 << 20)) usleep(200);
+  return NULL;
+}
+
+// The profiler must have heard of a program's kernels before their names are freed.
+static void unload_beside_fills(ol_queue_handle_t queue) {
+  pthread_t filler;
+  pthread_create(&filler, NULL, keep_filling, queue);
+  for (int round = 0; round < 20; round++) {
+    ol_symbol_handle_t kernel = kernel_named("count_up");
+    for (int i = 0; i < 20; i++)
+      CHECK(!olLaunchKernel(queue, device, kernel, &(long){1}, sizeof(long), &shape));
+    CHECK(!olDestroyProgram(program));
+  }
+  has_unloaded = true;
+  pthread_join(filler, NULL);
 }
 
 int main(int argc, char **argv) {
@@ -54,14 +86,22 @@ int main(int argc, char **argv) {
   CHECK(!olInit() && !olIterateDevices(choose, NULL) && device);
   ol_queue_handle_t queue;
   CHECK(!olCreateQueue(device, &queue));
-  const ol_kernel_launch_size_args_t shape = {.Dimensions = 1, .NumGroups = {1}, .GroupSize = {1}};
   if (argc > 3) {
     long value = 2;
     CHECK(!olLaunchKernel(queue, device, kernel_named("insist"), &value, sizeof value, &shape));
-    ol_result_t failure = olSyncQueue(queue);
-    CHECK(failure && failure->Code == OL_ERRC_BACKEND_FAILURE);
-    puts(failure->Details);
-    return 0;
+    ol_event_handle_t event;
+    ol_result_t failures[2] = {olCreateEvent(queue, &event)};
+    if (!failures[0]) failures[0] = olSyncEvent(event);
+    failures[1] = olSyncQueue(queue);
+    for (int i = 0; i < 2; i++) {
+      CHECK(failures[i]->Code == OL_ERRC_BACKEND_FAILURE);
+      puts(failures[i]->Details);
+    }
+    return failed_checks;
+  }
+  if (!atoi(argv[2])) {
+    unload_beside_fills(queue);
+    return failed_checks;
   }
 
   ol_symbol_handle_t scale = kernel_named("scale");
@@ -79,4 +119,5 @@ int main(int argc, char **argv) {
   CHECK(!olSyncQueue(queue));
   CHECK(result[0] == (launches % 2 ? -7 : 7) && result[COUNT - 1] == 7);
   CHECK(!olLaunchKernel(queue, device, scale, &arguments, sizeof arguments, &shape));
+  return failed_checks;
 }

@@ -155,8 +155,7 @@ EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
 EXPORT void __tgt_unregister_lib(const Descriptor *descriptor) {
   registry_retire(descriptor);
   if (kernel_is_exiting) return;
-  queues_settle_launches(NULL);
-  queues_report();
+  queues_settle_for_exit();
   Error *error = target_programs_finalize(descriptor);
   if (error) policy_warn(error);
 }

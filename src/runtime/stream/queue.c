@@ -17,6 +17,13 @@ typedef struct Waiting {
   _Alignas(max_align_t) uint8_t data[];
 } Waiting;
 
+// A thread that waits for the work before its own place in the backlog.
+typedef struct {
+  Queue *queue;
+  bool takes_failure, is_done;
+  Error *failure;
+} Waiter;
+
 struct Queue {
   Device *device;
   _Atomic(Api) api;
@@ -35,6 +42,7 @@ struct Queue {
   STAILQ_HEAD(, Waiting) backlog;
   Worker *worker;
   bool worker_has_job;
+  bool is_lost;   // its work stayed with the parent of a fork
   Error *failure; // the first since the last queue_wait
 };
 
@@ -72,19 +80,26 @@ Error *queue_blame_kernels(const Queue *queue, Error *error) {
 
 static Error *drain(Queue *queue) {
   Error *error = queue_blame_kernels(queue, stream_drain(queue->stream));
+  Error *none = NULL, *fault = error && error_fault(error) ? error_copy(error) : NULL;
+  if (fault && !atomic_compare_exchange_strong(&queue->device->lasting_fault, &none, fault))
+    error_free(fault);
   queue->latest_kernel = NULL;
   queue->has_other_kernels = false;
   return error_first(error, stream_report(queue->stream));
 }
 
+// The worker runs it. The failure is noted first, so that the function may take it.
 static Error *run_host_function(Queue *queue, const Command *command) {
   Error *error = drain(queue);
-  const Error *failure = queue->failure ? queue->failure : error;
+  bool has_just_failed = error;
+  lock_take(&queue->lock);
+  const Error *failure = queue->failure = error_first(queue->failure, error);
+  lock_release(&queue->lock);
   if (failure && command->host.on_failure)
     command->host.on_failure(command->host.argument, failure);
-  else if (!error)
+  else if (!has_just_failed)
     command->host.function(command->host.argument);
-  return error;
+  return NULL;
 }
 
 static Error *run_event(Queue *queue, const Command *command) {
@@ -162,11 +177,18 @@ static void count(Queue *queue, const Command *command) {
     atomic_store_explicit(&queue->tie.work, queue->tie.work + 1, memory_order_relaxed);
 }
 
+static Error *lost_by_fork(void) {
+  return error_advise(
+      error_new(ERROR_UNAVAILABLE, "the stream's work stayed with the parent of a fork"),
+      "wait for it before the fork");
+}
+
 Error *queue_submit(Queue *queue, const Command *command) {
   HOLD(&queue->lock);
   count(queue, command);
-  if (!queue->is_behind && !command_blocks(command, queue->device)) return run(queue, command);
-  Error *error = add_to_backlog(queue, command);
+  if (!queue->is_behind && !queue->is_lost && !command_blocks(command, queue->device))
+    return run(queue, command);
+  Error *error = queue->is_lost ? lost_by_fork() : add_to_backlog(queue, command);
   if (error && command->kind >= COMMAND_RECORD) queue_event_release(command->event);
   return error;
 }
@@ -186,60 +208,79 @@ Error *queue_order_after(Queue *queue, QueueEvent *event) {
   return queue_submit(queue, &(Command){COMMAND_AWAIT, .event = event});
 }
 
-// Lets go of the lock meanwhile, so that other threads can submit. Returns whether none did.
-static bool wait_freely(Queue *queue) {
+// Needs the queue's lock, and the right to its failure.
+static Error *take_failure(Queue *queue) {
+  Error *failure = queue->failure ? queue->failure : error_copy(queue->device->lasting_fault);
+  queue->failure = NULL;
+  return failure;
+}
+
+// These two run as a host function, once the stream has been drained.
+static void wake_after_failure(void *argument, const Error *failure) {
+  Waiter *waiter = argument;
+  Queue *queue = waiter->queue;
+  HOLD(&queue->lock);
+  if (waiter->takes_failure) waiter->failure = take_failure(queue);
+  waiter->is_done = true;
+  lock_wake_all(&queue->lock);
+}
+
+static void wake(void *waiter) { wake_after_failure(waiter, NULL); }
+
+// Waiting for the backlog to be empty could take for ever, while other threads submit.
+static Error *wait_in_backlog(Queue *queue, bool takes_failure) {
+  Waiter waiter = {queue, takes_failure};
+  Error *error = add_to_backlog(
+      queue, &(Command){COMMAND_HOST_FUNCTION, .host = {wake, &waiter, wake_after_failure}});
+  while (error ? queue->is_behind : !waiter.is_done) lock_wait(&queue->lock);
+  return error ? error : waiter.failure;
+}
+
+// Lets go of the lock meanwhile, so that other threads can submit. Returns whether the work that
+// was there has finished well, and newer work has come.
+static bool is_overtaken_while_waiting(Queue *queue) {
   uint64_t submitted = queue->submitted;
   Error *error = stream_begin_free_wait(queue->stream);
   lock_release(&queue->lock);
   if (!error) error = stream_wait_freely(queue->stream);
   lock_take(&queue->lock);
-  if (queue->submitted == submitted && !error) {
-    stream_end_free_wait(queue->stream);
-    return true;
-  }
-  // The failure is the worker's to read while the queue is behind.
-  while (error && queue->is_behind) lock_wait(&queue->lock);
-  if (error) queue->failure = error_first(queue->failure, queue_blame_kernels(queue, error));
-  return queue->submitted == submitted;
+  if (!error && queue->submitted == submitted) stream_end_free_wait(queue->stream);
+  error_free(error); // the drain meets it again
+  return !error && queue->submitted != submitted;
 }
 
-// Needs the queue's lock.
-static void settle(Queue *queue) {
-  while (queue->is_behind) lock_wait(&queue->lock);
-  if (stream_has_work(queue->stream) && !wait_freely(queue)) return;
-  queue->failure = error_first(queue->failure, drain(queue));
+// Needs the queue's lock. Afterwards the queue refers to nothing of the work that it had.
+static Error *empty(Queue *queue, bool takes_failure) {
+  if (queue->is_behind) return wait_in_backlog(queue, takes_failure);
+  if (!queue->is_lost) queue->failure = error_first(queue->failure, drain(queue));
   atomic_store_explicit(&queue->has_launches, false, memory_order_relaxed);
   atomic_store_explicit(&queue->is_settled, true, memory_order_release);
+  if (!takes_failure) return NULL;
+  return queue->is_lost ? lost_by_fork() : take_failure(queue);
 }
 
-// Needs the queue's lock.
-static Error *take_failure(Queue *queue) {
-  if (queue->is_behind) return NULL;
-  Error *failure = queue->failure;
-  queue->failure = NULL;
-  return failure;
+static Error *settle(Queue *queue, bool takes_failure) {
+  HOLD(&queue->lock);
+  bool may_wait_freely = !queue->is_behind && !queue->is_lost && stream_has_work(queue->stream);
+  if (may_wait_freely && is_overtaken_while_waiting(queue) && !queue->failure) return NULL;
+  return empty(queue, takes_failure);
 }
 
 void queue_settle(Queue *queue) {
-  if (queue == served || queue->is_settled) return;
-  HOLD(&queue->lock);
-  settle(queue);
+  if (queue != served && !queue->is_settled) error_free(settle(queue, false));
 }
 
 Error *queue_wait(Queue *queue) {
-  if (queue == served)
-    return error_new(ERROR_INVALID, "a host function cannot wait for the queue that runs it");
-  HOLD(&queue->lock);
-  settle(queue);
-  return take_failure(queue);
+  if (queue != served) return settle(queue, true);
+  return error_new(ERROR_INVALID, "a host function cannot wait for the queue that runs it");
 }
 
 // A thread that holds the lock may be waiting for the device.
 static bool look(Queue *queue, Error **failure) {
   if (!lock_try(&queue->lock)) return queue->is_settled;
-  bool is_finished = !queue->is_behind && stream_is_finished(queue->stream);
-  if (is_finished) settle(queue);
-  if (is_finished && failure) *failure = take_failure(queue);
+  bool is_finished = !queue->is_behind && (queue->is_lost || stream_is_finished(queue->stream));
+  Error *error = is_finished ? empty(queue, failure) : NULL;
+  if (failure) *failure = error;
   lock_release(&queue->lock);
   return is_finished;
 }
@@ -252,34 +293,47 @@ Error *queue_query(Queue *queue, bool *is_finished) {
   return failure;
 }
 
+static void let_go_of_work(Queue *queue) {
+  HOLD(&queue->lock);
+  error_free(empty(queue, false));
+}
+
 void queues_settle_launches(const Device *device) {
   for (Queue *queue = queues.all; queue; queue = queue->next)
-    if ((!device || queue->device == device) && queue->has_launches) queue_settle(queue);
+    if (queue->device == device && queue->has_launches && queue != served) let_go_of_work(queue);
+}
+
+// A host function that has called exit holds up its own queue, and any that follows that one.
+void queues_settle_for_exit(void) {
+  for (Queue *queue = queues.all; queue && !served; queue = queue->next)
+    if (!queue->is_settled && (queue->has_launches || queue->api == API_CUDA))
+      let_go_of_work(queue);
 }
 
 Error *queues_wait(Api api, const Device *device) {
   Error *error = NULL;
   for (Queue *queue = queues.all; queue; queue = queue->next)
-    if (queue->api == api && (!device || queue->device == device))
-      error = error_first(error, queue_wait(queue));
+    if (queue->api == api && queue->device == device) error = error_first(error, queue_wait(queue));
   return error;
 }
 
 void queues_report(void) {
   for (Queue *queue = queues.all; queue; queue = queue->next) {
     if (!lock_try(&queue->lock)) continue;
-    if (!queue->is_behind && stream_unreported_count(queue->stream)) settle(queue);
+    if (!queue->is_behind && !queue->is_settled && stream_unreported_count(queue->stream))
+      error_free(empty(queue, false));
     lock_release(&queue->lock);
   }
 }
 
-// A child has none of the workers, so what they had yet to do is lost there.
+// A child has none of the threads that work off a backlog or serve a kernel's calls, and it does
+// not wait for its parent's work unless it asks to.
 static void forget_backlogs(void) {
   for (Queue *queue = queues.all; queue; queue = queue->next) {
-    if (queue->is_behind && !queue->failure)
-      queue->failure = error_new(ERROR_INVALID, "its work stayed with the parent of a fork");
+    queue->is_lost |= queue->is_behind || stream_may_call_host(queue->stream);
     STAILQ_INIT(&queue->backlog);
-    queue->is_behind = queue->worker_has_job = false;
+    queue->is_behind = queue->worker_has_job = queue->has_launches = false;
+    queue->is_settled = true;
   }
 }
 
@@ -287,7 +341,7 @@ static void forget_backlogs(void) {
 static Queue *take_destroyed(const Device *device) {
   for (Queue **link = &queues.destroyed; *link; link = &(*link)->next_destroyed) {
     Queue *queue = *link;
-    if (queue->device != device || !queue_is_finished(queue)) continue;
+    if (queue->device != device || queue->is_lost || !queue_is_finished(queue)) continue;
     *link = queue->next_destroyed;
     return queue;
   }

@@ -40,7 +40,8 @@ MUST_USE Error *queue_record(Queue *queue, bool is_timed, QueueEvent **event);
 // Later work waits for the event, which may be of any device.
 MUST_USE Error *queue_order_after(Queue *queue, QueueEvent *event);
 
-// Waits for all its work. Returns the first failure since the last call, with the kernel's name.
+// Waits for the work submitted so far. Returns the first failure since the last call, with the
+// kernel's name, or else the device's lasting fault.
 MUST_USE Error *queue_wait(Queue *queue);
 // The same, but a failure stays with the queue.
 void queue_settle(Queue *queue);
@@ -53,11 +54,14 @@ bool queue_is_settled(const Queue *queue);
 // Puts the names of the kernels that may have caused it before an error of the queue's device.
 MUST_USE Error *queue_blame_kernels(const Queue *queue, Error *error);
 
-// Settles each queue that may have a kernel in it: of `device`, or of all if that is NULL.
+// Before a program is unloaded: settles each of the device's queues that may have a kernel in it.
 void queues_settle_launches(const Device *device);
-// Waits for all of one API's queues in the same way, and returns the first failure.
+// Before a binary goes, or the process ends: the same for all devices, and for all of CUDA's
+// queues, whose commands refer to their caller's strings.
+void queues_settle_for_exit(void);
+// Waits for all of one API's queues on `device`, and returns the first failure.
 MUST_USE Error *queues_wait(Api api, const Device *device);
-// For the end of the process, or of a library: tells the observers of the work that they have yet
+// For the end of the process: tells the observers of the work that they have yet
 // to hear of.
 void queues_report(void);
 // Waits for all of one API's queues, and destroys them.

@@ -96,6 +96,7 @@ Error *stream_end_step(Stream *stream, Error *error) {
   return error_first(error, timeline_end_step(&stream->timeline));
 }
 
+bool stream_may_call_host(const Stream *stream) { return stream->has_mail; }
 bool stream_has_work(const Stream *stream) { return stream->is_busy; }
 
 bool stream_is_finished(Stream *stream) {

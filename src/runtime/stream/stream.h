@@ -40,6 +40,8 @@ MUST_USE Error *stream_report(Stream *stream);
 size_t stream_unreported_count(const Stream *stream);
 // Whether anything may be unfinished, as far as is known without asking the driver.
 bool stream_has_work(const Stream *stream);
+// Whether that work may call the host.
+bool stream_may_call_host(const Stream *stream);
 // Whether stream_drain would return without waiting. A fault counts as finished.
 bool stream_is_finished(Stream *stream);
 
