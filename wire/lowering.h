@@ -51,3 +51,7 @@ enum {
 
 // A kernel that reaches a shared array whose name starts so sets each thread's element to zero.
 #define ZEROED_PREFIX "__ferry_zeroed_"
+
+// Functions that read and change the calling function's context. The link replaces their calls.
+#define GET_CONTEXT "__ferry_context"
+#define SET_CONTEXT "__ferry_set_context"

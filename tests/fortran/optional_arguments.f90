@@ -16,6 +16,13 @@ contains
     if (present(x)) or_zero = x
   end function
 
+  pure integer function or_minus_one(x)
+    !$omp declare target
+    integer, optional, intent(in) :: x
+    or_minus_one = -1
+    if (present(x)) or_minus_one = x
+  end function
+
   subroutine in_loop(r, n, scalar, assumed, shifted, held, explicit)
     integer :: r(4), n, i
     integer, optional :: scalar, assumed(:), shifted(0:), explicit(n)
@@ -62,6 +69,15 @@ contains
     !$omp end target data
   end function
 
+  subroutine pass_copies(r, copied)
+    integer :: r(4), i
+    integer, optional :: copied
+    !$omp target teams distribute parallel do firstprivate(copied)
+    do i = 1, 4
+      r(i) = or_minus_one(copied)
+    end do
+  end subroutine
+
   integer function unusual(any_rank, changing, changing_row) result(r)
     integer, optional :: any_rank(..)
     integer, optional, volatile :: changing, changing_row(:)
@@ -102,6 +118,10 @@ program optional_arguments
   call check(all(r == 0), 'DO CONCURRENT with none')
   call check(in_clauses(7, 8, a, b, text, whole, c) == 2432387, 'clauses with all')
   call check(in_clauses() == 0, 'clauses with none')
+  call pass_copies(r, 7)
+  call check(all(r == 7), 'a private copy passed on')
+  call pass_copies(r)
+  call check(all(r == -1), 'an absent private copy passed on')
   r(1) = 3
   call check(unusual(a, r(1), b) == 234, 'assumed rank and VOLATILE')
   call check(unusual() == 0, 'assumed rank and VOLATILE, absent')

@@ -6,6 +6,7 @@
 // becomes
 //   omp.teams { omp.parallel { omp.distribute { omp.wsloop { omp.loop_nest { fir.call ... } } } } }
 #include "flang/build.h"
+#include "wire/lowering.h"
 
 // What a loop is turned into keeps its location.
 static VECTOR(MlirLocation) loops;
@@ -62,6 +63,18 @@ static void take_in_variables(MlirOperation distribute) {
   }
 }
 
+// To a procedure that the loop calls, the thread is still its team's only one, so a loop that the
+// procedure shares out is all that thread's. One level deeper, that holds.
+static void call_as_lone_thread(MlirOperation call) {
+  build_before(call);
+  MlirValue context = build_call(GET_CONTEXT, "i32", NO_OPERANDS);
+  MlirValue deeper =
+      build_binary("arith.addi", context, build_constant(1 << CONTEXT_LEVEL_SHIFT, "i32"));
+  build_call(SET_CONTEXT, NULL, OPERANDS(deeper));
+  build_before(mlirOperationGetNextInBlock(call));
+  build_call(SET_CONTEXT, NULL, OPERANDS(context));
+}
+
 // An orphaned loop is left to the teams, since its procedure's variables are each team's own.
 void repair_teams_loops(MlirOperation module) {
   if (!fir_attribute_has(module, "omp.is_gpu", "true")) return;
@@ -73,5 +86,9 @@ void repair_teams_loops(MlirOperation module) {
       continue;
     share_among_threads(*distribute);
     take_in_variables(*distribute);
+    const Operations calls = fir_find(*distribute, "fir.call");
+    FOR_EACH (call, &calls) {
+      if (!fir_attribute_has(*call, "callee", "@_FortranA")) call_as_lone_thread(*call);
+    }
   }
 }

@@ -8,8 +8,8 @@
 //   %safe = arith.select %given, %x, %stand_in
 //   omp.target map_entries(%safe -> %y, %given -> %flag) { fir.load %flag }
 //
-// The same goes for a DO CONCURRENT that becomes a kernel. flang also asks with fir.is_present
-// before it passes such an argument on, so a procedure never gets the stand-in.
+// The same goes for a DO CONCURRENT that becomes a kernel. Each call that passes such an argument
+// on asks first, so a procedure never gets the stand-in or a private copy of it.
 #include "flang/build.h"
 #include "flang/kernels/entries.h"
 #include "flang/optional/stand_ins.h"
@@ -33,6 +33,23 @@ static Operations questions_about(MlirOperation argument, MlirOperation kernel) 
   return questions;
 }
 
+// flang passes a plain address on as it is, since that of an absent argument is null.
+static void ask_before_calls(MlirOperation argument, MlirOperation kernel) {
+  const Operations calls = fir_find(kernel, "fir.call");
+  FOR_EACH (call, &calls) {
+    for (intptr_t i = 0; i < mlirOperationGetNumOperands(*call); i++) {
+      MlirValue passed = mlirOperationGetOperand(*call, i), variable = passed;
+      while (fir_is(fir_definition(variable), "fir.convert"))
+        variable = mlirOperationGetOperand(fir_definition(variable), 0);
+      if (!is_same_variable(fir_definition(variable), argument)) continue;
+      build_before(*call);
+      MlirValue is_present = build("fir.is_present", "i1", OPERANDS(variable), "");
+      MlirValue absent = build("fir.absent", fir_type_of(passed), NO_OPERANDS, "");
+      mlirOperationSetOperand(*call, i, build_select(is_present, passed, absent));
+    }
+  }
+}
+
 static MlirValue build_presence(MlirOperation argument) {
   return build_is_present(mlirOperationGetResult(argument, 1));
 }
@@ -46,6 +63,7 @@ static MlirValue pass_to(MlirOperation target, MlirValue value) {
 
 // flang itself passes a DO CONCURRENT the values that it uses.
 static void answer_from_host(MlirOperation argument, MlirOperation kernel) {
+  ask_before_calls(argument, kernel);
   const Operations questions = questions_about(argument, kernel);
   if (!questions.count) return;
   bool is_target = fir_is(kernel, "omp.target");

@@ -5,14 +5,13 @@
 #pragma once
 
 #include "passes/analysis/call_graph.h"
+#include "wire/lowering.h"
 
 #define MODE_ATTRIBUTE "ferry-mode"
 #define CONTEXT_ATTRIBUTE "ferry-context"
 
 #define KERNEL_START "__kmpc_target_init"
 #define KERNEL_END "__kmpc_target_deinit"
-#define GET_CONTEXT "__ferry_context"
-#define SET_CONTEXT "__ferry_set_context"
 
 enum { MOST_THREADS = 1024 };
 

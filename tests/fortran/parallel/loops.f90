@@ -30,6 +30,15 @@ contains
     end do
   end subroutine
 
+  subroutine raise_in_parallel(a)
+    !$omp declare target
+    integer :: a(:), i
+    !$omp loop bind(parallel)
+    do i = 1, size(a)
+      a(i) = a(i) + 1
+    end do
+  end subroutine
+
   subroutine negate_in_teams(a, n)
     !$omp declare target
     integer :: n, a(n), i
@@ -58,6 +67,7 @@ program loops
   call orphaned()
   call last_values()
   call generic_loops()
+  call left_to_the_host(.false.)
   call loop_of_each_thread()
   call conclude()
 contains
@@ -260,5 +270,27 @@ contains
       total = total + i
     end do
     call check(total == 6 * sum(upward), 'loop')
+    !$omp target teams loop map(grid)
+    do j = 1, 5
+      call raise_in_parallel(grid(:, j))
+    end do
+    call check(all(grid == spread(upward + 1, 2, 5)), 'an orphaned loop under teams loop')
+  end subroutine
+
+  subroutine left_to_the_host(is_large)
+    logical :: is_large
+    integer :: visits(n), i, teams
+    visits = 0
+    !$omp target teams distribute parallel do if(is_large)
+    do i = 1, n
+      visits(i) = visits(i) + 1
+    end do
+    do teams = 1, 3
+      !$omp target teams distribute parallel do if(is_large) num_teams(teams) num_threads(2)
+      do i = 1, n
+        visits(i) = visits(i) + 1
+      end do
+    end do
+    call check(all(visits == 4), 'a false if clause')
   end subroutine
 end program
