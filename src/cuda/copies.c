@@ -9,7 +9,8 @@ enum { LARGEST_QUEUED = 64 * KIB };
 
 typedef struct {
   Place place;
-  bool is_pageable, is_device_memory;
+  bool is_pageable;      // or may be, so that the call has to wait
+  bool is_device_memory; // for certain
 } Side;
 
 // Fails if the rows run past the end of an allocation or a variable.
@@ -30,7 +31,7 @@ static Error *locate(const void *start, size_t pitch, const FerryCudaRows *rows,
     return error_new(ERROR_INVALID, "the rows run past the end of memory");
   MemoryRange range;
   if (!address_table_find(address, &range)) {
-    *side = (Side){{guess, address}, !guess, guess};
+    *side = (Side){{guess, address}, .is_pageable = true};
     return NULL;
   }
   *side = (Side){{range.kind == MEMORY_HOST ? NULL : range.device, address},
@@ -39,7 +40,8 @@ static Error *locate(const void *start, size_t pitch, const FerryCudaRows *rows,
   return check_extent(&range, address, extent);
 }
 
-// With no direction given, memory that only the driver knows is another library's on the device.
+// With no direction given, memory that only the driver knows may be another library's on the
+// device.
 static Device *guess_device(Device *device, const void *address, FerryCudaDirection direction,
                             FerryCudaDirection towards_it) {
   if (direction == FERRY_CUDA_BY_ADDRESS)
@@ -85,7 +87,8 @@ static FerryCudaStatus copy(FerryCudaOrder order, Queue *queue, Command *command
     CUDA_TRY(cuda_wait_for_turn(order.call, queue));
     return cuda_conclude(order.call, device, transfer_rows(rows, &command->call));
   }
-  if (order.is_async && from.is_pageable && to.place.device == device && rows->count == 1) {
+  if (order.is_async && from.is_pageable && !from.place.device && !to.is_pageable &&
+      to.place.device == device && rows->count == 1) {
     command->kind = COMMAND_UPLOAD;
     command->data = (Bytes){(const uint8_t *)from.place.address, rows->size};
     return cuda_submit(queue, command);

@@ -93,7 +93,10 @@ EXPORT FerryCudaStatus ferry_cudart_query_event(const char *call, FerryCudaEvent
 EXPORT FerryCudaStatus ferry_cudart_wait_for_event(const char *call, FerryCudaEvent handle) {
   CUDA_TRY(check(handle));
   RECORDING recording = retain_latest(handle);
-  return recording ? conclude(call, recording, queue_event_wait(recording)) : FERRY_CUDA_SUCCESS;
+  if (!recording) return FERRY_CUDA_SUCCESS;
+  CUDA_TRY(conclude(call, recording, queue_event_wait(recording)));
+  queue_is_finished(recording->queue); // if so, this flushes what its kernels have printed
+  return FERRY_CUDA_SUCCESS;
 }
 
 EXPORT FerryCudaStatus ferry_cudart_order_after(const char *call, FerryCudaStream stream,

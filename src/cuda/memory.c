@@ -53,7 +53,7 @@ EXPORT FerryCudaStatus ferry_cudart_free(const char *call, void *address, FerryC
   if (!address) return cuda_use_device(call, &target);
   MemoryRange range;
   if (!find_own(RANGE_ALLOCATED, address, &range) ||
-      (range.kind == MEMORY_HOST) != (kind == FERRY_CUDA_PINNED))
+      (kind == FERRY_CUDA_PINNED && range.kind != MEMORY_HOST))
     return cuda_refuse(call, FERRY_CUDA_INVALID_VALUE,
                        error_new(ERROR_INVALID,
                                  "%p is no allocation of %s memory, or has been freed", address,

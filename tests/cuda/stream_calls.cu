@@ -3,6 +3,8 @@
 // RUN: %with-cuda-double %t > /dev/null
 #include "grid_check.h"
 
+#include <dlfcn.h>
+
 __global__ void touch(char first, double *values) {}
 
 static void step(const char *name) { fprintf(stderr, "step %s\n", name); }
@@ -14,6 +16,17 @@ static void race_for_shared_memory() {
     touch<<<1, 32, kib << 10, cudaStreamPerThread>>>(1, nullptr);
     OK(cudaGetLastError());
   }
+}
+
+// The address table does not know this memory, and the driver does.
+static void download_to_other_library(double *values) {
+  auto allocate =
+      (int (*)(char **, size_t, unsigned))dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuMemHostAlloc");
+  char *pinned = nullptr;
+  EXPECT(allocate(&pinned, 1, 0) == 0);
+  OK(cudaMemset(values, 42, 1));
+  OK(cudaMemcpy(&(*pinned = 0), values, 1, cudaMemcpyDefault));
+  EXPECT(*pinned == 42);
 }
 
 int main() {
@@ -54,5 +67,6 @@ int main() {
     OK(cudaMemsetAsync(values, 0, ++size, stream));
   step("race");
   race_for_shared_memory();
+  download_to_other_library(values);
   return failures;
 }

@@ -24,7 +24,6 @@ static void allocations() {
   OK(cudaMallocHost(&pinned, 8));
   EXPECT(type_of(small[1] + 7) == cudaMemoryTypeDevice && type_of(pinned) == cudaMemoryTypeHost);
   EXPECT(type_of(shared) == cudaMemoryTypeManaged && type_of(small) == cudaMemoryTypeUnregistered);
-  FAILS(cudaFree(pinned), cudaErrorInvalidValue);
   FAILS(cudaFreeHost(small[0]), cudaErrorInvalidValue);
   FAILS(cudaFree(small[0] + 1), cudaErrorInvalidValue);
   FAILS(cudaMalloc(&small[0], (size_t)1 << 50), cudaErrorMemoryAllocation);

@@ -95,7 +95,7 @@ FerryCudaStatus ferry_cudart_reset_device(const char *call);
 
 FerryCudaStatus ferry_cudart_allocate(const char *call, void **address, size_t size,
                                       FerryCudaMemory kind);
-// `kind` is FERRY_CUDA_PINNED, or FERRY_CUDA_DEVICE for managed memory too. It first waits for the
+// `kind` is FERRY_CUDA_PINNED, or FERRY_CUDA_DEVICE for memory of any kind. It first waits for the
 // stream, or if that is NULL for the whole device.
 FerryCudaStatus ferry_cudart_free(const char *call, void *address, FerryCudaMemory kind,
                                   const FerryCudaStream *stream);

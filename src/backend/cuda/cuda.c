@@ -289,12 +289,12 @@ static Error *read_free_size(BackendDevice *device, size_t *size) {
   return CUDA(cuMemGetInfo, size, &total);
 }
 
-static Error *pin(BackendDevice *device, void *host, size_t size) {
+static Error *page_lock(BackendDevice *device, void *host, size_t size) {
   ENTER(device);
   return CUDA(cuMemHostRegister, host, size, CU_MEMHOSTREGISTER_PORTABLE);
 }
 
-static Error *unpin(BackendDevice *device, void *host) {
+static Error *page_unlock(BackendDevice *device, void *host) {
   ENTER(device);
   return CUDA(cuMemHostUnregister, host);
 }
@@ -310,7 +310,7 @@ static uintptr_t end_of_range(uintptr_t address) {
 }
 
 // Other libraries may have page-locked any parts of it.
-static bool is_pinned(BackendDevice *device, const void *host, size_t size) {
+static bool is_page_locked(BackendDevice *device, const void *host, size_t size) {
   CUcontext displaced __attribute__((cleanup(leave_context))) = NULL;
   Error *error = enter_context((CUcontext)device, &displaced);
   error_free(error);
@@ -476,9 +476,9 @@ const Backend cuda_backend = {
     .allocate = allocate,
     .release = release,
     .read_free_size = read_free_size,
-    .page_lock = pin,
-    .page_unlock = unpin,
-    .is_page_locked = is_pinned,
+    .page_lock = page_lock,
+    .page_unlock = page_unlock,
+    .is_page_locked = is_page_locked,
     .create_stream = create_stream,
     .copy = copy,
     .copy_rows = copy_rows,
