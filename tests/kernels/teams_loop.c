@@ -5,9 +5,14 @@
 
 enum { N = 1000, WIDTH = 5 };
 
+static void add_ten(int *row) {
+#pragma omp loop bind(parallel)
+  for (int j = 0; j < WIDTH; j++) row[j] += 10;
+}
+
 int main(void) {
   int once[N] = {0}, rows[N][WIDTH] = {0}, last = -1;
-  long sum = 0;
+  long sum = 0, count = 0;
 #pragma omp target map(once, last)
 #pragma omp teams loop lastprivate(last)
   for (last = 0; last < N; last++) once[last]++;
@@ -20,7 +25,14 @@ int main(void) {
 #pragma omp parallel for
     for (int j = 0; j < WIDTH; j++) rows[i][j]++;
   }
-  for (int i = 0; i < N; i++) CHECK(once[i] == 1 && rows[i][0] == 1 && rows[i][WIDTH - 1] == 1);
+#pragma omp target map(rows, count)
+#pragma omp teams loop reduction(+ : count)
+  for (int i = 0; i < N; i++) {
+    add_ten(rows[i]);
+    count++;
+  }
+  for (int i = 0; i < N; i++) CHECK(once[i] == 1 && rows[i][0] == 11 && rows[i][WIDTH - 1] == 11);
+  CHECK_EQUAL(count, N);
   CHECK_EQUAL(last, N);
   CHECK_EQUAL(sum, N * (N - 1) / 2.);
   return verdict();

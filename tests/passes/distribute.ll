@@ -28,7 +28,11 @@ define void @kernel(ptr %data) {
 }
 
 ; CHECK-LABEL: define internal void @teams_loop(
+; CHECK: [[CONTEXT:%.*]] = call i32 @__ferry_context()
 ; CHECK: @__kmpc_distribute_static_init_4(ptr null, i32 0, i32 201,
+; CHECK-NEXT: [[DEEPER:%.*]] = add i32 [[CONTEXT]], 65536
+; CHECK-NEXT: @__ferry_set_context(i32 [[DEEPER]])
+; CHECK-NEXT: @__ferry_set_context(i32 [[CONTEXT]])
 define internal void @teams_loop(ptr %id, ptr %bound, ptr %lower) {
   %threads = call i32 @__kmpc_get_hardware_num_threads_in_block()
   call void @__kmpc_distribute_static_init_4(ptr null, i32 0, i32 91, ptr null, ptr %lower, ptr null, ptr null, i32 1, i32 %threads)

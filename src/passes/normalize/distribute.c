@@ -27,9 +27,27 @@ static LLVMValueRef call_to_make_region_of(LLVMValueRef teams) {
   return is_called_once && LLVMCountParams(teams) >= BODY_FIRST_CAPTURE ? LLVMGetUser(use) : NULL;
 }
 
+static void set_context_before(LLVMValueRef instruction, LLVMValueRef context) {
+  ir_call(ir_before(instruction), ir_void_type(), SET_CONTEXT, ARGUMENTS(context));
+}
+
+// To its iterations a thread is still the team's only one, so a loop that they share out is all
+// that thread's. One level deeper, that holds.
+static void run_iterations_alone(LLVMValueRef loop) {
+  LLVMValueRef teams = ir_function_of(loop), next = LLVMGetNextInstruction(loop);
+  LLVMValueRef context =
+      ir_call(ir_before(ir_after_variables(teams)), ir_int_type(32), GET_CONTEXT, NULL, 0);
+  set_context_before(
+      next, LLVMBuildAdd(ir_before(next), context, ir_int32(1 << CONTEXT_LEVEL_SHIFT), ""));
+  EACH_INSTRUCTION (instruction, teams)
+    if (ir_calls(instruction, TEAMS_REDUCTION) || LLVMIsAReturnInst(instruction))
+      set_context_before(instruction, context);
+}
+
 static void give_iterations_to_threads(LLVMValueRef loop, LLVMValueRef call) {
   LLVMValueRef teams = ir_function_of(loop);
   LLVMSetOperand(loop, LOOP_SCHEDULE, ir_int32(SCHEDULE_DISTRIBUTE_THREADS));
+  run_iterations_alone(loop);
   EACH_INSTRUCTION (instruction, teams)
     if (ir_calls(instruction, TEAMS_REDUCTION)) reduce_among_threads_first(instruction);
   Values captures = {0};
