@@ -10,6 +10,9 @@
 #define FORTRAN_CHECKS_VARIABLE "ferry_fortran_checks"
 #define FORTRAN_CONCURRENT_VARIABLE "ferry_fortran_concurrent"
 
+// Starts the name of a carrier's index: see flang/concurrent/reduce_carriers.h.
+#define FORTRAN_CARRIER_PREFIX "ferry_of_"
+
 enum { FORTRAN_MOST_RANK = 15 };
 
 typedef struct FortranDescriptor FortranDescriptor; // C's CFI_cdesc_t

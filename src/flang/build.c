@@ -46,6 +46,13 @@ MlirOperation build_clone(MlirOperation operation, Operands operands) {
   return copy;
 }
 
+MlirOperation build_holder(const char *name, Operands operands, const char *attributes) {
+  MlirOperationState state = describe(name, attributes);
+  mlirOperationStateAddOperands(&state, (intptr_t)operands.count, operands.items);
+  mlirOperationStateAddOwnedRegions(&state, 1, (MlirRegion[]){mlirRegionCreate()});
+  return insert(mlirOperationCreate(&state));
+}
+
 MlirBlock build_loop(MlirValue lower, MlirValue upper, MlirValue step) {
   MlirOperationState end = describe("fir.result", "");
   MlirBlock body = mlirBlockCreate(1, (MlirType[]){fir_type("index")}, &end.location);

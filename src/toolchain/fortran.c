@@ -4,6 +4,7 @@
 #include "command/response_file.h"
 #include "command/system.h"
 #include "toolchain/flags.h"
+#include "toolchain/flang/carriers.h"
 #include "toolchain/flang/culprit.h"
 #include "toolchain/flang/mpi.h"
 #include "toolchain/flang/rewrites.h"
@@ -228,14 +229,16 @@ static bool may_need_listing(const FortranSource *source) {
   const char *text =
       string_format("%.*s", (int)bytes.size, bytes.size ? (const char *)bytes.data : "");
   return strcasestr(text, "$acc") || strcasestr(text, "include") || strcasestr(text, "update") ||
-         strcasestr(text, "_device_");
+         strcasestr(text, "_device_") || getenv(FORTRAN_CONCURRENT_VARIABLE);
 }
 
 static void translate_or_exit(const Build *build, const FortranSource *given) {
   Listing listing = may_need_listing(given) ? listing_of(build, given) : (Listing){0};
   bool warns = !words_contain(&build->line.flags, "-w");
   if (warns) warn_of_openacc(&listing);
-  FortranSource source = rewrites_apply(&listing) ? source_of(build, &listing) : *given;
+  bool has_carriers = getenv(FORTRAN_CONCURRENT_VARIABLE) && carriers_add(&listing);
+  FortranSource source =
+      rewrites_apply(&listing) || has_carriers ? source_of(build, &listing) : *given;
   char *messages;
   FlangOutcome outcome = translate(build, &source, &messages);
   messages_show(messages, warns);

@@ -5,6 +5,8 @@
 
 // The groups of operands of a fir.do_concurrent.loop, which is what such a kernel is made from.
 enum { LOOP_LOWER, LOOP_UPPER, LOOP_STEP, LOOP_LOCALS, LOOP_REDUCED };
+// Those of an hlfir.declare.
+enum { DECLARED_SHAPE = 1, DECLARED_SCOPE = 3 };
 
 // Whether such a loop's LOCAL and LOCAL_INIT variables need no more than storage of a constant
 // size.

@@ -7,9 +7,8 @@
 //   %pointer => %x
 //   fir.do_concurrent.loop { %own = fir.load %pointer; ... %own ... }
 #include "flang/build.h"
+#include "flang/concurrent/loops.h"
 #include "wire/fortran_section.h"
-
-enum { DECLARED_SHAPE = 1 };
 
 static bool is_shifted(MlirOperation declaration) {
   const Operands shape = fir_group(declaration, DECLARED_SHAPE);
