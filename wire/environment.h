@@ -15,10 +15,10 @@ enum { USUAL_TEAM_SIZE = 128 };
 // Of device code that calls malloc, on a device with room for it, unless the user has chosen.
 enum { USUAL_HEAP_SIZE = 512 << 20 };
 
-// Beside its kernel's frame, a thread of an NVIDIA GPU gets stack for so many calls of the largest
-// recursive function. That symbol has the bytes of its frame, unless the least stack will do.
-enum { CALLS_ON_STACK = 8, LEAST_STACK_FOR_CALLS = 4096 };
-#define RECURSIVE_FRAME_SYMBOL "__ferry_recursive_frame"
+// The bytes of stack that an NVIDIA GPU's thread gets beside its kernel's frame, if the depth of
+// its calls is unknown. An image that needs more has the number in that symbol.
+enum { LEAST_STACK_FOR_CALLS = 4096 };
+#define STACK_FOR_CALLS_SYMBOL "__ferry_stack_for_calls"
 
 // What clang 19 and 22 emit for each GPU kernel, as the constant "<kernel>_kernel_environment".
 typedef struct {

@@ -8,7 +8,7 @@
 // RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | FileCheck %s --check-prefix=LARGE
 // RUN: %cc -O1 -DFRAME=950 %s -o %t
 // RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t 2>&1 | FileCheck %s --check-prefix=FRAME
-// FRAME: cuCtxSetLimit 0 8192
+// FRAME: cuCtxSetLimit 0 10240
 // LARGE: cuCtxSetLimit 0 24576
 // CHECK: cuCtxSetLimit 0 4096
 // CHOSEN: cuCtxSetLimit 0 2048

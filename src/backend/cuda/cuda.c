@@ -147,11 +147,10 @@ static Error *assemble(BackendDevice *device, const char *text, Buffer *image) {
 }
 
 static size_t stack_for_calls(const Image *image) {
-  const Bytes note = image_read_symbol(image, RECURSIVE_FRAME_SYMBOL);
-  uint64_t frame;
-  if (note.size != sizeof frame) return LEAST_STACK_FOR_CALLS;
-  memcpy(&frame, note.data, sizeof frame);
-  return align_up(CALLS_ON_STACK * MIN(frame, 2 * KIB), KIB);
+  const Bytes note = image_read_symbol(image, STACK_FOR_CALLS_SYMBOL);
+  uint64_t size = LEAST_STACK_FOR_CALLS;
+  if (note.size == sizeof size) memcpy(&size, note.data, sizeof size);
+  return size;
 }
 
 // A kernel with recursion or indirect calls gets the context's stack, which starts at 1 KiB. A few
