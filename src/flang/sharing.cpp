@@ -55,6 +55,11 @@ bool starts_on(CharBlock source, unsigned line) {
   return ends && static_cast<unsigned>(ends->first.line) == line;
 }
 
+// The directive must have some.
+std::list<OmpClause> &clauses_of(Directive &directive) {
+  return const_cast<OmpClauseList &>(directive.Clauses()).v;
+}
+
 template <typename Clause, typename Test> bool has_clause(const Directive &directive, Test test) {
   return llvm::any_of(directive.Clauses().v, [&](const OmpClause &each) {
     const auto *clause = std::get_if<Clause>(&each.u);
@@ -107,16 +112,14 @@ template <typename Clause> void name_default_copies(Directive &directive, Flag f
     objects.emplace_back(Designator(DataRef(Name{name, &*symbol})));
   }
   if (objects.empty()) return;
-  std::get<std::optional<OmpClauseList>>(directive.t)
-      ->v.emplace_back(Clause(OmpObjectList(std::move(objects))));
+  clauses_of(directive).emplace_back(Clause(OmpObjectList(std::move(objects))));
 }
 
 void replace_default(Directive &directive) {
   name_default_copies<OmpClause::Private>(directive, Flag::OmpPrivate);
   name_default_copies<OmpClause::Firstprivate>(directive, Flag::OmpFirstPrivate);
-  std::get<std::optional<OmpClauseList>>(directive.t)->v.remove_if([](const OmpClause &clause) {
-    return std::holds_alternative<OmpClause::Default>(clause.u);
-  });
+  clauses_of(directive).remove_if(
+      [](const OmpClause &clause) { return std::holds_alternative<OmpClause::Default>(clause.u); });
 }
 
 // Whether all the threads that meet the task share the variable, as far as `region` tells.
@@ -185,8 +188,8 @@ void correct_sharing_before_lowering(Fortran::frontend::CompilerInstance &compil
 }
 
 bool sharing_has_private_clause(unsigned line, const char *name) {
-  auto is_named = [&](const OmpObject &object) {
-    const auto *designator = std::get_if<Designator>(&object.u);
+  auto is_named = [&](const OmpObject &item) {
+    const auto *designator = std::get_if<Designator>(&item.u);
     return designator && GetLastName(*designator).ToString() == name;
   };
   return has_directive(line, [&](const Directive &directive) {

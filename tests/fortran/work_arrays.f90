@@ -3,7 +3,7 @@
 ! RUN: %fc -O1 -fdo-concurrent-to-openmp=device -c helpers.f90
 ! RUN: %fc -O1 -fdo-concurrent-to-openmp=device -I%S/Inputs serial.f90 helpers.o -o serial 2>&1 | \
 ! RUN:   FileCheck serial.f90 --implicit-check-not=warning
-! RUN: %run ./serial
+! RUN: %run %t/serial
 ! RUN: %if cpu %{ %fc -fdo-concurrent-to-openmp=device -c parallel.f90 2>&1 | count 0 %}
 #--- helpers.f90
 module helpers

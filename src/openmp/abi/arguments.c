@@ -124,7 +124,8 @@ EXPORT void __tgt_push_mapper_component(Expansion *handle, uintptr_t base, uintp
                                         int64_t size, uint64_t type, const char *name) {
   if (handle->error) return;
   const Clause *outer = handle->clause;
-  type |= outer->type & (TYPE_ALWAYS | TYPE_DELETE | TYPE_CLOSE | TYPE_PRESENT | TYPE_HOLD);
+  type |= outer->type &
+          (TYPE_ALWAYS | TYPE_DELETE | TYPE_CLOSE | TYPE_PRESENT | TYPE_HOLD | TYPE_IMPLICIT);
   handle->error = add_clause(handle->plan, &(Clause){base, begin, (size_t)size, type,
                                                      name ? name : outer->name, true, NO_RESULT});
 }
@@ -136,8 +137,9 @@ static Error *add_through_mapper(Plan *plan, const Clause *clause, void *functio
   TRY(expansion.error);
   if (clause->result == NO_RESULT) return NULL;
   MapItem lookup = storage_of(clause);
-  lookup.size = 0;
-  lookup.flags = MAP_UNCOUNTED;
+  // An implicit one may be present only in a part that is not its start.
+  lookup.flags = MAP_UNCOUNTED | (lookup.flags & MAP_IMPLICIT);
+  if (!(lookup.flags & MAP_IMPLICIT)) lookup.size = 0;
   return VECTOR_PUSH(&plan->items, lookup);
 }
 
@@ -237,6 +239,13 @@ static bool is_descriptors_address(const Arguments *arguments, int32_t i) {
          arguments->names[i + 1] == arguments->names[i];
 }
 
+// flang lists a derived type as a parent, and then its own pieces as members under the same name.
+// It marks only those as implicit.
+static bool is_implicit_parent(const Arguments *arguments, int32_t i) {
+  return (arguments->types[i + 1] & TYPE_IMPLICIT) && arguments->names &&
+         arguments->names[i + 1] == arguments->names[i];
+}
+
 static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
   Clause clause = {
       .base = (uintptr_t)arguments->bases[i],
@@ -248,6 +257,7 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
                      (uint64_t)arguments->types[i + 1] >> MEMBER_OF_SHIFT == (uint64_t)i + 1,
       .result = NO_RESULT,
   };
+  if (clause.has_members && is_implicit_parent(arguments, i)) clause.type |= TYPE_IMPLICIT;
   if (UNLIKELY(clause.type & TYPE_PRESENT) && is_descriptors_address(arguments, i))
     clause.type &= ~(uint64_t)TYPE_PRESENT;
   if (plan->kind == CONSTRUCT_EXIT_DATA && loses_base(clause.type))

@@ -38,6 +38,7 @@ program sharing
   call default_copies()
   call tasks_in_combined_constructs()
   call private_components()
+  call implicit_parent()
   call conclude()
 contains
   subroutine scalars(given)
@@ -263,7 +264,6 @@ contains
       call set(pair(1), i)
       !$omp atomic write
       pair(2) = i
-      !$omp flush
       results(i) = sum(pair)
     end do
     call check(all(results == [(2 * i, i = 1, n)]), 'default(private)')
@@ -324,6 +324,28 @@ contains
     call check(total == -65 .and. all(r%values == 7) .and. .not. allocated(r%more), 'components')
   end subroutine
 
+  subroutine implicit_parent()
+    type grid
+      integer :: step, fixed(4)
+      integer, allocatable :: values(:)
+    end type
+    type(grid) :: g
+    integer :: i
+    g = grid(3, 0, [1, 2, 3, 4])
+    !$omp target teams distribute parallel do
+    do i = 1, 4
+      g%values(i) = g%values(i) * g%step
+      g%fixed(i) = g%values(i)
+    end do
+    call check(all(g%values == [3, 6, 9, 12]) .and. all(g%fixed == g%values), 'a type in no clause')
+    !$omp target data map(tofrom: g%values)
+    !$omp target
+    g%values(2) = 0
+    !$omp end target
+    !$omp end target data
+    call check(all(g%values == [3, 0, 9, 12]), 'a type of which a part is present')
+  end subroutine
+
   subroutine conditions(no)
     logical :: no, on_host(n)
     integer :: threads(n), total, bins(2), i
@@ -333,6 +355,7 @@ contains
       threads(i) = omp_get_num_threads()
     end do
     call check(all(threads == 1), 'if of parallel')
+    threads = 0
     !$omp target teams distribute parallel do if(no) map(from: threads, on_host)
     do i = 1, n
       threads(i) = omp_get_num_threads()
