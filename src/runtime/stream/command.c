@@ -11,7 +11,7 @@ static Transfer as_seen_from(const Device *device, Transfer rows) {
   return rows;
 }
 
-static bool can_be_queued(const Device *device, Transfer rows) {
+__attribute__((nonnull)) static bool can_be_queued(const Device *device, Transfer rows) {
   const Device *to = rows.to.device, *from = rows.from.device;
   return to == device ? !from || from->backend == device->backend : !to && from == device;
 }
