@@ -57,6 +57,9 @@ void *__ferry_fortran_rows(const FortranDescriptor *array, const FortranSection 
 void __ferry_fortran_refuse_extension(const FortranDescriptor *array, int64_t declared_size,
                                       const char *name);
 
+// Ends the program unless the start of a DO CONCURRENT's assumed-size array is mapped or absent.
+void __ferry_fortran_refuse_unmapped(void *base, int device, const char *name);
+
 // The device's `base`, by a mapping of some of the bytes at `offset`. With none, `base` itself.
 void *__ferry_fortran_device_address(void *base, int64_t offset, int64_t size, int device);
 

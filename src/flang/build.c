@@ -46,6 +46,16 @@ MlirOperation build_clone(MlirOperation operation, Operands operands) {
   return copy;
 }
 
+MlirOperation build_clone_with_operands(MlirOperation operation) {
+  Operands operands = {0};
+  for (intptr_t i = 0; i < mlirOperationGetNumOperands(operation); i++) {
+    MlirOperation copy =
+        build_clone_with_operands(fir_definition(mlirOperationGetOperand(operation, i)));
+    fir_require(VECTOR_PUSH(&operands, mlirOperationGetResult(copy, 0)));
+  }
+  return build_clone(operation, operands);
+}
+
 MlirOperation build_holder(const char *name, Operands operands, const char *attributes) {
   MlirOperationState state = describe(name, attributes);
   mlirOperationStateAddOperands(&state, (intptr_t)operands.count, operands.items);

@@ -10,6 +10,8 @@ MlirValue build(const char *name, const char *result, Operands operands, const c
 
 // A copy of `operation`, in which these take the place of the first operands.
 MlirOperation build_clone(MlirOperation operation, Operands operands);
+// A copy of it and of those that give its operands, such as an address, a shape and numbers.
+MlirOperation build_clone_with_operands(MlirOperation operation);
 // An operation with no result, and one region that has no block yet.
 MlirOperation build_holder(const char *name, Operands operands, const char *attributes);
 // A loop whose iterations may run in any order. Returns its body, whose argument is the counter.

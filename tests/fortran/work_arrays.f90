@@ -44,6 +44,7 @@ program serial
   call computed_subscripts(8)
   call overlapping_subscripts()
   call other_names()
+  call temporaries()
   call clauses(0)
   call conclude()
 contains
@@ -78,6 +79,17 @@ contains
       sums(i) = sum(large(1:8))
     end do
     call expect(8, 'a procedure of another file')
+  end subroutine
+
+  subroutine temporaries()
+    integer, allocatable :: single
+    allocate (single)
+    ! CHECK: warning: {{.*}}:[[@LINE+1]]: {{.*}} read 'single', which Ferry cannot copy for each thread. Declare it in a BLOCK
+    do concurrent (i = 1:n)
+      single = i
+      sums(i) = 2 * single
+    end do
+    call expect(2, 'an allocatable scalar')
   end subroutine
 
   subroutine overlapping_subscripts()

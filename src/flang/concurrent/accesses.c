@@ -1,5 +1,6 @@
 #include "flang/concurrent/accesses.h"
 
+#include "flang/concurrent/callees.h"
 #include "flang/sharing.h"
 
 #include <mlir-c/BuiltinAttributes.h>
@@ -104,8 +105,12 @@ static bool is_input(MlirOpOperand use) {
   MlirOperation call = mlirOpOperandGetOwner(use);
   if (mlirOperationGetNumResults(call) && fir_attribute_has(call, "procedure_attrs", "pure"))
     return true;
-  const char *callee = fir_attribute(call, "callee");
-  return *callee && sharing_is_input(callee + strlen("@"), mlirOpOperandGetOperandNumber(use));
+  const char *callee = fir_attribute(call, "callee"), *mark = strstr(callee, CALLEE_MARK);
+  unsigned place = mlirOpOperandGetOperandNumber(use);
+  // A pure procedure sets no variable of a module or a host.
+  if (mark && place >= strtoul(mark + strlen(CALLEE_MARK), NULL, 10)) return true;
+  if (mark) callee = string_format("%.*s", (int)(mark - callee), callee);
+  return *callee && sharing_is_input(callee + strlen("@"), place);
 }
 
 // The left side of an assignment in WHERE or FORALL, or with a vector as a subscript.
@@ -117,16 +122,19 @@ static bool yields_destination(MlirOperation user) {
            !mlirBlockEqual(mlirOperationGetBlock(user), fir_body(parent))));
 }
 
+bool accesses_set_descriptor(const Access *access) {
+  return fir_is(access->user, "fir.store") &&
+         fir_type_is_descriptor(fir_type_of(mlirOperationGetOperand(access->user, 0)));
+}
+
 // A pointer's descriptor that is set is read by each use of the pointer, and what it is set to may
 // be used in any way.
 static void classify(MlirOpOperand use, Access *access) {
   MlirOperation user = access->user;
   bool is_destination =
       is_assignment(user) ? mlirOpOperandGetOperandNumber(use) == 1 : yields_destination(user);
-  bool sets_descriptor = fir_is(user, "fir.store") &&
-                         fir_type_is_descriptor(fir_type_of(mlirOperationGetOperand(user, 0)));
   bool is_call = fir_is(user, "fir.call") || fir_is(user, "fir.dispatch");
-  bool may_do_both = sets_descriptor || (is_call && !is_input(use)) ||
+  bool may_do_both = accesses_set_descriptor(access) || (is_call && !is_input(use)) ||
                      fir_is(user, "arith.select") || fir_is(user, "fir.result") ||
                      fir_is(user, "fir.select_type");
   access->writes = may_do_both || is_destination;

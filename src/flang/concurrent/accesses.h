@@ -29,4 +29,6 @@ Accesses accesses_in(MlirOperation loop);
 bool accesses_may_share_part(const Access *first, const Access *second);
 // The hlfir.declare of the variable itself, if the access is through an associate name.
 MlirOperation accesses_storage(const Access *access);
+// As a pointer assignment does.
+bool accesses_set_descriptor(const Access *access);
 bool is_assignment(MlirOperation operation);

@@ -1,5 +1,6 @@
 #include "flang/concurrent/loops.h"
 
+#include "base/log.h"
 #include "base/text.h"
 #include "flang/build.h"
 
@@ -20,6 +21,13 @@ Operations concurrent_loops(MlirOperation module) {
     if (is_from_concurrent(*target)) fir_require(VECTOR_PUSH(&loops, *target));
   }
   return loops;
+}
+
+void concurrent_warn(MlirOperation loop, const char *text) {
+  if (fir_attribute_has(fir_enclosing(loop, "builtin.module"), "omp.is_target_device", "true"))
+    return;
+  const FirPlace place = fir_place(loop);
+  log_line("warning: %s:%u: %s.", place.file, place.line, text);
 }
 
 bool is_for_devices(MlirOperation function) {

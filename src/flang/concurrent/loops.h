@@ -18,6 +18,9 @@ void concurrent_make_serial(MlirOperation loop);
 // Leaves it one iteration, in which plain loops do the work.
 void concurrent_give_to_one_thread(MlirOperation loop);
 
+// Only the host's compilation says it.
+void concurrent_warn(MlirOperation loop, const char *text);
+
 // The kernels' omp.target operations. They are known by the names of their items, which are
 // symbols.
 Operations concurrent_loops(MlirOperation module);

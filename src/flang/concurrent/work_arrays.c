@@ -9,7 +9,7 @@
 //   fir.do_concurrent.loop (%i) = (1) to (%n) { work(mod(%i, 2)) = ...; ... = work(mod(%i, 2)) }
 // becomes
 //   fir.do_concurrent.loop (%once) = (1) to (1) { fir.do_loop %i = 1 to %n { ... } }
-#include "base/log.h"
+#include "flang/concurrent/callees.h"
 #include "flang/concurrent/concurrent_locals.h"
 #include "flang/concurrent/loops.h"
 #include "flang/concurrent/subscripts.h"
@@ -125,18 +125,14 @@ static ReadBack read_back_of(const Analysis *analysis, const Access *write) {
   return how;
 }
 
-static const char *name_of(MlirOperation variable) {
-  const char *symbol = fir_attribute(variable, "uniq_name"), *mark = strrchr(symbol, 'E');
-  return mark ? mark + 1 : symbol;
-}
-
 // Returns false if the iterations cannot run at once.
 static bool keep_iterations_apart(Analysis *analysis, const Access *write) {
   const char *address = fir_type_of(mlirOperationGetOperand(write->variable, 0));
   bool is_small = concurrent_can_copy(address);
   // A scalar goes to the kernel by value, so even one that is not read needs a way back.
   if (!is_small || strstr(address, "!fir.array<")) {
-    if (sharing_has_shared_locality(fir_place(analysis->loop).line, name_of(write->variable)) ||
+    if (sharing_has_shared_locality(fir_place(analysis->loop).line,
+                                    variable_name(write->variable)) ||
         !sets_afresh(analysis, write))
       return true;
     const ReadBack read_back = read_back_of(analysis, write);
@@ -147,14 +143,22 @@ static bool keep_iterations_apart(Analysis *analysis, const Access *write) {
   return true;
 }
 
-static void warn(MlirOperation loop, const char *name) {
-  if (fir_attribute_has(fir_enclosing(loop, "builtin.module"), "omp.is_target_device", "true"))
-    return;
-  const FirPlace place = fir_place(loop);
-  log_line("warning: %s:%u: one thread runs this DO CONCURRENT, because its iterations may set and "
-           "then read the same elements of '%s'. If they do not, add `shared(%s)`. If it is work "
-           "space, declare it in a BLOCK within the loop.",
-           place.file, place.line, name, name);
+// Every iteration sets all of such a variable, so `shared` would be a race.
+static bool is_temporary(const Access *write) {
+  const char *type = fir_type_of(mlirOperationGetOperand(write->variable, 0));
+  return !write->path.count && (!strstr(type, "!fir.array<") || accesses_set_descriptor(write));
+}
+
+static const char *explain(const Access *write) {
+  const char *name = variable_name(write->variable);
+  if (is_temporary(write))
+    return string_format("its iterations set and then read '%s', which Ferry cannot copy for each "
+                         "thread. Declare it in a BLOCK within the loop",
+                         name);
+  return string_format("its iterations may set and then read the same elements of '%s'. If they do "
+                       "not, add `shared(%s)`. If it is work space, declare it in a BLOCK within "
+                       "the loop",
+                       name, name);
 }
 
 // The loop's indices are declared in the fir.do_concurrent round it.
@@ -169,10 +173,12 @@ static void repair_loop(MlirOperation loop) {
   }
   const Access *obstacle = NULL;
   FOR_EACH (access, &analysis.accesses) {
-    if (access->writes && !keep_iterations_apart(&analysis, access)) obstacle = access;
+    if (!access->writes || keep_iterations_apart(&analysis, access)) continue;
+    if (!obstacle || !is_temporary(obstacle)) obstacle = access;
   }
   if (!obstacle) return;
-  warn(loop, name_of(obstacle->variable));
+  concurrent_warn(
+      loop, string_format("one thread runs this DO CONCURRENT, because %s", explain(obstacle)));
   concurrent_give_to_one_thread(loop);
 }
 

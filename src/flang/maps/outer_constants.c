@@ -13,16 +13,6 @@ static bool is_parameter(MlirOperation operation) {
          fir_attribute_has(operation, "fortran_attrs", "parameter");
 }
 
-// With those that give its operands: its address, its shape and numbers.
-static MlirOperation copy_with_operands(MlirOperation operation) {
-  Operands operands = {0};
-  for (intptr_t i = 0; i < mlirOperationGetNumOperands(operation); i++) {
-    MlirOperation origin = fir_definition(mlirOperationGetOperand(operation, i));
-    fir_require(VECTOR_PUSH(&operands, mlirOperationGetResult(copy_with_operands(origin), 0)));
-  }
-  return build_clone(operation, operands);
-}
-
 static void repair_region(MlirOperation target) {
   const Operations users = fir_find(target, NULL);
   FOR_EACH (user, &users) {
@@ -30,7 +20,7 @@ static void repair_region(MlirOperation target) {
       MlirOperation origin = fir_definition(mlirOperationGetOperand(*user, i));
       if (!is_parameter(origin) || fir_is_inside(origin, target)) continue;
       build_before(mlirBlockGetFirstOperation(fir_body(target)));
-      fir_redirect_inside(origin, copy_with_operands(origin), target);
+      fir_redirect_inside(origin, build_clone_with_operands(origin), target);
     }
   }
 }

@@ -76,6 +76,20 @@ EXPORT void __ferry_fortran_refuse_extension(const FortranDescriptor *array, int
     refuse(name, "whose elements extend its declared type", "map it inside a `select type`");
 }
 
+EXPORT void __ferry_fortran_refuse_unmapped(void *base, int device, const char *name) {
+  Target *target;
+  if (!base || !policy_target_for_routine(device, "do concurrent", true, &target) || !target)
+    return;
+  uintptr_t there = 0;
+  policy_require(map_translate_part(target->table, (uintptr_t)base, 1, &there));
+  if (there) return;
+  SourcePlace item = source_of_variable(name);
+  policy_abort(error_advise(
+      error_new(ERROR_INVALID, "the DO CONCURRENT at %s:%u cannot map '%s', whose size is assumed",
+                item.file.chars, item.line, item.name.chars),
+      "declare its last bound in place of `*`, or map it first with `!$omp target data`"));
+}
+
 EXPORT void *__ferry_fortran_rows(const FortranDescriptor *array, const FortranSection *section,
                                   int runs) {
   if (!runs || !has_gaps(section)) return NULL;
