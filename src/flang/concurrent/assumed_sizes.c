@@ -6,7 +6,7 @@
 //   fir.call @__ferry_fortran_refuse_unmapped(%a)
 //   omp.map.info var_ptr(%a) bounds(its first byte)
 #include "flang/build.h"
-#include "flang/concurrent/callees.h"
+#include "flang/concurrent/analysis/callees.h"
 #include "flang/concurrent/loops.h"
 
 enum { BOUNDS_EXTENT = 2 };

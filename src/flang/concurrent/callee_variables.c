@@ -11,7 +11,7 @@
 // Where the call cannot be seen, as from another file, the build stops.
 #include "base/text.h"
 #include "flang/build.h"
-#include "flang/concurrent/callees.h"
+#include "flang/concurrent/analysis/callees.h"
 #include "flang/concurrent/loops.h"
 #include "wire/fortran_section.h"
 

@@ -7,7 +7,7 @@
 //   omp.target { fir.do_loop %i { fir.do_loop %j { ... } } }
 //
 // A loop with a LOCAL that needs more than storage is left, and concurrent_scalars.c refuses it.
-#include "flang/concurrent/callees.h"
+#include "flang/concurrent/analysis/callees.h"
 #include "flang/concurrent/loops.h"
 #include "wire/fortran_section.h"
 

@@ -9,10 +9,10 @@
 //   fir.do_concurrent.loop (%i) = (1) to (%n) { work(mod(%i, 2)) = ...; ... = work(mod(%i, 2)) }
 // becomes
 //   fir.do_concurrent.loop (%once) = (1) to (1) { fir.do_loop %i = 1 to %n { ... } }
-#include "flang/concurrent/callees.h"
+#include "flang/concurrent/analysis/callees.h"
+#include "flang/concurrent/analysis/subscripts.h"
 #include "flang/concurrent/concurrent_locals.h"
 #include "flang/concurrent/loops.h"
-#include "flang/concurrent/subscripts.h"
 #include "flang/sharing.h"
 #include "wire/fortran_section.h"
 

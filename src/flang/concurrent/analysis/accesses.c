@@ -1,6 +1,6 @@
-#include "flang/concurrent/accesses.h"
+#include "flang/concurrent/analysis/accesses.h"
 
-#include "flang/concurrent/callees.h"
+#include "flang/concurrent/analysis/callees.h"
 #include "flang/sharing.h"
 
 #include <mlir-c/BuiltinAttributes.h>

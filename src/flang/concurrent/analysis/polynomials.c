@@ -1,4 +1,4 @@
-#include "flang/concurrent/polynomials.h"
+#include "flang/concurrent/analysis/polynomials.h"
 
 #include "flang/fir.h"
 

@@ -1,8 +1,8 @@
 // What is known of the whole numbers that the body of a fir.do_concurrent.loop computes.
 #pragma once
 
-#include "flang/concurrent/accesses.h"
-#include "flang/concurrent/polynomials.h"
+#include "flang/concurrent/analysis/accesses.h"
+#include "flang/concurrent/analysis/polynomials.h"
 
 // A number that is the same throughout the loop, or else a counter.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "flang/concurrent/values.h"
+#include "flang/concurrent/analysis/values.h"
 
 #include "base/text.h"
 #include "flang/concurrent/loops.h"

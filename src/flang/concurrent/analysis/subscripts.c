@@ -1,7 +1,7 @@
 // A subscript *tells* an index if it cannot have one value in iterations with two values of that
 // index. `i + (j - 1) * n`, with `i = 1:n`, tells j, because a step of j moves it further than all
 // of i's values can. Among the iterations with one j, it then tells i.
-#include "flang/concurrent/subscripts.h"
+#include "flang/concurrent/analysis/subscripts.h"
 
 typedef struct {
   Polynomial least, most;

@@ -1,4 +1,4 @@
-#include "flang/concurrent/callees.h"
+#include "flang/concurrent/analysis/callees.h"
 
 #include <string.h>
 
