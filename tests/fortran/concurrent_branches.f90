@@ -111,5 +111,12 @@ contains
       to(:, j) = from(:, j)
     end do
     call check(sum(to) == 15 * n * (n + 1) / 2, 'an element, and then a column')
+    do concurrent (j = 1:n)
+      i = n + 1 - j
+      if (from(1, j) < 0) error stop 'negative'
+      to(1, i) = j
+      to(2, i) = to(1, i)
+    end do
+    call check(all(to(2, :) == [(j, j = n, 1, -1)]), 'a subscript that is set before a branch')
   end subroutine
 end program

@@ -109,6 +109,13 @@ static bool is_counter(MlirValue value, MlirOperation loop) {
                                             place < fir_group(owner, LOOP_LOWER).count;
 }
 
+// Every way through a body with branches starts with its first block.
+static bool starts_body_of(MlirOperation operation, MlirOperation later) {
+  MlirOperation body = mlirOperationGetParentOperation(operation);
+  return fir_is(body, "scf.execute_region") && fir_is_inside(later, body) &&
+         mlirBlockEqual(mlirOperationGetBlock(operation), fir_body(body));
+}
+
 // The value that the variable was last given on every way to `load`; null if there is no such one.
 static MlirValue assigned_value(const LoopValues *values, MlirOperation load) {
   const Operations changes = changes_for(values, load);
@@ -120,6 +127,7 @@ static MlirValue assigned_value(const LoopValues *values, MlirOperation load) {
   }
   if (!is_assignment(last) || !mlirValueEqual(operand(last, 1), operand(load, 0)))
     return (MlirValue){0};
+  if (changes.count == 1 && starts_body_of(last, load)) return operand(last, 0);
   MlirOperation holder = fir_holder_in(mlirOperationGetBlock(last), load);
   FOR_EACH (change, &changes) {
     if (mlirOperationIsNull(holder) || fir_is_inside(*change, holder)) return (MlirValue){0};
