@@ -1,13 +1,17 @@
 // What the assignment in device/library/fortran needs of a GPU's runtime, for the CPU device.
 #include "device/library/fortran/fortran.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+enum { STANDARD_ERROR = 2 };
+
+int dprintf(int file, const char *format, ...);
+_Noreturn void abort(void);
+void *malloc(size_t size);
+void free(void *memory);
 
 _Noreturn void __ferry_fail(const char *cause, const char *detail, const char *file, uint32_t line,
                             const char *remedy) {
-  fprintf(stderr, "ferry: error: %s:%u: a kernel has failed: %s%s%s.\n", file ? file : "unknown", line, cause,
-          remedy ? "; " : "", remedy ? remedy : "");
+  dprintf(STANDARD_ERROR, "ferry: error: %s:%u: a kernel has failed: %s%s%s.\n",
+          file ? file : "unknown", line, cause, remedy ? "; " : "", remedy ? remedy : "");
   abort();
 }
 

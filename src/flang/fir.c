@@ -166,7 +166,8 @@ bool fir_type_is_descriptor(const char *type) {
 }
 
 bool fir_type_is_scalar(const char *type) {
-  return text_starts_with(type, "complex<") || fir_type_is(type, "logical") || (*type && strchr("iuf", *type));
+  return text_starts_with(type, "complex<") || fir_type_is(type, "logical") ||
+         (*type && strchr("iuf", *type));
 }
 
 const char *fir_type_inside(const char *type) {

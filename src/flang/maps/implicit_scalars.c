@@ -1,6 +1,6 @@
-// Puts right two kinds of scalar that are in no clause. One that does not fit in a kernel's argument
-// is firstprivate too, but flang maps it, so a kernel would use a copy that is already on the
-// device. With `defaultmap(to)` it is the other way round, and a wide one is cut short.
+// Puts right two kinds of scalar that are in no clause. One that does not fit in a kernel's
+// argument is firstprivate too, but flang maps it, so a kernel would use a copy that is already on
+// the device. With `defaultmap(to)` it is the other way round, and a wide one is cut short.
 //
 //   map_clauses(implicit, to) capture(ByRef)    ->   map_clauses(priv, to) capture(ByRef)
 //   map_clauses(implicit, to) capture(ByCopy)   ->   map_clauses(implicit, to) capture(ByRef)
