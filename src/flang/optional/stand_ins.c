@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { DECLARED_SHAPE = 1, DECLARED_LENGTHS, DECLARED_SCOPE = 4 };
+enum { DECLARED_SHAPE = 1, DECLARED_LENGTHS, DECLARED_SCOPE };
 
 static bool is_text_of_unknown_length(const char *type) {
   return fir_type_is(type, "char") && strchr(type, '?');
