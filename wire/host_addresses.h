@@ -1,5 +1,6 @@
 // How device code turns the host's address of an `indirect` function, or of a place in a vtable,
-// into the device's. src/passes/indirect writes the calls, and src/openmp/host_addresses.c the table.
+// into the device's. src/passes/indirect writes the calls, and src/openmp/host_addresses.c the
+// table.
 #pragma once
 
 #include <stdint.h>
