@@ -248,6 +248,10 @@ void fir_set_string(MlirOperation operation, const char *name, const char *strin
                                   mlirStringAttrGet(context, reference_to(string)));
 }
 
+void fir_remove_attribute(MlirOperation operation, const char *name) {
+  mlirOperationRemoveAttributeByName(operation, mlirStringRefCreateFromCString(name));
+}
+
 void fir_set_group(MlirOperation operation, unsigned group, Operands operands) {
   intptr_t count = mlirDenseArrayGetNumElements(attribute_of(operation, "operandSegmentSizes"));
   int32_t sizes[MOST_GROUPS];

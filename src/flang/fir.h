@@ -91,6 +91,7 @@ FirPlace fir_place(MlirOperation operation);
 MlirType fir_type(const char *text);
 void fir_set_attribute(MlirOperation operation, const char *name, const char *text);
 void fir_set_string(MlirOperation operation, const char *name, const char *string);
+void fir_remove_attribute(MlirOperation operation, const char *name);
 void fir_set_group(MlirOperation operation, unsigned group, Operands operands);
 void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value);
 // Inside `scope`, gives the uses of `old` to `new`.

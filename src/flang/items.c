@@ -72,9 +72,7 @@ MlirOperation item_mapper(MlirOperation item, const Operations *mappers) {
   return *symbol ? fir_named(mappers, symbol + strlen("@")) : (MlirOperation){0};
 }
 
-void item_remove_mapper(MlirOperation item) {
-  mlirOperationRemoveAttributeByName(item, mlirStringRefCreateFromCString("mapper_id"));
-}
+void item_remove_mapper(MlirOperation item) { fir_remove_attribute(item, "mapper_id"); }
 
 MlirValue item_build(MlirValue address, const char *words) {
   return build("omp.map.info", POINTER, OPERANDS(address),

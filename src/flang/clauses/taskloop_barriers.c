@@ -7,7 +7,5 @@
 
 void repair_taskloop_barriers(MlirOperation module) {
   const Operations loops = fir_find(module, "omp.taskloop");
-  FOR_EACH (loop, &loops)
-    mlirOperationRemoveAttributeByName(*loop,
-                                       mlirStringRefCreateFromCString("private_needs_barrier"));
+  FOR_EACH (loop, &loops) fir_remove_attribute(*loop, "private_needs_barrier");
 }

@@ -66,7 +66,7 @@ void concurrent_copy_locals(MlirOperation loop) {
     mlirBlockEraseArgument(fir_body(loop), (unsigned)first);
   }
   fir_set_group(loop, LOOP_LOCALS, NO_OPERANDS);
-  mlirOperationRemoveAttributeByName(loop, mlirStringRefCreateFromCString("local_syms"));
+  fir_remove_attribute(loop, "local_syms");
 }
 
 bool concurrent_has_plain_locals(MlirOperation loop) {

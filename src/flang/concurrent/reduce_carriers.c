@@ -32,7 +32,7 @@ static void reduce(MlirOperation loop, MlirOperation body, MlirValue variable) {
   build_before(body);
   MlirOperation inner = build_clone(outer, OPERANDS(own));
   fir_set_group(inner, DECLARED_SCOPE, NO_OPERANDS);
-  mlirOperationRemoveAttributeByName(inner, mlirStringRefCreateFromCString("dummy_arg_no"));
+  fir_remove_attribute(inner, "dummy_arg_no");
   fir_redirect_inside(outer, inner, body);
   fir_add_to_group(loop, LOOP_REDUCED, variable);
 }

@@ -150,7 +150,7 @@ static void repair_private(MlirOperation module, MlirOperation target, size_t pl
   MlirOperation privatizer = fir_symbols_in(module, target, "private_syms").items[place];
   refuse_unmapped_components(target, entry.item, privatizer);
   // Only a construct that waits is sure to have read the host's value.
-  mlirOperationRemoveAttributeByName(target, mlirStringRefCreateFromCString("nowait"));
+  fir_remove_attribute(target, "nowait");
   if (has_allocatable_components(type) || *fir_attribute(entry.item, "mapper_id")) return;
   if (!fir_group(entry.item, ITEM_MEMBERS).count)
     item_set_map_type(entry.item, "priv|to");

@@ -18,7 +18,7 @@ static void repair_entry(MlirOperation module, MlirOperation target, Entry entry
   } else if (!entry_is_declare_target(module, entry)) {
     item_set_map_type(entry.item, "priv|to");
     // Only a construct that waits is sure to have read the host's value.
-    mlirOperationRemoveAttributeByName(target, mlirStringRefCreateFromCString("nowait"));
+    fir_remove_attribute(target, "nowait");
   }
 }
 

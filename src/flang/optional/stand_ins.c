@@ -118,7 +118,7 @@ MlirOperation stand_in_declare(MlirOperation declaration, MlirValue is_present) 
   MlirOperation safe = build_clone(declaration, OPERANDS(storage));
   fir_set_group(safe, DECLARED_LENGTHS, lengths);
   fir_set_group(safe, DECLARED_SCOPE, NO_OPERANDS);
-  mlirOperationRemoveAttributeByName(safe, mlirStringRefCreateFromCString("dummy_arg_no"));
+  fir_remove_attribute(safe, "dummy_arg_no");
   declaration_drop_optional(safe);
   return safe;
 }
