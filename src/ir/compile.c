@@ -79,6 +79,10 @@ static void optimize(LLVMModuleRef module, const char *level, LLVMTargetMachineR
   bool is_unlowered = lowering_is_pending(module);
   pipeline_turn_openmp_opt_off();
   if (is_unlowered) pipeline_run(STAGE_LOWER, module);
+  if (is_unlowered && level && strcmp(level, "0") != 0) {
+    ir_run_passes(module, string_format("lto<O%s>", level), machine);
+    pipeline_run(STAGE_TUNE, module);
+  }
   if (level) ir_run_passes(module, string_format("default<O%s>", level), machine);
   if (is_unlowered) pipeline_run(STAGE_FINISH, module);
 }

@@ -2,7 +2,7 @@
 //
 // A compilation prepares its module by itself. A device link names `ferry-link` or
 // `ferry-link-unoptimized` as its whole pipeline. Tests name `ferry-prepare`, `ferry-lower`,
-// `ferry-finish`, or `ferry-NAME` for one pass.
+// `ferry-tune`, `ferry-finish`, or `ferry-NAME` for one pass.
 #include "passes/pipeline.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -42,13 +42,15 @@ bool add_link(PassBuilder &builder, ModulePassManager &manager, const char *opti
 bool add_named(PassBuilder &builder, ModulePassManager &manager, StringRef name) {
   if (!name.consume_front("ferry-")) return false;
   if (name == "link")
-    return add_link(builder, manager, "ferry-lower,lto<O3>,default<O3>,ferry-finish");
+    return add_link(builder, manager, "ferry-lower,lto<O3>,ferry-tune,default<O3>,ferry-finish");
   if (name == "link-unoptimized")
     return add_link(builder, manager, "ferry-lower,default<O0>,globaldce,ferry-finish");
   if (name == "prepare")
     manager.addPass(FerryPass(STAGE_PREPARE));
   else if (name == "lower")
     manager.addPass(FerryPass(STAGE_LOWER));
+  else if (name == "tune")
+    manager.addPass(FerryPass(STAGE_TUNE));
   else if (name == "finish")
     manager.addPass(FerryPass(STAGE_FINISH));
   else if (pipeline_has_pass(name.str().c_str()))

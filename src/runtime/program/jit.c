@@ -120,6 +120,8 @@ static Error *make_key(const Device *device, const Image *bitcode, Buffer *key) 
                              device->backend->name, device->info.arch, device->info.driver_version,
                              options.jit_level, options.jit_skips_passes ? "no" : "yes");
   TRY(buffer_append(key, context.chars, strlen(context.chars)));
+  if (options.skipped_passes)
+    TRY(buffer_append(key, options.skipped_passes, strlen(options.skipped_passes)));
   return buffer_append(key, bitcode->bytes.data, bitcode->bytes.size);
 }
 
