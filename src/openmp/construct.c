@@ -1,6 +1,7 @@
 #include "openmp/construct.h"
 
 #include "openmp/cpu/host_kernel.h"
+#include "openmp/queueing/reach.h"
 #include "runtime/memory/pool.h"
 #include "runtime/program/fault.h"
 #include "runtime/stream/staging.h"
@@ -28,8 +29,22 @@ Error *construct_blame(Error *error, ConstructKind kind, const char *site,
                     target_name(target).chars);
 }
 
+// Any call of the driver may fail for an earlier kernel's fault, and so will a wait.
+static Error *fault_of_queued(const Construct *construct) {
+  if (!construct->is_ahead) return NULL;
+  Error *fault = stream_wait_from_outside(construct->stream);
+  const Suspect *culprit = suspects_culprit(&construct->suspects);
+  if (culprit && culprit->kernel != construct->kernel)
+    return construct_blame(fault, CONSTRUCT_TARGET, culprit->site, culprit->kernel,
+                           construct->target);
+  error_free(fault);
+  return NULL;
+}
+
 static Error *blame(const Construct *construct, Error *error) {
   if (!error) return NULL;
+  Error *earlier = fault_of_queued(construct);
+  if (earlier) return error_first(earlier, error);
   const Plan *plan = &construct->plan;
   if (plan->scope) EMIT(EVENT_FAILED, plan->device, plan->site, plan->scope, .failure = error);
   if (construct->kernel) error = map_explain_fault(plan, error);
@@ -87,21 +102,47 @@ static void make_idle(Construct *construct) {
   target->idle_constructs = construct;
 }
 
+void construct_begin_next(Construct *construct, ConstructKind kind, const char *site,
+                          bool is_nowait) {
+  map_plan_start(&construct->plan, construct->target->table, kind);
+  construct->plan.site = site;
+  construct->plan.is_unified = registry_requirements() & REQUIRES_UNIFIED_MEMORY;
+  construct->is_nowait = is_nowait;
+  construct->is_exclusive &= !is_nowait;
+  construct->kernel = NULL;
+  construct->arrivals_are_marked = construct->may_end_early = false;
+  stream_expect_drain(construct->stream, !is_nowait);
+  if (event_has_listeners()) watch_begin(&construct->watch, &construct->plan, is_nowait);
+}
+
 Error *construct_begin(Target *target, ConstructKind kind, const char *site, bool is_nowait,
                        Construct **begun) {
   bool is_exclusive;
   Construct *construct = take_idle(target, &is_exclusive);
   if (!construct) TRY(construct_blame(create(target, &construct), kind, site, NULL, target));
-  map_plan_start(&construct->plan, target->table, kind);
-  construct->plan.site = site;
-  construct->plan.is_unified = registry_requirements() & REQUIRES_UNIFIED_MEMORY;
-  construct->is_nowait = is_nowait;
-  construct->is_exclusive = is_exclusive && !is_nowait;
-  construct->kernel = NULL;
-  construct->arrivals_are_marked = false;
-  *begun = construct;
-  stream_expect_drain(construct->stream, !is_nowait);
-  if (event_has_listeners()) watch_begin(&construct->watch, &construct->plan, is_nowait);
+  construct->is_exclusive = is_exclusive;
+  construct_begin_next(*begun = construct, kind, site, is_nowait);
+  return NULL;
+}
+
+// The stream has been drained.
+static Error *forget_queued(Construct *construct) {
+  suspects_clear(&construct->suspects);
+  if (!construct->is_ahead) return NULL;
+  construct->is_ahead = false;
+  return map_release_kept(&construct->plan);
+}
+
+static Error *catch_up(Construct *construct) {
+  if (!construct->is_ahead) return NULL;
+  TRY(drain(construct));
+  return forget_queued(construct);
+}
+
+// Another thread's construct has let go of an entry that its kernel may still be writing.
+static Error *wait_for_others(const Construct *construct) {
+  for (const Construct *other = construct->target->constructs; other; other = other->next)
+    if (other != construct && other->is_ahead) TRY(stream_wait_from_outside(other->stream));
   return NULL;
 }
 
@@ -144,6 +185,7 @@ static Error *copy(Construct *construct, Direction direction, const Kernel *behi
   Events *notes = direction == TO_DEVICE ? &plan->noted_uploads : &plan->noted_downloads;
   size_t next = plan->scope ? notes->count - row_sets->count : 0;
   notes->count = 0;
+  if (UNLIKELY(plan->follows_others) && direction == TO_HOST) TRY(wait_for_others(construct));
   if (pieces->count || next)
     TRY(stream_copy(construct->stream, direction,
                     (Copies){pieces->items, pieces->count, notes->items, next, behind}));
@@ -160,6 +202,13 @@ static Error *enter(Construct *construct) {
   TRY(map_place(&construct->plan));
   watch_clauses(&construct->watch, &construct->plan, EVENT_CLAUSES_MAPPED);
   return copy(construct, TO_DEVICE, NULL);
+}
+
+static bool may_end_early(const Construct *construct) {
+  const Plan *plan = &construct->plan;
+  return construct->may_end_early && construct->target->device->info.waits_freely &&
+         !plan->is_unified && !plan->scope && !stream_needs_host(construct->stream) &&
+         map_may_end_early(plan);
 }
 
 static Error *submit_data(Construct *construct) {
@@ -202,6 +251,7 @@ static Error *free_scratch(Construct *construct) {
 static Error *provide_scratch(Construct *construct, size_t record_size, size_t teams) {
   size_t size = MAX(RECORDS_OFFSET + record_size * teams, LEAST_SCRATCH);
   if (size <= construct->scratch_size) return NULL;
+  if (construct->is_ahead && construct->scratch_size) TRY(drain(construct));
   TRY(free_scratch(construct));
   Error *error = pool_allocate(construct->target->device->pool, size, &construct->scratch);
   TRY(error_advise(error_wrap(error, "for the reduction of %zu teams", teams), "lower num_teams"));
@@ -215,7 +265,8 @@ static Error *provide_scratch(Construct *construct, size_t record_size, size_t t
 static Error *gather_arguments(Construct *construct, const LaunchRequest *request, Launch *launch) {
   VECTOR_CLEAR(&construct->arguments);
   TRY(VECTOR_RESERVE(&construct->arguments, construct->plan.results.count + 1));
-  if (request->takes_launch_environment) VECTOR_PUT(&construct->arguments, &construct->scratch);
+  if (request->takes_launch_environment)
+    VECTOR_PUT(&construct->arguments, &construct->launch_environment);
   FOR_EACH (result, &construct->plan.results) VECTOR_PUT(&construct->arguments, result);
   launch->arguments = construct->arguments.items;
   launch->argument_count = construct->arguments.count;
@@ -229,6 +280,10 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
     TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
   TRY(gather_arguments(construct, request, launch));
   const Plan *plan = &construct->plan;
+  unsigned mark_index = 0;
+  if (construct->is_ahead || construct->may_end_early)
+    TRY(suspects_add(&construct->suspects, (Suspect){kernel, plan->site}, &mark_index));
+  construct->launch_environment = construct->scratch + mark_index;
   Event note;
   if (plan->scope)
     note = (Event){EVENT_LAUNCH, plan->device, plan->site, plan->scope,
@@ -243,6 +298,19 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
   return error;
 }
 
+// A kernel that the host can see could tell another thread that those before it have finished, and
+// then wait for that thread. So it neither joins queued work nor stays queued.
+static Error *decide_on_queueing(Construct *construct, const LaunchRequest *request) {
+  construct->may_end_early = may_end_early(construct);
+  if (!construct->may_end_early && !construct->is_ahead) return NULL;
+  if (!request->takes_launch_environment || construct->plan.is_unified ||
+      !reach_is_confined(construct->kernel, &construct->plan)) {
+    construct->may_end_early = false;
+    return catch_up(construct);
+  }
+  return suspects_admit(&construct->suspects, construct->kernel) ? NULL : catch_up(construct);
+}
+
 static Error *submit_kernel(Construct *construct, const LaunchRequest *request) {
   const Device *device = construct->target->device;
   Launch launch = {0};
@@ -254,7 +322,8 @@ static Error *submit_kernel(Construct *construct, const LaunchRequest *request) 
     host_kernel_prepare(&on_host, &launch);
 
   TRY(enter(construct));
-  TRY(share_arrivals(construct));
+  TRY(decide_on_queueing(construct, request));
+  if (!construct->may_end_early) TRY(share_arrivals(construct));
   TRY(launch_kernel(construct, request, &launch));
   TRY(map_leave_early(&construct->plan));
   // The copy kernel would wait for room behind another construct's kernel, which a copy does not.
@@ -265,6 +334,17 @@ Error *construct_submit_kernel(Construct *construct, TargetKernel *kernel,
                                const LaunchRequest *request) {
   construct->kernel = kernel;
   return blame(construct, submit_kernel(construct, request));
+}
+
+// Other threads must find the flag set once the references are gone.
+Error *construct_end_early(Construct *construct, bool *has_ended) {
+  Plan *plan = &construct->plan;
+  *has_ended = false;
+  if (plan->downloads.count || plan->frees.count || !stream_has_work(construct->stream) ||
+      !may_end_early(construct))
+    return NULL;
+  if (!construct->is_ahead) construct->is_ahead = true;
+  return blame(construct, map_end_early(plan, has_ended));
 }
 
 void construct_detach(Construct *construct) {
@@ -284,6 +364,7 @@ static Error *finish(Construct *construct) {
   Plan *plan = &construct->plan;
   for (;;) {
     TRY(drain(construct));
+    TRY(forget_queued(construct));
     TRY(stream_report(construct->stream));
     TRY(map_conclude(plan));
     if (!plan->downloads.count) break;

@@ -2,11 +2,15 @@
 //
 //   construct_begin, fill in plan.items, construct_submit_*, [construct_detach,] construct_finish
 //
+// If construct_end_early succeeds in place of the last, the work stays queued, and what comes next
+// is construct_begin_next or construct_finish.
+//
 // Constructs are kept and used again, with their stream and their memory, so a construct whose data
 // is all present allocates nothing. After any failure the program has to end.
 #pragma once
 
 #include "openmp/geometry.h"
+#include "openmp/queueing/suspects.h"
 #include "openmp/watch.h"
 #include "runtime/stream/queue_event.h"
 
@@ -18,13 +22,18 @@ struct Construct {
   TargetKernel *kernel;          // NULL for a data construct
   atomic_bool kernel_is_running; // only on a device whose kernels run inside the launch
 
+  bool may_end_early;   // the caller's, before it is submitted
+  atomic_bool is_ahead; // the stream may have work of constructs that ended early
+  Suspects suspects;
+
   Stream *stream;
   Lock stream_lock; // once detached, other threads may drain the stream
   QueueEvent *uploaded;
   bool arrivals_are_marked; // by that event
 
   VECTOR(void *) arguments;
-  uintptr_t scratch; // a LaunchEnvironment and its records, on the device
+  uintptr_t scratch;            // a LaunchEnvironment and its records, on the device
+  uintptr_t launch_environment; // the kernel's argument
   size_t scratch_size;
   LaunchEnvironment scratch_header;
 
@@ -35,6 +44,8 @@ struct Construct {
 // `target` is prepared.
 MUST_USE Error *construct_begin(Target *target, ConstructKind kind, const char *site,
                                 bool is_nowait, Construct **construct);
+void construct_begin_next(Construct *construct, ConstructKind kind, const char *site,
+                          bool is_nowait);
 
 // These queue all the work. Afterwards the plan's results are known. A kernel's arguments are the
 // results.
@@ -42,6 +53,8 @@ MUST_USE Error *construct_submit_data(Construct *construct);
 MUST_USE Error *construct_submit_kernel(Construct *construct, TargetKernel *kernel,
                                         const LaunchRequest *request);
 
+// Succeeds only if nothing but a wait could show the host that the work is unfinished.
+MUST_USE Error *construct_end_early(Construct *construct, bool *has_ended);
 // The calling thread will not wait for the work. Any one thread may call the two below later.
 void construct_detach(Construct *construct);
 bool construct_is_ready(Construct *construct);

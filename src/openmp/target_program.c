@@ -241,19 +241,40 @@ Error *target_programs_restore_variables(Target *target) {
   return NULL;
 }
 
+static Error *find_constant(const Image *image, const TargetKernel *kernel, const char *suffix,
+                            Bytes *bytes) {
+  char *symbol;
+  if (asprintf(&symbol, "%s%s", kernel->name, suffix) < 0) return error_out_of_host_memory();
+  *bytes = image_read_symbol(image, symbol);
+  free(symbol);
+  return NULL;
+}
+
 // Leaves `value` alone if the image has no constant of the kernel's name and `suffix`.
 static Error *read_constant(const Image *image, const TargetKernel *kernel, const char *suffix,
                             void *value, size_t size) {
-  char *symbol;
-  if (asprintf(&symbol, "%s%s", kernel->name, suffix) < 0) return error_out_of_host_memory();
-  Bytes bytes = image_read_symbol(image, symbol);
-  free(symbol);
+  Bytes bytes = {0};
+  TRY(find_constant(image, kernel, suffix, &bytes));
   if (!bytes.size) return NULL;
   if (bytes.size != size)
     return error_advise(
         error_new(ERROR_DAMAGED, "its environment has the unknown size of %zu bytes", bytes.size),
         "rebuild with a compiler that `ferry info` lists");
   memcpy(value, bytes.data, bytes.size);
+  return NULL;
+}
+
+// A kernel with a reach needs no mailbox, though others in its image may.
+static Error *read_reach(const Image *image, TargetKernel *kernel) {
+  Bytes bytes = {0};
+  TRY(find_constant(image, kernel, REACH_SUFFIX, &bytes));
+  KernelReach reach = {0};
+  if (!bytes.size || bytes.size > sizeof reach) return NULL;
+  memcpy(&reach, bytes.data, bytes.size);
+  if (bytes.size != offsetof(KernelReach, pointers) + reach.count * sizeof *reach.pointers)
+    return NULL;
+  kernel->reach = reach;
+  kernel->kernel.has_mailbox = false;
   return NULL;
 }
 
@@ -269,6 +290,7 @@ static Error *resolve(Target *target, TargetKernel *kernel) {
                     sizeof kernel->environment));
   TRY(read_constant(image, kernel, LASTPRIVATES_SUFFIX, &kernel->lastprivates,
                     sizeof kernel->lastprivates));
+  TRY(read_reach(image, kernel));
   if (target->device->info.runs_grids && kernel->environment.mode == MODE_BARE)
     TRY(grid_prepare_kernel(&entry->program, &kernel->kernel));
   kernel->is_resolved = true;

@@ -4,17 +4,18 @@
 #include "openmp/target.h"
 #include "wire/environment.h"
 #include "wire/map_type.h"
+#include "wire/queueing.h"
 
 typedef struct {
   const char *name;
   const void *key;
   TargetProgram *owner;
 
-  atomic_bool is_resolved; // after which the next three are constant
+  atomic_bool is_resolved; // after which the next four are constant
   Kernel kernel;
   KernelEnvironment environment; // all zero, which means bare, if the image has none
   Lastprivates lastprivates;
-
+  KernelReach reach; // all zero if it has none
 } TargetKernel;
 
 // These three need the target's load lock. A binary that cannot be used fails none of them: its

@@ -7,10 +7,11 @@
 LLVM_C_EXTERN_C_BEGIN
 
 typedef enum {
-  STAGE_PREPARE, // one source file's code, as the compiler's front end has written it
-  STAGE_LOWER,   // a GPU's whole program with the device runtime, before the link optimizes it
-  STAGE_TUNE,    // the same between the optimizer's two rounds, if it runs; most calls are inlined
-  STAGE_FINISH,  // the same afterwards, when only what will run is left
+  STAGE_PREPARE,   // one source file's code, as the compiler's front end has written it
+  STAGE_OPTIMIZED, // the same, after the optimizer
+  STAGE_LOWER,     // a GPU's whole program with the device runtime, before the link optimizes it
+  STAGE_TUNE,   // the same between the optimizer's two rounds, if it runs; most calls are inlined
+  STAGE_FINISH, // the same afterwards, when only what will run is left
 } Stage;
 
 void pipeline_run(Stage stage, LLVMModuleRef module);

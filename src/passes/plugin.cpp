@@ -79,6 +79,9 @@ void register_passes(PassBuilder &builder) {
       [is_named](ModulePassManager &manager, OptimizationLevel) {
         if (!*is_named) manager.addPass(FerryPass(STAGE_PREPARE));
       });
+  builder.registerOptimizerLastEPCallback([is_named](ModulePassManager &manager, auto...) {
+    if (!*is_named) manager.addPass(FerryPass(STAGE_OPTIMIZED));
+  });
   builder.registerPipelineParsingCallback(
       [&builder, is_named](StringRef name, ModulePassManager &manager,
                            ArrayRef<PassBuilder::PipelineElement>) {

@@ -33,6 +33,7 @@ typedef struct Device {
   _Atomic(Error *) mail_error;
   _Atomic(Error *) lasting_fault; // the first that a queue has met; the device does no more work
   _Atomic(FaultRecord *) fault;   // belongs to runtime/program/fault.c
+  atomic_uint claimed_marks;      // so does this
 
   _Atomic(Queue *) default_queue; // or NULL: see runtime/stream/default_queue.h
   atomic_bool has_tied_queues;

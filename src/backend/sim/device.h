@@ -10,6 +10,7 @@ typedef struct {
   atomic_bool has_happened;
   // The rest is under the lock of backend/sim/stream.c.
   Error *error;
+  BackendKernel *handle;
   Text kernel;           // as messages name it
   BackendStream *stream; // that it ran on
   uint64_t position;     // in that stream

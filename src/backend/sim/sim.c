@@ -252,13 +252,17 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
   TRY(check_launch(kernel, shape));
   QueuedKernel *queued = malloc(sizeof *queued + BACKEND_ALIGNMENT + kernel->packed_size);
   if (!queued) return error_out_of_host_memory();
-  *queued = (QueuedKernel){{run_kernel, handle->name},
+  *queued = (QueuedKernel){{run_kernel, handle->name, handle},
                            job_of(device, handle, shape),
                            LEAST_STACK + kernel->local_size + FRAME_GROWTH * device->stack_size};
   char *packed = (char *)align_up((uintptr_t)queued->arguments, BACKEND_ALIGNMENT);
   pack(kernel, shape, packed);
   queued->job.packed = packed;
   return sim_submit(stream, &queued->command);
+}
+
+static BackendKernel *faulty_kernel(BackendDevice *device) {
+  return device->fault.has_happened ? device->fault.handle : NULL;
 }
 
 #define SIMULATOR_OPERATIONS                                                                       \
@@ -271,7 +275,8 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
   .fill = sim_fill, .launch = launch, .query = sim_query, .wait = sim_wait,                        \
   .create_event = sim_create_event, .record = sim_record, .wait_for_event = sim_wait_for_event,    \
   .query_event = sim_query_event, .order_after = sim_order_after,                                  \
-  .create_timed_event = sim_create_timed_event, .time_between = sim_time_between
+  .create_timed_event = sim_create_timed_event, .time_between = sim_time_between,                  \
+  .faulty_kernel = faulty_kernel
 
 const Backend sim_backend = {
     .name = "sim",

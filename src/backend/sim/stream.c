@@ -81,6 +81,7 @@ static void note_fault(BackendStream *stream, const SimCommand *command, Error *
   }
   fault->error = error_mark_fault(error, FAULT_OTHER);
   fault->kernel = source_kernel_name(command->kernel_name, NULL);
+  fault->handle = command->kernel;
   fault->stream = stream;
   fault->position = stream->finished + 1;
   fault->has_happened = true;

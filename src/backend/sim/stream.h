@@ -14,6 +14,7 @@
 typedef struct SimCommand {
   Error *(*run)(struct SimCommand *command); // an error is the device's fault
   const char *kernel_name; // if it is a kernel; only those fail, and any other can be run twice
+  BackendKernel *kernel;
 
   uint64_t serial; // among all streams' commands
   STAILQ_ENTRY(SimCommand) in_stream;

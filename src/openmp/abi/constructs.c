@@ -2,8 +2,10 @@
 #include "base/export.h"
 #include "openmp/abi/arguments.h"
 #include "openmp/abi/policy.h"
-#include "openmp/libomp/libomp.h"
+#include "openmp/abi/queueing.h"
 #include "openmp/nowait.h"
+#include "openmp/queueing/chain.h"
+#include "openmp/queueing/run.h"
 
 // Version 1 ends after the trip count. Version 3 has the layout of 2, and means that the kernel
 // takes a launch environment before its counted parameters.
@@ -24,17 +26,25 @@ _Static_assert(offsetof(KernelArguments, flags) == 64 && sizeof(KernelArguments)
 enum { NEWEST_VERSION = 3, FLAG_NOWAIT = 1, NO_TEAMS_CONSTRUCT = -1 };
 enum { RAN_ON_DEVICE = 0, RUN_ON_HOST = -1 };
 
+// Outside a chain, a nowait construct is no part of a run.
 static Construct *begin(Target *target, ConstructKind kind, const char *site, bool is_nowait,
-                        const Arguments *arguments) {
+                        bool may_queue, const Arguments *arguments) {
+  bool stands_alone = is_nowait && !chain_is_running();
+  if (stands_alone) policy_require(run_wait());
   Construct *construct = NULL;
-  policy_require(construct_begin(target, kind, site, is_nowait, &construct));
+  policy_require(run_begin(target, kind, site, is_nowait, &construct));
+  construct->may_end_early = may_queue && !stands_alone;
   Error *error = arguments_decode(arguments, &construct->plan);
   if (error) policy_abort(construct_blame(error, kind, site, NULL, target));
   return construct;
 }
 
 static void end(Construct *construct) {
-  policy_require(construct->is_nowait ? nowait_finish(construct) : construct_finish(construct));
+  bool is_queued;
+  policy_require(run_extend(construct, &is_queued));
+  if (is_queued) return;
+  bool may_detach = construct->is_nowait && !chain_goes_on();
+  policy_require(may_detach ? nowait_finish(construct) : construct_finish(construct));
 }
 
 static LaunchRequest read_request(const KernelArguments *given, int32_t teams, int32_t threads) {
@@ -65,9 +75,11 @@ static Error *check_version(const KernelArguments *given) {
 static int run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t threads,
                       const void *key, const KernelArguments *given, bool is_nowait) {
   const char *site = site_of(ident);
+  bool may_queue = queueing_take_leave();
   Target *target;
   TargetKernel *kernel = policy_kernel(device, key, site, &target);
   if (!kernel) {
+    policy_require(run_wait());
     EMIT(EVENT_RAN_ON_HOST, EVENT_HOST, site);
     return RUN_ON_HOST;
   }
@@ -79,7 +91,7 @@ static int run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t
                                given->sizes,          given->types,         given->names,
                                given->mappers,        kernel->lastprivates, is_nowait};
   const LaunchRequest request = read_request(given, teams, threads);
-  Construct *construct = begin(target, CONSTRUCT_TARGET, site, is_nowait, &arguments);
+  Construct *construct = begin(target, CONSTRUCT_TARGET, site, is_nowait, may_queue, &arguments);
   policy_require(construct_submit_kernel(construct, kernel, &request));
   end(construct);
   return RAN_ON_DEVICE;
@@ -101,8 +113,11 @@ EXPORT int __tgt_target_kernel_nowait(const Ident *ident, int64_t device, int32_
 
 static void run_data(const Ident *ident, int64_t device, ConstructKind kind, bool is_nowait,
                      const Arguments *arguments) {
+  bool may_queue = queueing_take_leave();
   Target *target = policy_target_for_data(device, kind, site_of(ident));
-  Construct *construct = target ? begin(target, kind, site_of(ident), is_nowait, arguments) : NULL;
+  if (!target) policy_require(run_wait());
+  Construct *construct =
+      target ? begin(target, kind, site_of(ident), is_nowait, may_queue, arguments) : NULL;
   if (kind == CONSTRUCT_UPDATE) arguments_release(arguments);
   if (!construct) return;
   policy_require(construct_submit_data(construct));

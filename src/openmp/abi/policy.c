@@ -6,6 +6,7 @@
 #include "openmp/abi/warnings.h"
 #include "openmp/libomp/host_runtime.h"
 #include "openmp/preparation.h"
+#include "openmp/queueing/run.h"
 #include "openmp/variables.h"
 #include "runtime/host_call/kernel_exit.h"
 #include "runtime/stream/default_queue.h"
@@ -155,6 +156,7 @@ static Error *hand_over_to_host(Target *target, Error *lack) {
   if (error_kind(lack) != ERROR_UNAVAILABLE || is_mandatory()) return lack;
   if (map_holds_data(target->table)) return error_reclassify(lack, ERROR_INVALID);
   Text changed;
+  policy_require(run_wait());
   policy_require(variables_find_difference(target, &changed));
   if (*changed.chars)
     return error_wrap(error_reclassify(lack, ERROR_INVALID),
@@ -166,6 +168,7 @@ static Error *hand_over_to_host(Target *target, Error *lack) {
 
 static Error *take_back(Target *target) {
   Text changed;
+  policy_require(run_wait());
   TRY(variables_find_difference(target, &changed));
   target->has_fallen_back = false;
   if (!*changed.chars) return NULL;

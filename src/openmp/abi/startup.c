@@ -10,6 +10,7 @@
 #include "openmp/abi/policy.h"
 #include "openmp/libomp/host_runtime.h"
 #include "openmp/nowait.h"
+#include "openmp/queueing/chain.h"
 #include "platform/fork.h"
 #include "platform/processors.h"
 #include "runtime/host_call/kernel_exit.h"
@@ -26,6 +27,7 @@ __attribute__((constructor)) static void start(void) {
   profiler_start();
   ompt_start();
   pgo_start(policy_warn);
+  chain_start(policy_abort);
   nowait_start("__tgt_target_nowait_query");
 }
 

@@ -43,3 +43,33 @@ void map_describe_items(const Plan *plan, EventClause *clauses) {
     clause->holds = entry->binding ? 0 : entry->holds;
   }
 }
+
+static const MapEntry *entry_for_result(const Plan *plan, const MapItem *item) {
+  return item->result == NO_RESULT || item->use == NO_USE ? NULL
+                                                          : plan->uses.items[item->use].entry;
+}
+
+// An entry's block stays as it is while the plan pins it, so no lock is needed.
+uint64_t map_results_with_own_memory(const Plan *plan) {
+  uint64_t results = 0;
+  FOR_EACH (item, &plan->items) {
+    const MapEntry *entry = entry_for_result(plan, item);
+    if (entry && entry->block && item->result < 64) results |= (uint64_t)1 << item->result;
+  }
+  return results;
+}
+
+bool map_find_attached(const Plan *plan, size_t result, size_t offset, uintptr_t *value) {
+  FOR_EACH (item, &plan->items) {
+    const MapEntry *entry = entry_for_result(plan, item);
+    uintptr_t pointer = item->base + offset;
+    if (!entry || (size_t)item->result != result || !entry_contains(entry, pointer, sizeof *value))
+      continue;
+    HOLD(&plan->table->lock);
+    RangeHit hit = range_tree_at_or_before(
+        entry->is_private ? &plan->private_attachments : &plan->table->attachments, pointer);
+    *value = (uintptr_t)hit.value;
+    return hit.found && hit.key == pointer;
+  }
+  return false;
+}

@@ -17,3 +17,10 @@ typedef VECTOR(CountedMapping) CountedMappings;
 MUST_USE Error *map_list(MapTable *table, CountedMappings *mappings);
 // Describes each of the plan's items in `clauses`.
 void map_describe_items(const Plan *plan, EventClause *clauses);
+
+// These two are for a plan after map_place. The first has a bit for each of the first 64 results
+// that the table knows to point into device memory.
+uint64_t map_results_with_own_memory(const Plan *plan);
+// Whether an attached pointer lies `offset` bytes after where a result points, and if so its value
+// on the device.
+bool map_find_attached(const Plan *plan, size_t result, size_t offset, uintptr_t *value);

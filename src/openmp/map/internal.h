@@ -82,7 +82,8 @@ typedef Error *Survey(Plan *plan, Ticket **blocker);
 MUST_USE Error *plan_survey(Plan *plan, Survey *survey);
 MUST_USE Error *plan_use(Plan *plan, MapEntry *entry, uint32_t *index);
 void plan_pin_uses(Plan *plan);
-// Unpins every use, and notes the blocks to free.
+// These two note the blocks to free.
+void plan_unpin(Plan *plan, MapEntry *entry);
 void plan_unpin_uses(Plan *plan);
 // Notes the part of [begin, begin + size) that lies in the use's entry, if any.
 MUST_USE Error *plan_add_span(Plan *plan, Spans *spans, uint32_t use, const MapItem *item,
@@ -91,6 +92,13 @@ MUST_USE Error *plan_note_copy(Plan *plan, const Span *span, Direction direction
 void plan_note_entry(Plan *plan, EventKind kind, const MapEntry *entry);
 // Releases the lock, and delivers the events that were noted under it. Passes `error` through.
 MUST_USE Error *plan_unlock(Plan *plan, Error *error);
+
+// leave.c
+bool use_is_last_holder(const Use *use);
+void use_drop_references(Plan *plan, Use *use);
+
+// early_end.c
+bool plan_keeps(const Plan *plan, const MapEntry *entry);
 
 // layout.c
 // Makes an entry for each group of overlapping absent items and each private item, and lays them

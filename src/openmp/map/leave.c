@@ -12,15 +12,15 @@ static uint32_t holds_after(const Use *use) {
   return use->entry->holds - MIN(use->entry->holds, use->holds);
 }
 
-static bool is_last_holder(const Use *use) {
+bool use_is_last_holder(const Use *use) {
   const MapEntry *entry = use->entry;
   return has_references(use) && !entry->binding && !entry->is_removed && !count_after(use) &&
          !holds_after(use);
 }
 
-static void drop_references(Plan *plan, Use *use) {
+void use_drop_references(Plan *plan, Use *use) {
   MapEntry *entry = use->entry;
-  bool is_last = is_last_holder(use);
+  bool is_last = use_is_last_holder(use);
   entry->count = count_after(use);
   entry->holds = holds_after(use);
   use->counts = use->holds = use->deletes = false;
@@ -29,6 +29,8 @@ static void drop_references(Plan *plan, Use *use) {
     ticket_cover(&plan->departure, entry);
   else if (is_last)
     table_remove(plan->table, entry);
+  if (is_last && use->returns && entry->pins > 1)
+    plan->follows_others |= entry->pins > 1 + plan_keeps(plan, entry);
 }
 
 // Plans the returns that are due, and keeps those that a later release may make due.
@@ -90,7 +92,7 @@ static Error *survey(Plan *plan, Ticket **blocker) {
 static Error *exit_data(Plan *plan) {
   TRY(plan_survey(plan, survey));
   plan_pin_uses(plan);
-  FOR_EACH (use, &plan->uses) drop_references(plan, use);
+  FOR_EACH (use, &plan->uses) use_drop_references(plan, use);
   return plan_downloads(plan);
 }
 
@@ -103,8 +105,8 @@ static Error *leave_early(Plan *plan) {
   bool arrivals_remain = false;
   FOR_EACH (use, &plan->uses) {
     const Ticket *ticket = use->entry->ticket;
-    if (use->returns && is_last_holder(use) && (!ticket || ticket == &plan->arrival))
-      drop_references(plan, use);
+    if (use->returns && use_is_last_holder(use) && (!ticket || ticket == &plan->arrival))
+      use_drop_references(plan, use);
     arrivals_remain |= use->entry->ticket == &plan->arrival;
   }
   // Whoever waits for the arrivals must move on to the departure, which may be offered to them.
@@ -121,7 +123,7 @@ Error *map_leave_early(Plan *plan) {
 // Another construct may be attaching a pointer in an entry that is about to go.
 static Ticket *ticket_in_the_way(const Plan *plan) {
   FOR_EACH (use, &plan->uses) {
-    if (use->entry->ticket && is_last_holder(use)) return use->entry->ticket;
+    if (use->entry->ticket && use_is_last_holder(use)) return use->entry->ticket;
   }
   return NULL;
 }
@@ -133,7 +135,7 @@ static Error *conclude(Plan *plan) {
   if (plan->kind == CONSTRUCT_TARGET) {
     for (Ticket *ticket; (ticket = ticket_in_the_way(plan));)
       TRY(ticket_await(plan->table, ticket));
-    FOR_EACH (use, &plan->uses) drop_references(plan, use);
+    FOR_EACH (use, &plan->uses) use_drop_references(plan, use);
     TRY(plan_downloads(plan));
     if (plan->downloads.count) return NULL;
     ticket_close(&plan->departure);

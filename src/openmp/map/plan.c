@@ -14,11 +14,12 @@ void map_plan_start(Plan *plan, MapTable *table, ConstructKind kind) {
   plan->table = table;
   plan->kind = kind;
   plan->scope = NULL;
-  plan->has_arrivals = false;
+  plan->has_arrivals = plan->follows_others = false;
   plan->arrival.plan = plan->departure.plan = plan;
 }
 
 void map_plan_destroy(Plan *plan) {
   EACH_VECTOR(plan, VECTOR_FREE);
+  VECTOR_FREE(&plan->kept);
   range_tree_destroy(&plan->private_attachments);
 }

@@ -7,6 +7,8 @@
 //   exit data:   map_exit,                                      download, wait,      map_conclude
 //   update:      map_update,                     upload,        download, wait,      map_conclude
 //
+// Where the wait is put off, map_end_early takes the place of the last two steps.
+//
 // A plan belongs to one thread at a time. It can be used again, and then seldom allocates.
 #pragma once
 
@@ -103,6 +105,8 @@ struct Plan {
   VECTOR(uintptr_t) frees;
   Events noted_uploads, noted_downloads; // with a scope: one for each run of pieces or set of rows
 
+  // Its downloads must wait for the work of other plans that have ended early.
+  bool follows_others;
   bool has_arrivals; // the arrival ticket was taken; unlike the ticket, readable without the lock
   Ticket arrival;    // covers uploads and attachments
   Ticket departure;  // covers downloads of entries that are leaving
@@ -116,7 +120,9 @@ struct Plan {
   Spans sends, returns, ready;
   VECTOR(uintptr_t) pointer_values; // what uploads of attached pointers read
   RangeTree private_attachments;
-  Events events; // gathered under the lock, to be delivered after it
+  VECTOR(MapEntry *) kept; // the pins of its earlier constructs, which ended early
+  size_t dead_size;        // of the entries among those that only a pin keeps
+  Events events;           // gathered under the lock, to be delivered after it
 };
 
 // `plan` is all zero but for its tickets' `settle`, or its last construct has been concluded.
@@ -152,3 +158,11 @@ MUST_USE Error *map_leave_early(Plan *plan);
 // All queued work has finished. Drops the remaining references. If that leaves downloads, the
 // caller carries them out and calls again; if not, the plan is over once the frees are done.
 MUST_USE Error *map_conclude(Plan *plan);
+
+// Once the uploads are planned: whether there is any hope for the next function.
+bool map_may_end_early(const Plan *plan);
+// For a plan with no downloads, whose work is queued: drops the remaining references, and ends the
+// plan, unless that would need the work to have finished. Its pins outlast map_plan_start.
+MUST_USE Error *map_end_early(Plan *plan, bool *has_ended);
+// That work has finished. Adds to the frees.
+MUST_USE Error *map_release_kept(Plan *plan);

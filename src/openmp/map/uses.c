@@ -46,14 +46,15 @@ static Span whole(const MapEntry *entry) {
   return (Span){entry->device, entry->begin, entry->end - entry->begin, .name = entry->name};
 }
 
+void plan_unpin(Plan *plan, MapEntry *entry) {
+  if (--entry->pins || !(entry->is_removed || entry->is_private)) return;
+  if (entry->block && entry->block->address) plan_note_entry(plan, EVENT_UNMAPPED, entry);
+  uintptr_t unused = table_dispose(plan->table, entry);
+  if (unused) VECTOR_PUT(&plan->frees, unused);
+}
+
 void plan_unpin_uses(Plan *plan) {
-  FOR_EACH (use, &plan->uses) {
-    MapEntry *entry = use->entry;
-    if (--entry->pins || !(entry->is_removed || entry->is_private)) continue;
-    if (entry->block && entry->block->address) plan_note_entry(plan, EVENT_UNMAPPED, entry);
-    uintptr_t unused = table_dispose(plan->table, entry);
-    if (unused) VECTOR_PUT(&plan->frees, unused);
-  }
+  FOR_EACH (use, &plan->uses) plan_unpin(plan, use->entry);
   plan->uses.count = 0;
 }
 

@@ -2,9 +2,19 @@
 // Thread-safe.
 #pragma once
 
-#include "runtime/device.h"
+#include "runtime/program/kernel.h"
 
 // The address of the open device's record, which all its programs share.
 MUST_USE Error *fault_provide_record(Device *device, uint64_t *address);
 // If `error` is the driver's report of a trap whose reason is known, returns that in its place.
 MUST_USE Error *fault_explain(const Device *device, Error *error);
+
+// Whether the device's driver tells which kernel has faulted, and whether that was `kernel`.
+bool fault_names_kernel(const Device *device);
+bool fault_is_of(const Kernel *kernel);
+
+// Where it does not, kernels leave start marks: see wire/queueing.h. This is their array's address.
+MUST_USE Error *fault_provide_marks(Device *device, uint64_t *address);
+// An index in that array for the caller to keep, or 0 if there is none.
+unsigned fault_claim_mark(Device *device);
+volatile uint32_t *fault_mark(const Device *device, unsigned index);

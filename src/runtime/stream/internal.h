@@ -9,6 +9,7 @@ struct Stream {
   Stream *next_idle;
   bool is_busy;  // the stream may have unfinished work
   bool has_mail; // that work may call the host
+  bool borrows;  // that work may read or write the program's memory on the host
 
   Timeline timeline;
   BackendEvent *awaited; // for a free wait, where the device has none of its own

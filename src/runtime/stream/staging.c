@@ -104,6 +104,7 @@ static Error *copy_evenly_spaced(Stream *stream, Direction direction, const Piec
 
 static Error *copy_directly(Stream *stream, Direction direction, const Piece *piece, size_t one) {
   Device *device = stream->device;
+  stream->borrows = true;
   if (piece->size < SMALLEST_PARALLEL_COPY || !options.copy_threads ||
       device_has_page_locked(device, piece->host, piece->size))
     return ON_STREAM(stream, copy, direction, piece->device, piece->host, piece->size);
@@ -201,6 +202,7 @@ static bool driver_takes_rows(const Stream *stream, const Rows *rows) {
 }
 
 Error *stream_copy_unstaged(Stream *stream, Direction direction, const Rows *rows) {
+  stream->borrows = true;
   if (driver_takes_rows(stream, rows) && rows->host_pitch <= stream->device->info.max_pitch)
     return ON_STREAM(stream, copy_rows, direction, rows);
   for (size_t i = 0; i < rows->count; i++) {

@@ -56,7 +56,7 @@ Error *stream_drain(Stream *stream) {
     FOR_EACH (arrival, &stream->arrivals) rows_copy_on_host(arrival, TO_HOST);
   VECTOR_CLEAR(&stream->arrivals);
   stream->staging_used = 0;
-  stream->is_busy = false;
+  stream->is_busy = stream->borrows = false;
   if (!error) return NULL;
   timeline_discard(&stream->timeline);
   return fault_explain(device, error);
@@ -78,6 +78,10 @@ Error *stream_wait_freely(const Stream *stream) {
 
 void stream_end_free_wait(Stream *stream) { stream->is_busy &= !stream->device->info.waits_freely; }
 
+Error *stream_wait_from_outside(Stream *stream) {
+  return stream->device->backend->wait(stream->device->handle, stream->handle);
+}
+
 Error *stream_report(Stream *stream) {
   return UNLIKELY(stream->timeline.laps.count) ? timeline_report(&stream->timeline) : NULL;
 }
@@ -97,6 +101,10 @@ Error *stream_end_step(Stream *stream, Error *error) {
 }
 
 bool stream_may_call_host(const Stream *stream) { return stream->has_mail; }
+bool stream_needs_host(const Stream *stream) {
+  return stream->has_mail || stream->borrows || stream->arrivals.count;
+}
+
 bool stream_has_work(const Stream *stream) { return stream->is_busy; }
 
 bool stream_is_finished(Stream *stream) {

@@ -35,6 +35,8 @@ MUST_USE Error *stream_drain(Stream *stream);
 MUST_USE Error *stream_begin_free_wait(Stream *stream);
 MUST_USE Error *stream_wait_freely(const Stream *stream);
 void stream_end_free_wait(Stream *stream);
+// Any thread may call it at any time, where the device waits freely.
+MUST_USE Error *stream_wait_from_outside(Stream *stream);
 // Tells the observers what has finished. The stream has been drained.
 MUST_USE Error *stream_report(Stream *stream);
 size_t stream_unreported_count(const Stream *stream);
@@ -42,6 +44,8 @@ size_t stream_unreported_count(const Stream *stream);
 bool stream_has_work(const Stream *stream);
 // Whether that work may call the host.
 bool stream_may_call_host(const Stream *stream);
+// Whether it may do that, or needs any memory of the program's on the host.
+bool stream_needs_host(const Stream *stream);
 // Whether stream_drain would return without waiting. A fault counts as finished.
 bool stream_is_finished(Stream *stream);
 

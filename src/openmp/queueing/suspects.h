@@ -1,0 +1,26 @@
+// The kernels that have been queued on one stream since it was last idle, and which of them a fault
+// belongs to. It is used by the thread that has the stream.
+#pragma once
+
+#include "openmp/target_program.h"
+
+typedef struct {
+  const TargetKernel *kernel;
+  const char *site;
+} Suspect;
+
+// All zero is empty.
+typedef struct {
+  VECTOR(Suspect) list; // each kernel once
+  const TargetKernel *latest;
+  unsigned mark_index; // see wire/queueing.h; 0 until it needs one
+} Suspects;
+
+// Whether a fault could be told to be that of `kernel`, which has a reach, if it were queued next.
+bool suspects_admit(Suspects *suspects, const TargetKernel *kernel);
+// *mark_index is for the kernel's launch environment.
+MUST_USE Error *suspects_add(Suspects *suspects, Suspect suspect, unsigned *mark_index);
+// The stream is idle.
+void suspects_clear(Suspects *suspects);
+// After a fault. NULL if there is no suspect.
+const Suspect *suspects_culprit(const Suspects *suspects);

@@ -1,0 +1,11 @@
+// The tasks of `nowait depend` constructs, which the runtime may join into chains: see
+// openmp/queueing/chain.h.
+#pragma once
+
+#include "passes/ir.h"
+
+enum { LINK_ENTRY = 5 }; // among the arguments of the call that makes one
+
+// Has the runtime make and submit each target task that has dependences and nothing else, if its
+// entry is among `offloaders`.
+void links_redirect(LLVMModuleRef module, const Table *offloaders);

@@ -1,0 +1,74 @@
+#include "passes/queueing/plain.h"
+
+#include "base/text.h"
+#include "passes/queueing/queueing_bridge.h"
+#include "wire/queueing.h"
+
+enum { NOT_PLAIN = 1, PLAIN };
+
+LLVMValueRef named_callee(LLVMValueRef instruction) {
+  if (!LLVMIsACallInst(instruction) && !LLVMIsAInvokeInst(instruction)) return NULL;
+  LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(instruction));
+  return callee && LLVMGlobalGetValueType(callee) == LLVMGetCalledFunctionType(instruction) ? callee
+                                                                                            : NULL;
+}
+
+// Their declarations do not show it. They are LLVM's, libomp's, flang's and Ferry's own.
+static const char *const harmless_prefixes[] = {
+    "llvm.assume",
+    "llvm.experimental.constrained.",
+    "llvm.experimental.noalias.",
+    "llvm.prefetch",
+    "llvm.stackrestore",
+    "llvm.stacksave",
+    "__kmpc_global_thread_num",
+    "omp_get_default_device",
+    "omp_get_thread_num",
+    "_FortranAIsContiguous",
+    "_FortranALbound",
+    "_FortranAPointerAssociate",
+    "_FortranASize",
+    "__ferry_fortran_device_address",
+    "__ferry_fortran_measure",
+    "__ferry_fortran_note_shape",
+    "__ferry_fortran_refuse_",
+    "__ferry_fortran_rows",
+    "__ferry_stepped_section",
+    "__ferry_strided_section",
+    MAKE_LINK_SYMBOL,
+};
+
+static bool is_harmless(LLVMValueRef function) {
+  for (size_t i = 0; i < COUNT_OF(harmless_prefixes); i++)
+    if (text_starts_with(ir_name(function), harmless_prefixes[i])) return true;
+  return false;
+}
+
+// The optimizer declares omp_get_wtime and its kin to only read.
+static bool is_plain_declaration(LLVMValueRef call, LLVMValueRef callee) {
+  return is_harmless(callee) ||
+         (call_is_stateless(call) && !text_starts_with(ir_name(callee), "omp_get_w"));
+}
+
+// A recursive function counts as not plain.
+static bool is_plain_function(Table *known, LLVMValueRef function) {
+  if (table_get(known, function)) return table_get(known, function) == PLAIN;
+  table_set(known, function, NOT_PLAIN);
+  EACH_INSTRUCTION (instruction, function)
+    if (!LLVMIsAReturnInst(instruction) && !is_plain(known, instruction)) return false;
+  table_set(known, function, PLAIN);
+  return true;
+}
+
+bool is_plain(Table *known, LLVMValueRef instruction) {
+  if (is_volatile_or_atomic(instruction)) return false;
+  if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)) {
+    LLVMValueRef callee = named_callee(instruction);
+    if (!callee) return false;
+    return has_final_body(callee) ? is_plain_function(known, callee)
+                                  : is_plain_declaration(instruction, callee);
+  }
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  return !LLVMIsATerminatorInst(instruction) || opcode == LLVMBr || opcode == LLVMSwitch ||
+         opcode == LLVMUnreachable;
+}
