@@ -11,9 +11,9 @@
 //   if (first < end) i = lb, ...      ->   if (first < end) *part = 1, i = lb, ...
 #include "passes/ir.h"
 #include "passes/pipeline.h"
+#include "passes/task_calls.h"
 
 enum { THREAD_ARGUMENT = 1, TASK_ARGUMENT, LOWER_ARGUMENT = 4, UPPER_ARGUMENT }; // of taskloop
-enum { ENTRY_ARGUMENT = 5 };                                                     // of task_alloc
 enum { PART_PARAMETER = 1, LOWER_PARAMETER = 5, BODY_PARAMETERS = 11 };          // of the body
 enum { PART_OFFSET = 16, IS_LAST_OFFSET = 64 };                                  // in kmp_task_t
 
@@ -79,7 +79,7 @@ static void repair_calls_of(LLVMModuleRef module, const char *name) {
   FOR_EACH (call, &calls) {
     LLVMValueRef task = LLVMGetOperand(*call, TASK_ARGUMENT);
     if (!ir_calls(task, "__kmpc_omp_task_alloc")) continue;
-    LLVMValueRef entry = LLVMIsAFunction(LLVMGetOperand(task, ENTRY_ARGUMENT));
+    LLVMValueRef entry = LLVMIsAFunction(LLVMGetOperand(task, TASK_ENTRY_ARGUMENT));
     LLVMValueRef body = entry ? body_of(entry) : NULL;
     if (body && note_when_loop_starts(body)) try_before(*call, entry);
   }

@@ -8,8 +8,8 @@
 //   __tgt_target_kernel()                 ->   critical { __tgt_target_kernel() }
 #include "passes/ir.h"
 #include "passes/pipeline.h"
+#include "passes/task_calls.h"
 
-enum { FLAGS_ARGUMENT = 2, ENTRY_ARGUMENT = 5, ORDINARY_ARGUMENTS }; // of a task's allocation
 enum { TASK_FINAL = 2, LOCK_WORDS = 8 };
 
 // The launch in a task's body, if that also joins a reduction. A host task with in_reduction may
@@ -25,7 +25,7 @@ static LLVMValueRef reducing_launch_in(LLVMValueRef body) {
 }
 
 static LLVMValueRef reducing_launch_of(LLVMValueRef allocation) {
-  LLVMValueRef entry = LLVMIsAFunction(LLVMGetOperand(allocation, ENTRY_ARGUMENT));
+  LLVMValueRef entry = LLVMIsAFunction(LLVMGetOperand(allocation, TASK_ENTRY_ARGUMENT));
   if (!entry) return NULL;
   EACH_INSTRUCTION (call, entry) {
     LLVMValueRef launch = ir_callee(call) ? reducing_launch_in(ir_callee(call)) : NULL;
@@ -58,13 +58,13 @@ static void take_turns(LLVMModuleRef module, LLVMValueRef launch) {
 }
 
 static void make_ordinary(LLVMValueRef allocation) {
-  LLVMValueRef arguments[ORDINARY_ARGUMENTS];
+  LLVMValueRef arguments[TASK_ARGUMENTS];
   LLVMBuilderRef builder = ir_before(allocation);
-  for (unsigned i = 0; i < ORDINARY_ARGUMENTS; i++) arguments[i] = LLVMGetOperand(allocation, i);
-  arguments[FLAGS_ARGUMENT] =
-      LLVMBuildOr(builder, arguments[FLAGS_ARGUMENT], ir_int32(TASK_FINAL), "");
+  for (unsigned i = 0; i < TASK_ARGUMENTS; i++) arguments[i] = LLVMGetOperand(allocation, i);
+  arguments[TASK_FLAGS_ARGUMENT] =
+      LLVMBuildOr(builder, arguments[TASK_FLAGS_ARGUMENT], ir_int32(TASK_FINAL), "");
   ir_replace(allocation, ir_call(builder, ir_pointer_type(), "__kmpc_omp_task_alloc", arguments,
-                                 ORDINARY_ARGUMENTS));
+                                 TASK_ARGUMENTS));
 }
 
 static void repair_tasks_from(LLVMModuleRef module, const char *allocator, bool is_nowait) {
