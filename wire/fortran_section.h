@@ -13,14 +13,24 @@
 // Starts the name of a carrier's index: see flang/concurrent/reduce_carriers.h.
 #define FORTRAN_CARRIER_PREFIX "ferry_of_"
 
-enum { FORTRAN_MOST_RANK = 15 };
+// Starts the name of a polymorphic scalar's mapper: see flang/maps/scalar_mappers.c.
+#define FORTRAN_SCALAR_MAPPER_PREFIX "ferry.scalar."
 
-typedef struct FortranDescriptor FortranDescriptor; // C's CFI_cdesc_t
+enum { FORTRAN_MOST_RANK = 15 };
 
 // A stride is in bytes, and may be negative.
 typedef struct {
   int64_t lower_bound, extent, stride;
 } FortranDimension;
+
+// C's CFI_cdesc_t, as flang lays it out.
+typedef struct {
+  char *base;
+  int64_t element_size;
+  int32_t version;
+  uint8_t rank, type, attribute, extra;
+  FortranDimension dimensions[];
+} FortranDescriptor;
 
 typedef struct {
   uint64_t rank;

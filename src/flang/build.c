@@ -63,18 +63,34 @@ MlirOperation build_holder(const char *name, Operands operands, const char *attr
   return insert(mlirOperationCreate(&state));
 }
 
-MlirBlock build_loop(MlirValue lower, MlirValue upper, MlirValue step) {
+// A region of one block, which only ends.
+static MlirRegion new_branch(bool has_counter) {
   MlirOperationState end = describe("fir.result", "");
-  MlirBlock body = mlirBlockCreate(1, (MlirType[]){fir_type("index")}, &end.location);
+  MlirBlock body = mlirBlockCreate(has_counter, (MlirType[]){fir_type("index")}, &end.location);
   mlirBlockAppendOwnedOperation(body, mlirOperationCreate(&end));
   MlirRegion region = mlirRegionCreate();
   mlirRegionAppendOwnedBlock(region, body);
+  return region;
+}
+
+BuiltChoice build_if(MlirValue condition) {
+  const MlirRegion branches[] = {new_branch(false), new_branch(false)};
+  const BuiltChoice choice = {mlirBlockGetTerminator(mlirRegionGetFirstBlock(branches[0])),
+                              mlirBlockGetTerminator(mlirRegionGetFirstBlock(branches[1]))};
+  MlirOperationState state = describe("fir.if", "");
+  mlirOperationStateAddOperands(&state, 1, &condition);
+  mlirOperationStateAddOwnedRegions(&state, 2, branches);
+  insert(mlirOperationCreate(&state));
+  return choice;
+}
+
+MlirBlock build_loop(MlirValue lower, MlirValue upper, MlirValue step) {
+  MlirRegion region = new_branch(true);
   MlirOperationState loop =
       describe("fir.do_loop", "unordered, operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>");
   mlirOperationStateAddOperands(&loop, 3, (MlirValue[]){lower, upper, step});
   mlirOperationStateAddOwnedRegions(&loop, 1, &region);
-  insert(mlirOperationCreate(&loop));
-  return body;
+  return fir_body(insert(mlirOperationCreate(&loop)));
 }
 
 MlirValue build_constant(int64_t number, const char *type) {
@@ -96,6 +112,16 @@ MlirValue build_binary(const char *name, MlirValue left, MlirValue right) {
 
 MlirValue build_is_present(MlirValue variable) {
   return build("fir.is_present", "i1", OPERANDS(variable), "");
+}
+
+BuiltDimension build_dimension(MlirValue descriptor, size_t dimension) {
+  MlirValue number = build_constant((int64_t)dimension, "index");
+  MlirType index = mlirValueGetType(number);
+  MlirOperationState state = describe("fir.box_dims", "");
+  mlirOperationStateAddOperands(&state, 2, (MlirValue[]){descriptor, number});
+  mlirOperationStateAddResults(&state, 3, (MlirType[]){index, index, index});
+  MlirOperation inquiry = insert(mlirOperationCreate(&state));
+  return (BuiltDimension){mlirOperationGetResult(inquiry, 0), mlirOperationGetResult(inquiry, 1)};
 }
 
 MlirValue build_variable(const char *type) {
@@ -165,33 +191,48 @@ static MlirOperation add_symbol(const char *kind, const char *name, const char *
   return symbol;
 }
 
-MlirValue build_string(const char *text) {
-  static unsigned count;
-  const char *name = string_format("ferry.text.%u", count++);
-  size_t size = strlen(text) + 1;
+MlirValue build_address_of(const char *global) {
+  MlirValue address = build("llvm.mlir.addressof", "!llvm.ptr", NO_OPERANDS,
+                            string_format("global_name = @\"%s\"", global));
+  return build_convert(address, POINTER);
+}
+
+void build_bytes(const char *name, const char *bytes, size_t size) {
   MlirOperation global = add_symbol("llvm.mlir.global", name,
                                     string_format("global_type = !llvm.array<%zu x i8>, constant, "
                                                   "linkage = #llvm.linkage<private>",
                                                   size));
   mlirOperationSetAttributeByName(
       global, mlirStringRefCreateFromCString("value"),
-      mlirStringAttrGet(mlirOperationGetContext(place), mlirStringRefCreate(text, size)));
-  MlirValue address = build("llvm.mlir.addressof", "!llvm.ptr", NO_OPERANDS,
-                            string_format("global_name = @\"%s\"", name));
-  return build_convert(address, POINTER);
+      mlirStringAttrGet(mlirOperationGetContext(place), mlirStringRefCreate(bytes, size)));
 }
 
-static bool is_declared(const char *function) {
-  MlirOperation module = fir_enclosing(place, "builtin.module");
-  return !mlirOperationIsNull(fir_symbol(module, mlirStringRefCreateFromCString(function)));
+MlirValue build_string(const char *text) {
+  static unsigned count;
+  const char *name = string_format("ferry.text.%u", count++);
+  build_bytes(name, text, strlen(text) + 1);
+  return build_address_of(name);
 }
 
-void build_define(const char *name, const char *text) {
-  if (is_declared(name)) return;
-  MlirOperation function =
+static MlirOperation symbol_named(const char *name) {
+  return fir_symbol(fir_enclosing(place, "builtin.module"), mlirStringRefCreateFromCString(name));
+}
+
+MlirOperation build_define(const char *name, const char *text) {
+  MlirOperation symbol = symbol_named(name);
+  if (!mlirOperationIsNull(symbol)) return symbol;
+  symbol =
       mlirOperationCreateParse(mlirOperationGetContext(place), mlirStringRefCreateFromCString(text),
                                mlirStringRefCreateFromCString(name));
-  mlirBlockAppendOwnedOperation(fir_body(fir_enclosing(place, "builtin.module")), function);
+  mlirBlockAppendOwnedOperation(fir_body(fir_enclosing(place, "builtin.module")), symbol);
+  return symbol;
+}
+
+MlirValue build_flag(void) {
+  static unsigned count;
+  const char *name = string_format("ferry.flag.%u", count++);
+  build_define(name, string_format("llvm.mlir.global internal @%s(0 : i8) : i8", name));
+  return build_address_of(name);
 }
 
 static void declare(const char *function, const char *result, Operands arguments) {
@@ -204,6 +245,6 @@ static void declare(const char *function, const char *result, Operands arguments
 }
 
 MlirValue build_call(const char *function, const char *result, Operands arguments) {
-  if (!is_declared(function)) declare(function, result, arguments);
+  if (mlirOperationIsNull(symbol_named(function))) declare(function, result, arguments);
   return build("fir.call", result, arguments, string_format("callee = @%s", function));
 }

@@ -16,6 +16,12 @@ MlirOperation build_clone_with_operands(MlirOperation operation);
 MlirOperation build_holder(const char *name, Operands operands, const char *attributes);
 // A loop whose iterations may run in any order. Returns its body, whose argument is the counter.
 MlirBlock build_loop(MlirValue lower, MlirValue upper, MlirValue step);
+// Where the two branches of a fir.if end.
+typedef struct {
+  MlirOperation end_if_so, end_if_not;
+} BuiltChoice;
+
+BuiltChoice build_if(MlirValue condition);
 MlirValue build_constant(int64_t number, const char *type);
 MlirValue build_convert(MlirValue value, const char *type);
 MlirValue build_select(MlirValue condition, MlirValue if_so, MlirValue if_not);
@@ -23,6 +29,13 @@ MlirValue build_select(MlirValue condition, MlirValue if_so, MlirValue if_not);
 MlirValue build_binary(const char *name, MlirValue left, MlirValue right);
 // Whether an optional argument is there. Any other variable is.
 MlirValue build_is_present(MlirValue variable);
+
+// Both are indices.
+typedef struct {
+  MlirValue lower, extent;
+} BuiltDimension;
+
+BuiltDimension build_dimension(MlirValue descriptor, size_t dimension);
 
 // The address of a new variable on the stack.
 MlirValue build_variable(const char *type);
@@ -40,10 +53,16 @@ MlirValue build_size_of(const char *type);
 MlirValue build_indices(size_t unset, Operands values);
 MlirValue build_index_at(MlirValue indices, size_t index);
 
+// Adds a constant llvm.mlir.global.
+void build_bytes(const char *name, const char *bytes, size_t size);
+// A POINTER to an llvm.mlir.global.
+MlirValue build_address_of(const char *global);
 // The address of a terminated copy of `text`.
 MlirValue build_string(const char *text);
-// Adds the function `name`, whose source in FIR is `text`, unless it is there.
-void build_define(const char *name, const char *text);
+// A POINTER to a new static byte, which starts as 0.
+MlirValue build_flag(void);
+// Adds the symbol `name`, whose source in FIR is `text`, unless it is there. Returns it.
+MlirOperation build_define(const char *name, const char *text);
 // Calls a C function, and declares it if need be. `result` may be NULL.
 MlirValue build_call(const char *function, const char *result, Operands arguments);
 

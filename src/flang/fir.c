@@ -31,6 +31,13 @@ static const char *copy_of(MlirStringRef text) {
 
 // Reading
 
+bool operations_contain(const Operations *operations, MlirOperation operation) {
+  FOR_EACH (each, operations) {
+    if (mlirOperationEqual(*each, operation)) return true;
+  }
+  return false;
+}
+
 bool fir_is(MlirOperation operation, const char *name) {
   return !mlirOperationIsNull(operation) &&
          mlirStringRefEqual(mlirIdentifierStr(mlirOperationGetName(operation)), reference_to(name));
@@ -177,6 +184,13 @@ const char *fir_type_inside(const char *type) {
   return string_format("%.*s", (int)(end - start - 1), start + 1);
 }
 
+const char *fir_type_behind(const char *type) {
+  while (fir_type_is_descriptor(type) || fir_type_is(type, "ref") || fir_type_is(type, "heap") ||
+         fir_type_is(type, "ptr"))
+    type = fir_type_inside(type);
+  return type;
+}
+
 const char *fir_type_element(const char *type, size_t *rank) {
   *rank = 0;
   if (!fir_type_is(type, "array")) return type;
@@ -232,6 +246,11 @@ static FirPlace place_of(MlirLocation location) {
 
 FirPlace fir_place(MlirOperation operation) {
   return place_of(mlirOperationGetLocation(operation));
+}
+
+const char *fir_encode_place(MlirOperation operation, const char *name) {
+  const FirPlace place = fir_place(operation);
+  return string_format(";%s;%s;%u;%u;;", place.file, name, place.line, place.column);
 }
 
 // Changing

@@ -32,6 +32,7 @@ _Noreturn void fir_refuse(MlirOperation at, Error *error);
 
 // Reading
 
+bool operations_contain(const Operations *operations, MlirOperation operation);
 // A null operation has no name.
 bool fir_is(MlirOperation operation, const char *name);
 // Those inside `root`, at any depth and in order. A NULL `name` matches all.
@@ -70,6 +71,8 @@ bool fir_type_is_descriptor(const char *type);
 bool fir_type_is_scalar(const char *type);
 // "f32" of "!fir.ref<f32>". Empty if it has no such part.
 const char *fir_type_inside(const char *type);
+// The type of the data behind any addresses and descriptors.
+const char *fir_type_behind(const char *type);
 // "f32" of "!fir.array<?x4xf32>", with a rank of 2. Any other type is its own element.
 const char *fir_type_element(const char *type, size_t *rank);
 // An attribute's text, or a string's contents. Empty if it is absent.
@@ -85,6 +88,8 @@ typedef struct {
 } FirPlace;
 
 FirPlace fir_place(MlirOperation operation);
+// That place and a name, as the runtime reads those of a variable.
+const char *fir_encode_place(MlirOperation operation, const char *name);
 
 // Changing
 

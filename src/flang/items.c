@@ -25,6 +25,18 @@ MappedItems items_mapped_in(MlirOperation module) {
   return all;
 }
 
+MappedItems items_with_components(MlirOperation module) {
+  MappedItems all = items_mapped_in(module);
+  const Operations mappers = fir_find(module, "omp.declare_mapper");
+  FOR_EACH (mapper, &mappers) {
+    const Operations items = fir_find(*mapper, "omp.map.info");
+    FOR_EACH (item, &items) {
+      if (item_is_polymorphic(*item)) fir_require(VECTOR_PUSH(&all, (MappedItem){*mapper, *item}));
+    }
+  }
+  return all;
+}
+
 MlirValue item_variable(MlirOperation item) { return mlirOperationGetOperand(item, 0); }
 
 bool item_is_described(MlirOperation item) { return fir_group(item, ITEM_POINTER).count; }
@@ -43,6 +55,16 @@ MlirOperation item_descriptor(MlirOperation item) {
 
 bool item_has_any_rank(MlirOperation item) {
   return item_is_described(item) && strstr(fir_type_of(item_variable(item)), ANY_RANK);
+}
+
+bool item_is_polymorphic(MlirOperation item) {
+  return item_is_described(item) &&
+         fir_type_is(fir_type_inside(fir_type_of(item_variable(item))), "class");
+}
+
+bool item_is_polymorphic_scalar(MlirOperation item) {
+  return item_is_polymorphic(item) &&
+         !fir_type_is(fir_type_behind(fir_type_of(item_variable(item))), "array");
 }
 
 bool item_is_section(MlirOperation item) {

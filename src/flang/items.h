@@ -19,6 +19,8 @@ typedef VECTOR(MappedItem) MappedItems;
 
 // Those of the constructs' map, to and from clauses.
 MappedItems items_mapped_in(MlirOperation module);
+// The same, and the polymorphic components that mappers name. Their construct is the mapper.
+MappedItems items_with_components(MlirOperation module);
 
 MlirValue item_variable(MlirOperation item);
 // Whether the item is the data that a descriptor points at.
@@ -30,6 +32,9 @@ MlirOperation item_descriptor(MlirOperation item);
 MlirValue item_own_descriptor(MlirOperation item);
 // Whether it is the data of an assumed-rank array, to which flang gives no bounds.
 bool item_has_any_rank(MlirOperation item);
+// Whether it is the data of a CLASS variable.
+bool item_is_polymorphic(MlirOperation item);
+bool item_is_polymorphic_scalar(MlirOperation item);
 // Whether its clause gives subscripts.
 bool item_is_section(MlirOperation item);
 // `word` is a map type or a modifier, such as "from".

@@ -3,6 +3,7 @@
 #include "flang/builder/imports.h"
 #include "passes/bridge.h"
 
+#include <flang/Evaluate/fold.h>
 #include <flang/Frontend/CompilerInstance.h>
 #include <flang/Parser/parsing.h>
 #include <flang/Parser/tools.h>
@@ -178,6 +179,56 @@ bool may_be_called(const Symbol &procedure, llvm::StringRef symbol) {
   return symbol.starts_with("_Q") && symbol.rsplit('P').second == procedure.name().ToString();
 }
 
+// Sections in reductions. Like the repairs' lists, a Bound is never freed.
+
+const Bound *bound_of(const Expr &expression);
+
+template <typename Operation> const Bound *bound_by(const Expr &expression, const char *name) {
+  const auto *operation = std::get_if<Operation>(&expression.u);
+  if (!operation) return nullptr;
+  return new Bound{Bound::BOUND_OPERATION, 0, name, bound_of(std::get<0>(operation->t).value()),
+                   bound_of(std::get<1>(operation->t).value())};
+}
+
+const Bound *bound_of(const Expr &expression) {
+  if (!expression.typedExpr) return nullptr;
+  if (auto number = Fortran::evaluate::ToInt64(expression.typedExpr->v))
+    return new Bound{Bound::BOUND_NUMBER, *number};
+  if (const auto *inner = std::get_if<Expr::Parentheses>(&expression.u))
+    return bound_of(inner->v.value());
+  if (const auto *name = Unwrap<Name>(expression))
+    return new Bound{Bound::BOUND_VARIABLE, 0,
+                     strdup(name->symbol->GetUltimate().name().ToString().c_str())};
+  if (const Bound *sum = bound_by<Expr::Add>(expression, "arith.addi")) return sum;
+  if (const Bound *product = bound_by<Expr::Multiply>(expression, "arith.muli")) return product;
+  if (const Bound *quotient = bound_by<Expr::Divide>(expression, "arith.divsi")) return quotient;
+  return bound_by<Expr::Subtract>(expression, "arith.subi");
+}
+
+BoundPair range_of(const SectionSubscript &subscript) {
+  if (const auto *index = std::get_if<IntExpr>(&subscript.u)) {
+    const Bound *only = bound_of(index->thing.value());
+    return {only, only};
+  }
+  const auto &[first, last, step] = std::get<SubscriptTriplet>(subscript.u).t;
+  if (step) return {};
+  return {first ? bound_of(first->thing.thing.value()) : nullptr,
+          last ? bound_of(last->thing.thing.value()) : nullptr};
+}
+
+void add_reduced(const Directive &directive, const char *name,
+                 std::vector<const Designator *> &items) {
+  for (const OmpClause &clause : directive.Clauses().v) {
+    const auto *reduction = std::get_if<OmpClause::Reduction>(&clause.u);
+    if (!reduction) continue;
+    for (const OmpObject &listed : std::get<OmpObjectList>(reduction->v.t).v) {
+      const auto *item = std::get_if<Designator>(&listed.u);
+      const Symbol *variable = item ? GetLastName(*item).symbol : nullptr;
+      if (variable && variable->GetUltimate().name() == name) items.push_back(item);
+    }
+  }
+}
+
 } // namespace
 
 void correct_sharing_before_lowering(Fortran::frontend::CompilerInstance &compiler) {
@@ -203,6 +254,17 @@ bool sharing_has_ignored_default(unsigned line) {
     return has_overlooked_parallel(directive) &&
            has_clause<OmpClause::Default>(directive, asks_for_copies);
   });
+}
+
+BoundPair sharing_reduced_range(unsigned line, const char *name, size_t dimension) {
+  std::vector<const Designator *> items;
+  for (const Directive *directive : directives)
+    if (line == ANY_SECTIONS_LINE ? has_part(*directive, llvm::omp::OMPD_sections)
+                                  : starts_on(directive->source, line))
+      add_reduced(*directive, name, items);
+  const auto *section = items.size() == 1 ? Unwrap<ArrayElement>(*items[0]) : nullptr;
+  if (!section || dimension >= section->subscripts.size()) return {};
+  return range_of(*std::next(section->subscripts.begin(), static_cast<ptrdiff_t>(dimension)));
 }
 
 bool sharing_has_shared_locality(unsigned line, const char *name) {

@@ -19,10 +19,8 @@ static bool has_assumed_size(MlirOperation item) {
 }
 
 static void use_mapping(MlirOperation target, const Captured *array) {
-  const FirPlace place = fir_place(target);
   build_before(array->item);
-  MlirValue name = build_string(string_format(
-      ";%s;%s;%u;%u;;", place.file, variable_name(array->declaration), place.line, place.column));
+  MlirValue name = build_string(fir_encode_place(target, variable_name(array->declaration)));
   build_call("__ferry_fortran_refuse_unmapped", NULL,
              OPERANDS(build_convert(item_variable(array->item), POINTER),
                       build_call("omp_get_default_device", "i32", NO_OPERANDS), name));

@@ -13,7 +13,7 @@
 #include "flang/build.h"
 #include "flang/concurrent/analysis/callees.h"
 #include "flang/concurrent/loops.h"
-#include "wire/fortran_section.h"
+#include "wire/fortran_concurrent.h"
 
 #include <string.h>
 
@@ -36,11 +36,7 @@ static _Noreturn void refuse(MlirOperation at, MlirOperation variable) {
                            name);
   if (mlirOperationIsNull(variable_global(variable)))
     fir_refuse(at, error_advise(error, "pass it as an argument"));
-  fir_refuse(at, error_advise(error,
-                              "pass it as an argument. Or add `!$omp declare target(%s)` to "
-                              "its declaration, and `!$omp target update to(%s)` where it "
-                              "is set",
-                              name, name));
+  fir_refuse(at, error_advise(error, FORTRAN_STALE_REMEDY, name, name));
 }
 
 // The caller's own declaration, or else a new one before `user`, which is a loop or a call.
@@ -148,6 +144,7 @@ static Callee callee_for(MlirOperation function) {
 }
 
 // A variable of another file's module may be `declare target`, which the module file does not tell.
+// unseen_callees.c sees to that.
 static void refuse_unseen_calls(MlirOperation function, MlirOperation at) {
   const Operations variables = callees_outer_variables(function, &functions);
   FOR_EACH (variable, &variables) {

@@ -30,9 +30,11 @@ enum { MOST_ELEMENTS = 512 };
 typedef struct {
   MlirLocation loop;
   const char *variable;
-} Copy;
+} Plan;
 
-static VECTOR(Copy) copies;
+typedef VECTOR(Plan) Plans;
+
+static Plans copies, shared_scalars;
 
 static const char merge_bytes[] =
     "func.func private @ferry.merge_bytes(%to: " BYTES ", %now: " BYTES ", %first: " BYTES
@@ -77,15 +79,23 @@ bool concurrent_can_copy(const char *address) {
          !has_large_component(type);
 }
 
-void concurrent_plan_copy(MlirOperation loop, MlirOperation variable) {
-  const Copy copy = {mlirOperationGetLocation(loop), fir_attribute(variable, "uniq_name")};
-  fir_require(VECTOR_PUSH(&copies, copy));
+static void add_plan(Plans *plans, MlirOperation loop, MlirOperation variable) {
+  const Plan plan = {mlirOperationGetLocation(loop), fir_attribute(variable, "uniq_name")};
+  fir_require(VECTOR_PUSH(plans, plan));
 }
 
-static bool is_planned(MlirOperation target, MlirOperation variable) {
-  FOR_EACH (copy, &copies) {
-    if (mlirLocationEqual(copy->loop, mlirOperationGetLocation(target)) &&
-        strcmp(copy->variable, fir_attribute(variable, "uniq_name")) == 0)
+void concurrent_plan_copy(MlirOperation loop, MlirOperation variable) {
+  add_plan(&copies, loop, variable);
+}
+
+void concurrent_plan_sharing(MlirOperation loop, MlirOperation variable) {
+  add_plan(&shared_scalars, loop, variable);
+}
+
+static bool is_planned(const Plans *plans, MlirOperation target, MlirOperation variable) {
+  FOR_EACH (plan, plans) {
+    if (mlirLocationEqual(plan->loop, mlirOperationGetLocation(target)) &&
+        strcmp(plan->variable, fir_attribute(variable, "uniq_name")) == 0)
       return true;
   }
   return false;
@@ -112,7 +122,10 @@ static void repair_loop(MlirOperation target) {
   MlirOperation loop = fir_find(target, "omp.loop_nest").items[0];
   const Captures captures = concurrent_captures(target);
   FOR_EACH (captured, &captures) {
-    if (is_planned(target, captured->declaration)) give_own_copy(captured, loop);
+    if (is_planned(&copies, target, captured->declaration))
+      give_own_copy(captured, loop);
+    else if (is_planned(&shared_scalars, target, captured->declaration))
+      concurrent_map(captured->item, "to|from");
   }
 }
 

@@ -4,7 +4,8 @@
 // array, and another iteration may set that element too.
 //
 // Each thread gets a copy of such a variable if it is small: see concurrent_locals.c. Otherwise one
-// thread runs all the iterations, with a warning.
+// thread runs all the iterations, with a warning. Where it turns on whether two pointers overlap,
+// the program finds that out: see overlaps.h.
 //
 //   fir.do_concurrent.loop (%i) = (1) to (%n) { work(mod(%i, 2)) = ...; ... = work(mod(%i, 2)) }
 // becomes
@@ -13,6 +14,7 @@
 #include "flang/concurrent/analysis/subscripts.h"
 #include "flang/concurrent/concurrent_locals.h"
 #include "flang/concurrent/loops.h"
+#include "flang/concurrent/overlaps.h"
 #include "flang/sharing.h"
 #include "wire/fortran_section.h"
 
@@ -23,11 +25,23 @@ typedef struct {
   LoopValues values;
   Accesses accesses;     // to the variables from outside the loop
   Accesses fresh_writes; // those of them that may set an element that the iteration has not read
+  Overlaps overlaps;     // the iterations can run at once unless one of these is real
 } Analysis;
 
 static bool may_be_pointed_at(const Access *access) {
   return access->follows_pointer ||
          fir_attribute_has(accesses_storage(access), "fortran_attrs", "target");
+}
+
+static bool is_plain_scalar(const Access *access) {
+  return fir_type_is_scalar(fir_type_inside(fir_type_of(access->array)));
+}
+
+// A scalar variable is no element or component of anything.
+static bool may_lead_to(const Access *pointer, const Access *target) {
+  return pointer->follows_pointer && may_be_pointed_at(target) &&
+         (target->follows_pointer || !is_plain_scalar(target) ||
+          fir_type_is_scalar(fir_type_behind(fir_type_of(pointer->array))));
 }
 
 static bool may_be_alias(const Access *first, const Access *second) {
@@ -36,8 +50,7 @@ static bool may_be_alias(const Access *first, const Access *second) {
   if (!mlirOperationEqual(first->variable, second->variable) &&
       mlirOperationEqual(accesses_storage(first), accesses_storage(second)))
     return true;
-  return (first->follows_pointer && may_be_pointed_at(second)) ||
-         (second->follows_pointer && may_be_pointed_at(first));
+  return may_lead_to(first, second) || may_lead_to(second, first);
 }
 
 // Any construct but IF may repeat its statements.
@@ -93,6 +106,25 @@ static bool may_be_set_by_another_iteration(Analysis *analysis, const Access *wr
   return false;
 }
 
+// Subscripts say nothing of what is set under another name, which may be shifted. Returns false if
+// the program cannot find out whether there is such a name.
+static bool add_overlaps(Analysis *analysis, const Access *write) {
+  FOR_EACH (other, &analysis->fresh_writes) {
+    if (may_be_alias(write, other) &&
+        !overlaps_add(&analysis->overlaps, (Overlap){write, other}, analysis->loop))
+      return false;
+  }
+  return true;
+}
+
+// Another name would not lead to a thread's copy.
+static bool has_alias(const Analysis *analysis, const Access *access) {
+  FOR_EACH (other, &analysis->accesses) {
+    if (may_be_alias(access, other)) return true;
+  }
+  return false;
+}
+
 // A procedure that a kernel calls sees a module's variable only if that is `declare target`, which
 // another file's module does not tell.
 static bool may_be_read_by_callee(const Analysis *analysis, const Access *write) {
@@ -128,7 +160,7 @@ static ReadBack read_back_of(const Analysis *analysis, const Access *write) {
 // Returns false if the iterations cannot run at once.
 static bool keep_iterations_apart(Analysis *analysis, const Access *write) {
   const char *address = fir_type_of(mlirOperationGetOperand(write->variable, 0));
-  bool is_small = concurrent_can_copy(address);
+  bool is_small = concurrent_can_copy(address) && !has_alias(analysis, write);
   // A scalar goes to the kernel by value, so even one that is not read needs a way back.
   if (!is_small || strstr(address, "!fir.array<")) {
     if (sharing_has_shared_locality(fir_place(analysis->loop).line,
@@ -136,7 +168,8 @@ static bool keep_iterations_apart(Analysis *analysis, const Access *write) {
         !sets_afresh(analysis, write))
       return true;
     const ReadBack read_back = read_back_of(analysis, write);
-    if (!read_back || !may_be_set_by_another_iteration(analysis, write)) return true;
+    if (!read_back) return true;
+    if (!may_be_set_by_another_iteration(analysis, write)) return add_overlaps(analysis, write);
     if (!is_small || read_back == BY_ANOTHER_NAME) return false;
   }
   concurrent_plan_copy(analysis->loop, write->variable);
@@ -161,6 +194,16 @@ static const char *explain(const Access *write) {
                        name, name);
 }
 
+static void share_aliased_scalars(const Analysis *analysis) {
+  FOR_EACH (access, &analysis->accesses) {
+    if (!is_plain_scalar(access)) continue;
+    FOR_EACH (other, &analysis->accesses) {
+      if ((access->writes || other->writes) && may_be_alias(access, other))
+        concurrent_plan_sharing(analysis->loop, access->variable);
+    }
+  }
+}
+
 // The loop's indices are declared in the fir.do_concurrent round it.
 static void repair_loop(MlirOperation loop) {
   Analysis analysis = {loop, values_start(loop)};
@@ -171,12 +214,16 @@ static void repair_loop(MlirOperation loop) {
   FOR_EACH (access, &analysis.accesses) {
     if (sets_afresh(&analysis, access)) fir_require(VECTOR_PUSH(&analysis.fresh_writes, *access));
   }
+  share_aliased_scalars(&analysis);
   const Access *obstacle = NULL;
   FOR_EACH (access, &analysis.accesses) {
     if (!access->writes || keep_iterations_apart(&analysis, access)) continue;
     if (!obstacle || !is_temporary(obstacle)) obstacle = access;
   }
-  if (!obstacle) return;
+  if (!obstacle) {
+    overlaps_guard(&analysis.overlaps, loop);
+    return;
+  }
   concurrent_warn(
       loop, string_format("one thread runs this DO CONCURRENT, because %s", explain(obstacle)));
   concurrent_give_to_one_thread(loop);

@@ -29,14 +29,9 @@ static bool has_unknown_length(MlirOperation item) {
 
 static bool has_mapper(MlirOperation item) { return *fir_attribute(item, "mapper_id"); }
 
-static bool is_polymorphic(MlirOperation item) {
-  return item_is_described(item) &&
-         fir_type_is(fir_type_inside(fir_type_of(item_variable(item))), "class");
-}
-
-// flang takes the size of the declared type. So does a mapper, to count the elements.
+// flang takes the size of the declared type. So does a mapper, to count an array's elements.
 static bool may_be_extended(MlirOperation item) {
-  return is_polymorphic(item) && !has_mapper(item);
+  return item_is_polymorphic_scalar(item) || (item_is_polymorphic(item) && !has_mapper(item));
 }
 
 static bool may_be_wrong(MlirOperation item) {
@@ -58,11 +53,14 @@ static bool may_span_gaps(MlirOperation construct, MlirOperation item) {
   return !item_has(item, "from") || (item_has(item, "to") && fir_is(construct, "omp.target"));
 }
 
-// For a message about the item.
+// For a message about the item. One in flang's own mapper has only its type for a name.
 static MlirValue build_name(MlirOperation construct, MlirOperation item) {
-  FirPlace place = fir_place(construct);
-  return build_string(string_format(";%s;%s;%u;%u;;", place.file, fir_attribute(item, "name"),
-                                    place.line, place.column));
+  const char *name = fir_attribute(item, "name"), *type = fir_attribute(item, "var_type");
+  if (!*name && fir_type_is(type, "type")) {
+    const char *own = strrchr(string_format("%.*s", (int)strcspn(type, "{>"), type), 'T');
+    if (own) name = string_format("class(%s)", own + 1);
+  }
+  return build_string(fir_encode_place(construct, name));
 }
 
 static void refuse_extended_elements(MlirOperation construct, MlirOperation item) {
@@ -98,7 +96,7 @@ static bool has_extent(MlirOperation item) {
 static void repair_item(MlirOperation construct, MlirOperation item) {
   ItemSection section;
   build_before(item);
-  if (is_polymorphic(item) && has_mapper(item) && has_extent(item))
+  if (item_is_polymorphic(item) && !may_be_extended(item))
     refuse_extended_elements(construct, item);
   if (!has_extent(item) || !may_be_wrong(item) || !item_build_section(item, &section)) return;
   if (fir_is(construct, "omp.target_update") && !has_mapper(item)) {
@@ -115,6 +113,6 @@ static void repair_item(MlirOperation construct, MlirOperation item) {
 }
 
 void repair_sections(MlirOperation module) {
-  const MappedItems items = items_mapped_in(module);
+  const MappedItems items = items_with_components(module);
   FOR_EACH (mapped, &items) repair_item(mapped->construct, mapped->item);
 }

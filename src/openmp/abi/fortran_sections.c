@@ -7,15 +7,6 @@
 #include "wire/fortran_section.h"
 #include "wire/map_type.h"
 
-// As flang lays it out.
-struct FortranDescriptor {
-  char *base;
-  int64_t element_size;
-  int32_t version;
-  uint8_t rank, type, attribute, extra;
-  FortranDimension dimensions[];
-};
-
 EXPORT void __ferry_fortran_note_shape(const FortranDescriptor *array, const int64_t *lower_bounds,
                                        const char *name) {
   if (!checker_link() || !array->base) return;

@@ -38,15 +38,7 @@ bool accesses_may_share_part(const Access *first, const Access *second) {
   return true;
 }
 
-// The type of what lies behind an address or a descriptor.
-static const char *data_type(MlirValue value) {
-  const char *type = fir_type_of(value);
-  while (fir_type_is_descriptor(type) || fir_type_is(type, "ref") || fir_type_is(type, "heap") ||
-         fir_type_is(type, "ptr"))
-    type = fir_type_inside(type);
-  return type;
-}
-
+static const char *data_type(MlirValue value) { return fir_type_behind(fir_type_of(value)); }
 static bool is_array(MlirValue value) { return fir_type_is(data_type(value), "array"); }
 
 static void extend_path(Access *access, MlirOperation part) {
@@ -81,6 +73,11 @@ static void forget_subscripts(Access *access) {
   FOR_EACH (selector, &access->path) *selector = (Selector){selector->component};
 }
 
+static bool loads_pointer(MlirOperation part) {
+  return fir_is(part, "fir.load") &&
+         fir_type_is(fir_type_inside(fir_type_of(mlirOperationGetResult(part, 0))), "ptr");
+}
+
 // A section's own subscripts count from its start, and those of a dummy argument are its own too.
 static Access access_through(MlirOperation part, const Access *whole) {
   Access access = *whole;
@@ -89,9 +86,10 @@ static Access access_through(MlirOperation part, const Access *whole) {
   MlirValue from = mlirOperationGetOperand(part, 0), to = mlirOperationGetResult(part, 0);
   if (ends_in_section(&access.path) || (is_array(from) && fir_is(part, "hlfir.declare")))
     access.is_exact = false;
+  if (fir_is(part, "fir.load")) access.array = to;
   if (fir_is(part, "hlfir.designate")) {
     extend_path(&access, part);
-  } else if (fir_is(part, "fir.load") && fir_type_is(fir_type_inside(fir_type_of(to)), "ptr")) {
+  } else if (loads_pointer(part)) {
     access.follows_pointer = true;
     forget_subscripts(&access); // the pointers of two elements may have one target
   } else if (!is_array(from) && is_array(to)) {
@@ -172,13 +170,34 @@ static void add_accesses(MlirOperation part, const Access *so_far, MlirOperation
   }
 }
 
-// A variable in an EQUIVALENCE has the type of a pointer's target.
+// Fortran lets a dummy argument that is a TARGET overlap others, if it is a scalar or has an
+// assumed shape, and is not INTENT(IN).
+static bool may_overlap_as_argument(MlirOperation variable) {
+  if (!fir_attribute_has(variable, "fortran_attrs", "target") ||
+      !*fir_attribute(variable, "dummy_arg_no") ||
+      fir_attribute_has(variable, "fortran_attrs", "intent_in"))
+    return false;
+  MlirValue argument = mlirOperationGetOperand(variable, 0);
+  return !is_array(argument) || fir_type_is_descriptor(fir_type_of(argument));
+}
+
+// A variable in an EQUIVALENCE has the type of a pointer's target. An associate name may stand for
+// such a target.
+static bool is_like_pointer(MlirOperation variable) {
+  if (fir_type_is(fir_type_of(mlirOperationGetOperand(variable, 0)), "ptr")) return true;
+  for (MlirOperation at = variable; gives_part(at);
+       at = fir_definition(mlirOperationGetOperand(at, 0)))
+    if (loads_pointer(at) || may_overlap_as_argument(at)) return true;
+  return false;
+}
+
 Accesses accesses_in(MlirOperation loop) {
   const Operations variables = fir_find(fir_enclosing(loop, "func.func"), "hlfir.declare");
   Accesses all = {0};
   FOR_EACH (variable, &variables) {
-    bool is_equivalenced = fir_type_is(fir_type_of(mlirOperationGetOperand(*variable, 0)), "ptr");
-    add_accesses(*variable, &(Access){*variable, .is_exact = true, is_equivalenced}, loop, &all);
+    const Access whole = {*variable, .is_exact = true, is_like_pointer(*variable),
+                          mlirOperationGetResult(*variable, 0)};
+    add_accesses(*variable, &whole, loop, &all);
   }
   return all;
 }

@@ -16,6 +16,7 @@ typedef struct {
   Path path;              // the part that is used lies within this one
   bool is_exact;          // it is that part
   bool follows_pointer;
+  MlirValue array; // the last descriptor on the way to the part, or else the variable
   MlirOperation user;
   const char *element; // the type of what is used
   bool reads, writes;  // both if their order is not known, as in a call

@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-bool operations_contain(const Operations *operations, MlirOperation operation) {
-  FOR_EACH (each, operations) {
-    if (mlirOperationEqual(*each, operation)) return true;
-  }
-  return false;
-}
-
 MlirOperation callee_of(MlirOperation call, const Operations *functions) {
   const char *callee = fir_attribute(call, "callee");
   return fir_named(functions, *callee ? callee + strlen("@") : "");

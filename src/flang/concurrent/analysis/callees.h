@@ -7,8 +7,6 @@
 // its own arguments follow its own name.
 #define CALLEE_MARK ".ferry"
 
-bool operations_contain(const Operations *operations, MlirOperation operation);
-
 // The one of `functions` that a fir.call calls; null if there is none.
 MlirOperation callee_of(MlirOperation call, const Operations *functions);
 // Adds those that the code in `reached` calls, directly or not.
