@@ -19,6 +19,7 @@ typedef struct BackendProgram BackendProgram;
 typedef struct BackendKernel BackendKernel;
 typedef struct BackendStream BackendStream;
 typedef struct BackendEvent BackendEvent;
+typedef struct BackendGraph BackendGraph;
 
 // Every allocation is aligned to this.
 enum { BACKEND_ALIGNMENT = 256 };
@@ -87,6 +88,12 @@ typedef struct {
   void (*enclose)(const void *context, const KernelCall *call);
   const void *enclose_context;
 } Launch;
+
+// Its arguments are 64-bit words, and it asks for no shared memory.
+typedef struct {
+  BackendKernel *kernel;
+  Launch launch;
+} GraphNode;
 
 typedef enum {
   MEMORY_DEVICE,
@@ -172,6 +179,13 @@ typedef struct {
   // Optional: waits for what other libraries have queued on the driver's default stream, and on the
   // streams that are ordered with that one. Those from create_stream are not among them.
   Error *(*wait_for_libraries)(BackendDevice *);
+
+  // Optional. A graph is launches that run in order, and start faster together than one by one. An
+  // update keeps the node's kernel. Neither that nor the last affects a graph's earlier launches.
+  Error *(*create_graph)(BackendDevice *, const GraphNode *nodes, size_t count, BackendGraph **);
+  Error *(*update_graph)(BackendDevice *, BackendGraph *, size_t index, const GraphNode *node);
+  Error *(*launch_graph)(BackendDevice *, BackendStream *, BackendGraph *);
+  Error *(*destroy_graph)(BackendDevice *, BackendGraph *);
 
   // An event marks the work that was on a stream when it was last recorded.
   Error *(*create_event)(BackendDevice *, BackendEvent **event);

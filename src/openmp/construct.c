@@ -11,6 +11,7 @@ enum {
   LEAST_SCRATCH = 32 * KIB,
   MOST_KEPT_SCRATCH = 1 * MIB,
   COUNTDOWN_AFTER_OVERLAP = 64,
+  KERNELS_BEFORE_GRAPHS = 32,
 };
 
 Error *construct_blame(Error *error, ConstructKind kind, const char *site,
@@ -110,7 +111,7 @@ void construct_begin_next(Construct *construct, ConstructKind kind, const char *
   construct->is_nowait = is_nowait;
   construct->is_exclusive &= !is_nowait;
   construct->kernel = NULL;
-  construct->arrivals_are_marked = construct->may_end_early = false;
+  construct->arrivals_are_marked = construct->may_hold = construct->may_end_early = false;
   stream_expect_drain(construct->stream, !is_nowait);
   if (event_has_listeners()) watch_begin(&construct->watch, &construct->plan, is_nowait);
 }
@@ -141,6 +142,7 @@ static Error *catch_up(Construct *construct) {
 
 // Another thread's construct has let go of an entry that its kernel may still be writing.
 static Error *wait_for_others(const Construct *construct) {
+  TRY(stream_flush(construct->stream));
   for (const Construct *other = construct->target->constructs; other; other = other->next)
     if (other != construct && other->is_ahead) TRY(stream_wait_from_outside(other->stream));
   return NULL;
@@ -178,7 +180,7 @@ static Error *copy_rows(Stream *stream, Direction direction, const Rows *rows, E
 }
 
 // A plan with a scope has noted a copy for each run of pieces, and then one for each set of rows.
-static Error *copy(Construct *construct, Direction direction, const Kernel *behind) {
+static Error *copy(Construct *construct, Direction direction, const Kernel *beside) {
   Plan *plan = &construct->plan;
   const Pieces *pieces = direction == TO_DEVICE ? &plan->uploads : &plan->downloads;
   const RowSets *row_sets = direction == TO_DEVICE ? &plan->row_uploads : &plan->row_downloads;
@@ -188,10 +190,30 @@ static Error *copy(Construct *construct, Direction direction, const Kernel *behi
   if (UNLIKELY(plan->follows_others) && direction == TO_HOST) TRY(wait_for_others(construct));
   if (pieces->count || next)
     TRY(stream_copy(construct->stream, direction,
-                    (Copies){pieces->items, pieces->count, notes->items, next, behind}));
+                    (Copies){pieces->items, pieces->count, notes->items, next, beside}));
   FOR_EACH (rows, row_sets)
     TRY(copy_rows(construct->stream, direction, rows, plan->scope ? &notes->items[next++] : NULL));
   return NULL;
+}
+
+// A program with few launches is spared the making of a batch.
+static bool should_hold(const Construct *construct) {
+  if (!construct->may_hold || construct->plan.scope ||
+      construct->kernel_count < KERNELS_BEFORE_GRAPHS)
+    return false;
+  return construct->kernel ? construct->kernel->reach.start_mark : construct->is_ahead;
+}
+
+// An upload by the copy kernel can be part of a graph. On an idle stream a fill is faster still.
+static Error *upload(Construct *construct) {
+  bool holds = should_hold(construct);
+  stream_allow_holding(construct->stream, holds);
+  const Pieces *pieces = &construct->plan.uploads;
+  const TargetKernel *beside = construct->kernel ? construct->kernel : construct->suspects.latest;
+  bool by_kernel =
+      holds && beside && construct->is_exclusive &&
+      (construct->is_ahead || !stream_would_fill(construct->stream, pieces->items, pieces->count));
+  return copy(construct, TO_DEVICE, by_kernel ? &beside->kernel : NULL);
 }
 
 static Error *enter(Construct *construct) {
@@ -201,13 +223,13 @@ static Error *enter(Construct *construct) {
   watch_end_step(&construct->watch, &construct->plan, EVENT_ALLOCATED);
   TRY(map_place(&construct->plan));
   watch_clauses(&construct->watch, &construct->plan, EVENT_CLAUSES_MAPPED);
-  return copy(construct, TO_DEVICE, NULL);
+  return upload(construct);
 }
 
 static bool may_end_early(const Construct *construct) {
   const Plan *plan = &construct->plan;
   return construct->may_end_early && construct->target->device->info.waits_freely &&
-         !plan->is_unified && !plan->scope && !stream_needs_host(construct->stream) &&
+         !plan->is_unified && !plan->scope && !stream_needs_drain(construct->stream) &&
          map_may_end_early(plan);
 }
 
@@ -217,8 +239,9 @@ static Error *submit_data(Construct *construct) {
   if (plan->results.count) construct->target->device->has_shown_addresses = true;
   if (plan->kind == CONSTRUCT_ENTER_DATA) return enter(construct);
   TRY(plan->kind == CONSTRUCT_UPDATE ? map_update(plan) : map_exit(plan));
-  TRY(copy(construct, TO_DEVICE, NULL));
-  return copy(construct, TO_HOST, NULL);
+  TRY(upload(construct));
+  const TargetKernel *before = construct->is_exclusive ? construct->suspects.latest : NULL;
+  return copy(construct, TO_HOST, before ? &before->kernel : NULL);
 }
 
 Error *construct_submit_data(Construct *construct) {
@@ -333,6 +356,7 @@ static Error *submit_kernel(Construct *construct, const LaunchRequest *request) 
 Error *construct_submit_kernel(Construct *construct, TargetKernel *kernel,
                                const LaunchRequest *request) {
   construct->kernel = kernel;
+  construct->kernel_count += construct->kernel_count < KERNELS_BEFORE_GRAPHS;
   return blame(construct, submit_kernel(construct, request));
 }
 
@@ -343,8 +367,16 @@ Error *construct_end_early(Construct *construct, bool *has_ended) {
   if (plan->downloads.count || plan->frees.count || !stream_has_work(construct->stream) ||
       !may_end_early(construct))
     return NULL;
-  if (!construct->is_ahead) construct->is_ahead = true;
-  return blame(construct, map_end_early(plan, has_ended));
+  if (!construct->is_ahead) {
+    TRY(construct_start_held(construct)); // the device has nothing else to do
+    construct->is_ahead = true;
+  }
+  TRY(blame(construct, map_end_early(plan, has_ended)));
+  return *has_ended ? blame(construct, stream_leave(construct->stream)) : NULL;
+}
+
+Error *construct_start_held(Construct *construct) {
+  return blame(construct, stream_flush(construct->stream));
 }
 
 void construct_detach(Construct *construct) {

@@ -22,8 +22,9 @@ struct Construct {
   TargetKernel *kernel;          // NULL for a data construct
   atomic_bool kernel_is_running; // only on a device whose kernels run inside the launch
 
-  bool may_end_early;   // the caller's, before it is submitted
-  atomic_bool is_ahead; // the stream may have work of constructs that ended early
+  bool may_hold, may_end_early; // the caller's, before it is submitted: see queueing/run.h
+  unsigned kernel_count;        // that it has run, up to a few
+  atomic_bool is_ahead;         // the stream may have work of constructs that ended early
   Suspects suspects;
 
   Stream *stream;
@@ -55,6 +56,8 @@ MUST_USE Error *construct_submit_kernel(Construct *construct, TargetKernel *kern
 
 // Succeeds only if nothing but a wait could show the host that the work is unfinished.
 MUST_USE Error *construct_end_early(Construct *construct, bool *has_ended);
+// Comes before the next two.
+MUST_USE Error *construct_start_held(Construct *construct);
 // The calling thread will not wait for the work. Any one thread may call the two below later.
 void construct_detach(Construct *construct);
 bool construct_is_ready(Construct *construct);

@@ -39,6 +39,7 @@ static bool becomes_ready_soon(Construct *construct) {
 
 Error *nowait_finish(Construct *construct) {
   helpers_note_use();
+  TRY(construct_start_held(construct));
   void **handle = free_task_handle();
   if (!handle || becomes_ready_soon(construct)) return construct_finish(construct);
   construct_detach(construct);

@@ -297,13 +297,13 @@ static Error *resolve(Target *target, TargetKernel *kernel) {
   return NULL;
 }
 
-static TargetKernel *look_up(Target *target, const void *key) {
+TargetKernel *target_programs_look_up(Target *target, const void *key) {
   HOLD(&target->lock);
   return range_tree_get(&target->kernels, (uintptr_t)key);
 }
 
 Error *target_programs_find_kernel(Target *target, const void *key, TargetKernel **found) {
-  TargetKernel *kernel = *found = look_up(target, key);
+  TargetKernel *kernel = *found = target_programs_look_up(target, key);
   if (!kernel)
     return error_advise(error_new(ERROR_UNAVAILABLE, "no registered image holds its kernel"),
                         "compile the executable or library that contains it with one compiler, "

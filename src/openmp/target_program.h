@@ -34,3 +34,5 @@ MUST_USE Error *target_programs_restore_variables(Target *target);
 
 // The target is prepared. Fails with ERROR_UNAVAILABLE if it has no code for the kernel.
 MUST_USE Error *target_programs_find_kernel(Target *target, const void *key, TargetKernel **kernel);
+// The same without resolving it. NULL if there is none.
+TargetKernel *target_programs_look_up(Target *target, const void *key);

@@ -1,11 +1,13 @@
 #include "platform/worker.h"
 
+#include "base/clock.h"
 #include "platform/fork.h"
 #include "platform/processors.h"
 
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,14 +15,17 @@ struct Worker {
   sem_t has_job, is_done;
   void (*job)(void *);
   void *argument;
-  unsigned born_in; // the value of `forks` when the thread started
+  _Atomic(uint64_t) patience; // nanoseconds for which either side spins before it sleeps
+  unsigned born_in;           // the value of `forks` when the thread started
 };
 
 static unsigned forks; // written only in a fresh child, which has one thread
 
 static void note_fork(void) { forks++; }
 
-static void wait_through_signals(sem_t *semaphore) {
+static void wait_for(const Worker *worker, sem_t *semaphore) {
+  for (uint64_t start = clock_now(); clock_now() - start < worker->patience;)
+    if (sem_trywait(semaphore) == 0) return;
   while (sem_wait(semaphore) != 0) {
   }
 }
@@ -28,7 +33,7 @@ static void wait_through_signals(sem_t *semaphore) {
 static void *serve(void *argument) {
   Worker *worker = argument;
   for (;;) {
-    wait_through_signals(&worker->has_job);
+    wait_for(worker, &worker->has_job);
     worker->job(worker->argument);
     sem_post(&worker->is_done);
   }
@@ -72,4 +77,6 @@ Error *worker_start(Worker **worker, void (*job)(void *), void *argument) {
   return NULL;
 }
 
-void worker_finish(Worker *worker) { wait_through_signals(&worker->is_done); }
+void worker_finish(Worker *worker) { wait_for(worker, &worker->is_done); }
+void worker_set_patience(Worker *worker, uint64_t nanoseconds) { worker->patience = nanoseconds; }
+bool worker_withdraw(Worker *worker) { return sem_trywait(&worker->has_job) == 0; }

@@ -11,3 +11,7 @@ typedef struct Worker Worker;
 MUST_USE Error *worker_start(Worker **worker, void (*job)(void *), void *argument);
 // Returns when the job has.
 void worker_finish(Worker *worker);
+// Takes the job back, in place of that, if the thread has not begun it.
+bool worker_withdraw(Worker *worker);
+// From now on the thread spins so long before it sleeps, and so does worker_finish.
+void worker_set_patience(Worker *worker, uint64_t nanoseconds);

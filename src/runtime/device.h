@@ -37,6 +37,7 @@ typedef struct Device {
 
   _Atomic(Queue *) default_queue; // or NULL: see runtime/stream/default_queue.h
   atomic_bool has_tied_queues;
+  atomic_uint program_generation;  // changes when one is loaded or unloaded
   atomic_bool has_shown_addresses; // the program may have given its memory to other libraries
 
   Lock lock; // guards the rest

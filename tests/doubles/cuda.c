@@ -520,12 +520,14 @@ CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char byte, size_t size, C
 }
 
 static CUresult run_copy_kernel(CUstream stream, void **arguments, size_t threads) {
-  char *to = *(char **)arguments[0];
+  CUdeviceptr to = *(CUdeviceptr *)arguments[0], from = *(CUdeviceptr *)arguments[1];
   size_t size = *(uint64_t *)arguments[2];
   LOG(" %zu", size);
-  insist(lies_in(&pinned, (uintptr_t)to, size), "a kernel reaches only page-locked host memory");
-  return enqueue(
-      stream, (Work){to, backing(*(CUdeviceptr *)arguments[1], size), MIN(size, threads), 1}, to);
+  bool is_up = to & DEVICE_BIT;
+  char *host = (char *)(is_up ? from : to), *device = backing(is_up ? to : from, size);
+  insist(lies_in(&pinned, (uintptr_t)host, size), "a kernel reaches only page-locked host memory");
+  const Work work = {is_up ? device : host, is_up ? host : device, MIN(size, threads), 1};
+  return enqueue(stream, work, host);
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
@@ -543,6 +545,82 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   stream = or_legacy(stream);
   stream->microseconds += setting("CUDA_DOUBLE_KERNEL_TIME", 0);
   stream->fault = planned_failure("kernel");
+  return CUDA_SUCCESS;
+}
+
+// Of a node's arguments only the copy kernel's are known.
+typedef struct {
+  CUDA_KERNEL_NODE_PARAMS_v1 parameters;
+  uint64_t words[3];
+} Node;
+
+// A runnable graph is a copy, and a node's handle is its number from 1.
+struct CUgraph_st {
+  size_t count;
+  Node nodes[64];
+};
+
+static Node node_of(const CUDA_KERNEL_NODE_PARAMS_v1 *parameters) {
+  Node node = {*parameters};
+  for (size_t i = 0; parameters->func == (CUfunction)&copy_kernel && i < COUNT_OF(node.words); i++)
+    memcpy(&node.words[i], parameters->kernelParams[i], sizeof *node.words);
+  return node;
+}
+
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags) {
+  CALL_IN_CONTEXT();
+  *graph = calloc(1, sizeof **graph);
+  return *graph ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *earlier,
+                              size_t earlier_count, const CUDA_KERNEL_NODE_PARAMS_v1 *parameters) {
+  CALL_IN_CONTEXT();
+  insist(graph->count < COUNT_OF(graph->nodes) &&
+             (earlier_count ? (size_t)*earlier : 0) == graph->count,
+         "the double runs only short chains");
+  graph->nodes[graph->count++] = node_of(parameters);
+  *node = (CUgraphNode)graph->count;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec *runnable, CUgraph graph,
+                                     unsigned long long flags) {
+  CALL_IN_CONTEXT();
+  LOG(" %zu", graph->count);
+  CUgraph copy = malloc(sizeof *copy);
+  if (!copy) return CUDA_ERROR_OUT_OF_MEMORY;
+  *copy = *graph;
+  *runnable = (CUgraphExec)copy;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphExecKernelNodeSetParams(CUgraphExec runnable, CUgraphNode node,
+                                        const CUDA_KERNEL_NODE_PARAMS_v1 *parameters) {
+  CALL_IN_CONTEXT();
+  LOG("");
+  ((CUgraph)runnable)->nodes[(size_t)node - 1] = node_of(parameters);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec runnable, CUstream stream) {
+  CALL_IN_CONTEXT();
+  CUgraph graph = (CUgraph)runnable;
+  LOG(" %zu", graph->count);
+  for (Node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+    if (node->parameters.func != (CUfunction)&copy_kernel) continue;
+    run_copy_kernel(stream, (void *[]){node->words, node->words + 1, node->words + 2},
+                    (size_t)node->parameters.gridDimX * node->parameters.blockDimX);
+  }
+  or_legacy(stream)->fault = planned_failure("kernel");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec runnable) { return cuGraphDestroy((CUgraph)runnable); }
+
+CUresult cuGraphDestroy(CUgraph graph) {
+  CALL_IN_CONTEXT();
+  free(graph);
   return CUDA_SUCCESS;
 }
 

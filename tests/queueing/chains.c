@@ -92,6 +92,6 @@ int main(int argc, char **argv) {
 #pragma omp parallel num_threads(2)
 #pragma omp single
   all_orders();
-  if (argc == 1) overlap();
+  for (int round = 0; round < 2 && argc == 1; round++, is_rehearsal = 0) overlap();
   return verdict();
 }

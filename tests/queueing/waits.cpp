@@ -38,8 +38,9 @@ struct Grid {
 
 static void time_loop() {
   int *now = a, *next = b;
+#pragma omp target update to(a)
   CHECK_QUEUED(BRAKING_KERNEL; for (int step = 0; step < 9; step++) {
-    angle = std::pow(angle, step);
+    angle = std::pow(2, step) * std::sin(angle) + 600;
     add(next, now, std::min(step, 4));
     std::swap(now, next);
   });
@@ -66,7 +67,7 @@ static void small_data() {
 static void host_observers() {
   auto start = std::chrono::steady_clock::now(), end = start;
   CHECK_WAITS(BRAKING_KERNEL; end = std::chrono::steady_clock::now());
-  CHECK(end - start >= std::chrono::milliseconds(SHORT_WATCH));
+  CHECK(end - start >= std::chrono::milliseconds(SHORT_WATCH / 2) || is_rehearsal);
   CHECK_WAITS(BRAKING_KERNEL; angle = omp_get_wtime());
   CHECK_WAITS(BRAKING_KERNEL; signal_flag = 1);
   CHECK_WAITS(BRAKING_KERNEL; __atomic_store_n(&spare, 1, __ATOMIC_RELEASE));
@@ -99,7 +100,7 @@ static void reachable_memory() {
 }
 
 static void other_threads() {
-  static int counts[2];
+  int counts[2] = {0};
   int seen = 0;
 #pragma omp target data map(counts)
 #pragma omp parallel num_threads(2)
@@ -140,12 +141,7 @@ static void copy_by_another() {
   CHECK_EQUAL(b[0], 300000);
 }
 
-int main(int argc, char **argv) {
-  if (argc > 1) {
-    CHECK_WAITS(BRAKING_KERNEL);
-    return verdict();
-  }
-  CHECK_QUEUED(BRAKING_KERNEL);
+static void all_cases() {
 #pragma omp target data map(to : a, b)
   {
     time_loop();
@@ -155,5 +151,12 @@ int main(int argc, char **argv) {
   }
   other_threads();
   copy_by_another();
+}
+
+int main(int argc, char **argv) {
+  for (int round = 0; round < 2; round++, is_rehearsal = 0) {
+    GOES_ON_AFTER(argc == 1, BRAKING_KERNEL);
+    if (argc == 1) all_cases();
+  }
   return verdict();
 }

@@ -3,7 +3,6 @@
 #include "base/options.h"
 #include "runtime/memory/page_locks.h"
 #include "runtime/memory/pool.h"
-#include "runtime/stream/parallel_copy.h"
 #include "runtime/stream/queue_event.h"
 #include "runtime/stream/staging.h"
 #include "runtime/stream/transfer.h"
@@ -47,7 +46,7 @@ static void every_kind_of_memory_is_aligned_and_can_run_out(void **state) {
 }
 
 static void copies_of_every_size_arrive(void **state) {
-  const size_t sizes[] = {1, 4097, 256 * KIB + 1, 3 * MIB + 5, SMALLEST_PARALLEL_COPY + 12345};
+  const size_t sizes[] = {1, 4097, 256 * KIB + 1, 3 * MIB + 5, 16 * MIB + 12345};
   for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
     size_t size = sizes[i / 2];
     uint8_t *data = random_bytes(size, (unsigned)i);

@@ -12,6 +12,16 @@
 __typeof__(cuEventElapsedTime_v2) cuEventElapsedTime;
 #endif
 
+// And of these, whose second came with CUDA 12.
+#ifdef cuGraphAddKernelNode
+#undef cuGraphAddKernelNode
+#undef cuGraphExecKernelNodeSetParams
+CUresult cuGraphAddKernelNode(CUgraphNode *, CUgraph, const CUgraphNode *, size_t,
+                              const CUDA_KERNEL_NODE_PARAMS_v1 *);
+CUresult cuGraphExecKernelNodeSetParams(CUgraphExec, CUgraphNode,
+                                        const CUDA_KERNEL_NODE_PARAMS_v1 *);
+#endif
+
 #define CHECK_CONSTANT(name, value) assert_int_equal(name, value);
 static void constants_agree(void **state){CUDA_CONSTANTS(CHECK_CONSTANT)}
 
@@ -33,6 +43,13 @@ static void layouts_agree(void **state) {
   assert_int_equal(offsetof(Ours, name), offsetof(CUDA_MEMCPY2D, name));
   CUDA_MEMCPY2D_FIELDS(CHECK_FIELD)
   assert_int_equal(sizeof(Ours), sizeof(CUDA_MEMCPY2D));
+  typedef struct {
+    CUDA_KERNEL_NODE_FIELDS(CUDA_DECLARE_FIELD)
+  } OurNode;
+#define CHECK_NODE_FIELD(Type, name)                                                               \
+  assert_int_equal(offsetof(OurNode, name), offsetof(CUDA_KERNEL_NODE_PARAMS_v1, name));
+  CUDA_KERNEL_NODE_FIELDS(CHECK_NODE_FIELD)
+  assert_int_equal(sizeof(OurNode), sizeof(CUDA_KERNEL_NODE_PARAMS_v1));
   assert_int_equal(sizeof(CUuuid), 16);
   assert_true(sizeof(CUresult) == sizeof(unsigned) && sizeof(CUdeviceptr) == 8);
 }

@@ -145,6 +145,17 @@
     (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,     \
      unsigned block_y, unsigned block_z, unsigned shared_size, CUstream stream, void **arguments,  \
      void **extra))                                                                                \
+  X(cuGraphCreate, , (CUgraph * graph, unsigned flags))                                            \
+  X(cuGraphAddKernelNode, ,                                                                        \
+    (CUgraphNode * node, CUgraph graph, const CUgraphNode *earlier, size_t earlier_count,          \
+     const CUDA_KERNEL_NODE_PARAMS_v1 *parameters))                                                \
+  X(cuGraphInstantiateWithFlags, ,                                                                 \
+    (CUgraphExec * runnable, CUgraph graph, unsigned long long flags))                             \
+  X(cuGraphExecKernelNodeSetParams, ,                                                              \
+    (CUgraphExec runnable, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS_v1 *parameters))        \
+  X(cuGraphLaunch, , (CUgraphExec runnable, CUstream stream))                                      \
+  X(cuGraphExecDestroy, , (CUgraphExec runnable))                                                  \
+  X(cuGraphDestroy, , (CUgraph graph))                                                             \
   X(cuEventCreate, , (CUevent * event, unsigned flags))                                            \
   X(cuEventRecord, , (CUevent event, CUstream stream))                                             \
   X(cuEventQuery, , (CUevent event))                                                               \
@@ -170,6 +181,18 @@
   X(size_t, WidthInBytes)                                                                          \
   X(size_t, Height)
 
+#define CUDA_KERNEL_NODE_FIELDS(X)                                                                 \
+  X(CUfunction, func)                                                                              \
+  X(unsigned, gridDimX)                                                                            \
+  X(unsigned, gridDimY)                                                                            \
+  X(unsigned, gridDimZ)                                                                            \
+  X(unsigned, blockDimX)                                                                           \
+  X(unsigned, blockDimY)                                                                           \
+  X(unsigned, blockDimZ)                                                                           \
+  X(unsigned, sharedMemBytes)                                                                      \
+  X(void **, kernelParams)                                                                         \
+  X(void **, extra)
+
 #define CUDA_DECLARE_FIELD(Type, name) Type name;
 
 #ifndef CUDA_VERSION // the test takes these from cuda.h instead
@@ -184,6 +207,9 @@ typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct CUstream_st *CUstream;
 typedef struct CUevent_st *CUevent;
+typedef struct CUgraph_st *CUgraph;
+typedef struct CUgraphNode_st *CUgraphNode;
+typedef struct CUgraphExec_st *CUgraphExec;
 typedef struct CUarray_st *CUarray;
 
 typedef struct {
@@ -193,6 +219,10 @@ typedef struct {
 typedef struct {
   CUDA_MEMCPY2D_FIELDS(CUDA_DECLARE_FIELD)
 } CUDA_MEMCPY2D;
+
+typedef struct {
+  CUDA_KERNEL_NODE_FIELDS(CUDA_DECLARE_FIELD)
+} CUDA_KERNEL_NODE_PARAMS_v1;
 
 #define CUDA_DECLARE_CONSTANT(name, value) name = (value),
 enum { CUDA_CONSTANTS(CUDA_DECLARE_CONSTANT) };

@@ -5,6 +5,7 @@
 #include "backend/cuda/assembler.h"
 #include "backend/cuda/driver.h"
 #include "backend/cuda/facts.h"
+#include "backend/cuda/graph.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "image/cubin.h"
@@ -395,6 +396,28 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
               (CUstream)stream, shape->arguments, shape->packed_size ? packed : NULL);
 }
 
+static Error *create_graph(BackendDevice *device, const GraphNode *nodes, size_t count,
+                           BackendGraph **graph) {
+  ENTER(device);
+  return cuda_graph_create(nodes, count, graph);
+}
+
+static Error *update_graph(BackendDevice *device, BackendGraph *graph, size_t index,
+                           const GraphNode *node) {
+  ENTER(device);
+  return cuda_graph_update(graph, index, node);
+}
+
+static Error *launch_graph(BackendDevice *device, BackendStream *stream, BackendGraph *graph) {
+  ENTER(device);
+  return cuda_graph_launch(graph, stream);
+}
+
+static Error *destroy_graph(BackendDevice *device, BackendGraph *graph) {
+  ENTER(device);
+  return cuda_graph_destroy(graph);
+}
+
 static Error *query(BackendDevice *device, BackendStream *stream, bool *is_idle) {
   ENTER(device);
   CUresult result = cuda.cuStreamQuery((CUstream)stream);
@@ -487,6 +510,10 @@ const Backend cuda_backend = {
     .query = query,
     .wait = wait_for_stream,
     .wait_for_libraries = wait_for_libraries,
+    .create_graph = create_graph,
+    .update_graph = update_graph,
+    .launch_graph = launch_graph,
+    .destroy_graph = destroy_graph,
     .create_event = create_event,
     .record = record,
     .wait_for_event = wait_for_event,

@@ -4,6 +4,7 @@
 #include "backend/sim/addresses.h"
 #include "backend/sim/copy.h"
 #include "backend/sim/event.h"
+#include "backend/sim/graph.h"
 #include "backend/sim/launch.h"
 #include "backend/sim/stream.h"
 #include "backend/sim/team.h"
@@ -261,6 +262,13 @@ static Error *launch(BackendDevice *device, BackendStream *stream, BackendKernel
   return sim_submit(stream, &queued->command);
 }
 
+static Error *launch_graph(BackendDevice *device, BackendStream *stream, BackendGraph *graph) {
+  size_t count;
+  const GraphNode *nodes = sim_graph_nodes(graph, &count);
+  for (size_t i = 0; i < count; i++) TRY(launch(device, stream, nodes[i].kernel, &nodes[i].launch));
+  return NULL;
+}
+
 static BackendKernel *faulty_kernel(BackendDevice *device) {
   return device->fault.has_happened ? device->fault.handle : NULL;
 }
@@ -276,7 +284,9 @@ static BackendKernel *faulty_kernel(BackendDevice *device) {
   .create_event = sim_create_event, .record = sim_record, .wait_for_event = sim_wait_for_event,    \
   .query_event = sim_query_event, .order_after = sim_order_after,                                  \
   .create_timed_event = sim_create_timed_event, .time_between = sim_time_between,                  \
-  .faulty_kernel = faulty_kernel
+  .faulty_kernel = faulty_kernel, .create_graph = sim_create_graph,                                \
+  .update_graph = sim_update_graph, .launch_graph = launch_graph,                                  \
+  .destroy_graph = sim_destroy_graph
 
 const Backend sim_backend = {
     .name = "sim",

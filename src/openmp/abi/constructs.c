@@ -33,6 +33,7 @@ static Construct *begin(Target *target, ConstructKind kind, const char *site, bo
   if (stands_alone) policy_require(run_wait());
   Construct *construct = NULL;
   policy_require(run_begin(target, kind, site, is_nowait, &construct));
+  construct->may_hold = !stands_alone && run_is_allowed();
   construct->may_end_early = may_queue && !stands_alone;
   Error *error = arguments_decode(arguments, &construct->plan);
   if (error) policy_abort(construct_blame(error, kind, site, NULL, target));

@@ -156,7 +156,6 @@ static Error *hand_over_to_host(Target *target, Error *lack) {
   if (error_kind(lack) != ERROR_UNAVAILABLE || is_mandatory()) return lack;
   if (map_holds_data(target->table)) return error_reclassify(lack, ERROR_INVALID);
   Text changed;
-  policy_require(run_wait());
   policy_require(variables_find_difference(target, &changed));
   if (*changed.chars)
     return error_wrap(error_reclassify(lack, ERROR_INVALID),
@@ -179,11 +178,20 @@ static Error *take_back(Target *target) {
                       "build all parts of the program with one compiler and the same --for");
 }
 
+// To load a kernel a driver may wait for the whole device, and keep other threads out meanwhile.
+// Queued work may be waiting for those.
+static Error *find_kernel(Target *target, const void *key, TargetKernel **kernel) {
+  *kernel = target_programs_look_up(target, key);
+  if (*kernel && (*kernel)->is_resolved) return NULL;
+  policy_require(run_wait());
+  return target_programs_find_kernel(target, key, kernel);
+}
+
 TargetKernel *policy_kernel(int64_t number, const void *key, const char *site, Target **target) {
   const Asker asker = {CONSTRUCT_TARGET, site, key};
   if (!(*target = choose_target(number, &asker))) return NULL;
   TargetKernel *kernel;
-  Error *error = target_programs_find_kernel(*target, key, &kernel);
+  Error *error = find_kernel(*target, key, &kernel);
   if (error) {
     fall_back(hand_over_to_host(*target, error), &asker, kernel, *target);
     return NULL;

@@ -175,9 +175,17 @@ static Set of_intrinsic(Analysis *analysis, LLVMValueRef call) {
   return result;
 }
 
+// PTX puts an address in brackets.
+static Set of_assembly(Analysis *analysis, LLVMValueRef call) {
+  size_t length;
+  const char *text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+  if (memmem(text, length, "call", strlen("call"))) analysis->followed |= ANYWHERE;
+  return of_opaque(analysis, call, ir_is_for_amd(ir_module_of(call)) || memchr(text, '[', length));
+}
+
 // The vendors' libm is still a call in a simulator's code. Any other may be printf.
 static Set of_call(Analysis *analysis, LLVMValueRef call) {
-  if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) return of_opaque(analysis, call, true);
+  if (LLVMIsAInlineAsm(LLVMGetCalledValue(call))) return of_assembly(analysis, call);
   LLVMValueRef callee = is_indirect_call(call) ? NULL : ir_callee(call);
   if (callee && !LLVMIsDeclaration(callee)) return of_own_call(analysis, call, callee);
   if (ir_calls(call, "llvm.") || ir_calls(call, "__nv_") || ir_calls(call, "__ocml_"))

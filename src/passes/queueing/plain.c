@@ -4,6 +4,8 @@
 #include "passes/queueing/queueing_bridge.h"
 #include "wire/queueing.h"
 
+#include <string.h>
+
 enum { NOT_PLAIN = 1, PLAIN };
 
 LLVMValueRef named_callee(LLVMValueRef instruction) {
@@ -21,6 +23,10 @@ static const char *const harmless_prefixes[] = {
     "llvm.prefetch",
     "llvm.stackrestore",
     "llvm.stacksave",
+    "__divdc3",
+    "__divsc3",
+    "__muldc3",
+    "__mulsc3",
     "__kmpc_global_thread_num",
     "omp_get_default_device",
     "omp_get_thread_num",
@@ -38,10 +44,23 @@ static const char *const harmless_prefixes[] = {
     MAKE_LINK_SYMBOL,
 };
 
+// The optimizer declares nothing about the functions of libm that it brings in itself.
+static bool is_mathematical(const char *name) {
+  static const char *const stems[] = {"atan", "cbrt",   "cos",  "exp",   "exp10", "exp2",
+                                      "fmod", "ldexp",  "log",  "log10", "log2",  "pow",
+                                      "sin",  "sincos", "sqrt", "tan"};
+  for (size_t i = 0; i < COUNT_OF(stems); i++) {
+    if (!text_starts_with(name, stems[i])) continue;
+    const char *suffix = name + strlen(stems[i]);
+    if (!*suffix || strcmp(suffix, "f") == 0 || strcmp(suffix, "l") == 0) return true;
+  }
+  return false;
+}
+
 static bool is_harmless(LLVMValueRef function) {
   for (size_t i = 0; i < COUNT_OF(harmless_prefixes); i++)
     if (text_starts_with(ir_name(function), harmless_prefixes[i])) return true;
-  return false;
+  return is_mathematical(ir_name(function));
 }
 
 // The optimizer declares omp_get_wtime and its kin to only read.

@@ -46,6 +46,7 @@ Error *program_load(Device *device, const Image *image, Program *program) {
     program->image = &program->compiled->image;
   }
   Error *error = device->backend->load(device->handle, program->image, &program->handle);
+  device->program_generation++;
   if (error) jit_free(program->compiled);
   if (!error && (error = equip(program))) error = error_first(error, program_unload(program));
   return error_wrap(error, "cannot load the %s image", image->arch);
@@ -55,6 +56,7 @@ Error *program_unload(Program *program) {
   for (MemoryRange global = {0}; address_table_next(RANGE_VARIABLE, &global);)
     if (global.owner == program->handle && global.device == program->device)
       address_table_remove(RANGE_VARIABLE, global.address);
+  program->device->program_generation++;
   Error *error = program->device->backend->unload(program->device->handle, program->handle);
   jit_free(program->compiled);
   return error_first(error, services_withdraw(program));

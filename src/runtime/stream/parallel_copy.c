@@ -10,6 +10,14 @@
 
 enum { MOST_LANES = 32, SLOTS = 2, SLOT_SIZE = 2 * MIB };
 
+// A medium copy gains a quarter, if there are several lanes. Making those takes milliseconds, so
+// the driver has the first of such copies.
+enum { SMALLEST_MEDIUM = 2 * MIB, SMALLEST_LARGE = 16 * MIB, FEWEST_LANES_FOR_MEDIUM = 4 };
+enum { MEDIUM_BYTES_BEFORE_STAGING = 128 * MIB };
+
+// Copies tend to come in groups, and waking a thread takes a good part of a medium one's time.
+enum { PATIENCE_NANOSECONDS = 100000 };
+
 // A lane fills or empties one of its slots while the device works on the other.
 typedef struct {
   BackendStream *stream;
@@ -27,6 +35,7 @@ typedef struct {
 struct ParallelCopy {
   const Backend *backend;
   BackendDevice *device;
+  _Atomic(uint64_t) offered_bytes;
 
   Lock lock; // held for a whole copy
   Direction direction;
@@ -101,6 +110,12 @@ static size_t lanes_to_use(void) {
   return MAX(MIN(lanes, MOST_LANES), 1);
 }
 
+bool parallel_copy_suits(ParallelCopy *copy, size_t size) {
+  if (!options.copy_threads || size < SMALLEST_MEDIUM) return false;
+  bool is_worthwhile = (copy->offered_bytes += size) > MEDIUM_BYTES_BEFORE_STAGING;
+  return size >= SMALLEST_LARGE || (is_worthwhile && lanes_to_use() >= FEWEST_LANES_FOR_MEDIUM);
+}
+
 Error *parallel_copy_run(ParallelCopy *copy, Direction direction, const Piece *piece) {
   HOLD(&copy->lock);
   size_t wanted = lanes_to_use(), started = 1;
@@ -114,13 +129,14 @@ Error *parallel_copy_run(ParallelCopy *copy, Direction direction, const Piece *p
   for (; started < wanted; started++) {
     Lane *lane = &copy->lanes[started];
     Error *no_thread = worker_start(&lane->worker, run_lane, lane);
-    if (!no_thread) continue;
     error_free(no_thread);
-    break;
+    if (no_thread) break;
+    worker_set_patience(lane->worker, PATIENCE_NANOSECONDS);
   }
   run_lane(&copy->lanes[0]);
   Error *error = copy->lanes[0].error;
   for (Lane *lane = copy->lanes + 1; lane < copy->lanes + started; lane++) {
+    if (worker_withdraw(lane->worker)) continue;
     worker_finish(lane->worker);
     error = error_first(error, lane->error);
   }

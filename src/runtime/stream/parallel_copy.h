@@ -4,13 +4,12 @@
 
 #include "backend/backend.h"
 
-// Below this, waking the threads costs more than they save.
-#define SMALLEST_PARALLEL_COPY (16 * MIB)
-
 typedef struct ParallelCopy ParallelCopy;
 
 // Threads and buffers come with the first copy.
 MUST_USE Error *parallel_copy_create(const Backend *backend, BackendDevice *device,
                                      ParallelCopy **copy);
+// Whether a copy that is about to be made had better be one of these.
+bool parallel_copy_suits(ParallelCopy *copy, size_t size);
 // Returns when the data has arrived. It is not ordered after any stream. Callers take turns.
 MUST_USE Error *parallel_copy_run(ParallelCopy *copy, Direction direction, const Piece *piece);

@@ -1,6 +1,5 @@
 #include "runtime/stream/staging.h"
 
-#include "base/options.h"
 #include "runtime/stream/internal.h"
 #include "runtime/stream/parallel_copy.h"
 #include "wire/copy_kernel.h"
@@ -12,6 +11,7 @@ enum {
   STAGING_SIZE = 2 * MIB,
   LARGEST_STAGED_PIECE = 256 * KIB, // beyond this the driver's own pipelining does as well
   LARGEST_GAP = 16 * KIB,           // moving this much more takes less time than another copy
+  LARGEST_UPLOAD_BY_KERNEL = 4 * KIB,
 };
 
 // The first buffer is never freed: queued copies may name it, and a driver's free waits for the
@@ -105,7 +105,7 @@ static Error *copy_evenly_spaced(Stream *stream, Direction direction, const Piec
 static Error *copy_directly(Stream *stream, Direction direction, const Piece *piece, size_t one) {
   Device *device = stream->device;
   stream->borrows = true;
-  if (piece->size < SMALLEST_PARALLEL_COPY || !options.copy_threads ||
+  if (!parallel_copy_suits(device->parallel_copy, piece->size) ||
       device_has_page_locked(device, piece->host, piece->size))
     return ON_STREAM(stream, copy, direction, piece->device, piece->host, piece->size);
   TRY(stream_drain(stream));
@@ -117,6 +117,10 @@ static bool is_few_equal_bytes(const Piece *piece) {
   enum { FEW = 64 };
   return piece->size && piece->size <= FEW &&
          memcmp(piece->host, (const char *)piece->host + 1, piece->size - 1) == 0;
+}
+
+bool stream_would_fill(const Stream *stream, const Piece *pieces, size_t count) {
+  return count == 1 && stream->device->info.fills_quickly && is_few_equal_bytes(pieces);
 }
 
 static Error *fill_few(Stream *stream, Direction direction, const Piece *piece, size_t one) {
@@ -138,27 +142,29 @@ static Step next_step(const Stream *stream, Direction direction, const Piece *pi
   if ((together = packable_count(pieces, count)) > 1) return (Step){copy_packed, together};
   if ((together = evenly_spaced_count(stream, pieces, count)) > 1)
     return (Step){copy_evenly_spaced, together};
-  bool fills = direction == TO_DEVICE && info->fills_quickly && is_few_equal_bytes(pieces);
+  bool fills = direction == TO_DEVICE && stream_would_fill(stream, pieces, 1);
   return (Step){fills ? fill_few : copy_packed, 1};
 }
 
-static bool suits_copy_kernel(const Copies *copies) {
-  if (!copies->behind || !copies->behind->copy_kernel || !copies->count) return false;
+static bool suits_copy_kernel(const Copies *copies, Direction direction) {
+  if (!copies->beside || !copies->beside->copy_kernel || !copies->count) return false;
   size_t size = packed_size(copies->pieces, copies->count);
   return packable_count(copies->pieces, copies->count) == copies->count && size &&
-         size <= COPY_KERNEL_MOST_BYTES;
+         size <= (direction == TO_HOST ? COPY_KERNEL_MOST_BYTES : LARGEST_UPLOAD_BY_KERNEL);
 }
 
-static Error *download_by_kernel(Stream *stream, const Copies *copies) {
+static Error *copy_by_kernel(Stream *stream, Direction direction, const Copies *copies) {
   uint64_t size = packed_size(copies->pieces, copies->count);
   char *staged;
-  TRY(stage_packed(stream, TO_HOST, copies->pieces, copies->count, &staged));
-  void *arguments[] = {(void *)&staged, (void *)&copies->pieces->device, &size};
+  TRY(stage_packed(stream, direction, copies->pieces, copies->count, &staged));
+  void *on_host = (void *)&staged, *on_device = (void *)&copies->pieces->device;
+  void *arguments[] = {direction == TO_HOST ? on_host : on_device,
+                       direction == TO_HOST ? on_device : on_host, &size};
   const Launch launch = {.teams = {(uint32_t)divide_up(size, COPY_KERNEL_TEAM_SIZE), 1, 1},
                          .threads = {COPY_KERNEL_TEAM_SIZE, 1, 1},
                          .arguments = arguments,
                          .argument_count = COUNT_OF(arguments)};
-  return ON_STREAM(stream, launch, copies->behind->copy_kernel, &launch);
+  return stream_launch_or_hold(stream, copies->beside->copy_kernel, &launch);
 }
 
 // Begins a step with the notes that start before `end`, which it takes from `copies`.
@@ -171,11 +177,11 @@ static Error *begin_notes(Stream *stream, Copies *copies, uintptr_t end) {
 
 // A note may have no piece at all, if all its bytes are an attached pointer.
 Error *stream_copy(Stream *stream, Direction direction, Copies copies) {
-  bool is_noted = UNLIKELY(copies.note_count), by_kernel = suits_copy_kernel(&copies);
+  bool is_noted = UNLIKELY(copies.note_count), by_kernel = suits_copy_kernel(&copies, direction);
   for (Step step; copies.count; copies.pieces += step.count, copies.count -= step.count) {
     step = next_step(stream, direction, copies.pieces, copies.count);
     if (is_noted) TRY(begin_notes(stream, &copies, end_of(&copies.pieces[step.count - 1])));
-    Error *error = by_kernel ? download_by_kernel(stream, &copies)
+    Error *error = by_kernel ? copy_by_kernel(stream, direction, &copies)
                              : step.copy(stream, direction, copies.pieces, step.count);
     TRY(is_noted ? stream_end_step(stream, error) : error);
   }

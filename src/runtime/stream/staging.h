@@ -11,12 +11,14 @@ typedef struct {
   size_t count;
   const Event *notes; // each covers some pieces; all are then in the order of device addresses
   size_t note_count;
-  // Of a download, the kernel that has just been launched to write it, or NULL. A few bytes then
-  // arrive sooner, unless other kernels fill the device.
-  const Kernel *behind;
+  // A kernel that is launched just before or after the copies, or NULL. A few bytes then arrive
+  // sooner, unless other kernels fill the device.
+  const Kernel *beside;
 } Copies;
 
 MUST_USE Error *stream_copy(Stream *stream, Direction direction, Copies copies);
+// Whether an upload of these, with no kernel beside it, would be one fill.
+bool stream_would_fill(const Stream *stream, const Piece *pieces, size_t count);
 MUST_USE Error *stream_copy_rows(Stream *stream, Direction direction, const Rows *rows);
 // Reads and writes host memory in the stream's order, and needs no drain to deliver it: an event
 // will do. It is slower for small pieces that are not page-locked.

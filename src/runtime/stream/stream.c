@@ -46,9 +46,34 @@ Error *stream_drain_and_release(Stream *stream, Error *earlier) {
   return error;
 }
 
+void stream_allow_holding(Stream *stream, bool allows) {
+  stream->may_hold = allows && stream->device->backend->create_graph;
+}
+
+Error *stream_flush(Stream *stream) {
+  if (!stream->has_held) return NULL;
+  stream->has_held = false;
+  return batch_flush(stream->batch);
+}
+
+Error *stream_leave(Stream *stream) { return stream->has_held ? batch_leave(stream->batch) : NULL; }
+
+Error *stream_launch_or_hold(Stream *stream, BackendKernel *kernel, const Launch *launch) {
+  if (!stream->may_hold || !batch_takes(launch)) return ON_STREAM(stream, launch, kernel, launch);
+  if (!stream->batch) {
+    Batch *batch;
+    TRY(batch_create(stream->device, stream->handle, &batch));
+    stream->batch = batch;
+  }
+  stream->is_busy = stream->has_held = true;
+  return batch_add(stream->batch, kernel, launch);
+}
+
 Error *stream_drain(Stream *stream) {
   const Device *device = stream->device;
-  Error *error = stream->is_busy ? device->backend->wait(device->handle, stream->handle) : NULL;
+  Error *error = stream_flush(stream);
+  if (stream->is_busy)
+    error = error_first(error, device->backend->wait(device->handle, stream->handle));
   if (UNLIKELY(stream->has_mail)) error = error_first(host_call_server_end(stream->device), error);
   stream->has_mail = false;
   // After a fault the buffer holds nothing that the host should see.
@@ -79,7 +104,9 @@ Error *stream_wait_freely(const Stream *stream) {
 void stream_end_free_wait(Stream *stream) { stream->is_busy &= !stream->device->info.waits_freely; }
 
 Error *stream_wait_from_outside(Stream *stream) {
-  return stream->device->backend->wait(stream->device->handle, stream->handle);
+  const Device *device = stream->device;
+  Error *error = stream->batch ? batch_flush(stream->batch) : NULL;
+  return error_first(device->backend->wait(device->handle, stream->handle), error);
 }
 
 Error *stream_report(Stream *stream) {
@@ -101,8 +128,9 @@ Error *stream_end_step(Stream *stream, Error *error) {
 }
 
 bool stream_may_call_host(const Stream *stream) { return stream->has_mail; }
-bool stream_needs_host(const Stream *stream) {
-  return stream->has_mail || stream->borrows || stream->arrivals.count;
+bool stream_needs_drain(const Stream *stream) {
+  return stream->has_mail || stream->borrows || stream->arrivals.count ||
+         stream->staging_used > stream->staging_size / 2;
 }
 
 bool stream_has_work(const Stream *stream) { return stream->is_busy; }
@@ -137,7 +165,7 @@ Error *stream_launch(Stream *stream, const Kernel *kernel, const Launch *launch,
     note->launch.frame = __builtin_frame_address(0);
     TRY(stream_begin_step(stream, note, 1));
   }
-  Error *error = ON_STREAM(stream, launch, kernel->handle, launch);
+  Error *error = stream_launch_or_hold(stream, kernel->handle, launch);
   return UNLIKELY(note) ? stream_end_step(stream, error) : error;
 }
 

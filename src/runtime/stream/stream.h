@@ -21,6 +21,14 @@ MUST_USE Error *stream_drain_and_release(Stream *stream, Error *earlier);
 MUST_USE Error *stream_launch(Stream *stream, const Kernel *kernel, const Launch *launch,
                               Event *note);
 
+// While this is allowed, a launch may be held back until other work follows or the stream is
+// drained: see runtime/batch/batch.h. It has no note, and its arguments are 64-bit words.
+void stream_allow_holding(Stream *stream, bool allows);
+// Whoever is not about to drain the stream then calls one of these. The first starts what is held
+// now, and the second soon. Only the first will do before a query.
+MUST_USE Error *stream_flush(Stream *stream);
+MUST_USE Error *stream_leave(Stream *stream);
+
 // Around other work that has notes. The second returns `error`, the result of queueing the work.
 MUST_USE Error *stream_begin_step(Stream *stream, const Event *notes, size_t count);
 MUST_USE Error *stream_end_step(Stream *stream, Error *error);
@@ -44,8 +52,9 @@ size_t stream_unreported_count(const Stream *stream);
 bool stream_has_work(const Stream *stream);
 // Whether that work may call the host.
 bool stream_may_call_host(const Stream *stream);
-// Whether it may do that, or needs any memory of the program's on the host.
-bool stream_needs_host(const Stream *stream);
+// Whether it may do that, or needs any of the program's memory on the host, or has taken much of
+// the staging buffer.
+bool stream_needs_drain(const Stream *stream);
 // Whether stream_drain would return without waiting. A fault counts as finished.
 bool stream_is_finished(Stream *stream);
 

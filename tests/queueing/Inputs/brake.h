@@ -18,12 +18,16 @@ static inline void brake(void) {
 
 enum { SHORT_WATCH = 30, LONG_WATCH = 3000 }; // milliseconds
 
+// NVIDIA's driver waits for the whole device when it loads a kernel or page-locks memory. So a test
+// first runs with no brake.
+static int is_rehearsal = 1;
 static int has_gone_on, watch_time, was_seen;
 static pthread_t watcher;
 
 static inline void set_brake(int releases) {
-  is_released = releases;
-#pragma omp target update to(is_released)
+  int value = releases || is_rehearsal;
+  omp_target_memcpy(omp_get_mapped_ptr(&is_released, 0), &value, sizeof value, 0, 0, 0,
+                    omp_get_initial_device());
 }
 
 static inline void *watch(void *unused) {
@@ -38,7 +42,7 @@ static inline void *watch(void *unused) {
 static inline void begin_watch(int milliseconds) {
   set_brake(0);
   has_gone_on = was_seen = 0;
-  watch_time = milliseconds;
+  watch_time = is_rehearsal ? 0 : milliseconds;
   pthread_create(&watcher, NULL, watch, NULL);
 }
 
@@ -56,7 +60,7 @@ static inline int end_watch(void) {
     __VA_ARGS__;                                                                                   \
     has_gone_on = 1;                                                                               \
     _Pragma("omp target update from(spare)");                                                      \
-    CHECK_EQUAL(end_watch(), goes_on);                                                             \
+    CHECK(end_watch() == (goes_on) || is_rehearsal);                                               \
   } while (0)
 #define CHECK_QUEUED(...) GOES_ON_AFTER(1, __VA_ARGS__)
 #define CHECK_WAITS(...) GOES_ON_AFTER(0, __VA_ARGS__)
