@@ -12,7 +12,7 @@ int main(void) {
   void *handle;
   double *x = calloc(N, sizeof *x), sum = 0;
   CHECK_EQUAL(cublasCreate_v2(&handle), 0);
-#pragma omp target data map(to : x[:N])
+#pragma omp target data map(to : x[ : N])
   for (int round = 1; round <= 3; round++) {
     for (int step = 0; step < STEPS; step++) {
 #pragma omp target teams distribute parallel for

@@ -35,7 +35,7 @@ static void small_copies(int device) {
 #pragma omp target map(sum) device(device)
     sum += a[1];
     b[0] = sum;
-#pragma omp target update to(b[:1]) device(device)
+#pragma omp target update to(b[ : 1]) device(device)
 #pragma omp target firstprivate(terms) device(device)
     a[2] = 3 * a[2] + b[0] + terms[1];
   }
@@ -59,7 +59,8 @@ static int is_seen;
 
 static void *look_for_work(void *unused) {
   for (unsigned value = 0; value != 3; usleep(200))
-    omp_target_memcpy(&value, omp_get_mapped_ptr(a, 0), sizeof value, 0, 0, omp_get_initial_device(), 0);
+    omp_target_memcpy(&value, omp_get_mapped_ptr(a, 0), sizeof value, 0, 0,
+                      omp_get_initial_device(), 0);
   __atomic_store_n(&is_seen, 1, __ATOMIC_RELAXED);
   return NULL;
 }

@@ -44,7 +44,7 @@ static void time_loop() {
     add(next, now, std::min(step, 4));
     std::swap(now, next);
   });
-#pragma omp target update from(now[:N])
+#pragma omp target update from(now[ : N])
   CHECK_EQUAL(now[N - 1], 26);
 }
 
@@ -87,6 +87,11 @@ static void reachable_memory() {
   CHECK_WAITS(brake_and_set(shared));
   CHECK_QUEUED(brake_and_set(on_device));
   CHECK_WAITS(_Pragma("omp target map(from : seen)") brake(), seen = 8);
+  static int twin[1] = {5};
+  omp_target_associate_ptr(twin, shared, sizeof twin, 0, 0);
+  CHECK_WAITS(BRAKING_KERNEL; _Pragma("omp target update to(twin)"); seen = *shared);
+  CHECK_EQUAL(seen, 5);
+  omp_target_disassociate_ptr(twin, 0);
 
   uintptr_t number = (uintptr_t)locked;
   CHECK_WAITS(_Pragma("omp target") brake(), *(int *)number = 9);
@@ -94,7 +99,7 @@ static void reachable_memory() {
 #pragma omp target data map(to : grid)
   CHECK_WAITS(_Pragma("omp target") brake(), *grid.cells = 10);
   grid.cells = a;
-#pragma omp target data map(to : grid, grid.cells[:N])
+#pragma omp target data map(to : grid, grid.cells[ : N])
   CHECK_QUEUED(_Pragma("omp target") brake(), *grid.cells = 11);
   CHECK_WAITS(_Pragma("omp target") brake(), printf("%s", spare < 0 ? "?" : ""));
 }

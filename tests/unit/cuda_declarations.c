@@ -31,25 +31,22 @@ static void constants_agree(void **state){CUDA_CONSTANTS(CHECK_CONSTANT)}
 #define CHECK_FUNCTION(name, suffix, parameters)                                                   \
   assert_string_equal(SYMBOL_OF(name), #name #suffix);                                             \
   assert_true(__builtin_types_compatible_p(__typeof__(name), CUresult parameters));
-static void functions_agree(void **state) {
-  CUDA_FUNCTIONS(CHECK_FUNCTION)
-}
+static void functions_agree(void **state){CUDA_FUNCTIONS(CHECK_FUNCTION)}
+
+#define CHECK_FIELD(Type, name) assert_int_equal(offsetof(Ours, name), offsetof(Theirs, name));
+#define CHECK_LAYOUT(Type, FIELDS)                                                                 \
+  do {                                                                                             \
+    typedef Type Theirs;                                                                           \
+    typedef struct {                                                                               \
+      FIELDS(CUDA_DECLARE_FIELD)                                                                   \
+    } Ours;                                                                                        \
+    FIELDS(CHECK_FIELD)                                                                            \
+    assert_int_equal(sizeof(Ours), sizeof(Theirs));                                                \
+  } while (0)
 
 static void layouts_agree(void **state) {
-  typedef struct {
-    CUDA_MEMCPY2D_FIELDS(CUDA_DECLARE_FIELD)
-  } Ours;
-#define CHECK_FIELD(Type, name)                                                                    \
-  assert_int_equal(offsetof(Ours, name), offsetof(CUDA_MEMCPY2D, name));
-  CUDA_MEMCPY2D_FIELDS(CHECK_FIELD)
-  assert_int_equal(sizeof(Ours), sizeof(CUDA_MEMCPY2D));
-  typedef struct {
-    CUDA_KERNEL_NODE_FIELDS(CUDA_DECLARE_FIELD)
-  } OurNode;
-#define CHECK_NODE_FIELD(Type, name)                                                               \
-  assert_int_equal(offsetof(OurNode, name), offsetof(CUDA_KERNEL_NODE_PARAMS_v1, name));
-  CUDA_KERNEL_NODE_FIELDS(CHECK_NODE_FIELD)
-  assert_int_equal(sizeof(OurNode), sizeof(CUDA_KERNEL_NODE_PARAMS_v1));
+  CHECK_LAYOUT(CUDA_MEMCPY2D, CUDA_MEMCPY2D_FIELDS);
+  CHECK_LAYOUT(CUDA_KERNEL_NODE_PARAMS_v1, CUDA_KERNEL_NODE_FIELDS);
   assert_int_equal(sizeof(CUuuid), 16);
   assert_true(sizeof(CUresult) == sizeof(unsigned) && sizeof(CUdeviceptr) == 8);
 }

@@ -27,8 +27,11 @@ bool map_may_end_early(const Plan *plan) {
   return dead_size <= MOST_DEAD_BYTES;
 }
 
+// The program may have associated memory that the host can read.
 static bool needs_finished_work(const Plan *plan, const Use *use) {
   const Ticket *ticket = use->entry->ticket;
+  bool has_uploads = plan->uploads.count || plan->row_uploads.count;
+  if (has_uploads && use->entry->binding == BINDING_ASSOCIATED) return true;
   return use_is_last_holder(use) && (use->returns || (ticket && ticket != &plan->arrival));
 }
 

@@ -160,7 +160,7 @@ void chain_add(HostTask *task, Dependences dependences) {
   Needs needs;
   if (!read_needs(dependences, &needs) || (!chain && !(chain = calloc(1, sizeof *chain)))) {
     chain_end();
-    release(link);
+    link->holders = 1;
     start_task(link, dependences);
     return;
   }
