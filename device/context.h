@@ -21,7 +21,6 @@ static inline INLINE uint32_t level_of(Context context) {
 
 // The size of the team at level 1.
 static inline INLINE uint32_t outermost_team_size(Context context) {
-  if (context & CONTEXT_USUAL_BLOCK) return USUAL_TEAM_SIZE;
   if (context & CONTEXT_WHOLE_BLOCK) return gpu_block_size(0);
   return context & CONTEXT_TEAM_SIZE ? context & CONTEXT_TEAM_SIZE : 1;
 }

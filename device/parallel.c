@@ -43,12 +43,7 @@ INLINE void __ferry_run_in_block(uint32_t flags, int32_t is_enabled, int32_t ask
   bool is_partial = inner & CONTEXT_TEAM_SIZE;
   if (is_partial && gpu_thread_id(0) == 0) gpu_prepare_team_sync();
   if (is_partial) gpu_sync_block();
-  // The optimizer can unroll a long loop, and overlap its loads, only if it knows the stride. So
-  // the usual size of team gets a copy of the region.
-  if ((flags & REGION_IS_LONG) && (inner & CONTEXT_WHOLE_BLOCK) &&
-      gpu_block_size(0) == USUAL_TEAM_SIZE)
-    run(region, captures, inner | CONTEXT_USUAL_BLOCK);
-  else if ((inner & CONTEXT_WHOLE_BLOCK) || gpu_thread_id(0) < outermost_team_size(inner))
+  if ((inner & CONTEXT_WHOLE_BLOCK) || gpu_thread_id(0) < outermost_team_size(inner))
     run(region, captures, inner);
   if (is_partial) gpu_sync_block();
 }

@@ -7,7 +7,6 @@
 enum {
   CONTEXT_TEAM_SIZE = 0x3ff,     // of the active region, if it is not the whole block; else 0
   CONTEXT_WHOLE_BLOCK = 1 << 10, // the active region has all of the block's threads
-  CONTEXT_USUAL_BLOCK = 1 << 11, // and the block is known to have USUAL_TEAM_SIZE of them
   CONTEXT_CHUNK = 1 << 12,       // the active region is one chunk of a combined loop
 
   CONTEXT_STATE_MACHINE = 1 << 13, // the block's last warp is kept for the main thread
@@ -21,7 +20,6 @@ enum {
 enum {
   REGION_IS_CHUNK = 1 << 0,    // of a combined loop, so it need not wait for the chunk before
   REGION_IS_STRICT = 1 << 1,   // num_threads(strict: ...)
-  REGION_IS_LONG = 1 << 2,     // each thread runs many iterations of a loop
   REGION_FOLDS_TEAMS = 1 << 3, // it is the last step of a reduction among the teams
 };
 

@@ -45,6 +45,11 @@ void ir_set_option(const char *name, const char *value) {
   option->addOccurrence(0, name, value);
 }
 
+void ir_suggest_option(const char *name, const char *value) {
+  cl::Option *option = cl::getRegisteredOptions().lookup(name);
+  if (option && !option->getNumOccurrences()) ir_set_option(name, value);
+}
+
 void ir_remove_unfinished_files(void) { sys::RunInterruptHandlers(); }
 
 struct Table : DenseMap<const void *, uintptr_t> {};

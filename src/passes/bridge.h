@@ -11,6 +11,8 @@ LLVM_C_EXTERN_C_BEGIN
 void ir_run_function_passes(LLVMValueRef function, const char *passes);
 // Sets one of LLVM's options as `-mllvm -NAME=VALUE` does, if this release has it.
 void ir_set_option(const char *name, const char *value);
+// The same, unless it has been set.
+void ir_suggest_option(const char *name, const char *value);
 // Deletes the output that the compiler has begun to write.
 void ir_remove_unfinished_files(void);
 

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "symbols/demangle.h"
+#include "wire/simulator_arch.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -45,6 +46,12 @@ bool ir_is_for_amd(LLVMModuleRef module) {
 
 bool ir_is_for_nvidia(LLVMModuleRef module) {
   return text_starts_with(LLVMGetTarget(module), "nvptx");
+}
+
+bool ir_is_for_real_nvidia(LLVMValueRef function) {
+  const char *processor = ir_string_attribute(function, "target-cpu");
+  return ir_is_for_nvidia(LLVMGetGlobalParent(function)) && processor &&
+         strcmp(processor, SIM_ARCH) != 0;
 }
 
 bool ir_is_from(LLVMModuleRef module, const char *compiler) {

@@ -59,6 +59,8 @@ static inline bool is_shared_variable(LLVMValueRef value) {
 
 bool ir_is_for_amd(LLVMModuleRef module);
 bool ir_is_for_nvidia(LLVMModuleRef module);
+// Whether it is for an NVIDIA GPU, and not for the simulator of one.
+bool ir_is_for_real_nvidia(LLVMValueRef function);
 // Of one source file's code. `compiler` is "clang" or "flang".
 bool ir_is_from(LLVMModuleRef module, const char *compiler);
 

@@ -78,12 +78,8 @@ static bool uses_controls(const Program *program, LLVMValueRef kernel) {
 
 // Only in a combined construct of its own do nothing but other chunks come before a chunk.
 static void refine_flags(LLVMValueRef region, LLVMValueRef environment) {
-  uint32_t flags = region_flags(region);
   if (!environment_says_spmd(environment))
-    flags &= ~REGION_IS_CHUNK;
-  else if (environment_says_reduces(environment) && !(flags & REGION_FOLDS_TEAMS))
-    flags |= REGION_IS_LONG;
-  LLVMSetOperand(region, REGION_FLAGS, ir_int32(flags));
+    LLVMSetOperand(region, REGION_FLAGS, ir_int32(region_flags(region) & ~REGION_IS_CHUNK));
 }
 
 static void fold_runtime_state(LLVMValueRef kernel, LLVMValueRef start, uint32_t context) {

@@ -10,15 +10,6 @@
 // simulator keeps the turns, since it would spend its time on the lanes that wait for the lock.
 #include "passes/ir.h"
 #include "passes/pipeline.h"
-#include "wire/simulator_arch.h"
-
-#include <string.h>
-
-static bool is_for_nvidia_hardware(LLVMValueRef instruction) {
-  const char *processor = ir_string_attribute(ir_function_of(instruction), "target-cpu");
-  return ir_is_for_nvidia(ir_module_of(instruction)) && processor &&
-         strcmp(processor, SIM_ARCH) != 0;
-}
 
 static void take_own_turn(LLVMValueRef lanes, LLVMValueRef thread, LLVMValueRef start,
                           LLVMValueRef end) {
@@ -42,7 +33,7 @@ static void shorten(LLVMValueRef lanes) {
   if (!ir_calls(end, "__kmpc_get_hardware_num_threads_in_block")) return;
   LLVMValueRef start = LLVMIsAStoreInst(LLVMGetNextInstruction(end));
   if (!start || LLVMGetOperand(start, 0) != ir_int32(0)) return;
-  if (is_for_nvidia_hardware(lanes))
+  if (ir_is_for_real_nvidia(ir_function_of(lanes)))
     take_own_turn(lanes, thread, start, end);
   else
     take_turns(lanes, start, end);

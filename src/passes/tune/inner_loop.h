@@ -1,0 +1,10 @@
+// Loops of a single block, which is what the optimizer leaves of an inner loop with no real branch.
+#pragma once
+
+#include "passes/ir.h"
+
+static inline bool is_inner_loop(LLVMBasicBlockRef block) {
+  LLVMValueRef latch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
+  return latch && LLVMIsConditional(latch) &&
+         (LLVMGetSuccessor(latch, 0) == block) != (LLVMGetSuccessor(latch, 1) == block);
+}
