@@ -44,6 +44,9 @@ enum {
   SCHEDULE_DISTRIBUTE_THREADS = 201, // each thread of the grid gets single iterations in turn
 };
 
+// The bytes of a reduction that go from each warp to the first between two barriers.
+enum { GATHERED_AT_ONCE = 32 };
+
 // A kernel that reaches this variable reads or sets control variables.
 #define MAIN_CONTROLS_SYMBOL "__ferry_main_controls"
 

@@ -55,15 +55,20 @@ INLINE void __ferry_shuffle_value(void *other, const void *own, size_t size, int
   }
 }
 
+// The first barrier is for warp 0, which may still be reading what the last round wrote.
 INLINE void __ferry_gather_value(void *value, size_t size, int32_t warps) {
-  static uint64_t SHARED piece_of_warp[MOST_THREADS / 32];
-  uint32_t thread = gpu_thread_id(0);
-  for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+  enum { PIECE = sizeof(uint64_t), PIECES = GATHERED_AT_ONCE / PIECE };
+  static uint64_t SHARED pieces_of_warp[PIECES][MOST_THREADS / 32];
+  uint32_t thread = gpu_thread_id(0), warp = thread / gpu_warp_size();
+  for (size_t start = 0; start < size; start += GATHERED_AT_ONCE) {
     team_barrier(current_context());
     if (thread % gpu_warp_size() == 0)
-      piece_of_warp[thread / gpu_warp_size()] = read_piece(value, at, size);
+      for (size_t k = 0; k < PIECES && start + k * PIECE < size; k++)
+        pieces_of_warp[k][warp] = read_piece(value, start + k * PIECE, size);
     team_barrier(current_context());
-    if (thread < (uint32_t)warps) write_piece(value, at, size, piece_of_warp[thread]);
+    if (thread < (uint32_t)warps)
+      for (size_t k = 0; k < PIECES && start + k * PIECE < size; k++)
+        write_piece(value, start + k * PIECE, size, pieces_of_warp[k][thread]);
   }
 }
 

@@ -24,7 +24,8 @@ define void @through_a_descriptor(ptr %list) {
   ret void
 }
 
-; MOVES: call void @__ferry_gather_value({{.*}}, i64 6, i32 %1)
+; MOVES: call void @__ferry_gather_value({{.*}}, i64 16, i32 %1)
+; MOVES-NOT: call void @__ferry_gather_value
 ; MOVES: call void @__ferry_shuffle_value({{.*}}, i64 6, i16 %2)
 ; MOVES: call void @__ferry_shuffle_value({{.*}}, i64 8, i16 %2)
 ; MOVES: call void @combine(

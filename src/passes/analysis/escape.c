@@ -146,6 +146,7 @@ static void note_access(Search *search, Trail trail, LLVMValueRef instruction, b
     values_add(&search->escape.accesses, instruction);
   search->escape.is_read |= !LLVMIsAStoreInst(instruction);
   search->escape.is_written |= writes;
+  if (trail.is_in_region) values_add(&search->escape.region_accesses, instruction);
   if (writes && trail.is_in_region) values_add(&search->escape.region_writes, instruction);
 }
 
@@ -283,6 +284,7 @@ Escape escape_of(const CallGraph *graph, LLVMValueRef variable) {
 }
 
 void escape_free(Escape *escape) {
+  VECTOR_FREE(&escape->region_accesses);
   VECTOR_FREE(&escape->region_writes);
   VECTOR_FREE(&escape->accesses);
   VECTOR_FREE(&escape->containers);

@@ -8,7 +8,8 @@ typedef struct {
   bool is_captured;  // a parallel region gets the address, or a way to it
   bool is_published; // the address goes where it cannot be followed
   bool is_read, is_written;
-  Values region_writes; // the instructions that may write to it inside a region
+  Values region_accesses; // the instructions that may use it or pass it on inside a region
+  Values region_writes;   // those that may write to it
   // These two are of the variable's own function.
   Values accesses;   // the instructions that may use it or pass it on, regions aside
   Values containers; // the objects that may hold its address

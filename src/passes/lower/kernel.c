@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char *const mode_names[MODE_COUNT] = {"", "serial", "spmd", "state-machine"};
-static const char *const runner_names[] = {"ferry.main", "ferry.every"};
+static const char *const runner_names[] = {"ferry.main", "ferry.every", "ferry.first"};
 
 Mode kernel_mode(LLVMValueRef function) {
   const char *name = ir_string_attribute(function, MODE_ATTRIBUTE);

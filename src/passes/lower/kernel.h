@@ -34,8 +34,9 @@ Table *state_machine_functions(const CallGraph *graph);
 
 // `variables` marks those accesses in an SPMD kernel's serial code that go to a thread's own stack.
 typedef enum {
-  BY_MAIN_THREAD, // only it has the variable
-  BY_EVERY_THREAD // each writes its own copy
+  BY_MAIN_THREAD,  // only it has the variable
+  BY_EVERY_THREAD, // each writes its own copy
+  BY_FIRST_THREAD, // `first_thread` marks those in a region that no other thread gets to
 } Runner;
 void mark_runner(LLVMValueRef instruction, Runner runner);
 bool has_runner(LLVMValueRef instruction, Runner runner);

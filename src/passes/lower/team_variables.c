@@ -1,15 +1,16 @@
 // Places the variables of a kernel's serial code, of which OpenMP gives each team one copy.
 //
 //   int n = count(), sum = 0, tile[64];      n     each thread has a copy, since none changes it
-//   double work[9];                          sum   in shared memory, or on the heap if that is full
-//   prepare(work);                           tile  the same
-//   #pragma omp parallel                     work  only the main thread has it
+//   double work[9];                          tile  in shared memory, or on the heap if that is full
+//   prepare(work);                           work  only the main thread has it
+//   #pragma omp parallel reduction(+: sum)   sum   the same, since that thread ends the reduction
 //     ... = n, sum += ..., tile[me] = ...
 #include "passes/analysis/escape.h"
 #include "passes/analysis/origins.h"
 #include "passes/analysis/races.h"
 #include "passes/lower/homes.h"
 #include "passes/lower/kernel.h"
+#include "passes/lower/results.h"
 #include "passes/normalize/regions.h"
 #include "passes/pipeline.h"
 #include "wire/lowering.h"
@@ -19,6 +20,7 @@ typedef enum { IN_EVERY_THREAD, IN_MAIN_THREAD, IN_TEAM } Place;
 typedef struct {
   LLVMValueRef value;
   Escape escape;
+  ResultKind result;
   Place place;
 } Variable;
 
@@ -57,12 +59,13 @@ static Write write_of(LLVMValueRef access, LLVMValueRef variable) {
 static bool can_be_copied(const Variable *variable) {
   const Escape *escape = &variable->escape;
   if (ir_variable_size(variable->value) > LARGEST_COPIED) return false;
+  bool is_raced_for = escape->region_writes.count && variable->result == NO_RESULT;
   FOR_EACH (write, &escape->region_writes) {
-    if (escape->is_read && !always_races(*write, variable->value)) return false;
+    if (is_raced_for && escape->is_read && !always_races(*write, variable->value)) return false;
   }
   FOR_EACH (access, &escape->accesses) {
     Write write = is_plain(*access) ? write_of(*access, variable->value) : DOUBTFUL_WRITE;
-    if (write == DOUBTFUL_WRITE || (write == NO_WRITE && escape->region_writes.count)) return false;
+    if (write == DOUBTFUL_WRITE || (write == NO_WRITE && is_raced_for)) return false;
   }
   return true;
 }
@@ -71,6 +74,7 @@ static Place first_place(const Variable *variable, Mode mode) {
   const Escape *escape = &variable->escape;
   if (ir_variable_size(variable->value) > LARGEST_ON_STACK) return IN_TEAM;
   if (mode == SERIAL || (!escape->is_captured && !escape->is_published)) return IN_MAIN_THREAD;
+  if (variable->result == RESULT_OF_MAIN_THREAD) return IN_MAIN_THREAD;
   return mode == SPMD && !escape->is_published && can_be_copied(variable) ? IN_EVERY_THREAD
                                                                           : IN_TEAM;
 }
@@ -107,6 +111,7 @@ static void settle_copies(Variables *variables) {
     FOR_EACH (access, &variable->escape.accesses) {
       if (write_of(*access, variable->value) == OWN_WRITE) mark_runner(*access, BY_EVERY_THREAD);
     }
+    if (variable->result == RESULT_FOR_ALL) result_hand_to_all(variable->value, &variable->escape);
   }
   table_free(copied);
 }
@@ -194,6 +199,8 @@ static void place_variables(const CallGraph *graph, LLVMValueRef kernel, Mode mo
     if (!LLVMIsAAllocaInst(instruction)) continue;
     Variable variable = {instruction};
     if (mode != SERIAL) variable.escape = escape_of(graph, instruction);
+    if (mode == SPMD && !variable.escape.is_published)
+      variable.result = result_kind(instruction, &variable.escape);
     variable.place = first_place(&variable, mode);
     ir_require(VECTOR_PUSH(&variables, variable));
   }

@@ -11,6 +11,7 @@
 #include "passes/repair/reductions.h"
 
 #include "passes/pipeline.h"
+#include "wire/lowering.h"
 
 static bool is_list(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMArrayTypeKind &&
@@ -113,13 +114,47 @@ static LLVMValueRef write_shuffle(LLVMValueRef old, const Values *values, LLVMVa
   return shuffle;
 }
 
+static void gather_value(LLVMBuilderRef builder, LLVMValueRef gather, LLVMValueRef value,
+                         uint64_t size) {
+  ir_call(builder, ir_void_type(), "__ferry_gather_value",
+          ARGUMENTS(value, ir_int64(size), LLVMGetParam(gather, 1)));
+}
+
+// Copies the values from `first` on between the list and a word or more each of `pack`, as many as
+// fit. Returns the bytes that they take, and moves `first` on.
+static uint64_t copy_pack(LLVMBuilderRef builder, LLVMValueRef list, const Values *values,
+                          size_t *first, LLVMValueRef pack, bool packs) {
+  uint64_t used = 0;
+  for (; *first < values->count; ++*first) {
+    uint64_t size = ir_variable_size(values->items[*first]),
+             room = align_up(size, sizeof(uint64_t));
+    if (used + room > GATHERED_AT_ONCE) break;
+    LLVMValueRef item = reduction_item(builder, list, *first);
+    LLVMValueRef place =
+        LLVMBuildGEP2(builder, ir_int_type(8), pack, ARGUMENTS(ir_int64(used)), "");
+    LLVMBuildMemCpy(builder, packs ? place : item, 1, packs ? item : place, 1, ir_int64(size));
+    used += room;
+  }
+  return used;
+}
+
+// Small values share their barriers.
 static LLVMValueRef write_gather(LLVMValueRef old, const Values *values, LLVMValueRef combiner) {
   LLVMValueRef gather = ir_add_helper(combiner, "gather", LLVMGlobalGetValueType(old));
   LLVMBuilderRef builder = ir_at_end(LLVMGetEntryBasicBlock(gather));
-  for (size_t i = 0; i < values->count; i++)
-    ir_call(builder, ir_void_type(), "__ferry_gather_value",
-            ARGUMENTS(reduction_item(builder, LLVMGetParam(gather, 0), i),
-                      size_of(values->items[i]), LLVMGetParam(gather, 1)));
+  LLVMValueRef list = LLVMGetParam(gather, 0);
+  LLVMValueRef pack =
+      ir_add_variable(gather, LLVMArrayType2(ir_int_type(64), GATHERED_AT_ONCE / sizeof(uint64_t)));
+  for (size_t next = 0; next < values->count;) {
+    size_t first = next;
+    uint64_t size = ir_variable_size(values->items[first]);
+    if (size > GATHERED_AT_ONCE || first + 1 == values->count) {
+      gather_value(builder, gather, reduction_item(builder, list, next++), size);
+    } else {
+      gather_value(builder, gather, pack, copy_pack(builder, list, values, &next, pack, true));
+      copy_pack(builder, list, values, &first, pack, false);
+    }
+  }
   LLVMBuildRetVoid(builder);
   return gather;
 }
