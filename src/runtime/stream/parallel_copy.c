@@ -1,6 +1,7 @@
 #include "runtime/stream/parallel_copy.h"
 
 #include "base/options.h"
+#include "platform/bulk_copy.h"
 #include "platform/lock.h"
 #include "platform/processors.h"
 #include "platform/worker.h"
@@ -65,13 +66,24 @@ static Error *equip(ParallelCopy *copy, Slot *slot) {
   return NULL;
 }
 
+// Writing past the caches speeds up a download that they could not hold, and an upload whose small
+// chunks the device would have to fetch from them. It slows a large upload.
+static void move(const ParallelCopy *copy, void *to, const void *from, size_t size) {
+  enum { LARGEST_CACHED = 64 * MIB };
+  size_t whole = copy->piece.size;
+  if (copy->direction == TO_HOST ? whole > LARGEST_CACHED : whole < SMALLEST_LARGE)
+    bulk_copy(to, from, size);
+  else
+    memcpy(to, from, size);
+}
+
 static Error *finish_chunk(ParallelCopy *copy, Slot *slot) {
   size_t size = slot->size;
   if (!size) return NULL;
   slot->size = 0;
   TRY(copy->backend->wait(copy->device, slot->stream));
   if (copy->direction == TO_HOST)
-    memcpy((char *)copy->piece.host + slot->offset, slot->buffer, size);
+    move(copy, (char *)copy->piece.host + slot->offset, slot->buffer, size);
   return NULL;
 }
 
@@ -79,7 +91,7 @@ static Error *start_chunk(ParallelCopy *copy, Slot *slot, size_t offset) {
   const Piece *piece = &copy->piece;
   size_t size = MIN(copy->chunk_size, piece->size - offset);
   TRY(equip(copy, slot));
-  if (copy->direction == TO_DEVICE) memcpy(slot->buffer, (char *)piece->host + offset, size);
+  if (copy->direction == TO_DEVICE) move(copy, slot->buffer, (char *)piece->host + offset, size);
   TRY(copy->backend->copy(copy->device, slot->stream, copy->direction, piece->device + offset,
                           slot->buffer, size));
   slot->offset = offset;
