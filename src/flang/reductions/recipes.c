@@ -96,9 +96,9 @@ static void write_combiner(MlirBlock combiner, MlirOperation whole) {
   MlirValue one = build_constant(1, "index");
   MlirOperation nest = build_clone(*fir_find(whole, "fir.do_loop").items, NO_OPERANDS);
   const Operations loops = fir_find(mlirBlockGetParentOperation(combiner), "fir.do_loop");
-  for (size_t i = 0; i < loops.count; i++)
-    mlirOperationSetOperands(loops.items[i], 3,
-                             (MlirValue[]){one, shape.extents.items[loops.count - 1 - i], one});
+  size_t depth = loops.count;
+  FOR_EACH (extent, &shape.extents)
+    mlirOperationSetOperands(loops.items[--depth], 3, (MlirValue[]){one, *extent, one});
   const Operations addresses = fir_find(nest, "fir.array_coor");
   for (size_t side = ORIGINAL; side <= OWN; side++) {
     mlirOperationSetOperand(addresses.items[side], 0, sides[side]);
