@@ -2,8 +2,8 @@
 ! RUN: rm -rf %t && split-file %s %t && cd %t
 ! RUN: %fc -O2 -fdo-concurrent-to-openmp=device -I%S/Inputs outer.f90 -o outer 2>&1 | \
 ! RUN:   FileCheck outer.f90 --implicit-check-not=warning
-! RUN: %run ./outer
-! RUN: not --crash %run ./outer unmapped 2>&1 | FileCheck outer.f90 --check-prefix=UNMAPPED
+! RUN: %run %t/outer
+! RUN: %if !own-runner %{ not --crash %run ./outer unmapped 2>&1 | FileCheck outer.f90 --check-prefix=UNMAPPED %}
 ! RUN: not %fc -fdo-concurrent-to-openmp=device -c library.f90 2>&1 | FileCheck library.f90
 ! RUN: not %fc -fdo-concurrent-to-openmp=device -c passed.f90 2>&1 | FileCheck passed.f90
 #--- outer.f90

@@ -2,7 +2,7 @@
 ! RUN: rm -rf %t.modules && mkdir %t.modules
 ! RUN: %fc -O1 -J%t.modules -I%S/Inputs %s -o %t
 ! RUN: %run %t
-! RUN: not --crash %run %t elements 2>&1 | FileCheck %s
+! RUN: %if !own-runner %{ not --crash %run %t elements 2>&1 | FileCheck %s %}
 include 'verdict.inc'
 
 module fields

@@ -2,9 +2,9 @@
 ! RUN: rm -rf %t && split-file %s %t && cd %t
 ! RUN: %fc -c constants.f90 forces.f90 && llvm-ar rcs libforces.a constants.o forces.o
 ! RUN: %fc -O2 -fdo-concurrent-to-openmp=device -I%S/Inputs main.f90 libforces.a -Wl,--gc-sections -o main
-! RUN: %run ./main
-! RUN: not --crash %run ./main by name 2>&1 | FileCheck forces.f90 -DLOOP=20
-! RUN: not --crash %run ./main by a binding 2>&1 | FileCheck forces.f90 -DLOOP=24
+! RUN: %run %t/main
+! RUN: %if !own-runner %{ not --crash %run ./main by name 2>&1 | FileCheck forces.f90 -DLOOP=20 %}
+! RUN: %if !own-runner %{ not --crash %run ./main by a binding 2>&1 | FileCheck forces.f90 -DLOOP=24 %}
 #--- constants.f90
 module constants
   integer :: gravity = 0, drag = 0

@@ -2,7 +2,7 @@
 ! RUN: rm -rf %t.modules && mkdir %t.modules
 ! RUN: %fc -O1 -fdo-concurrent-to-openmp=device -J%t.modules -I%S/Inputs %s -o %t
 ! RUN: %run %t 2> %t.warnings
-! RUN: FileCheck %s --implicit-check-not=warning < %t.warnings
+! RUN: %if !own-runner %{ FileCheck %s --implicit-check-not=warning < %t.warnings %}
 include 'verdict.inc'
 
 program overlaps
