@@ -80,6 +80,11 @@ void item_set_map_type(MlirOperation item, const char *words) {
 }
 
 // The text is "#omp<clause_map_flags to|present>".
+void item_add_word(MlirOperation item, const char *word) {
+  const char *words = strchr(fir_attribute(item, "map_type"), ' ') + 1;
+  item_set_map_type(item, string_format("%s|%.*s", word, (int)strcspn(words, ">"), words));
+}
+
 void item_remove_word(MlirOperation item, const char *word) {
   if (!item_has(item, word)) return;
   char *rest = string_format("%s", strchr(fir_attribute(item, "map_type"), ' ') + 1);

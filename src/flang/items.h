@@ -11,6 +11,9 @@ enum { DATA_DEVICE, DATA_IF, DATA_MAPS, DATA_USE_ADDRESSES, DATA_USE_POINTERS };
 enum { STANDALONE_IF = 2, STANDALONE_MAPS }; // target update, enter data and exit data
 enum { TARGET_HAS_ADDRESSES = 4, TARGET_HOST_VALUES, TARGET_IS_POINTERS = 8, TARGET_MAPS };
 
+// An attribute of an item that stands for its whole array, whatever its bounds say.
+#define WHOLE_MARK "ferry.whole"
+
 typedef struct {
   MlirOperation construct, item;
 } MappedItem;
@@ -40,6 +43,7 @@ bool item_is_section(MlirOperation item);
 // `word` is a map type or a modifier, such as "from".
 bool item_has(MlirOperation item, const char *word);
 void item_set_map_type(MlirOperation item, const char *words);
+void item_add_word(MlirOperation item, const char *word);
 void item_remove_word(MlirOperation item, const char *word);
 
 // The one of `mappers` that the item has; null if none.

@@ -181,6 +181,8 @@ bool may_be_called(const Symbol &procedure, llvm::StringRef symbol) {
 
 // Sections in reductions. Like the repairs' lists, a Bound is never freed.
 
+const Bound unknown_bound{};
+
 const Bound *bound_of(const Expr &expression);
 
 template <typename Operation> const Bound *bound_by(const Expr &expression, const char *name) {
@@ -191,7 +193,7 @@ template <typename Operation> const Bound *bound_by(const Expr &expression, cons
 }
 
 const Bound *bound_of(const Expr &expression) {
-  if (!expression.typedExpr) return nullptr;
+  if (!expression.typedExpr) return &unknown_bound;
   if (auto number = Fortran::evaluate::ToInt64(expression.typedExpr->v))
     return new Bound{Bound::BOUND_NUMBER, *number};
   if (const auto *inner = std::get_if<Expr::Parentheses>(&expression.u))
@@ -202,7 +204,8 @@ const Bound *bound_of(const Expr &expression) {
   if (const Bound *sum = bound_by<Expr::Add>(expression, "arith.addi")) return sum;
   if (const Bound *product = bound_by<Expr::Multiply>(expression, "arith.muli")) return product;
   if (const Bound *quotient = bound_by<Expr::Divide>(expression, "arith.divsi")) return quotient;
-  return bound_by<Expr::Subtract>(expression, "arith.subi");
+  const Bound *difference = bound_by<Expr::Subtract>(expression, "arith.subi");
+  return difference ? difference : &unknown_bound;
 }
 
 BoundPair range_of(const SectionSubscript &subscript) {
@@ -211,7 +214,7 @@ BoundPair range_of(const SectionSubscript &subscript) {
     return {only, only};
   }
   const auto &[first, last, step] = std::get<SubscriptTriplet>(subscript.u).t;
-  if (step) return {};
+  if (step) return {&unknown_bound, &unknown_bound};
   return {first ? bound_of(first->thing.thing.value()) : nullptr,
           last ? bound_of(last->thing.thing.value()) : nullptr};
 }

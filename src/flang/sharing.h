@@ -21,9 +21,9 @@ bool sharing_has_private_clause(unsigned line, const char *name);
 // Whether the directive has a `default` clause that asks for private copies, and will get none.
 bool sharing_has_ignored_default(unsigned line);
 
-// An integer expression in a clause. NULL stands for one that is absent, or of any other form.
+// An integer expression in a clause. NULL stands for one that is absent.
 typedef struct Bound {
-  enum { BOUND_NUMBER, BOUND_VARIABLE, BOUND_OPERATION } kind;
+  enum { BOUND_UNKNOWN, BOUND_NUMBER, BOUND_VARIABLE, BOUND_OPERATION } kind;
   int64_t number;
   const char *name; // of the variable, or of the operation in MLIR
   const struct Bound *left, *right;

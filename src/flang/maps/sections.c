@@ -35,6 +35,7 @@ static bool may_be_extended(MlirOperation item) {
 }
 
 static bool may_be_wrong(MlirOperation item) {
+  if (*fir_attribute(item, WHOLE_MARK)) return true;
   return may_be_strided(item) || item_has_any_rank(item) || has_unknown_length(item) ||
          may_be_extended(item) || (item_is_section(item) && fir_group(item, ITEM_BOUNDS).count > 1);
 }

@@ -7,9 +7,12 @@
 //   %section = a descriptor of a(2:5), with a lower bound of 2
 //   omp.parallel reduction(@add_4xi32 %section -> %own) { hlfir.designate (fir.load %own) (%i) }
 //
-// A construct that uses the array without subscripts is left alone.
+// A construct that uses the array without subscripts is left alone. Where more is reduced than the
+// clause names, a combined target construct maps the whole array.
+#include "base/text.h"
 #include "flang/build.h"
 #include "flang/concurrent/analysis/callees.h"
+#include "flang/items.h"
 #include "flang/reductions/clause.h"
 #include "flang/reductions/recipes.h"
 #include "flang/reductions/section_bounds.h"
@@ -158,5 +161,46 @@ void repair_reduced_sections(MlirOperation module) {
     const Operands variables = reduction_variables(all.items[i]);
     for (size_t place = 0; place < variables.count; place++)
       repair_reduction((Reduction){all.items[i], place}, variables.items[place]);
+  }
+}
+
+// The name of its array if a device may reduce more of that than the clause names; else NULL.
+static const char *overrun_array(Reduction reduction, MlirValue variable) {
+  if (!recipe_is_for_array(reduction_recipe(reduction)) ||
+      continues_directive(reduction.construct, variable))
+    return NULL;
+  Uses uses = {0};
+  size_t rank;
+  fir_type_element(fir_type_behind(fir_type_of(variable)), &rank);
+  bool is_exact = add_reduction(&uses, reduction) && uses.name &&
+                  section_is_reduced(reduction.construct, uses.name, rank) &&
+                  section_is_known(place_before(reduction.construct), uses.name, rank);
+  return is_exact ? NULL : uses.name;
+}
+
+static void map_whole(MlirOperation target, const char *name) {
+  const Operands items = fir_group(target, TARGET_MAPS);
+  FOR_EACH (each, &items) {
+    MlirOperation item = fir_definition(*each);
+    if (!text_starts_with(fir_attribute(item, "name"), string_format("%s(", name))) continue;
+    fir_set_string(item, "name", name);
+    fir_set_attribute(item, WHOLE_MARK, "unit");
+    // So it is no mistake if only the section is on the device already.
+    item_add_word(item, "implicit");
+  }
+}
+
+void repair_whole_reductions(MlirOperation module) {
+  const Operations all = fir_find(module, NULL);
+  FOR_EACH (construct, &all) {
+    const Operands variables = reduction_variables(*construct);
+    MlirOperation target = fir_enclosing(*construct, "omp.target");
+    if (!variables.count || mlirOperationIsNull(target) ||
+        fir_place(target).line != reduction_line(*construct))
+      continue;
+    for (size_t place = 0; place < variables.count; place++) {
+      const char *name = overrun_array((Reduction){*construct, place}, variables.items[place]);
+      if (name) map_whole(target, name);
+    }
   }
 }

@@ -27,17 +27,19 @@ static MlirValue variable_named(MlirOperation place, const char *name) {
   return *fir_type_inside(fir_type_of(address)) == 'i' ? address : (MlirValue){0};
 }
 
-// Null if it cannot be computed.
+static bool is_known(MlirOperation place, const Bound *bound) {
+  if (!bound || bound->kind == BOUND_UNKNOWN) return false;
+  if (bound->kind == BOUND_VARIABLE) return !mlirValueIsNull(variable_named(place, bound->name));
+  return bound->kind == BOUND_NUMBER ||
+         (is_known(place, bound->left) && is_known(place, bound->right));
+}
+
 static MlirValue build_bound(MlirOperation place, const Bound *bound) {
-  if (!bound) return (MlirValue){0};
   if (bound->kind == BOUND_NUMBER) return build_constant(bound->number, "index");
-  if (bound->kind == BOUND_VARIABLE) {
-    MlirValue address = variable_named(place, bound->name);
-    return mlirValueIsNull(address) ? address : build_convert(build_load(address), "index");
-  }
-  MlirValue left = build_bound(place, bound->left), right = build_bound(place, bound->right);
-  if (mlirValueIsNull(left) || mlirValueIsNull(right)) return (MlirValue){0};
-  return build_binary(bound->name, left, right);
+  if (bound->kind == BOUND_VARIABLE)
+    return build_convert(build_load(variable_named(place, bound->name)), "index");
+  MlirValue left = build_bound(place, bound->left);
+  return build_binary(bound->name, left, build_bound(place, bound->right));
 }
 
 static bool is_number(const Bound *bound) { return bound && bound->kind == BOUND_NUMBER; }
@@ -60,16 +62,24 @@ bool section_is_reduced(MlirOperation construct, const char *name, size_t rank) 
   return false;
 }
 
+bool section_is_known(MlirOperation place, const char *name, size_t rank) {
+  for (size_t d = 0; d < rank; d++) {
+    const BoundPair ends = sharing_reduced_range(reduction_line(place), name, d);
+    if ((ends.first && !is_known(place, ends.first)) || (ends.last && !is_known(place, ends.last)))
+      return false;
+  }
+  return true;
+}
+
 SectionRange section_build_range(MlirOperation place, const char *name, MlirValue array,
                                  size_t dimension) {
   const BoundPair ends = sharing_reduced_range(reduction_line(place), name, dimension);
   const BuiltDimension whole = build_dimension(array, dimension);
-  SectionRange range = {build_bound(place, ends.first), build_bound(place, ends.last),
+  MlirValue end = build_binary("arith.addi", whole.lower, whole.extent);
+  SectionRange range = {whole.lower, build_binary("arith.subi", end, build_constant(1, "index")),
                         constant_extent(ends, array, dimension)};
-  if (!mlirValueIsNull(range.first) && ends.first == ends.last) range.extent = 1;
-  if (mlirValueIsNull(range.first)) range.first = whole.lower;
-  if (mlirValueIsNull(range.last))
-    range.last = build_binary("arith.subi", build_binary("arith.addi", whole.lower, whole.extent),
-                              build_constant(1, "index"));
+  if (is_known(place, ends.first)) range.first = build_bound(place, ends.first);
+  if (is_known(place, ends.last)) range.last = build_bound(place, ends.last);
+  if (is_known(place, ends.first) && ends.first == ends.last) range.extent = 1;
   return range;
 }

@@ -11,6 +11,8 @@ typedef struct {
 
 // Whether the directive at `construct` reduces less than the whole of the array `name`.
 bool section_is_reduced(MlirOperation construct, const char *name, size_t rank);
+// Whether each bound that it gives can be computed before `place`.
+bool section_is_known(MlirOperation place, const char *name, size_t rank);
 // Builds one dimension's before `place`, which is the construct or holds it. `array` is a
 // descriptor.
 SectionRange section_build_range(MlirOperation place, const char *name, MlirValue array,

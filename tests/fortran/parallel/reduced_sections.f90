@@ -2,6 +2,7 @@
 ! RUN: rm -rf %t.modules && mkdir %t.modules
 ! RUN: %fc -O1 -J%t.modules -I%S/../Inputs %s -o %t
 ! RUN: %run env OMP_TARGET_OFFLOAD=mandatory OMP_NUM_THREADS=3 timeout 30 %t
+! RUN: %if !own-runner %{ env LIBOMPTARGET_INFO=-1 %t 2>&1 | FileCheck %s %}
 include 'verdict.inc'
 
 program reduced_sections
@@ -15,6 +16,7 @@ program reduced_sections
   allocate(table(-1:1, large), source=2d0)
   call combined(3)
   call nested()
+  call other_bounds()
   spaced = 0
   call with_stride(spaced(20:1:-2), 2)
   call check(all(spaced(14:18) == [n / 2, 0, n / 2, 0, 0]) .and. sum(spaced) == n, 'a stride')
@@ -54,6 +56,19 @@ contains
     !$omp end parallel
     !$omp end target
     call check(all(counts(999:1003) == [1, 6, n + 1, n + 6, 1]), 'an element within a section')
+  end subroutine
+
+  ! The whole array is reduced here, so the section alone must not be mapped.
+  subroutine other_bounds()
+    integer :: ends(2), bins(0:40)
+    ! CHECK: bins{{.*}}164
+    ends = [2, 3]
+    bins = 1
+    !$omp target teams distribute parallel do num_teams(2) reduction(+: bins(ends(1):ends(2)))
+    do i = 1, n
+      bins(2 + mod(i, 2)) = bins(2 + mod(i, 2)) + 1
+    end do
+    call check(all(bins(2:3) == 1 + n / 2) .and. sum(bins) == n + 41, 'bounds from an array')
   end subroutine
 
   subroutine with_stride(part, first)
