@@ -3,8 +3,17 @@
 #include "device/support/debug.h"
 #include "device/workers.h"
 
+__attribute__((const)) bool usually(bool condition) __asm__(USUALLY);
+
+// The host gives a combined loop no more threads than it asks for.
+static INLINE bool asks_for_all(uint32_t flags, int32_t asked, uint32_t most) {
+  if (asked == -1) return true;
+  bool is_all = (uint32_t)asked - 1 >= most - 1;
+  return flags == REGION_IS_CHUNK ? usually(is_all) : is_all;
+}
+
 // The bits that describe the outermost team. `asked` is not positive without a num_threads clause.
-static INLINE Context team_bits(Context outer, int32_t asked) {
+static INLINE Context team_bits(Context outer, uint32_t flags, int32_t asked) {
   uint32_t most = most_team_size(outer);
   if (outer & CONTEXT_HAS_CONTROLS) {
     Controls controls = {.word = main_controls};
@@ -14,7 +23,7 @@ static INLINE Context team_bits(Context outer, int32_t asked) {
   bool has_workers = outer & CONTEXT_STATE_MACHINE;
   if (asked > (int32_t)most && gpu_block_id(0) == 0 && (has_workers || gpu_thread_id(0) == 0))
     debug_problem("a parallel region gets fewer threads than it asks for; raise thread_limit");
-  if (!has_workers && (asked <= 0 || (uint32_t)asked >= most)) return CONTEXT_WHOLE_BLOCK;
+  if (!has_workers && asks_for_all(flags, asked, most)) return CONTEXT_WHOLE_BLOCK;
   uint32_t size = asked > 0 ? smaller((uint32_t)asked, most) : most;
   return size > 1 ? size : 0;
 }
@@ -26,7 +35,7 @@ static INLINE Context context_inside(Context outer, uint32_t flags, bool is_enab
     fail("num_threads(strict: ...) asks for more threads than there are", "raise thread_limit");
   Context inner = level_of(outer) < DEEPEST_LEVEL ? outer + (1u << CONTEXT_LEVEL_SHIFT) : outer;
   if (!is_outermost || !is_enabled) return inner;
-  return inner | team_bits(outer, asked) | (flags & REGION_IS_CHUNK ? CONTEXT_CHUNK : 0);
+  return inner | team_bits(outer, flags, asked) | (flags & REGION_IS_CHUNK ? CONTEXT_CHUNK : 0);
 }
 
 static INLINE void run(Region *region, void *captures, Context inner) {

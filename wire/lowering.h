@@ -53,6 +53,14 @@ enum { GATHERED_AT_ONCE = 32 };
 // A kernel that reaches a shared array whose name starts so sets each thread's element to zero.
 #define ZEROED_PREFIX "__ferry_zeroed_"
 
+// Questions that the link answers, and that a variant of the kernel (wire/variants.h) may answer
+// with yes. Whether the grid has a thread for each of so many iterations:
+#define GRID_COVERS "__ferry_grid_covers"
+// The same of the combined loop that asks it, at the start of each iteration.
+#define IS_ONLY_ITERATION "__ferry_is_only_iteration"
+// Whether its argument holds, as it does for nearly all launches of a combined loop.
+#define USUALLY "__ferry_usually"
+
 // Functions that read and change the calling function's context. The link replaces their calls.
 #define GET_CONTEXT "__ferry_context"
 #define SET_CONTEXT "__ferry_set_context"

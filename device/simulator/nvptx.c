@@ -24,6 +24,8 @@ REGISTER(smid, 0)
 REGISTER(dynamic_smem_size, self()->grid->dynamic_shared_size)
 REGISTER(clock, read_clock())
 
+uint32_t NVVM(mulhi_ui)(uint32_t a, uint32_t b) { return (uint32_t)((uint64_t)a * b >> 32); }
+
 uint64_t NVVM(read_ptx_sreg_clock64)(void) { return read_clock(); }
 uint64_t NVVM(read_ptx_sreg_globaltimer)(void) { return read_clock(); }
 // Sleeps in a row are one wait. If each were a step, the threads that back off from a lock would

@@ -3,6 +3,7 @@
 #include "device/worksharing/loops.h"
 
 #include "device/support/debug.h"
+#include "wire/variants.h"
 
 // The stride is cut to what reaches the end, so that it fits the loop's own type.
 static INLINE Share chunks_in_turn(uint64_t count, uint64_t chunk, uint32_t member,
@@ -36,6 +37,16 @@ static INLINE Share one_short_run_each(uint64_t count, uint64_t grain, uint32_t 
   return (Share){first, length, count - first, length && first + length == count};
 }
 
+__attribute__((const)) bool grid_covers(uint64_t count) __asm__(GRID_COVERS);
+
+// The mask changes nothing, but tells the optimizer how small the numbers are. A team with no
+// iteration gets a run that starts after the end.
+static INLINE Share one_block_each(uint32_t count) {
+  uint32_t size = gpu_block_size(0), first = gpu_block_id(0) * size % MOST_COVERED_ITERATIONS;
+  uint64_t end = smaller(first + size, count);
+  return (Share){first, end - first, (uint64_t)count - first, first < count && end == count};
+}
+
 static INLINE Share one_for_each_thread(uint64_t count, Context context) {
   uint64_t threads = team_size_of(context), all = gpu_grid_size(0) * threads;
   uint64_t first = lesser(gpu_block_id(0) * threads + thread_number_of(context), count);
@@ -46,6 +57,8 @@ static INLINE Share share_among_teams(Context context, int32_t schedule, uint64_
                                       int64_t chunk) {
   uint32_t team = gpu_block_id(0), teams = gpu_grid_size(0);
   if (schedule == SCHEDULE_DISTRIBUTE_THREADS) return one_for_each_thread(count, context);
+  if (schedule == SCHEDULE_DISTRIBUTE_RUNS && chunk == gpu_block_size(0) && grid_covers(count))
+    return one_block_each((uint32_t)count);
   if (schedule == SCHEDULE_DISTRIBUTE_RUNS)
     return one_short_run_each(count, (uint64_t)chunk, team, teams);
   if ((schedule & ~SCHEDULE_MODIFIERS) != SCHEDULE_DISTRIBUTE_CHUNKED || chunk <= 0)

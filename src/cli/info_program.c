@@ -4,6 +4,7 @@
 #include "image/kernels.h"
 #include "runtime/program/loading.h"
 #include "wire/copy_kernel.h"
+#include "wire/variants.h"
 
 #include <string.h>
 
@@ -20,12 +21,16 @@ static Error *find_device_for(const Image *image) {
   return refusal;
 }
 
+static bool is_variant(const Image *image, const char *kernel) {
+  return image_find_symbol(image, string_format("%s" TERMS_SUFFIX, kernel));
+}
+
 static json_t *about_kernels(const Image *image) {
   json_t *all = json_array();
   KernelList kernels = {0};
   error_free(kernels_list(image, &kernels));
   FOR_EACH (kernel, &kernels) {
-    if (strcmp(kernel->name, COPY_KERNEL_SYMBOL) == 0) continue;
+    if (strcmp(kernel->name, COPY_KERNEL_SYMBOL) == 0 || is_variant(image, kernel->name)) continue;
     json_t *entry = json_pack("{s:o}", "symbol", json_of_text(kernel->name));
     if (kernel->registers) json_object_set_new(entry, "registers", json_integer(kernel->registers));
     if (image->kind != IMAGE_CPU)

@@ -140,6 +140,7 @@ typedef struct {
     } data;
     struct {
       const char *symbol;
+      unsigned variant;              // 0 for the kernel itself
       uint32_t teams[3], threads[3]; // 0 on a device whose kernels start their own
       uint64_t trip_count;
       uint32_t requested_teams; // 0 if the program left it open

@@ -2,6 +2,7 @@
 
 #include "openmp/cpu/host_kernel.h"
 #include "openmp/queueing/reach.h"
+#include "openmp/variants/pick.h"
 #include "runtime/memory/pool.h"
 #include "runtime/program/fault.h"
 #include "runtime/stream/staging.h"
@@ -287,7 +288,8 @@ static Error *provide_scratch(Construct *construct, size_t record_size, size_t t
 
 static Error *gather_arguments(Construct *construct, const LaunchRequest *request, Launch *launch) {
   VECTOR_CLEAR(&construct->arguments);
-  TRY(VECTOR_RESERVE(&construct->arguments, construct->plan.results.count + 1));
+  TRY(VECTOR_RESERVE(&construct->arguments,
+                     construct->plan.results.count + 1 + MOST_ADDED_ARGUMENTS));
   if (request->takes_launch_environment)
     VECTOR_PUT(&construct->arguments, &construct->launch_environment);
   FOR_EACH (result, &construct->plan.results) VECTOR_PUT(&construct->arguments, result);
@@ -307,6 +309,7 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
   if (construct->is_ahead || construct->may_end_early)
     TRY(suspects_add(&construct->suspects, (Suspect){kernel, plan->site}, &mark_index));
   construct->launch_environment = construct->scratch + mark_index;
+  const Kernel *version = variants_pick(kernel, request, plan, launch, &construct->needs);
   Event note;
   if (plan->scope)
     note = (Event){EVENT_LAUNCH, plan->device, plan->site, plan->scope,
@@ -315,8 +318,7 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
                               .arguments = plan->results.items,
                               .argument_count = plan->results.count}};
   atomic_store_explicit(&construct->kernel_is_running, true, memory_order_release);
-  Error *error =
-      stream_launch(construct->stream, &kernel->kernel, launch, plan->scope ? &note : NULL);
+  Error *error = stream_launch(construct->stream, version, launch, plan->scope ? &note : NULL);
   atomic_store_explicit(&construct->kernel_is_running, false, memory_order_release);
   return error;
 }

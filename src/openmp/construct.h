@@ -33,7 +33,8 @@ struct Construct {
   bool arrivals_are_marked; // by that event
 
   VECTOR(void *) arguments;
-  uintptr_t scratch;            // a LaunchEnvironment and its records, on the device
+  VariantNeeds needs; // of the kernel's variant, with the values of the arguments that it adds
+  uintptr_t scratch;  // a LaunchEnvironment and its records, on the device
   uintptr_t launch_environment; // the kernel's argument
   size_t scratch_size;
   LaunchEnvironment scratch_header;

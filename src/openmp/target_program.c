@@ -90,7 +90,10 @@ static Error *destroy(Target *target, TargetProgram *entry) {
   error = error_first(error, host_addresses_withdraw(target, &entry->address_tables));
   registry_release(entry->binary);
   error_free(entry->failure);
-  FOR_EACH (kernel, &entry->kernels) VECTOR_FREE(&kernel->kernel.parameters);
+  FOR_EACH (kernel, &entry->kernels) {
+    VECTOR_FREE(&kernel->kernel.parameters);
+    variants_free(&kernel->variants);
+  }
   VECTOR_FREE(&entry->kernels);
   free(entry);
   return error;
@@ -293,6 +296,8 @@ static Error *resolve(Target *target, TargetKernel *kernel) {
   TRY(read_reach(image, kernel));
   if (target->device->info.runs_grids && kernel->environment.mode == MODE_BARE)
     TRY(grid_prepare_kernel(&entry->program, &kernel->kernel));
+  else
+    TRY(variants_find(&entry->program, &kernel->kernel, &kernel->variants));
   kernel->is_resolved = true;
   return NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "openmp/target.h"
+#include "openmp/variants/variants.h"
 #include "wire/environment.h"
 #include "wire/map_type.h"
 #include "wire/queueing.h"
@@ -11,11 +12,12 @@ typedef struct {
   const void *key;
   TargetProgram *owner;
 
-  atomic_bool is_resolved; // after which the next four are constant
+  atomic_bool is_resolved; // after which the next five are constant
   Kernel kernel;
   KernelEnvironment environment; // all zero, which means bare, if the image has none
   Lastprivates lastprivates;
   KernelReach reach; // all zero if it has none
+  Variants variants;
 } TargetKernel;
 
 // These three need the target's load lock. A binary that cannot be used fails none of them: its

@@ -97,6 +97,7 @@ LLVMValueRef ir_add_parameter(LLVMValueRef function, LLVMTypeRef type) {
     call->replaceAllUsesWith(twin);
     call->eraseFromParent();
   }
+  if (old->isUsedByMetadata()) ValueAsMetadata::handleRAUW(old, longer);
   old->eraseFromParent();
   return wrap(longer);
 }

@@ -6,6 +6,7 @@ from dataclasses import replace
 import loops
 import regions
 import serial
+import streaming
 import values
 from languages import Feature, Language
 from scope import IN_TEAMS, Dice, Scope
@@ -168,6 +169,8 @@ def target_in_procedure(dice: Dice, variables: list[Variable]) -> Block:
 
 def generate(seed: int, index: int, language: Language) -> Kernel:
     dice = Dice(seed, index, language, statement)
+    if language.has(Feature.OVERLAPPING_POINTERS) and index % 5 == 2:
+        return Kernel(index, (), streaming.host_code(dice))
     shapes = [(40, 130, 333, 700), (0,), *[(0, 0, 0, 3, 5, 64)] * dice.randint(1, 4)]
     originals = [new_original(dice, lengths) for lengths in shapes]
     setup: Block = tuple(Declare(each, Binary("+", ZERO, dice.randrange(1000))) for each in originals)

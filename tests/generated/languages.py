@@ -10,6 +10,7 @@ class Feature(Enum):
     CLOSURE = auto()
     ATOMIC_ANY_OPERATOR = auto()  # `min` of floating numbers, say, and not only their `+` and `*`
     SCAN = auto()
+    OVERLAPPING_POINTERS = auto()
     TRIANGLE = auto()  # collapsed loops whose bounds depend on each other
     CONDITIONAL_LASTPRIVATE = auto()
     ANY_LASTPRIVATE = auto()  # on `loop`, and on a `distribute` that is not also `simd`

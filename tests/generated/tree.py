@@ -90,7 +90,7 @@ class Group(Enum):
 
 @dataclass(frozen=True)
 class Binary:
-    operator: str  # + - * ^ & % >>
+    operator: str  # + - * ^ & % >>, and in C also /
     left: Expression
     right: Expression
 

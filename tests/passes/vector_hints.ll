@@ -1,17 +1,25 @@
-; RUN: %opt -passes=ferry-vector_hints %s | FileCheck %s
-target triple = "nvptx64-nvidia-cuda"
+; RUN: %opt -passes=ferry-vector_hints -mtriple=nvptx64-nvidia-cuda %s | FileCheck %s --check-prefixes=CHECK,GPU
+; RUN: %opt -passes=ferry-vector_hints -mtriple=x86_64-linux-gnu %s | FileCheck %s --check-prefixes=CHECK,HOST
 
-; CHECK: br i1 %again, label %simd, label %unrolled{{$}}
-; CHECK: br label %unrolled, !llvm.loop
-define void @loops(i1 %again) {
+; CHECK: br label %simd, !llvm.loop [[KERNEL:![0-9]+]]
+define void @__omp_offloading_kernel() {
   br label %simd
 simd:
-  br i1 %again, label %simd, label %unrolled, !llvm.loop !1
-unrolled:
-  br label %unrolled, !llvm.loop !2
+  br label %simd, !llvm.loop !1
 }
 
-!llvm.ident = !{!0}
-!0 = !{!"flang version 22"}
-!1 = distinct !{!1, !{!"llvm.loop.vectorize.enable", i1 true}}
-!2 = distinct !{!2, !{!"llvm.loop.unroll.enable"}}
+; CHECK: br label %simd, !llvm.loop [[OTHER:![0-9]+]]
+define void @other() {
+  br label %simd
+simd:
+  br label %simd, !llvm.loop !2
+}
+
+; CHECK: [[KERNEL]] = distinct !{[[KERNEL]], [[NOTE:![0-9]+]], [[UNROLL:![0-9]+]]}
+; CHECK: [[NOTE]] = !{!"ferry.loop.simd"}
+; CHECK: [[UNROLL]] = !{!"llvm.loop.unroll.enable"}
+; GPU: [[OTHER]] = distinct !{[[OTHER]], [[NOTE]]}
+; HOST: [[OTHER]] = distinct !{[[OTHER]], [[ORDER:![0-9]+]]}
+; HOST: [[ORDER]] = !{!"llvm.loop.vectorize.enable", i1 true}
+!1 = distinct !{!1, !{!"llvm.loop.vectorize.enable", i1 true}, !{!"llvm.loop.unroll.enable"}}
+!2 = distinct !{!2, !{!"llvm.loop.vectorize.enable", i1 true}}

@@ -162,10 +162,11 @@ static void log_kernel(const Event *event) {
   else
     say(&placeless,
         "launching %s with %" PRIu64 " teams of %" PRIu64 " threads (%" PRIu64
-        " iterations, %u registers, %s shared)",
+        " iterations, %u registers, %s shared)%s",
         kernel.chars, volume_of(event->launch.teams), volume_of(event->launch.threads),
         event->launch.trip_count, event->launch.registers,
-        text_of_bytes(event->launch.shared_size).chars);
+        text_of_bytes(event->launch.shared_size).chars,
+        event->launch.variant ? text_format(", as variant %u", event->launch.variant).chars : "");
 }
 
 static Text side_text(int device, uintptr_t address) {

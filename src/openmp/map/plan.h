@@ -136,6 +136,9 @@ MUST_USE Error *map_update(Plan *plan);
 
 // Once the allocations have their addresses: fills in the results and plans the uploads.
 MUST_USE Error *map_place(Plan *plan);
+// After map_place. The sets have a bit for each result. Whether each accessed one is null or points
+// at a mapping with storage of its own, which no other shares if either is written.
+bool map_results_are_distinct(const Plan *plan, uint64_t accessed, uint64_t written);
 // Undoes map_enter before anything was queued, and ends the plan. The caller frees what it
 // allocated.
 void map_abandon(Plan *plan);

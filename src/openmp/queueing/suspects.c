@@ -31,9 +31,16 @@ void suspects_clear(Suspects *suspects) {
   suspects->latest = NULL;
 }
 
+static bool is_named_by_fault(const TargetKernel *kernel) {
+  FOR_EACH (variant, &kernel->variants) {
+    if (fault_is_of(&variant->kernel)) return true;
+  }
+  return fault_is_of(&kernel->kernel);
+}
+
 static bool is_culprit(const Suspects *suspects, const TargetKernel *kernel) {
   const Device *device = kernel->kernel.device;
-  if (fault_names_kernel(device)) return fault_is_of(&kernel->kernel);
+  if (fault_names_kernel(device)) return is_named_by_fault(kernel);
   return suspects->mark_index &&
          *fault_mark(device, suspects->mark_index) == kernel->reach.start_mark;
 }

@@ -27,6 +27,7 @@ static bool is_uniform(LLVMValueRef instruction) {
   if (has_runner(instruction, BY_MAIN_THREAD)) return false;
   if (has_runner(instruction, BY_EVERY_THREAD) || is_region(instruction)) return true;
   if (!LLVMIsACallInst(instruction)) return !ir_may_write(instruction);
+  if (ir_calls(instruction, GRID_COVERS)) return true;
   for (size_t i = 0; i < COUNT_OF(own_to_each_thread); i++)
     if (ir_calls(instruction, own_to_each_thread[i])) return false;
   return LLVMIsAIntrinsicInst(instruction) && !ir_may_read(instruction) &&

@@ -12,6 +12,7 @@
 //
 //   call @teams(_, _, captures)   ->   call @__ferry_parallel(..., ptr @teams, captures)
 //   with i32 201 for the schedule, and a reduction among the threads before that among the teams
+#include "base/text.h"
 #include "passes/normalize/regions.h"
 #include "passes/normalize/static_loops.h"
 #include "passes/pipeline.h"
@@ -64,10 +65,35 @@ static bool has_default_chunk(LLVMValueRef loop) {
   return ir_calls(chunk, "__kmpc_get_hardware_num_threads_in_block");
 }
 
+// clang cuts each chunk to the loop's end, and the runtime has cut a run already.
+static void drop_cut(LLVMValueRef loop) {
+  LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(loop));
+  if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch)) return;
+  LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(branch));
+  LLVMValueRef upper = test ? LLVMIsALoadInst(LLVMGetOperand(test, 0)) : NULL;
+  if (upper && LLVMGetOperand(upper, 0) == LLVMGetOperand(loop, LOOP_UPPER) &&
+      (LLVMGetICmpPredicate(test) == LLVMIntSGT || LLVMGetICmpPredicate(test) == LLVMIntUGT))
+    LLVMSetCondition(branch, LLVMConstNull(ir_int_type(1)));
+}
+
+// A counter at its type's limit shows the optimizer that the loop over the runs ends at once.
+static void give_one_run_to_each_team(LLVMValueRef loop) {
+  LLVMSetOperand(loop, LOOP_SCHEDULE, ir_int32(SCHEDULE_DISTRIBUTE_RUNS));
+  drop_cut(loop);
+  bool is_signed = !text_ends_with(ir_name(ir_callee(loop)), "u");
+  Values steps = loop_steps(loop);
+  FOR_EACH (step, &steps) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(*step, 0));
+    uint64_t limit = UINT64_MAX >> (64 - LLVMGetIntTypeWidth(type) + is_signed);
+    LLVMSetOperand(*step, 0, LLVMConstInt(type, limit, false));
+  }
+  VECTOR_FREE(&steps);
+}
+
 static void name_schedule(LLVMValueRef loop) {
   LLVMValueRef call, chunk = LLVMGetOperand(loop, LOOP_CHUNK);
   if (hands_bounds_to_region(loop))
-    LLVMSetOperand(loop, LOOP_SCHEDULE, ir_int32(SCHEDULE_DISTRIBUTE_RUNS));
+    give_one_run_to_each_team(loop);
   else if ((call = call_to_make_region_of(ir_function_of(loop))))
     give_iterations_to_threads(loop, call);
   else

@@ -12,3 +12,11 @@ enum { LOOP_SCHEDULE = 2, LOOP_LOWER = 4, LOOP_UPPER, LOOP_STRIDE, LOOP_CHUNK = 
 bool hands_bounds_to_region(LLVMValueRef loop);
 // Whether `function` has a `distribute` loop that does.
 bool distributes_to_regions(LLVMValueRef function);
+
+bool loop_has_schedule(LLVMValueRef loop, unsigned schedule);
+// Whether it is `schedule(static, 1)`.
+bool deals_single_iterations(LLVMValueRef loop);
+// Each `value + stride`. The caller frees them.
+Values loop_sums(LLVMValueRef loop);
+// Each store of such a sum. The caller frees them.
+Values loop_steps(LLVMValueRef loop);

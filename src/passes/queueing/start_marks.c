@@ -7,6 +7,7 @@
 //   if (index && this is the first thread of the first team) __ferry_start_marks[index] = mark;
 #include "passes/analysis/call_graph.h"
 #include "passes/pipeline.h"
+#include "passes/variants/variant.h"
 #include "wire/queueing.h"
 
 static LLVMValueRef marks_of(LLVMModuleRef module) {
@@ -65,7 +66,7 @@ void pass_start_marks(LLVMModuleRef module) {
   if (LLVMGetNamedGlobal(module, START_MARKS_SYMBOL)) return;
   EACH_FUNCTION (kernel, module) {
     LLVMValueRef reach =
-        LLVMGetNamedGlobal(module, string_format("%s" REACH_SUFFIX, ir_name(kernel)));
+        LLVMGetNamedGlobal(module, string_format("%s" REACH_SUFFIX, kernel_name_of(kernel)));
     if (reach && is_kernel(kernel))
       add_start(kernel, LLVMGetAggregateElement(LLVMGetInitializer(reach), 0));
   }

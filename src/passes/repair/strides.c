@@ -14,8 +14,6 @@
 #include "passes/normalize/static_loops.h"
 #include "passes/pipeline.h"
 
-enum { SCHEDULE_STATIC_CHUNKED = 33 };
-
 static void saturate(LLVMValueRef sum, bool is_signed) {
   LLVMBuilderRef builder = ir_before(sum);
   LLVMValueRef old = LLVMGetOperand(sum, 0);
@@ -70,29 +68,9 @@ static void test_before_adding(LLVMValueRef sum, LLVMValueRef store, LLVMValueRe
   LLVMInstructionEraseFromParent(jump);
 }
 
-static bool is_constant(LLVMValueRef value, uint64_t number) {
-  return LLVMIsAConstantInt(value) && LLVMConstIntGetZExtValue(value) == number;
-}
-
-// Each store of `variable + stride` to the variable.
-static Values steps_of(LLVMValueRef loop) {
-  Values steps = {0};
-  EACH_USE (use, LLVMGetOperand(loop, LOOP_STRIDE)) {
-    LLVMValueRef load = LLVMIsALoadInst(LLVMGetUser(use));
-    LLVMValueRef sum = load ? LLVMGetNextInstruction(load) : NULL;
-    if (!sum || LLVMGetInstructionOpcode(sum) != LLVMAdd || LLVMGetOperand(sum, 1) != load)
-      continue;
-    LLVMValueRef store = LLVMIsAStoreInst(LLVMGetNextInstruction(sum));
-    if (store && LLVMGetOperand(store, 0) == sum) values_add(&steps, store);
-  }
-  return steps;
-}
-
 // With chunks of one iteration the bounds are the same, and then the loop over a chunk folds away.
 static void join_bounds(LLVMValueRef loop, const Values *steps) {
-  if (!is_constant(LLVMGetOperand(loop, LOOP_SCHEDULE), SCHEDULE_STATIC_CHUNKED) ||
-      !is_constant(LLVMGetOperand(loop, LOOP_CHUNK), 1))
-    return;
+  if (!deals_single_iterations(loop)) return;
   LLVMValueRef lower = LLVMGetOperand(loop, LOOP_LOWER);
   FOR_EACH (step, steps) {
     if (LLVMGetOperand(*step, 1) == LLVMGetOperand(loop, LOOP_UPPER))
@@ -104,7 +82,7 @@ static void join_bounds(LLVMValueRef loop, const Values *steps) {
 
 static void repair(LLVMValueRef loop) {
   bool is_signed = !text_ends_with(ir_name(ir_callee(loop)), "u");
-  Values steps = steps_of(loop);
+  Values steps = loop_steps(loop);
   FOR_EACH (step, &steps) {
     LLVMValueRef sum = LLVMGetOperand(*step, 0), test = test_after(*step);
     if (LLVMTypeOf(sum) != ir_int_type(32)) continue;

@@ -6,6 +6,7 @@
 typedef struct {
   Device *device;
   const char *name;
+  unsigned variant; // its number, if it stands for the kernel of that name: see wire/variants.h
   BackendKernel *handle;
   KernelInfo info;
   bool has_mailbox;

@@ -147,6 +147,7 @@ bool stream_is_finished(Stream *stream) {
 static void describe_launch(const Kernel *kernel, const Launch *launch, Event *note) {
   note->kind = EVENT_LAUNCH;
   note->launch.symbol = kernel->name;
+  note->launch.variant = kernel->variant;
   memcpy(note->launch.teams, launch->teams, sizeof launch->teams);
   memcpy(note->launch.threads, launch->threads, sizeof launch->threads);
   note->launch.registers = kernel->info.registers;

@@ -1,0 +1,70 @@
+#include "openmp/variants/pick.h"
+
+#include "base/options.h"
+
+typedef struct {
+  const Plan *plan;
+  uint32_t most_teams;
+  bool has_asked_for_teams;
+} Offer;
+
+// 0 if the loop is too short for the variant. Lockstep pays once the teams fill the device. Turns
+// must come often enough that the last blocks do not leave much of it idle.
+static uint32_t teams_for_each_block(const DeviceInfo *info, Cover cover, uint64_t iterations) {
+  enum { WAVES_FOR_TWO_TURNS = 3, WAVES_FOR_FOUR_TURNS = 12 };
+  uint64_t wave = (uint64_t)info->compute_units * info->max_threads_per_unit;
+  switch (cover) {
+  case COVER_IN_TWOS: return iterations >= wave ? 2 : 0;
+  case COVER_IN_FOURS: return iterations >= wave ? 4 : 0;
+  case COVER_IN_TURN:
+    if (iterations >= WAVES_FOR_FOUR_TURNS * wave) return 4;
+    return iterations >= WAVES_FOR_TWO_TURNS * wave ? 2 : 0;
+  default: return 1;
+  }
+}
+
+static bool cover_loop(const DeviceInfo *info, const Offer *offer, Launch *launch,
+                       VariantNeeds *needs) {
+  uint32_t each = teams_for_each_block(info, needs->cover, needs->covered);
+  if (!each || needs->covered > MOST_COVERED_ITERATIONS) return false;
+  uint32_t threads = launch->threads[0], teams = ((uint32_t)needs->covered + threads - 1) / threads;
+  if (teams > offer->most_teams) return false;
+  if (needs->cover == COVER_WITH_ALL_TEAMS && offer->has_asked_for_teams) {
+    if (teams > launch->teams[0]) return false;
+    teams = launch->teams[0];
+  }
+  uint32_t blocks = (teams - 1) / each + 1;
+  if ((uint64_t)blocks * each * threads > MOST_COVERED_ITERATIONS || blocks > info->max_teams[0])
+    return false;
+  launch->teams[0] = blocks;
+  if (needs->cover == COVER_IN_TURN) needs->arguments[needs->argument_count++] = each;
+  return true;
+}
+
+static bool fit_launch(const Variant *variant, const Offer *offer, Launch *launch,
+                       VariantNeeds *needs) {
+  if (launch->threads[0] > variant->kernel.info.max_team_size ||
+      !terms_hold(&variant->terms, launch, offer->plan, needs))
+    return false;
+  if (needs->covered && !cover_loop(&variant->kernel.device->info, offer, launch, needs))
+    return false;
+  for (size_t i = 0; i < needs->argument_count; i++)
+    launch->arguments[launch->argument_count++] = &needs->arguments[i];
+  return true;
+}
+
+// More teams than the program allows could run at once what it relies on to run in order.
+static uint32_t most_teams(const KernelEnvironment *environment, const LaunchRequest *request) {
+  if (request->teams[0]) return request->teams[0];
+  uint32_t most = environment->max_teams > 0 ? (uint32_t)environment->max_teams : UINT32_MAX;
+  return options.num_teams ? MIN(most, options.num_teams) : most;
+}
+
+const Kernel *variants_pick(const TargetKernel *kernel, const LaunchRequest *request,
+                            const Plan *plan, Launch *launch, VariantNeeds *needs) {
+  const Offer offer = {plan, most_teams(&kernel->environment, request), request->teams[0]};
+  FOR_EACH (variant, &kernel->variants) {
+    if (fit_launch(variant, &offer, launch, needs)) return &variant->kernel;
+  }
+  return &kernel->kernel;
+}
