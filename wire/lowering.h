@@ -47,6 +47,10 @@ enum {
 // The bytes of a reduction that go from each warp to the first between two barriers.
 enum { GATHERED_AT_ONCE = 32 };
 
+// The front end's plugin starts a loop's stride at this, which the runtime then overwrites, if it
+// has given the iterations of a `teams loop` to the threads.
+enum { STRIDE_OF_TEAMS_LOOP = 0x7ea3 };
+
 // A kernel that reaches this variable reads or sets control variables.
 #define MAIN_CONTROLS_SYMBOL "__ferry_main_controls"
 

@@ -20,6 +20,8 @@ static void divide(int by) {
     for (int i = 0; i < 9; i++) a[row * 9 + i] = i / by;
 }
 
+static int twice(int number) { return 2 * number; }
+
 int main(void) {
 #pragma omp target enter data map(to : a, b)
   // CHECK: with 3 teams of 100 threads {{.*}} as variant 2
@@ -44,6 +46,11 @@ int main(void) {
     for (int i = 0; i < n; i++)
       while (a[i] > i) a[i] /= 3;
   }
+
+  // clang by itself would give each iteration a team, for the sake of the call.
+  // CHECK-NEXT: with 2 teams of 128 threads {{.*}} as variant 1
+#pragma omp target teams loop
+  for (int i = 0; i < 200; i++) a[i] = twice(i);
 
   // CHECK-NEXT: as variant 1
   divide(3);

@@ -5,7 +5,6 @@
 typedef struct {
   const Plan *plan;
   uint32_t most_teams;
-  bool has_asked_for_teams;
 } Offer;
 
 // 0 if the loop is too short for the variant. Lockstep pays once the teams fill the device. Turns
@@ -29,7 +28,7 @@ static bool cover_loop(const DeviceInfo *info, const Offer *offer, Launch *launc
   if (!each || needs->covered > MOST_COVERED_ITERATIONS) return false;
   uint32_t threads = launch->threads[0], teams = ((uint32_t)needs->covered + threads - 1) / threads;
   if (teams > offer->most_teams) return false;
-  if (needs->cover == COVER_WITH_ALL_TEAMS && offer->has_asked_for_teams) {
+  if (needs->cover == COVER_WITH_ALL_TEAMS) {
     if (teams > launch->teams[0]) return false;
     teams = launch->teams[0];
   }
@@ -62,7 +61,7 @@ static uint32_t most_teams(const KernelEnvironment *environment, const LaunchReq
 
 const Kernel *variants_pick(const TargetKernel *kernel, const LaunchRequest *request,
                             const Plan *plan, Launch *launch, VariantNeeds *needs) {
-  const Offer offer = {plan, most_teams(&kernel->environment, request), request->teams[0]};
+  const Offer offer = {plan, most_teams(&kernel->environment, request)};
   FOR_EACH (variant, &kernel->variants) {
     if (fit_launch(variant, &offer, launch, needs)) return &variant->kernel;
   }

@@ -7,6 +7,7 @@
 #include "passes/front_end/final_counters.h"
 #include "passes/front_end/last_values.h"
 #include "passes/front_end/private_globals.h"
+#include "passes/front_end/teams_loops.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTMutationListener.h>
@@ -81,6 +82,7 @@ class Rewriter : public ASTConsumer {
     refuse_conditional_nowait(context, directive);
     translate_initial_device(context, directive);
     if (!is_target_region(directive)) return;
+    spread_teams_loop(context, directive);
     agreement.note(directive);
     if (!launches_kernels) return;
     if (!shares_addresses) refuse_retargeted_pointers(directive);

@@ -34,21 +34,21 @@ static void set_context_before(LLVMValueRef instruction, LLVMValueRef context) {
 
 // To its iterations a thread is still the team's only one, so a loop that they share out is all
 // that thread's. One level deeper, that holds.
-static void run_iterations_alone(LLVMValueRef loop) {
+static void run_iterations_alone(LLVMValueRef loop, const char *last_call) {
   LLVMValueRef teams = ir_function_of(loop), next = LLVMGetNextInstruction(loop);
   LLVMValueRef context =
       ir_call(ir_before(ir_after_variables(teams)), ir_int_type(32), GET_CONTEXT, NULL, 0);
   set_context_before(
       next, LLVMBuildAdd(ir_before(next), context, ir_int32(1 << CONTEXT_LEVEL_SHIFT), ""));
   EACH_INSTRUCTION (instruction, teams)
-    if (ir_calls(instruction, TEAMS_REDUCTION) || LLVMIsAReturnInst(instruction))
+    if (ir_calls(instruction, last_call) || LLVMIsAReturnInst(instruction))
       set_context_before(instruction, context);
 }
 
 static void give_iterations_to_threads(LLVMValueRef loop, LLVMValueRef call) {
   LLVMValueRef teams = ir_function_of(loop);
   LLVMSetOperand(loop, LOOP_SCHEDULE, ir_int32(SCHEDULE_DISTRIBUTE_THREADS));
-  run_iterations_alone(loop);
+  run_iterations_alone(loop, TEAMS_REDUCTION);
   EACH_INSTRUCTION (instruction, teams)
     if (ir_calls(instruction, TEAMS_REDUCTION)) reduce_among_threads_first(instruction);
   Values captures = {0};
@@ -100,9 +100,23 @@ static void name_schedule(LLVMValueRef loop) {
     LLVMSetOperand(loop, LOOP_CHUNK, LLVMConstInt(LLVMTypeOf(chunk), 1, false));
 }
 
+// See front_end/teams_loops.cpp.
+static bool shares_teams_loop(LLVMValueRef loop) {
+  if (!ir_calls(loop, "__kmpc_for_static_init_")) return false;
+  EACH_USE (use, LLVMGetOperand(loop, LOOP_STRIDE)) {
+    LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
+    if (store && is_number(LLVMGetOperand(store, 0), STRIDE_OF_TEAMS_LOOP)) return true;
+  }
+  return false;
+}
+
 void pass_distribute(LLVMModuleRef module) {
-  EACH_FUNCTION (function, module)
-    EACH_INSTRUCTION (instruction, function)
+  EACH_FUNCTION (function, module) {
+    EACH_INSTRUCTION (instruction, function) {
       if (ir_calls(instruction, DISTRIBUTE) && has_default_chunk(instruction))
         name_schedule(instruction);
+      else if (shares_teams_loop(instruction))
+        run_iterations_alone(instruction, "__kmpc_for_static_fini");
+    }
+  }
 }

@@ -22,7 +22,7 @@ bool distributes_to_regions(LLVMValueRef function) {
   return false;
 }
 
-static bool is_number(LLVMValueRef value, uint64_t number) {
+bool is_number(LLVMValueRef value, uint64_t number) {
   return LLVMIsAConstantInt(value) && LLVMConstIntGetZExtValue(value) == number;
 }
 

@@ -13,6 +13,7 @@ bool hands_bounds_to_region(LLVMValueRef loop);
 // Whether `function` has a `distribute` loop that does.
 bool distributes_to_regions(LLVMValueRef function);
 
+bool is_number(LLVMValueRef value, uint64_t number);
 bool loop_has_schedule(LLVMValueRef loop, unsigned schedule);
 // Whether it is `schedule(static, 1)`.
 bool deals_single_iterations(LLVMValueRef loop);

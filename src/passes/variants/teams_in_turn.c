@@ -13,10 +13,19 @@
 // A larger one hides the start of its block.
 enum { LARGEST_BODY = 250 };
 
+// The vendor's libm has assembly that only computes.
+static bool is_opaque_assembly(LLVMValueRef instruction) {
+  LLVMValueRef code = LLVMIsACallInst(instruction) ? LLVMGetCalledValue(instruction) : NULL;
+  size_t length;
+  return code && LLVMIsAInlineAsm(code) &&
+         (LLVMGetInlineAsmHasSideEffects(code) ||
+          strstr(LLVMGetInlineAsmAsmString(code, &length), "ctaid"));
+}
+
 static bool needs_own_block(LLVMValueRef instruction) {
   return names_shared_memory(instruction) || ir_calls(instruction, "llvm.nvvm.bar") ||
          ir_calls(instruction, "llvm.nvvm.exit") || ir_calls(instruction, TEAM_NUMBER_CALL) ||
-         (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)));
+         is_opaque_assembly(instruction);
 }
 
 static bool can_take_turns(const CallGraph *graph, const Table *needy, LLVMValueRef variant) {
