@@ -11,7 +11,7 @@
 #define TERMS_SUFFIX "_terms"
 
 enum { MOST_VARIANTS = 4, MOST_STEPS = 255, MOST_RECIPROCALS = 8 };
-enum { MOST_ADDED_ARGUMENTS = 2 * MOST_RECIPROCALS + 1 };
+enum { MOST_ADDED_ARGUMENTS = 2 * MOST_RECIPROCALS + 2 };
 
 // Of a covered loop, with the idle threads of its last teams. Their numbers then fit 31 bits.
 enum { MOST_COVERED_ITERATIONS = 1 << 30 };
@@ -52,6 +52,9 @@ typedef enum {
   // With p for b, and s for the least shift with a <= 2^s, a is from 1 to 2^min(p, 63). Adds the
   // arguments 2^(p + s) / a + 1 and s, of which `constant` numbers the first. For p = 63, s >= 1.
   STEP_PASS_RECIPROCAL,
+  // The count to cover is the one that the host's code has computed, which is added as an argument
+  // after those. It takes more than one team. The variant compares it with its own.
+  STEP_GUESS_COUNT,
 } TermStepKind;
 
 // With the last three, a block stands for several teams, which pays only in a long loop.

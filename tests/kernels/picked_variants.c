@@ -47,6 +47,11 @@ int main(void) {
       while (a[i] > i) a[i] /= 3;
   }
 
+  // CHECK-NEXT: with 25 teams of 100 threads {{.*}} as variant
+  int bounds[] = {10000};
+#pragma omp target teams distribute parallel for thread_limit(100)
+  for (int i = 0; i < *bounds; i++) a[i] = i;
+
   // clang by itself would give each iteration a team, for the sake of the call.
   // CHECK-NEXT: with 2 teams of 128 threads {{.*}} as variant 1
 #pragma omp target teams loop

@@ -38,6 +38,27 @@ static void take_turns(int n, int rounds) {
   free(cells);
 }
 
+typedef struct {
+  int rows, columns, *cells;
+} Grid;
+
+// The host guesses the count from its own copy of the bounds, which the device's may differ from.
+static void load_bounds(int hosts_rows, int rows, int columns) {
+  reset();
+  Grid grid = {rows, columns, c};
+#pragma omp target data map(to : grid) map(grid.cells[ : LONG + 8])
+  {
+    grid.rows = hosts_rows;
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < grid.rows * grid.columns; i++) grid.cells[i] += i + grid.columns;
+#pragma omp target teams loop collapse(2)
+    for (int i = 0; i < grid.rows; i++)
+      for (int j = 0; j < grid.columns; j++) grid.cells[i * grid.columns + j] += i - j;
+  }
+  for (int i = 0; i < LONG + 8; i++)
+    CHECK_EQUAL(c[i], i < rows * columns ? i + columns + i / columns - i % columns - 1 : -1);
+}
+
 static void see_grid(int n, int teams) {
   int last = 0, visits[64] = {0};
   reset();
@@ -211,6 +232,8 @@ int main(int argc, char **argv) {
     cover(counts[i], LONG, 33);
   }
   for (int length = 1; length < 20; length *= 4) take_turns(length * LONG + 1, argc + 1);
+  const int rows[] = {0, 3, LONG / 101, LONG / 100};
+  for (int i = 0; i < 16; i++) load_bounds(rows[i / 4], rows[i % 4], 100);
   see_grid(100, 4);
   see_grid(100, 9);
   see_grid(100, 3);

@@ -41,7 +41,32 @@ define void @write_teams(ptr %out) {
 define ptx_kernel void @count_in_memory(ptr %data) "ferry-mode"="spmd" {
   %n = load i64, ptr %data
   %covers = call i1 @__ferry_grid_covers(i64 %n)
+  call void @llvm.nvvm.barrier0()
   %is_only = call i1 @__ferry_is_only_iteration()
+  ret void
+}
+
+define ptx_kernel void @reads_its_own_cell(ptr %data) "ferry-mode"="spmd" {
+  %team = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
+  %cell = getelementptr i64, ptr %data, i32 %team
+  %own = load i64, ptr %cell
+  %n = load i64, ptr %data
+  %covers = call i1 @__ferry_grid_covers(i64 %n)
+  call void @llvm.nvvm.barrier0()
+  %is_only = call i1 @__ferry_is_only_iteration()
+  store i64 %own, ptr %data
+  ret void
+}
+
+define ptx_kernel void @count_in_memory_again(ptr %data, i1 %again) "ferry-mode"="spmd" {
+  br label %round
+round:
+  %n = load i64, ptr %data
+  %covers = call i1 @__ferry_grid_covers(i64 %n)
+  %is_only = call i1 @__ferry_is_only_iteration()
+  store volatile i64 1, ptr %data
+  br i1 %again, label %round, label %end
+end:
   ret void
 }
 
@@ -58,6 +83,11 @@ define ptx_kernel void @count_in_memory(ptr %data) "ferry-mode"="spmd" {
 ; CHECK-LABEL: define ptx_kernel void @counts_teams_variant_1(
 ; CHECK: @__ferry_cover(i64 %n, i32 0)
 
+; CHECK-LABEL: define ptx_kernel void @count_in_memory_variant_1(
+; CHECK: @__ferry_guess(i64 %n,
+; CHECK-NEXT: ret void
+
+declare void @llvm.nvvm.barrier0()
 declare i1 @__ferry_grid_covers(i64)
 declare i1 @__ferry_usually(i1)
 declare i1 @__ferry_is_only_iteration()

@@ -5,6 +5,7 @@
 typedef struct {
   const Plan *plan;
   uint32_t most_teams;
+  uint64_t trip_count;
 } Offer;
 
 // 0 if the loop is too short for the variant. Lockstep pays once the teams fill the device. Turns
@@ -24,6 +25,10 @@ static uint32_t teams_for_each_block(const DeviceInfo *info, Cover cover, uint64
 
 static bool cover_loop(const DeviceInfo *info, const Offer *offer, Launch *launch,
                        VariantNeeds *needs) {
+  if (needs->guesses_count) {
+    if (offer->trip_count <= launch->threads[0]) return false;
+    needs->covered = needs->arguments[needs->argument_count++] = offer->trip_count;
+  }
   uint32_t each = teams_for_each_block(info, needs->cover, needs->covered);
   if (!each || needs->covered > MOST_COVERED_ITERATIONS) return false;
   uint32_t threads = launch->threads[0], teams = ((uint32_t)needs->covered + threads - 1) / threads;
@@ -61,7 +66,7 @@ static uint32_t most_teams(const KernelEnvironment *environment, const LaunchReq
 
 const Kernel *variants_pick(const TargetKernel *kernel, const LaunchRequest *request,
                             const Plan *plan, Launch *launch, VariantNeeds *needs) {
-  const Offer offer = {plan, most_teams(&kernel->environment, request)};
+  const Offer offer = {plan, most_teams(&kernel->environment, request), request->trip_count};
   FOR_EACH (variant, &kernel->variants) {
     if (fit_launch(variant, &offer, launch, needs)) return &variant->kernel;
   }

@@ -66,6 +66,7 @@ static bool meet(const TermStep *step, const uint64_t *values, const Launch *lau
   case STEP_PASS_RECIPROCAL:
     return step->constant == launch->argument_count + needs->argument_count &&
            pass_reciprocal(a, b, needs);
+  case STEP_GUESS_COUNT: return needs->guesses_count = true;
   default: return false;
   }
 }
@@ -73,6 +74,7 @@ static bool meet(const TermStep *step, const uint64_t *values, const Launch *lau
 bool terms_hold(const Terms *terms, const Launch *launch, const Plan *plan, VariantNeeds *needs) {
   uint64_t values[MOST_STEPS + 1];
   values[0] = needs->covered = needs->argument_count = 0;
+  needs->guesses_count = false;
   for (size_t i = 0; i < terms->count; i++) {
     const TermStep *step = &terms->items[i];
     if (step->kind == STEP_ARGUMENT && step->constant >= launch->argument_count) return false;

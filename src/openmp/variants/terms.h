@@ -11,6 +11,7 @@ typedef VECTOR(TermStep) Terms;
 typedef struct {
   uint64_t covered; // iterations; 0 if it takes any grid
   Cover cover;
+  bool guesses_count;
   size_t argument_count;
   uint64_t arguments[MOST_ADDED_ARGUMENTS];
 } VariantNeeds;

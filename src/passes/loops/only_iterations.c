@@ -12,19 +12,12 @@
 #include "passes/pipeline.h"
 #include "passes/variants/variant.h"
 
-#include <string.h>
-
-// It touches no memory of the program's, but the optimizer must leave it where it is.
 static LLVMValueRef build_question(LLVMBasicBlockRef body) {
-  enum { INACCESSIBLE_MEMORY = 3 << 2 };
   LLVMValueRef first = LLVMGetFirstInstruction(body);
   while (LLVMIsAPHINode(first)) first = LLVMGetNextInstruction(first);
   LLVMValueRef call = ir_call(ir_before(first), ir_int_type(1), IS_ONLY_ITERATION, NULL, 0);
-  unsigned memory = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
-  LLVMAddAttributeAtIndex(ir_callee(call), LLVMAttributeFunctionIndex,
-                          LLVMCreateEnumAttribute(ir_context(), memory, INACCESSIBLE_MEMORY));
-  static const char *const promises[] = {"nounwind", "willreturn", "nosync", "nofree"};
-  for (size_t i = 0; i < COUNT_OF(promises); i++) ir_add_attribute(ir_callee(call), promises[i]);
+  declare_as_milestone(ir_callee(call));
+  ir_add_attribute(ir_callee(call), "willreturn");
   return call;
 }
 

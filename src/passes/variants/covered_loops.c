@@ -5,14 +5,19 @@
 //   for (i = first + thread; i <= last; i += size) ->   i = team * size + thread
 //     body(i); if (__ferry_is_only_iteration()) break   if (i < n) body(i)
 //
-// If only threads with an iteration do anything, the host may leave out the teams with none.
+// If only threads with an iteration do anything, the host may leave out the teams with none. Such
+// a variant may also have a count that is in device memory: see bail_outs.c.
 #include "passes/analysis/origins.h"
 #include "passes/lower/environment.h"
 #include "passes/pipeline.h"
+#include "passes/variants/paths.h"
 #include "passes/variants/steps.h"
 #include "wire/environment.h"
 
 #include <string.h>
+
+// Each of its variants holds a copy of it.
+enum { LARGEST_KERNEL_TO_GUESS_FOR = 600 };
 
 // Its scratch memory has a record for each team.
 static bool reduces(LLVMValueRef kernel) {
@@ -22,26 +27,35 @@ static bool reduces(LLVMValueRef kernel) {
 }
 
 static bool can_cover(LLVMValueRef kernel) {
-  bool has_count = false, has_iteration = false;
+  unsigned counts = 0;
+  bool has_iteration = false, knows_counts = true;
   EACH_INSTRUCTION (call, kernel) {
     has_iteration |= ir_calls(call, IS_ONLY_ITERATION);
     if (!ir_calls(call, GRID_COVERS)) continue;
-    if (!is_known_at_launch(LLVMGetOperand(call, 0))) return false;
-    has_count = true;
+    knows_counts &= is_known_at_launch(LLVMGetOperand(call, 0));
+    counts++;
   }
-  return has_count && has_iteration && !reduces(kernel);
+  bool can_guess = counts == 1 && instruction_count_of(kernel) <= LARGEST_KERNEL_TO_GUESS_FOR;
+  return counts && has_iteration && (knows_counts || can_guess) && !reduces(kernel);
+}
+
+static LLVMValueRef place_after(LLVMValueRef variant, LLVMValueRef value) {
+  if (!LLVMIsAInstruction(value)) return ir_after_variables(variant);
+  LLVMValueRef next = LLVMGetNextInstruction(value);
+  while (LLVMIsAPHINode(next)) next = LLVMGetNextInstruction(next);
+  return next;
 }
 
 // The count is then small for all who use it, so the kernel can compute it in 32 bits.
 static void require_cover(LLVMValueRef variant, LLVMValueRef count) {
-  LLVMBuilderRef builder = ir_before(LLVMIsAInstruction(count) ? LLVMGetNextInstruction(count)
-                                                               : ir_after_variables(variant));
+  LLVMBuilderRef builder = ir_before(place_after(variant, count));
+  const char *term = is_known_at_launch(count) ? COVER_CALL : GUESS_CALL;
   if (!LLVMIsConstant(count)) {
     LLVMValueRef small = LLVMBuildAnd(builder, count, ir_int64(INT32_MAX), "");
     LLVMReplaceAllUsesWith(count, small);
     LLVMSetOperand(small, 0, count);
   }
-  ir_call(builder, ir_void_type(), COVER_CALL, ARGUMENTS(count, ir_int32(COVER_WITH_ALL_TEAMS)));
+  ir_call(builder, ir_void_type(), term, ARGUMENTS(count, ir_int32(COVER_WITH_ALL_TEAMS)));
 }
 
 static void answer(LLVMValueRef call) {
@@ -70,17 +84,41 @@ static bool has_effect(LLVMValueRef instruction) {
          !(LLVMIsAStoreInst(instruction) && writes_to_stack(instruction));
 }
 
-static bool acts_without_iteration(LLVMBasicBlockRef block, Table *seen) {
-  if (table_get(seen, block)) return false;
-  table_set(seen, block, true);
-  EACH_IN_BLOCK (instruction, block) {
-    if (ir_calls(instruction, IS_ONLY_ITERATION)) return false;
-    if (has_effect(instruction)) return true;
-  }
-  LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-  for (unsigned way = 0; way < LLVMGetNumSuccessors(branch); way++)
-    if (acts_without_iteration(LLVMGetSuccessor(branch, way), seen)) return true;
-  return false;
+static bool starts_iteration(LLVMValueRef call) { return ir_calls(call, IS_ONLY_ITERATION); }
+static bool guesses(LLVMValueRef call) { return ir_calls(call, GUESS_CALL); }
+
+static bool is_barrier(LLVMValueRef call) { return ir_calls(call, "llvm.nvvm.barrier"); }
+
+static bool may_depend_on_team(LLVMValueRef call) {
+  return ir_calls(call, TEAM_NUMBER_CALL) ||
+         (LLVMIsACallInst(call) && !LLVMIsAIntrinsicInst(call) && !is_only_a_note(call));
+}
+
+static bool does_more_than_compute(LLVMValueRef instruction) {
+  return !is_barrier(instruction) && (starts_iteration(instruction) || has_effect(instruction) ||
+                                      (ir_may_read(instruction) && !is_only_a_note(instruction)));
+}
+
+// Lowering keeps a team's iterations from overwriting the bounds that its threads still read. The
+// host guesses only for several teams, where that would race with the other teams' reads anyway.
+static void drop_barrier_after_bounds(LLVMValueRef variant, LLVMValueRef guess) {
+  if (can_start_with(variant, may_depend_on_team, guesses) ||
+      can_start_with(variant, has_effect, guesses) ||
+      can_reach(guess, does_more_than_compute, is_barrier))
+    return;
+  Values barriers = {0};
+  EACH_INSTRUCTION (instruction, variant)
+    if (is_barrier(instruction)) values_add(&barriers, instruction);
+  if (barriers.count == 1 && !LLVMGetFirstUse(*barriers.items))
+    LLVMInstructionEraseFromParent(*barriers.items);
+  VECTOR_FREE(&barriers);
+}
+
+// The kernel's own code can take over only while nothing has been done.
+static bool can_bail_out(LLVMValueRef variant) {
+  EACH_INSTRUCTION (instruction, variant)
+    if (has_effect(instruction) && can_reach(instruction, guesses, guesses)) return false;
+  return true;
 }
 
 static bool reads_grid_size(LLVMValueRef instruction) {
@@ -92,12 +130,18 @@ static bool reads_grid_size(LLVMValueRef instruction) {
 }
 
 static void conclude(LLVMValueRef variant, const Table *grid_readers) {
-  Table *seen = table_new();
-  bool can_tell = table_get(grid_readers, variant) ||
-                  acts_without_iteration(LLVMGetEntryBasicBlock(variant), seen);
-  table_free(seen);
+  LLVMValueRef guess = NULL;
+  EACH_INSTRUCTION (call, variant)
+    if (guesses(call)) guess = call;
+  if (guess) drop_barrier_after_bounds(variant, guess);
+  bool can_tell =
+      table_get(grid_readers, variant) || can_start_with(variant, has_effect, starts_iteration);
+  if (guess && (can_tell || !can_bail_out(variant))) {
+    LLVMDeleteFunction(variant);
+    return;
+  }
   EACH_INSTRUCTION (call, variant) {
-    if (ir_calls(call, IS_ONLY_ITERATION))
+    if (starts_iteration(call))
       LLVMInstructionEraseFromParent(call);
     else if (ir_calls(call, COVER_CALL) && !can_tell)
       LLVMSetOperand(call, 1, ir_int32(COVER_WITH_FEWEST_TEAMS));

@@ -10,7 +10,6 @@
 // condition on the loads and stores behind it, which ptxas makes a predicate.
 #include "passes/pipeline.h"
 #include "passes/variants/long_loops.h"
-#include "passes/variants/steps.h"
 #include "passes/variants/variant_bridge.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -28,6 +27,7 @@ typedef struct {
   LLVMValueRef variant;
   LLVMBasicBlockRef old_entry;
   Table *post_dominators;
+  const Table *common;   // see common_instructions
   LLVMBasicBlockRef end; // of the new code
   unsigned count;
   Team teams[MOST_TEAMS];
@@ -40,12 +40,12 @@ static bool is_slow(LLVMValueRef instruction) {
 
 static unsigned cost_of(LLVMValueRef instruction) {
   if (names_shared_memory(instruction) || LLVMIsAAllocaInst(instruction)) return TOO_COSTLY;
-  if (is_ordinary_access(instruction)) return 1;
+  if (is_ordinary_access(instruction) || ir_calls(instruction, BAIL_OUT_CALL)) return 1;
   if (is_only_a_note(instruction) || LLVMIsABranchInst(instruction) ||
       LLVMIsAReturnInst(instruction) || LLVMIsAPHINode(instruction))
     return 0;
   if (!ir_is_speculatable(instruction)) return TOO_COSTLY;
-  if (LLVMIsACastInst(instruction) || is_known_at_launch(instruction)) return 0;
+  if (LLVMIsACastInst(instruction)) return 0;
   return is_slow(instruction) ? SLOW_COST : 1;
 }
 
@@ -56,21 +56,42 @@ static bool leads_back(LLVMBasicBlockRef block, const Table *earlier) {
   return false;
 }
 
+// Those that give each team the same, and so are needed once. `blocks` are in order.
+static Table *common_instructions(const LLVMBasicBlockRef *blocks, size_t count) {
+  Table *common = table_new();
+  for (size_t i = 0; i < count; i++) {
+    EACH_IN_BLOCK (instruction, blocks[i]) {
+      bool is_common = !LLVMIsAPHINode(instruction) && !LLVMIsAStoreInst(instruction) &&
+                       !ir_calls(instruction, TEAM_NUMBER_CALL);
+      for (int place = 0; place < LLVMGetNumOperands(instruction); place++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, place);
+        is_common &= !LLVMIsAInstruction(operand) || table_get(common, operand);
+      }
+      table_set(common, instruction, is_common);
+    }
+  }
+  return common;
+}
+
 // 1 if the variant is best as it is.
 static unsigned teams_for_each_block(LLVMValueRef variant) {
   LLVMBasicBlockRef blocks[LLVMCountBasicBlocks(variant)];
-  size_t cost = ir_order_blocks(variant, blocks) == COUNT_OF(blocks) ? 0 : TOO_COSTLY, words = 0;
-  Table *earlier = table_new();
+  if (ir_order_blocks(variant, blocks) != COUNT_OF(blocks)) return 1;
+  size_t cost = 0, words = 0;
+  Table *earlier = table_new(), *common = common_instructions(blocks, COUNT_OF(blocks));
   for (size_t i = 0; i < COUNT_OF(blocks) && cost <= MOST_COST; i++) {
     table_set(earlier, blocks[i], true);
     if (leads_back(blocks[i], earlier)) cost = TOO_COSTLY;
     EACH_IN_BLOCK (instruction, blocks[i]) {
-      cost += cost_of(instruction);
+      unsigned own = cost_of(instruction);
+      if (own != TOO_COSTLY && table_get(common, instruction)) continue;
+      cost += own;
       if (LLVMIsALoadInst(instruction))
         words += divide_up(ir_size_of(LLVMGetGlobalParent(variant), LLVMTypeOf(instruction)), 4);
     }
   }
   table_free(earlier);
+  table_free(common);
   unsigned teams = cost <= MOST_COST ? MOST_TEAMS : 1;
   while (teams > 1 && teams * words > MOST_LOADED_WORDS) teams /= 2;
   return teams;
@@ -127,10 +148,8 @@ static LLVMValueRef build_copy(LLVMBasicBlockRef block, const Team *team, LLVMVa
 }
 
 // The accesses stay together, so that the code generator can join them into wide ones.
-static void build_accesses(Weave *weave, Team *team, const Values *olds) {
+static void build_accesses(Weave *weave, Team *team, const Values *olds, LLVMValueRef reaches) {
   LLVMBasicBlockRef before = weave->end, guarded = ir_add_block(weave->variant);
-  LLVMValueRef reaches =
-      (LLVMValueRef)table_get(team->reaches, LLVMGetInstructionParent(*olds->items));
   weave->end = ir_add_block(weave->variant);
   LLVMBuildCondBr(ir_at_end(before), reaches, guarded, weave->end);
   FOR_EACH (old, olds) {
@@ -143,6 +162,28 @@ static void build_accesses(Weave *weave, Team *team, const Values *olds) {
     table_set(team->values, *old, (uintptr_t)result);
   }
   LLVMBuildBr(ir_at_end(guarded), weave->end);
+}
+
+static void weave_accesses(Weave *weave, const Values *olds) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(*olds->items);
+  LLVMValueRef any_reaches = LLVMConstNull(ir_int_type(1));
+  bool are_common = table_get(weave->common, *olds->items);
+  for (Team *team = weave->teams; team < weave->teams + weave->count; team++) {
+    LLVMValueRef reaches = (LLVMValueRef)table_get(team->reaches, block);
+    if (are_common)
+      any_reaches = LLVMBuildOr(ir_at_end(weave->end), reaches, any_reaches, "");
+    else
+      build_accesses(weave, team, olds, reaches);
+  }
+  if (!are_common) return;
+  build_accesses(weave, weave->teams, olds, any_reaches);
+  for (Team *team = weave->teams + 1; team < weave->teams + weave->count; team++) {
+    FOR_EACH (old, olds) table_set(team->values, *old, table_get(weave->teams->values, *old));
+  }
+}
+
+static bool needs_condition(LLVMValueRef old) {
+  return ir_accessed_address(old) || ir_calls(old, BAIL_OUT_CALL);
 }
 
 static LLVMValueRef build_arithmetic(const Weave *weave, unsigned number, LLVMValueRef old) {
@@ -168,23 +209,33 @@ static bool has_operands(const Weave *weave, LLVMValueRef old) {
 
 static void weave_arithmetic(Weave *weave, LLVMBasicBlockRef block) {
   EACH_IN_BLOCK (old, block) {
-    if (!is_pending(weave, old) || ir_accessed_address(old) || !has_operands(weave, old)) continue;
+    if (!is_pending(weave, old) || needs_condition(old) || !has_operands(weave, old)) continue;
     for (unsigned number = 0; number < weave->count; number++)
       table_set(weave->teams[number].values, old, (uintptr_t)build_arithmetic(weave, number, old));
   }
 }
 
-// The next loads, or else the next stores. A load of what nothing writes may pass the others.
+static bool are_alike(const Weave *weave, LLVMValueRef a, LLVMValueRef b) {
+  return LLVMGetInstructionOpcode(a) == LLVMGetInstructionOpcode(b) &&
+         table_get(weave->common, a) == table_get(weave->common, b);
+}
+
+// The next access, and those like it that can join it. A load may pass loads, and stores too if
+// nothing writes what it reads.
 static Values next_accesses(const Weave *weave, LLVMBasicBlockRef block) {
   Values accesses = {0};
-  bool is_next = true;
+  bool has_passed_load = false, has_passed_store = false;
   EACH_IN_BLOCK (old, block) {
-    if (!is_pending(weave, old) || !ir_accessed_address(old)) continue;
-    bool fits = has_operands(weave, old) &&
-                (!accesses.count || !LLVMIsALoadInst(old) == !LLVMIsALoadInst(*accesses.items));
-    is_next &= fits;
-    if (is_next || (fits && LLVMGetMetadata(old, ir_metadata_kind("invariant.load"))))
+    if (!is_pending(weave, old) || !needs_condition(old)) continue;
+    bool may_pass = LLVMGetMetadata(old, ir_metadata_kind("invariant.load")) ||
+                    (!has_passed_store && (LLVMIsALoadInst(old) || !has_passed_load));
+    if (!accesses.count ||
+        (may_pass && has_operands(weave, old) && are_alike(weave, old, *accesses.items)))
       values_add(&accesses, old);
+    else if (ir_calls(old, BAIL_OUT_CALL))
+      break;
+    else
+      *(LLVMIsALoadInst(old) ? &has_passed_load : &has_passed_store) = true;
   }
   return accesses;
 }
@@ -218,8 +269,7 @@ static void weave_block(Weave *weave, LLVMBasicBlockRef block) {
     weave_arithmetic(weave, block);
     Values accesses = next_accesses(weave, block);
     has_more = accesses.count;
-    for (unsigned number = 0; has_more && number < weave->count; number++)
-      build_accesses(weave, &weave->teams[number], &accesses);
+    if (has_more) weave_accesses(weave, &accesses);
     VECTOR_FREE(&accesses);
   }
   for (unsigned number = 0; number < weave->count; number++)
@@ -230,7 +280,8 @@ static void weave_block(Weave *weave, LLVMBasicBlockRef block) {
 static void interleave(LLVMValueRef variant, unsigned count) {
   LLVMBasicBlockRef blocks[LLVMCountBasicBlocks(variant)];
   ir_order_blocks(variant, blocks);
-  Weave weave = {variant, *blocks, ir_post_dominators(variant), .count = count};
+  Table *common = common_instructions(blocks, COUNT_OF(blocks));
+  Weave weave = {variant, *blocks, ir_post_dominators(variant), common, .count = count};
   weave.end = LLVMInsertBasicBlockInContext(ir_context(), *blocks, "");
   for (Team *team = weave.teams; team < weave.teams + count; team++) {
     *team = (Team){table_new(), table_new()};
@@ -242,9 +293,10 @@ static void interleave(LLVMValueRef variant, unsigned count) {
     table_free(team->values);
     table_free(team->reaches);
   }
+  table_free(common);
   table_free(weave.post_dominators);
   // instcombine would move the first use of a load up to it, where it holds up the next loads.
-  ir_run_function_passes(variant, "sccp,early-cse,dce");
+  ir_run_function_passes(variant, "sccp,early-cse,instsimplify,dce");
 }
 
 void pass_interleaving(LLVMModuleRef module) {

@@ -45,7 +45,20 @@ static bool pass_reciprocal(Terms *terms, LLVMValueRef call) {
   return true;
 }
 
+static bool guess_count(Terms *terms, LLVMValueRef call) {
+  terms->variant = ir_add_parameter(terms->variant, ir_int_type(64));
+  LLVMBuilderRef builder = ir_before(call);
+  LLVMValueRef is_more = LLVMBuildICmp(builder, LLVMIntUGT, LLVMGetOperand(call, 0),
+                                       LLVMGetLastParam(terms->variant), "");
+  declare_as_milestone(
+      ir_callee(ir_call(builder, ir_void_type(), BAIL_OUT_CALL, ARGUMENTS(is_more))));
+  LLVMSetOperand(call, 0, ir_int64(1));
+  return add_term(terms, STEP_COVER, call, COVER_WITH_FEWEST_TEAMS) &&
+         add_term(terms, STEP_GUESS_COUNT, call, 0);
+}
+
 static bool move_to_host(Terms *terms, LLVMValueRef call) {
+  if (ir_calls(call, GUESS_CALL)) return guess_count(terms, call);
   if (ir_calls(call, RECIPROCAL_CALL)) return pass_reciprocal(terms, call);
   if (ir_calls(call, COVER_CALL))
     return add_term(terms, STEP_COVER, call, LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)));
@@ -57,8 +70,10 @@ static bool move_to_host(Terms *terms, LLVMValueRef call) {
 static void conclude(LLVMValueRef variant) {
   Terms terms = {variant};
   Values calls = {0};
-  EACH_INSTRUCTION (instruction, variant)
-    if (states_term(instruction)) values_add(&calls, instruction);
+  EACH_INSTRUCTION (call, variant)
+    if (states_term(call) && !ir_calls(call, GUESS_CALL)) values_add(&calls, call);
+  EACH_INSTRUCTION (call, variant) // its parameter is the last
+    if (ir_calls(call, GUESS_CALL)) values_add(&calls, call);
   bool can_check = calls.count;
   FOR_EACH (call, &calls) can_check = can_check && move_to_host(&terms, *call);
   if (can_check) {

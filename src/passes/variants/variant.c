@@ -13,7 +13,8 @@ enum { LARGEST_KERNEL = 8000, LARGEST_KEPT_VARIANT = 500 };
 
 bool states_term(LLVMValueRef instruction) {
   return ir_calls(instruction, REQUIRE_CALL) || ir_calls(instruction, DISTINCT_CALL) ||
-         ir_calls(instruction, COVER_CALL) || ir_calls(instruction, RECIPROCAL_CALL);
+         ir_calls(instruction, COVER_CALL) || ir_calls(instruction, GUESS_CALL) ||
+         ir_calls(instruction, RECIPROCAL_CALL);
 }
 
 bool is_only_a_note(LLVMValueRef instruction) {
@@ -28,6 +29,15 @@ bool is_ordinary_access(LLVMValueRef instruction) {
          LLVMGetOrdering(instruction) == LLVMAtomicOrderingNotAtomic;
 }
 
+void declare_as_milestone(LLVMValueRef function) {
+  enum { INACCESSIBLE_MEMORY = 3 << 2 };
+  unsigned memory = LLVMGetEnumAttributeKindForName("memory", strlen("memory"));
+  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                          LLVMCreateEnumAttribute(ir_context(), memory, INACCESSIBLE_MEMORY));
+  static const char *const promises[] = {"nounwind", "nosync", "nofree"};
+  for (size_t i = 0; i < COUNT_OF(promises); i++) ir_add_attribute(function, promises[i]);
+}
+
 unsigned parameter_place(LLVMValueRef parameter) {
   unsigned place = 0;
   while (LLVMGetParam(LLVMGetParamParent(parameter), place) != parameter) place++;
@@ -36,7 +46,7 @@ unsigned parameter_place(LLVMValueRef parameter) {
 
 bool is_variant(LLVMValueRef function) { return ir_string_attribute(function, KERNEL_ATTRIBUTE); }
 
-static size_t instruction_count_of(LLVMValueRef function) {
+size_t instruction_count_of(LLVMValueRef function) {
   size_t count = 0;
   EACH_INSTRUCTION (instruction, function) count++;
   return count;

@@ -10,6 +10,10 @@
 #define DISTINCT_CALL "__ferry_distinct"
 #define COVER_CALL "__ferry_cover"           // and then the constant
 #define RECIPROCAL_CALL "__ferry_reciprocal" // returns the two added arguments
+// In place of COVER_CALL, for a count that the host cannot compute. `terms` turns it into the next,
+// which takes a condition and stays until the variants are finished.
+#define GUESS_CALL "__ferry_guess"
+#define BAIL_OUT_CALL "__ferry_bail_out_if"
 
 #define BLOCK_SIZE_CALL "llvm.nvvm.read.ptx.sreg.ntid.x"
 #define TEAM_NUMBER_CALL "llvm.nvvm.read.ptx.sreg.ctaid.x"
@@ -19,6 +23,9 @@ bool states_term(LLVMValueRef instruction);
 bool is_only_a_note(LLVMValueRef instruction);
 // A load or store that is neither volatile nor atomic.
 bool is_ordinary_access(LLVMValueRef instruction);
+size_t instruction_count_of(LLVMValueRef function);
+// It touches none of the program's memory, but the optimizer must leave its calls in their order.
+void declare_as_milestone(LLVMValueRef function);
 unsigned parameter_place(LLVMValueRef parameter);
 
 bool is_variant(LLVMValueRef function);
