@@ -70,7 +70,8 @@ def construct(scope: Scope, pointers: list[Variable], width: int, count: int) ->
     if dice.chance(0.5):
         plenty = values.hidden(dice, count // dice.choice((1, 32, 128)) + 1)
         spreading = [replace(each, value=plenty) if each.name == "num_teams" else each for each in spreading]
-    return Construct(leaves, (*spreading, *collapsing(nest)), body, nest)
+    bounds_in_memory = (Clause("map", "to", places=(ZERO,)),) * dice.chance(0.25)
+    return Construct(leaves, (*bounds_in_memory, *spreading, *collapsing(nest)), body, nest)
 
 
 def host_code(dice: Dice) -> Block:
