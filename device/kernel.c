@@ -21,4 +21,6 @@ INLINE int32_t __kmpc_global_thread_num(const void *ident) { return 0; }
 INLINE uint32_t __kmpc_get_hardware_thread_id_in_block(void) { return gpu_thread_id(0); }
 INLINE uint32_t __kmpc_get_hardware_num_threads_in_block(void) { return gpu_block_size(0); }
 INLINE uint32_t __kmpc_get_hardware_num_blocks(void) { return gpu_grid_size(0); }
+// Unlike omp_get_team_num, this does not count as a question of the program's.
+INLINE uint32_t __ferry_team_number(void) { return gpu_block_id(0); }
 INLINE uint32_t __kmpc_get_warp_size(void) { return gpu_warp_size(); }

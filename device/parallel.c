@@ -7,7 +7,7 @@ __attribute__((const)) bool usually(bool condition) __asm__(USUALLY);
 
 // The host gives a combined loop no more threads than it asks for.
 static INLINE bool asks_for_all(uint32_t flags, int32_t asked, uint32_t most) {
-  if (asked == -1) return true;
+  if (asked == -1 || (flags & REGION_TAKES_BLOCK)) return true;
   bool is_all = (uint32_t)asked - 1 >= most - 1;
   return flags == REGION_IS_CHUNK ? usually(is_all) : is_all;
 }

@@ -20,6 +20,7 @@ enum {
 enum {
   REGION_IS_CHUNK = 1 << 0,    // of a combined loop, so it need not wait for the chunk before
   REGION_IS_STRICT = 1 << 1,   // num_threads(strict: ...)
+  REGION_TAKES_BLOCK = 1 << 2, // the host sees to it that the block is no larger than it asks for
   REGION_FOLDS_TEAMS = 1 << 3, // it is the last step of a reduction among the teams
 };
 

@@ -55,7 +55,17 @@ typedef enum {
   // The count to cover is the one that the host's code has computed, which is added as an argument
   // after those. It takes more than one team. The variant compares it with its own.
   STEP_GUESS_COUNT,
+  // A warp stands for each of the kernel's threads. `constant` is a Warps.
+  STEP_WARPS,
 } TermStepKind;
+
+// What a variant's warps do. The host may pick it only where each would have had a thread at least.
+typedef enum {
+  NO_WARPS,
+  WARPS_FOR_THREADS, // of a combined loop
+  WARPS_FOR_TEAMS,   // of a serial kernel
+  WARPS_FOR_RUNS,    // the same, and their lanes share the iterations of the kernel's own loop
+} Warps;
 
 // With the last three, a block stands for several teams, which pays only in a long loop.
 typedef enum {

@@ -62,7 +62,8 @@ static INLINE Share share_among_teams(Context context, int32_t schedule, uint64_
   if (schedule == SCHEDULE_DISTRIBUTE_RUNS)
     return one_short_run_each(count, (uint64_t)chunk, team, teams);
   if ((schedule & ~SCHEDULE_MODIFIERS) != SCHEDULE_DISTRIBUTE_CHUNKED || chunk <= 0)
-    return one_short_run_each(count, 1, team, teams);
+    return count == teams ? (Share){team, 1, teams - team, team == teams - 1}
+                          : one_short_run_each(count, 1, team, teams);
   return chunks_in_turn(count, lesser((uint64_t)chunk, count), team, teams);
 }
 

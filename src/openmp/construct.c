@@ -342,7 +342,7 @@ static Error *submit_kernel(Construct *construct, const LaunchRequest *request) 
   HostKernel on_host = {construct->target, construct->kernel, request};
   watch_clauses(&construct->watch, &construct->plan, EVENT_CLAUSES_READ);
   if (device->info.runs_grids)
-    TRY(geometry_choose(device, construct->kernel, request, &launch));
+    TRY(geometry_choose(device, construct->kernel, request, &construct->plan, &launch));
   else
     host_kernel_prepare(&on_host, &launch);
 

@@ -1,6 +1,7 @@
 // How many teams and threads a GPU kernel gets.
 #pragma once
 
+#include "openmp/map/plan.h"
 #include "openmp/target_program.h"
 
 // What a target construct says about its launch. 0 stands for a clause that is absent.
@@ -11,6 +12,6 @@ typedef struct {
   bool takes_launch_environment; // as a first parameter
 } LaunchRequest;
 
-// Fills in the teams, threads and shared size of `launch`.
+// Fills in the teams, threads and shared size of `launch`. The plan has its items.
 MUST_USE Error *geometry_choose(const Device *device, TargetKernel *kernel,
-                                const LaunchRequest *request, Launch *launch);
+                                const LaunchRequest *request, const Plan *plan, Launch *launch);

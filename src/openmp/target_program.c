@@ -291,6 +291,7 @@ static Error *resolve(Target *target, TargetKernel *kernel) {
   const Image *image = entry->program.image;
   TRY(read_constant(image, kernel, KERNEL_ENVIRONMENT_SUFFIX, &kernel->environment,
                     sizeof kernel->environment));
+  TRY(read_constant(image, kernel, GRID_HINTS_SUFFIX, &kernel->hints, sizeof kernel->hints));
   TRY(read_constant(image, kernel, LASTPRIVATES_SUFFIX, &kernel->lastprivates,
                     sizeof kernel->lastprivates));
   TRY(read_reach(image, kernel));

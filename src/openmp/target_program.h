@@ -4,6 +4,7 @@
 #include "openmp/target.h"
 #include "openmp/variants/variants.h"
 #include "wire/environment.h"
+#include "wire/grid_hints.h"
 #include "wire/map_type.h"
 #include "wire/queueing.h"
 
@@ -12,11 +13,12 @@ typedef struct {
   const void *key;
   TargetProgram *owner;
 
-  atomic_bool is_resolved; // after which the next five are constant
+  atomic_bool is_resolved; // after which the next six are constant
   Kernel kernel;
   KernelEnvironment environment; // all zero, which means bare, if the image has none
   Lastprivates lastprivates;
   KernelReach reach; // all zero if it has none
+  GridHints hints;   // the same
   Variants variants;
 } TargetKernel;
 

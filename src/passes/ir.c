@@ -97,6 +97,15 @@ void ir_add_used_list(LLVMModuleRef module, const char *name, const Values *kept
   LLVMSetSection(list, "llvm.metadata");
 }
 
+void ir_export_bytes(LLVMModuleRef module, const char *name, const void *bytes, size_t size) {
+  LLVMValueRef value = LLVMConstStringInContext(ir_context(), bytes, size, true);
+  LLVMValueRef constant =
+      LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), name, GLOBAL_SPACE);
+  LLVMSetInitializer(constant, value);
+  LLVMSetGlobalConstant(constant, true);
+  LLVMSetVisibility(constant, LLVMProtectedVisibility);
+}
+
 LLVMModuleRef ir_module_of(LLVMValueRef instruction) {
   return LLVMGetGlobalParent(ir_function_of(instruction));
 }
@@ -234,6 +243,11 @@ void ir_add_attribute(LLVMValueRef function, const char *name) {
 
 void ir_remove_attribute(LLVMValueRef function, const char *name) {
   LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+void ir_remove_parameter_attribute(LLVMValueRef function, unsigned place, const char *name) {
+  LLVMRemoveEnumAttributeAtIndex(function, place + 1,
+                                 LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }
 
 unsigned ir_metadata_kind(const char *name) {

@@ -73,6 +73,9 @@ void ir_take_used_list(LLVMValueRef list, bool (*passes)(LLVMValueRef), Values *
 // `name` is that of such a list. `kept` are plain pointers.
 void ir_add_used_list(LLVMModuleRef module, const char *name, const Values *kept);
 
+// Adds a constant that the host can read from the image.
+void ir_export_bytes(LLVMModuleRef module, const char *name, const void *bytes, size_t size);
+
 LLVMModuleRef ir_module_of(LLVMValueRef instruction);
 // The bytes that a value of `type` takes in an array.
 uint64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type);
@@ -110,6 +113,7 @@ LLVMAttributeRef ir_enum_attribute(LLVMValueRef function, LLVMAttributeIndex ind
 LLVMAttributeRef ir_argument_attribute(LLVMValueRef call, unsigned place, const char *name);
 void ir_add_attribute(LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, const char *name);
+void ir_remove_parameter_attribute(LLVMValueRef function, unsigned place, const char *name);
 
 unsigned ir_metadata_kind(const char *name);
 

@@ -43,7 +43,8 @@ static const Pass *find(const char *name) {
 static _Noreturn void refuse_to_skip(const char *name) {
   const char *choices = "all";
   for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++)
-    if (pass->sides & FOR_SPEED) choices = string_format("%s, %s", choices, pass->name);
+    if ((pass->sides & FOR_SPEED) && find(pass->name) == pass)
+      choices = string_format("%s, %s", choices, pass->name);
   ir_die(error_advise(
       error_new(ERROR_INVALID, "FERRY_SKIP_PASSES names \"%s\", which is no pass for speed", name),
       "choose from %s", choices));
@@ -57,7 +58,8 @@ static void read_skipped(bool is_skipped[COUNT_OF(passes)]) {
     const Pass *named = find(name);
     if (!is_all && !(named && (named->sides & FOR_SPEED))) refuse_to_skip(name);
     for (size_t i = 0; i < COUNT_OF(passes); i++)
-      is_skipped[i] |= (passes[i].sides & FOR_SPEED) && (is_all || named == &passes[i]);
+      is_skipped[i] |=
+          (passes[i].sides & FOR_SPEED) && (is_all || (named && named->run == passes[i].run));
   }
 }
 

@@ -53,7 +53,7 @@ static void misses_a_barrier(void) {
 #pragma omp barrier
       marks[omp_get_thread_num()] = 1;
     }
-    marks[0] += marks[1];
+    marks[0] += marks[1] + omp_get_thread_limit();
   }
 }
 

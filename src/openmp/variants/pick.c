@@ -3,9 +3,10 @@
 #include "base/options.h"
 
 typedef struct {
+  const TargetKernel *kernel;
   const Plan *plan;
+  const LaunchRequest *request;
   uint32_t most_teams;
-  uint64_t trip_count;
 } Offer;
 
 // 0 if the loop is too short for the variant. Lockstep pays once the teams fill the device. Turns
@@ -26,8 +27,8 @@ static uint32_t teams_for_each_block(const DeviceInfo *info, Cover cover, uint64
 static bool cover_loop(const DeviceInfo *info, const Offer *offer, Launch *launch,
                        VariantNeeds *needs) {
   if (needs->guesses_count) {
-    if (offer->trip_count <= launch->threads[0]) return false;
-    needs->covered = needs->arguments[needs->argument_count++] = offer->trip_count;
+    if (offer->request->trip_count <= launch->threads[0]) return false;
+    needs->covered = needs->arguments[needs->argument_count++] = offer->request->trip_count;
   }
   uint32_t each = teams_for_each_block(info, needs->cover, needs->covered);
   if (!each || needs->covered > MOST_COVERED_ITERATIONS) return false;
@@ -45,6 +46,34 @@ static bool cover_loop(const DeviceInfo *info, const Offer *offer, Launch *launc
   return true;
 }
 
+// A combined loop needs more teams for that, each with a few warps.
+static bool give_warps_to_threads(const Variant *variant, const Offer *offer, Launch *launch) {
+  const DeviceInfo *info = &variant->kernel.device->info;
+  int32_t compiled = offer->kernel->environment.max_threads;
+  uint32_t most = MIN(variant->kernel.info.max_team_size, USUAL_TEAM_SIZE);
+  uint32_t warps = (compiled > 0 ? MIN(most, (uint32_t)compiled) : most) / info->warp_size;
+  if (!(offer->kernel->hints.flags & HINT_HEAVY_ITERATIONS) || offer->most_teams != UINT32_MAX ||
+      !offer->request->trip_count || !warps)
+    return false;
+  launch->threads[0] = warps * info->warp_size;
+  launch->teams[0] = (uint32_t)MIN(divide_up(offer->request->trip_count, warps),
+                                   MOST_COVERED_ITERATIONS / launch->threads[0]);
+  return true;
+}
+
+static bool give_warps(const Variant *variant, const Offer *offer, Warps warps, Launch *launch) {
+  enum { ITERATIONS_FOR_EACH_LANE = 4 };
+  uint32_t lanes = variant->kernel.device->info.warp_size;
+  if (launch->threads[0] < lanes) return false;
+  if (warps == WARPS_FOR_THREADS) return give_warps_to_threads(variant, offer, launch);
+  launch->threads[0] = lanes;
+  if (warps == WARPS_FOR_RUNS && offer->request->trip_count && !offer->request->teams[0])
+    launch->teams[0] =
+        (uint32_t)MIN(launch->teams[0], divide_up(offer->request->trip_count,
+                                                  (uint64_t)lanes * ITERATIONS_FOR_EACH_LANE));
+  return true;
+}
+
 static bool fit_launch(const Variant *variant, const Offer *offer, Launch *launch,
                        VariantNeeds *needs) {
   if (launch->threads[0] > variant->kernel.info.max_team_size ||
@@ -52,6 +81,7 @@ static bool fit_launch(const Variant *variant, const Offer *offer, Launch *launc
     return false;
   if (needs->covered && !cover_loop(&variant->kernel.device->info, offer, launch, needs))
     return false;
+  if (needs->warps && !give_warps(variant, offer, needs->warps, launch)) return false;
   for (size_t i = 0; i < needs->argument_count; i++)
     launch->arguments[launch->argument_count++] = &needs->arguments[i];
   return true;
@@ -66,7 +96,7 @@ static uint32_t most_teams(const KernelEnvironment *environment, const LaunchReq
 
 const Kernel *variants_pick(const TargetKernel *kernel, const LaunchRequest *request,
                             const Plan *plan, Launch *launch, VariantNeeds *needs) {
-  const Offer offer = {plan, most_teams(&kernel->environment, request), request->trip_count};
+  const Offer offer = {kernel, plan, request, most_teams(&kernel->environment, request)};
   FOR_EACH (variant, &kernel->variants) {
     if (fit_launch(variant, &offer, launch, needs)) return &variant->kernel;
   }

@@ -40,6 +40,10 @@ static uint64_t compute(const TermStep *step, const uint64_t *values, const Laun
   }
 }
 
+uint64_t terms_compute(const TermStep *step, const uint64_t *values, const Launch *launch) {
+  return compute(step, values, launch) & UINT64_MAX >> (-step->bits & 63);
+}
+
 static bool pass_reciprocal(uint64_t divisor, uint64_t precision, VariantNeeds *needs) {
   if (needs->argument_count == 2 * MOST_RECIPROCALS || precision > 64) return false;
   if ((divisor - 1) >> MIN(precision, 63)) return false;
@@ -63,6 +67,7 @@ static bool meet(const TermStep *step, const uint64_t *values, const Launch *lau
     needs->covered = MAX(needs->covered, a);
     needs->cover = (Cover)step->constant;
     return a && step->constant <= COVER_IN_TURN;
+  case STEP_WARPS: needs->warps = (Warps)step->constant; return step->constant <= WARPS_FOR_RUNS;
   case STEP_PASS_RECIPROCAL:
     return step->constant == launch->argument_count + needs->argument_count &&
            pass_reciprocal(a, b, needs);
@@ -75,11 +80,12 @@ bool terms_hold(const Terms *terms, const Launch *launch, const Plan *plan, Vari
   uint64_t values[MOST_STEPS + 1];
   values[0] = needs->covered = needs->argument_count = 0;
   needs->guesses_count = false;
+  needs->warps = NO_WARPS;
   for (size_t i = 0; i < terms->count; i++) {
     const TermStep *step = &terms->items[i];
     if (step->kind == STEP_ARGUMENT && step->constant >= launch->argument_count) return false;
     if (step->kind < STEP_REQUIRE)
-      values[i] = compute(step, values, launch) & UINT64_MAX >> (-step->bits & 63);
+      values[i] = terms_compute(step, values, launch);
     else if (!meet(step, values, launch, plan, needs))
       return false;
   }

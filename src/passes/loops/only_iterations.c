@@ -65,7 +65,7 @@ static bool moves_bounds(LLVMValueRef loop) {
 }
 
 static bool shares_among_threads(LLVMValueRef instruction) {
-  return ir_calls(instruction, "__kmpc_for_static_init_") && deals_single_iterations(instruction) &&
+  return ir_calls(instruction, THREADS_LOOP) && deals_single_iterations(instruction) &&
          !moves_bounds(instruction);
 }
 

@@ -37,6 +37,11 @@ LLVMValueRef environment_around(LLVMValueRef function) {
   return environment_around(ir_function_of(LLVMGetUser(use)));
 }
 
+LLVMValueRef environment_of(LLVMValueRef kernel) {
+  return LLVMGetNamedGlobal(LLVMGetGlobalParent(kernel),
+                            string_format("%s" KERNEL_ENVIRONMENT_SUFFIX, ir_name(kernel)));
+}
+
 bool environment_says_spmd(LLVMValueRef environment) {
   return (field_of(environment, MODE_FIELD) & (MODE_SPMD | MODE_GENERIC)) == MODE_SPMD;
 }
@@ -59,22 +64,20 @@ void environment_bound_teams(LLVMValueRef environment, uint32_t most) {
   if (field_of(environment, MAX_TEAMS_FIELD) <= 0) set_field(environment, MAX_TEAMS_FIELD, most);
 }
 
-static unsigned with_one_more_warp(LLVMValueRef kernel, uint64_t threads) {
-  return MIN(threads + (ir_is_for_amd(LLVMGetGlobalParent(kernel)) ? 64 : 32), MOST_THREADS);
-}
-
 // The number is the last of the attribute's, as in "128" or "1,256".
-static void raise_attribute(LLVMValueRef kernel, const char *key) {
+static void change_attribute(LLVMValueRef kernel, const char *key, unsigned most) {
   const char *old = ir_string_attribute(kernel, key);
   if (!old) return;
   const char *last = strchr(old, ',') ? strrchr(old, ',') + 1 : old;
-  ir_set_string_attribute(kernel, key,
-                          string_format("%.*s%u", (int)(last - old), old,
-                                        with_one_more_warp(kernel, strtoul(last, NULL, 10))));
+  if (most == ANY_THREADS)
+    LLVMRemoveStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, key, strlen(key));
+  else
+    ir_set_string_attribute(kernel, key, string_format("%.*s%u", (int)(last - old), old, most));
 }
 
-// clang 19's form of NVIDIA's attribute is !{ptr @kernel, !"maxntidx", i32 128}.
-static void raise_annotation(LLVMValueRef kernel) {
+// clang 19's form of NVIDIA's attribute is !{ptr @kernel, !"maxntidx", i32 128}. One that names no
+// kernel counts for nothing.
+static void change_annotation(LLVMValueRef kernel, unsigned most) {
   static const char list[] = "nvvm.annotations";
   unsigned count = LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(kernel), list), length;
   LLVMValueRef notes[count + 1];
@@ -83,21 +86,35 @@ static void raise_annotation(LLVMValueRef kernel) {
     if (LLVMGetMDNodeNumOperands(notes[i]) != 3 || LLVMGetOperand(notes[i], 0) != kernel ||
         strcmp(LLVMGetMDString(LLVMGetOperand(notes[i], 1), &length), "maxntidx") != 0)
       continue;
-    unsigned most =
-        with_one_more_warp(kernel, LLVMConstIntGetZExtValue(LLVMGetOperand(notes[i], 2)));
-    LLVMReplaceMDNodeOperandWith(notes[i], 2, LLVMValueAsMetadata(ir_int32(most)));
+    if (most == ANY_THREADS)
+      LLVMReplaceMDNodeOperandWith(notes[i], 0, NULL);
+    else
+      LLVMReplaceMDNodeOperandWith(notes[i], 2, LLVMValueAsMetadata(ir_int32(most)));
   }
+}
+
+static void set_most_threads(LLVMValueRef environment, LLVMValueRef kernel, uint64_t most) {
+  most = MIN(most, MOST_THREADS);
+  set_field(environment, MAX_THREADS_FIELD, most);
+  change_attribute(kernel, "nvvm.maxntid", most);
+  change_attribute(kernel, "amdgpu-flat-work-group-size", most);
+  change_annotation(kernel, most);
+}
+
+void environment_allow_threads(LLVMValueRef environment, LLVMValueRef kernel, uint64_t most) {
+  enum { AMD_DEFAULT = 256 };
+  int64_t unasked = ir_is_for_amd(LLVMGetGlobalParent(kernel)) ? AMD_DEFAULT : USUAL_TEAM_SIZE;
+  if (field_of(environment, MAX_THREADS_FIELD) == unasked &&
+      (most == ANY_THREADS || most > (uint64_t)unasked))
+    set_most_threads(environment, kernel, most);
 }
 
 void environment_set_mode(LLVMValueRef environment, LLVMValueRef kernel, Mode mode) {
   if (mode == SPMD && environment_says_spmd(environment)) return;
   set_field(environment, MODE_FIELD,
             mode == STATE_MACHINE ? MODE_GENERIC : MODE_GENERIC | MODE_SPMD);
-  if (mode != STATE_MACHINE) return;
   int64_t most = field_of(environment, MAX_THREADS_FIELD);
-  if (most > 0)
-    set_field(environment, MAX_THREADS_FIELD, with_one_more_warp(kernel, (uint64_t)most));
-  raise_attribute(kernel, "nvvm.maxntid");
-  raise_attribute(kernel, "amdgpu-flat-work-group-size");
-  raise_annotation(kernel);
+  if (mode == STATE_MACHINE && most > 0)
+    set_most_threads(environment, kernel,
+                     (uint64_t)most + (ir_is_for_amd(LLVMGetGlobalParent(kernel)) ? 64 : 32));
 }

@@ -7,6 +7,9 @@
 // run; else NULL.
 LLVMValueRef environment_around(LLVMValueRef function);
 
+// NULL if the kernel has none.
+LLVMValueRef environment_of(LLVMValueRef kernel);
+
 // As the compiler has left it.
 bool environment_says_spmd(LLVMValueRef environment);
 bool environment_says_reduces(LLVMValueRef environment);
@@ -16,5 +19,8 @@ uint32_t environment_most_threads(LLVMValueRef environment);
 void environment_fit_record(LLVMValueRef environment, uint32_t size);
 // For the default grid. A num_teams clause counts for more.
 void environment_bound_teams(LLVMValueRef environment, uint32_t most);
+// Replaces the limit that the compiler gives to a kernel with no thread_limit by a higher one.
+enum { ANY_THREADS = 0 };
+void environment_allow_threads(LLVMValueRef environment, LLVMValueRef kernel, uint64_t most);
 // Also makes room in the kernel's teams for a state machine's main thread.
 void environment_set_mode(LLVMValueRef environment, LLVMValueRef kernel, Mode mode);

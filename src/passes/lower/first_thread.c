@@ -7,14 +7,14 @@
 #include "passes/pipeline.h"
 #include "passes/repair/reductions.h"
 
-// The block that the branch takes only if a reduction has returned 1; else NULL.
-static LLVMBasicBlockRef way_of_first_thread(LLVMValueRef branch) {
-  if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch)) return NULL;
-  LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(branch));
-  bool is_found = test && LLVMGetICmpPredicate(test) == LLVMIntEQ &&
-                  ir_calls(LLVMGetOperand(test, 0), THREADS_REDUCTION) &&
-                  LLVMGetOperand(test, 1) == ir_int32(1);
-  return is_found ? LLVMGetSuccessor(branch, 0) : NULL;
+// Whether only the first thread takes the branch's first way.
+static bool picks_first_thread(LLVMValueRef branch) {
+  if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch)) return false;
+  LLVMValueRef test = LLVMGetCondition(branch);
+  return ir_calls(test, TEAMS_FOLD) ||
+         (LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) == LLVMIntEQ &&
+          ir_calls(LLVMGetOperand(test, 0), THREADS_REDUCTION) &&
+          LLVMGetOperand(test, 1) == ir_int32(1));
 }
 
 static Table *blocks_of_other_threads(LLVMValueRef function) {
@@ -25,7 +25,7 @@ static Table *blocks_of_other_threads(LLVMValueRef function) {
     LLVMValueRef branch = pending.items[--pending.count];
     if (table_get(reached, LLVMGetInstructionParent(branch))) continue;
     table_set(reached, LLVMGetInstructionParent(branch), true);
-    for (unsigned way = way_of_first_thread(branch) ? 1 : 0; way < LLVMGetNumSuccessors(branch);
+    for (unsigned way = picks_first_thread(branch) ? 1 : 0; way < LLVMGetNumSuccessors(branch);
          way++)
       values_add(&pending, LLVMGetBasicBlockTerminator(LLVMGetSuccessor(branch, way)));
   }
@@ -38,7 +38,7 @@ static bool reduces_in_own_team(LLVMValueRef function) {
   bool reduces = false;
   EACH_INSTRUCTION (instruction, function) {
     if (ir_calls(instruction, SET_CONTEXT)) return false;
-    reduces |= ir_calls(instruction, THREADS_REDUCTION);
+    reduces |= ir_calls(instruction, THREADS_REDUCTION) || ir_calls(instruction, TEAMS_FOLD);
   }
   return reduces;
 }

@@ -29,11 +29,8 @@ static void bound_grid(const CallGraph *graph, LLVMValueRef kernel, LLVMValueRef
 
 void pass_grids(LLVMModuleRef module) {
   CallGraph graph = graph_build(module);
-  EACH_FUNCTION (function, module) {
-    if (kernel_mode(function) == NOT_LOWERED) continue;
-    const char *name = string_format("%s" KERNEL_ENVIRONMENT_SUFFIX, ir_name(function));
-    if (LLVMGetNamedGlobal(module, name))
-      bound_grid(&graph, function, LLVMGetNamedGlobal(module, name));
-  }
+  EACH_FUNCTION (function, module)
+    if (kernel_mode(function) != NOT_LOWERED && environment_of(function))
+      bound_grid(&graph, function, environment_of(function));
   graph_free(&graph);
 }

@@ -102,7 +102,7 @@ static void name_schedule(LLVMValueRef loop) {
 
 // See front_end/teams_loops.cpp.
 static bool shares_teams_loop(LLVMValueRef loop) {
-  if (!ir_calls(loop, "__kmpc_for_static_init_")) return false;
+  if (!ir_calls(loop, THREADS_LOOP)) return false;
   EACH_USE (use, LLVMGetOperand(loop, LOOP_STRIDE)) {
     LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
     if (store && is_number(LLVMGetOperand(store, 0), STRIDE_OF_TEAMS_LOOP)) return true;

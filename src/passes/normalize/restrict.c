@@ -23,8 +23,7 @@ static void drop_promises(const CallGraph *graph, LLVMValueRef function) {
     if (!ir_enum_attribute(function, place + 1, promise)) continue;
     Escape escape = escape_of(graph, LLVMGetParam(function, place));
     if (escape.is_written || escape.is_published)
-      LLVMRemoveEnumAttributeAtIndex(function, place + 1,
-                                     LLVMGetEnumAttributeKindForName(promise, sizeof promise - 1));
+      ir_remove_parameter_attribute(function, place, promise);
     escape_free(&escape);
   }
 }

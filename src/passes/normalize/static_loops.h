@@ -4,6 +4,11 @@
 #include "passes/ir.h"
 
 #define DISTRIBUTE "__kmpc_distribute_static_init_"
+#define THREADS_LOOP "__kmpc_for_static_init_"
+
+static inline bool starts_static_loop(LLVMValueRef instruction) {
+  return ir_calls(instruction, DISTRIBUTE) || ir_calls(instruction, THREADS_LOOP);
+}
 
 // Their arguments. LOWER, UPPER and STRIDE point at variables.
 enum { LOOP_SCHEDULE = 2, LOOP_LOWER = 4, LOOP_UPPER, LOOP_STRIDE, LOOP_CHUNK = 8 };

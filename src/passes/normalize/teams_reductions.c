@@ -6,8 +6,7 @@
 //   ->   if (teams == 1) return 1;
 //        store(records, team, list);
 //        if (!__ferry_is_last_team()) return 0;
-//        parallel { if (__ferry_fold_teams(own, ...)) result = own; }
-//        list = result;
+//        parallel { if (__ferry_fold_teams(own, ...)) list = own; }
 //        return 1;
 #include "passes/lower/kernel.h"
 #include "passes/normalize/regions.h"
@@ -30,7 +29,7 @@ static LLVMValueRef write_fold(LLVMValueRef reduction, const Values *values) {
                     LLVMFunctionType(ir_void_type(), parameters, COUNT_OF(parameters), false));
   LLVMBuilderRef builder = ir_at_end(LLVMGetEntryBasicBlock(fold));
   LLVMValueRef own = reduction_add_list(builder, fold, values);
-  LLVMValueRef has_result = ir_call(builder, ir_int_type(1), "__ferry_fold_teams",
+  LLVMValueRef has_result = ir_call(builder, ir_int_type(1), TEAMS_FOLD,
                                     ARGUMENTS(own, LLVMGetOperand(reduction, TEAMS_SHUFFLE),
                                               LLVMGetOperand(reduction, TEAMS_GATHER),
                                               LLVMGetOperand(reduction, TEAMS_LOAD),
@@ -63,14 +62,12 @@ static LLVMValueRef write_reduction(LLVMValueRef reduction, const Values *values
   builder = return_unless(builder, LLVMBuildICmp(builder, LLVMIntNE, teams, ir_int32(1), ""), 1);
 
   LLVMValueRef records = ir_call(builder, pointer, "__ferry_records", NULL, 0);
-  LLVMValueRef team = ir_call(builder, number, "omp_get_team_num", NULL, 0);
+  LLVMValueRef team = ir_call(builder, number, "__ferry_team_number", NULL, 0);
   ir_call_function(builder, LLVMGetOperand(reduction, TEAMS_STORE), ARGUMENTS(records, team, list));
   builder =
       return_unless(builder, ir_call(builder, ir_int_type(1), "__ferry_is_last_team", NULL, 0), 0);
 
-  LLVMValueRef result = reduction_add_list(builder, function, values);
-  region_build(builder, REGION_FOLDS_TEAMS, fold, &(Values){&result, 1});
-  reduction_copy_list(builder, list, result, values);
+  region_build(builder, REGION_FOLDS_TEAMS, fold, &(Values){&list, 1});
   LLVMBuildRet(builder, ir_int32(1));
   return function;
 }

@@ -6,9 +6,11 @@
 
 #define THREADS_REDUCTION "__kmpc_nvptx_parallel_reduce_nowait_v2"
 #define TEAMS_REDUCTION "__kmpc_nvptx_teams_reduce_nowait_v2"
+// What `teams_reductions` makes of the latter: it returns true to the thread that has the result.
+#define TEAMS_FOLD "__ferry_fold_teams"
 
-// The arguments of each.
-enum { THREADS_SHUFFLE = 3, THREADS_GATHER };
+// The arguments of the first two.
+enum { THREADS_LIST = 2, THREADS_SHUFFLE, THREADS_GATHER };
 enum {
   TEAMS_SIZE = 3,
   TEAMS_LIST,

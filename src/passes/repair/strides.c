@@ -96,9 +96,7 @@ void pass_strides(LLVMModuleRef module) {
   EACH_FUNCTION (function, module) {
     Values loops = {0};
     EACH_INSTRUCTION (instruction, function)
-      if (ir_calls(instruction, "__kmpc_for_static_init_") ||
-          ir_calls(instruction, "__kmpc_distribute_static_init_"))
-        values_add(&loops, instruction);
+      if (starts_static_loop(instruction)) values_add(&loops, instruction);
     FOR_EACH (loop, &loops) repair(*loop);
     VECTOR_FREE(&loops);
   }

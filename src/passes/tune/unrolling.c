@@ -1,22 +1,30 @@
 // Tells LLVM's optimizer to unroll as nvcc does. It runs three times over device code, and would
-// unroll a loop again each time. So only the last may, once all is inlined.
+// unroll a loop again each time. So only the last may, once all is inlined, and only inner loops.
 //
 //   for (k = first; k < end; k++) ...   ->   four iterations at a time, which ptxas may double
 //   for (k = 0; k < 8; k++) ...         ->   no loop, so that a local array can stay in registers
 #include "passes/ir.h"
 #include "passes/pipeline.h"
+#include "passes/tune/tune_bridge.h"
 
 static void allow_partial_unrolling(const char *is_allowed) {
   ir_set_option("unroll-runtime", is_allowed);
   ir_set_option("unroll-allow-partial", is_allowed);
 }
 
-void pass_rolled_loops(LLVMModuleRef module) { allow_partial_unrolling("false"); }
+// The vectorizer would pack short numbers into words, only to take them apart again.
+void pass_rolled_loops(LLVMModuleRef module) {
+  allow_partial_unrolling("false");
+  ir_suggest_option("force-vector-width", "1");
+}
 
 // The thresholds count the instructions of the unrolled loop.
 void pass_unrolling(LLVMModuleRef module) {
   allow_partial_unrolling("true");
   ir_suggest_option("unroll-max-count", "4");
+  ir_suggest_option("unroll-remainder", "true");
   ir_suggest_option("unroll-partial-threshold", "400");
   ir_suggest_option("unroll-threshold", "2000");
+  EACH_FUNCTION (function, module)
+    if (!LLVMIsDeclaration(function)) ir_keep_outer_loops_rolled(function);
 }
