@@ -74,9 +74,16 @@ static bool give_warps(const Variant *variant, const Offer *offer, Warps warps, 
   return true;
 }
 
+// The host's own count is nearly always the kernel's, and spares it the terms.
+static bool is_plainly_too_short(const Variant *variant, const Offer *offer) {
+  uint64_t count = offer->request->trip_count;
+  return count && !teams_for_each_block(&variant->kernel.device->info, variant->cover, count);
+}
+
 static bool fit_launch(const Variant *variant, const Offer *offer, Launch *launch,
                        VariantNeeds *needs) {
   if (launch->threads[0] > variant->kernel.info.max_team_size ||
+      is_plainly_too_short(variant, offer) ||
       !terms_hold(&variant->terms, launch, offer->plan, needs))
     return false;
   if (needs->covered && !cover_loop(&variant->kernel.device->info, offer, launch, needs))

@@ -19,6 +19,9 @@ static Error *add_variant(const Program *program, const Kernel *kernel, unsigned
   TRY(VECTOR_RESERVE(&variant->terms, count));
   memcpy(variant->terms.items, bytes.data, count * sizeof(TermStep));
   variant->terms.count = count;
+  FOR_EACH (step, &variant->terms) {
+    if (step->kind == STEP_COVER) variant->cover = (Cover)step->constant;
+  }
   symbol[strlen(symbol) - strlen(TERMS_SUFFIX)] = '\0';
   Error *error = program_find_kernel(program, symbol, &variant->kernel);
   variant->kernel.name = kernel->name;

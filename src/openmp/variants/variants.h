@@ -8,6 +8,7 @@
 typedef struct {
   Kernel kernel; // under the name of the kernel that it stands for
   Terms terms;
+  Cover cover; // that of its terms, if they have one
 } Variant;
 
 typedef VECTOR(Variant) Variants;

@@ -38,13 +38,21 @@ static bool is_slow(LLVMValueRef instruction) {
          ir_calls(instruction, "llvm.nvvm.sqrt") || ir_calls(instruction, "llvm.nvvm.div");
 }
 
+// LLVM does not say of each of NVIDIA's mathematical instructions that it cannot trap.
+static bool is_harmless(LLVMValueRef instruction) {
+  return ir_is_speculatable(instruction) ||
+         (ir_calls(instruction, "llvm.nvvm.") && !ir_may_read(instruction) &&
+          !ir_may_write(instruction) &&
+          !ir_enum_attribute(ir_callee(instruction), LLVMAttributeFunctionIndex, "convergent"));
+}
+
 static unsigned cost_of(LLVMValueRef instruction) {
   if (names_shared_memory(instruction) || LLVMIsAAllocaInst(instruction)) return TOO_COSTLY;
   if (is_ordinary_access(instruction) || ir_calls(instruction, BAIL_OUT_CALL)) return 1;
   if (is_only_a_note(instruction) || LLVMIsABranchInst(instruction) ||
       LLVMIsAReturnInst(instruction) || LLVMIsAPHINode(instruction))
     return 0;
-  if (!ir_is_speculatable(instruction)) return TOO_COSTLY;
+  if (!is_harmless(instruction)) return TOO_COSTLY;
   if (LLVMIsACastInst(instruction)) return 0;
   return is_slow(instruction) ? SLOW_COST : 1;
 }
@@ -190,6 +198,7 @@ static LLVMValueRef build_arithmetic(const Weave *weave, unsigned number, LLVMVa
   const Team *team = &weave->teams[number];
   if (LLVMIsAPHINode(old)) return build_choice(weave, team, old);
   LLVMValueRef copy = build_copy(weave->end, team, old);
+  ir_drop_promises(copy);
   if (!ir_calls(old, TEAM_NUMBER_CALL)) return copy;
   LLVMBuilderRef builder = ir_at_end(weave->end);
   return LLVMBuildNUWAdd(builder, LLVMBuildNUWMul(builder, copy, ir_int32(weave->count), ""),

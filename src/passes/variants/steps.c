@@ -30,6 +30,7 @@ static uint8_t bits_of(LLVMValueRef value) {
 
 static int combine(Steps *steps, TermStepKind kind, uint8_t bits, int a, int b, int c) {
   if (a == NO_STEP || b == NO_STEP || c == NO_STEP) return NO_STEP;
+  ASSUME(steps->items);
   return steps_add(steps, (TermStep){kind, bits, steps->items[a].bits, a, b, c});
 }
 
@@ -113,7 +114,7 @@ static int translate_arithmetic(Translation *translation, LLVMValueRef instructi
       return NO_STEP;
   if (LLVMIsAICmpInst(instruction))
     return compare(steps, LLVMGetICmpPredicate(instruction), operands[0], operands[1]);
-  if (kind == STEP_COPY && steps->items[operands[0]].bits == bits_of(instruction))
+  if (kind == STEP_COPY && bits_of(LLVMGetOperand(instruction, 0)) == bits_of(instruction))
     return operands[0];
   return combine(steps, kind, bits_of(instruction), operands[0], operands[1], operands[2]);
 }

@@ -38,6 +38,10 @@ void ir_extend_metadata(LLVMValueRef instruction, unsigned kind, LLVMMetadataRef
   owner->setMetadata(kind, MDNode::concatenate(owner->getMetadata(kind), unwrap<MDNode>(node)));
 }
 
+void ir_drop_promises(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndMetadata();
+}
+
 unsigned ir_order_blocks(LLVMValueRef function, LLVMBasicBlockRef *blocks) {
   unsigned count = 0;
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(unwrap<Function>(function)))
