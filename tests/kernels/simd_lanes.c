@@ -96,6 +96,29 @@ static void counts_rows(int width) {
   CHECK_EQUAL(rows, ROWS);
 }
 
+// An iteration may count on what an earlier one does higher up in the body.
+// CHECK: in shifts {{.*}} of 128 threads
+static void shifts(int count) {
+#pragma omp target teams distribute map(x, y)
+  for (int r = 0; r < 1; r++) {
+#pragma omp simd
+    for (int i = 3; i < count; i++) {
+      y[i] = -i;
+      x[i] = y[i - 3];
+    }
+  }
+  for (int i = 6; i < count; i++) CHECK_EQUAL(x[i], 3 - i);
+}
+
+// CHECK: in copies {{.*}} of 32 threads
+// CHECK: in copies {{.*}} of 128 threads
+static void copies(int *to, const int *from, int count) {
+#pragma omp target data map(x, y)
+#pragma omp target teams distribute simd num_teams(1)
+  for (int i = 0; i < count; i++) to[i] = from[i];
+  for (int i = 0; i < count; i++) CHECK_EQUAL(to[i], i + 2);
+}
+
 // Only long rows get a warp each.
 // CHECK: in thread_rows {{.*}} with 3 teams of 128 threads
 int main(void) {
@@ -107,6 +130,9 @@ int main(void) {
     reset(), through_the_stack(widths[i]);
     reset(), with_safe_length(ROWS * widths[i]);
     reset(), counts_rows(widths[i]);
+    reset(), shifts(ROWS * widths[i]);
+    reset(), copies(x, y + 2, widths[i]);
+    reset(), copies(y, y + 2, widths[i]);
   }
   return verdict();
 }

@@ -1,5 +1,7 @@
 #include "passes/lanes/lanes_bridge.h"
 
+#include "passes/lanes/order_bridge.h"
+
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/IVDescriptors.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -32,6 +34,7 @@ struct Reduction {
 struct Split {
   Loop *loop;
   Value *last;
+  DistinctParameters distinct;
   SmallVector<Counter> counters;
   SmallVector<Reduction> reductions;
 };
@@ -114,24 +117,16 @@ bool leaves_only_reductions(const Split &split) {
   });
 }
 
-// Such a store counts on the order of the iterations, as that of a conditional lastprivate does.
-bool stores_to_one_place(const Loop &loop) {
-  for (BasicBlock *block : loop.blocks())
-    for (Instruction &instruction : *block)
-      if (auto *store = dyn_cast<StoreInst>(&instruction))
-        if (loop.isLoopInvariant(store->getPointerOperand()) &&
-            !isa<AllocaInst>(store->getPointerOperand()->stripInBoundsOffsets()))
-          return true;
-  return false;
-}
-
 std::optional<Split> plan_split(LoopAnalyses &analyses, Loop &loop) {
   if (!is_simd(&loop) || count_if(loop.getLoopsInPreorder(), is_simd) > 1 ||
       !loop.isAnnotatedParallel() || !loop.isLoopSimplifyForm() ||
       loop.getExitingBlock() != loop.getLoopLatch() || !loop.getExitBlock() ||
-      !isa<BranchInst>(loop.getLoopLatch()->getTerminator()) || stores_to_one_place(loop))
+      !isa<BranchInst>(loop.getLoopLatch()->getTerminator()))
     return {};
-  Split split = {&loop, analyses.before(loop, analyses.evolution.getBackedgeTakenCount(&loop))};
+  const std::optional<DistinctParameters> distinct = terms_for_any_order(analyses.evolution, loop);
+  if (!distinct) return {};
+  Split split = {&loop, analyses.before(loop, analyses.evolution.getBackedgeTakenCount(&loop)),
+                 *distinct};
   if (!split.last || split.last->getType()->getIntegerBitWidth() > 64) return {};
   for (PHINode &phi : loop.getHeader()->phis())
     if (!add_phi(analyses, split, phi)) return {};
@@ -297,6 +292,8 @@ SimdLoops ir_find_simd_loops(LLVMValueRef kernel, Table *headers) {
   for (const Split &split : splits) {
     found.loops[found.count++] = {wrap(split.last), split.loop->isOutermost(),
                                   walks_in_rows(analyses.evolution, *split.loop)};
+    found.distinct.accessed |= split.distinct.accessed;
+    found.distinct.written |= split.distinct.written;
     for (BasicBlock *block : split.loop->blocks())
       table_set(headers, wrap(block), reinterpret_cast<uintptr_t>(split.loop->getHeader()));
   }

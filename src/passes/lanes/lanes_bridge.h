@@ -14,11 +14,17 @@ typedef struct {
   bool walks_in_rows; // its iterations touch neighbouring elements, and it makes no long steps
 } SimdLoop;
 
+// The operands of a STEP_REQUIRE_DISTINCT, with a bit for each of the kernel's parameters.
+typedef struct {
+  uint64_t accessed, written;
+} DistinctParameters;
+
 // Those that can be split: their iterations are independent, and only reductions leave them.
 typedef struct {
   SimdLoop loops[MOST_SIMD_LOOPS];
   unsigned count;
-  bool has_other_loops; // that are neither around one of them nor inside
+  bool has_other_loops;        // that are neither around one of them nor inside
+  DistinctParameters distinct; // on which their independence rests
 } SimdLoops;
 
 bool ir_has_simd_hint(LLVMValueRef branch);

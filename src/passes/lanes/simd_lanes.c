@@ -109,8 +109,18 @@ static bool require_long_row(Variant *variant, const SimdLoop *loop) {
   return is_stated;
 }
 
+static bool require_distinct(Variant *variant) {
+  DistinctParameters distinct = variant->loops.distinct;
+  if (!distinct.accessed) return true;
+  int accessed = steps_add_value(&variant->terms, ir_int64(distinct.accessed));
+  int written = steps_add_value(&variant->terms, ir_int64(distinct.written));
+  return steps_add(&variant->terms,
+                   (TermStep){STEP_REQUIRE_DISTINCT, .a = accessed, .b = written}) != NO_STEP;
+}
+
 static bool state_terms(Variant *variant) {
   const SimdLoops *loops = &variant->loops;
+  if (!require_distinct(variant)) return false;
   if (variant->is_serial)
     return add_term(variant, STEP_WARPS, ir_int32(0),
                     loops->loops->is_outermost ? WARPS_FOR_RUNS : WARPS_FOR_TEAMS);
