@@ -15,11 +15,12 @@ simd:
   br label %simd, !llvm.loop !2
 }
 
-; CHECK: [[KERNEL]] = distinct !{[[KERNEL]], [[NOTE:![0-9]+]], [[UNROLL:![0-9]+]]}
+; CHECK: [[KERNEL]] = distinct !{[[KERNEL]], [[NOTE:![0-9]+]], [[UNROLL:![0-9]+]], [[NOTE]]}
 ; CHECK: [[NOTE]] = !{!"ferry.loop.simd"}
 ; CHECK: [[UNROLL]] = !{!"llvm.loop.unroll.enable"}
 ; GPU: [[OTHER]] = distinct !{[[OTHER]], [[NOTE]]}
 ; HOST: [[OTHER]] = distinct !{[[OTHER]], [[ORDER:![0-9]+]]}
 ; HOST: [[ORDER]] = !{!"llvm.loop.vectorize.enable", i1 true}
-!1 = distinct !{!1, !{!"llvm.loop.vectorize.enable", i1 true}, !{!"llvm.loop.unroll.enable"}}
+!1 = distinct !{!1, !{!"llvm.loop.vectorize.enable", i1 true}, !{!"llvm.loop.unroll.enable"},
+                !{!"llvm.loop.vectorize.width", i32 4}}
 !2 = distinct !{!2, !{!"llvm.loop.vectorize.enable", i1 true}}

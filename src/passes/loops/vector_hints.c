@@ -16,8 +16,10 @@ static bool is_order_to_vectorize(LLVMValueRef hint) {
       !LLVMGetOperand(hint, 0))
     return false;
   const char *name = LLVMGetMDString(LLVMGetOperand(hint, 0), &length);
-  return name && strcmp(name, "llvm.loop.vectorize.enable") == 0 &&
-         !LLVMIsNull(LLVMGetOperand(hint, 1));
+  if (!name) return false;
+  // `simdlen` and `safelen` give a width, which is an order too.
+  if (strcmp(name, "llvm.loop.vectorize.width") == 0) return LLVMGetOperand(hint, 1) != ir_int32(1);
+  return strcmp(name, "llvm.loop.vectorize.enable") == 0 && !LLVMIsNull(LLVMGetOperand(hint, 1));
 }
 
 static void drop_order(LLVMValueRef branch) {
