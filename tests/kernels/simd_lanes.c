@@ -1,6 +1,6 @@
 // A warp's lanes share `simd` loops, and the results are those of one thread.
 // RUN: %cc -O2 %s -lm -o %t && %run %t
-// RUN: %if nvidia %{ env LIBOMPTARGET_INFO=16 %run %t 2>&1 | FileCheck %s %}
+// RUN: %if sim %{ env LIBOMPTARGET_INFO=16 %run %t 2>&1 | FileCheck %s %}
 #include "check.h"
 
 #include <math.h>

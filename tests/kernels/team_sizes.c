@@ -1,7 +1,8 @@
 // The size of a team follows num_threads, or else the loop that its threads share. A reduction may
 // get fewer teams than it asks for, but only if it cannot tell.
 // REQUIRES: grid
-// RUN: %cc -O2 %s -o %t && env LIBOMPTARGET_INFO=16 %run %t 2>&1 | FileCheck %s
+// RUN: %cc -O2 %s -o %t && %run %t
+// RUN: %if !own-runner %{ env LIBOMPTARGET_INFO=16 %run %t 2>&1 | FileCheck %s %}
 // RUN: %cc -O0 %s -o %t.0 && %run %t.0
 #include "check.h"
 
