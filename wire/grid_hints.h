@@ -19,6 +19,9 @@ enum {
   HINT_HEAVY_ITERATIONS = 1 << 4,
   // A combined loop with a reduction, which cannot tell if it gets fewer teams than it asks for.
   HINT_NEEDS_FEW_TEAMS = 1 << 5,
+  // Each thread acts as a team of its own. So where the host may add teams, it may add threads in
+  // their place, although clang asks for one thread for `teams distribute simd`.
+  HINT_THREADS_ARE_TEAMS = 1 << 6,
 };
 
 enum { MOST_HINT_STEPS = 31 };

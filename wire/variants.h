@@ -59,11 +59,11 @@ typedef enum {
   STEP_WARPS,
 } TermStepKind;
 
-// What a variant's warps do. The host may pick it only where each would have had a thread at least.
+// What a variant's warps stand for.
 typedef enum {
   NO_WARPS,
   WARPS_FOR_THREADS, // of a combined loop
-  WARPS_FOR_TEAMS,   // of a serial kernel
+  WARPS_FOR_TEAMS,   // of a serial kernel, whose block is one warp
   WARPS_FOR_RUNS,    // the same, and their lanes share the iterations of the kernel's own loop
 } Warps;
 

@@ -91,6 +91,7 @@ static uint64_t wanted_threads(const DeviceInfo *info, const TargetKernel *kerne
   uint32_t flags = kernel->hints.flags;
   uint64_t value = hinted_value(&kernel->hints, request, plan);
   uint32_t limit = request->threads[0] ? request->threads[0] : options.teams_thread_limit;
+  if (flags & HINT_THREADS_ARE_TEAMS) return may_add_teams(kernel, request) ? USUAL_TEAM_SIZE : 1;
   if (limit) return value && (flags & HINT_NEEDS_NO_MORE) ? MIN(limit, value) : limit;
   if (value && (flags & HINT_ASKS_FOR_THREADS)) return value;
   return flags & HINT_TEAM_SHARES_LOOPS ? threads_for_shared_loops(info, request, value)

@@ -56,11 +56,20 @@ static void thread_rows(int width) {
   for (int r = 0; r < ROWS; r++) CHECK_EQUAL(z[r], r + sum_of(r, width));
 }
 
-// CHECK: in own_loop {{.*}} with 1 teams of 32 threads
+// clang asks for one thread for each of these.
+// CHECK-COUNT-3: in own_loop {{.*}} with 1 teams of {{32|128}} threads
 static void own_loop(int count) {
-#pragma omp target teams distribute simd map(y)
-  for (int i = 0; i < count; i++) y[i] *= 2;
-  for (int i = 0; i < ROWS * MOST; i++) CHECK_EQUAL(y[i], i < count ? 2 * i : i);
+  int sum = 0, last = -1;
+#pragma omp target teams distribute simd map(y) reduction(+ : sum) lastprivate(last)
+  for (int i = 0; i < count; i++) sum += i, last = y[i], y[i] *= 2;
+  CHECK_EQUAL(sum, count * (count - 1) / 2);
+  CHECK_EQUAL(last, count - 1);
+#pragma omp target map(y)
+#pragma omp teams distribute simd
+  for (int i = 0; i < count; i++) y[i] *= 3;
+#pragma omp target simd map(y)
+  for (int i = 0; i < count; i++) y[i] *= 5;
+  for (int i = 0; i < ROWS * MOST; i++) CHECK_EQUAL(y[i], i < count ? 30 * i : i);
 }
 
 // Each lane would fill only a part of its own array.
@@ -76,7 +85,7 @@ static void through_the_stack(int width) {
   for (int r = 0; r < ROWS; r++) CHECK_EQUAL(z[r], 3 * x[r * width + width / 2]);
 }
 
-// CHECK: in with_safe_length {{.*}} of 128 threads
+// CHECK: in with_safe_length {{.*}} of 1 threads
 static void with_safe_length(int count) {
 #pragma omp target simd safelen(4) map(y)
   for (int i = 4; i < count; i++) y[i] = y[i - 4];

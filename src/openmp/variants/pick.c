@@ -64,8 +64,8 @@ static bool give_warps_to_threads(const Variant *variant, const Offer *offer, La
 static bool give_warps(const Variant *variant, const Offer *offer, Warps warps, Launch *launch) {
   enum { ITERATIONS_FOR_EACH_LANE = 4 };
   uint32_t lanes = variant->kernel.device->info.warp_size;
-  if (launch->threads[0] < lanes) return false;
-  if (warps == WARPS_FOR_THREADS) return give_warps_to_threads(variant, offer, launch);
+  if (warps == WARPS_FOR_THREADS)
+    return launch->threads[0] >= lanes && give_warps_to_threads(variant, offer, launch);
   launch->threads[0] = lanes;
   if (warps == WARPS_FOR_RUNS && offer->request->trip_count && !offer->request->teams[0])
     launch->teams[0] =
@@ -82,13 +82,13 @@ static bool is_plainly_too_short(const Variant *variant, const Offer *offer) {
 
 static bool fit_launch(const Variant *variant, const Offer *offer, Launch *launch,
                        VariantNeeds *needs) {
-  if (launch->threads[0] > variant->kernel.info.max_team_size ||
-      is_plainly_too_short(variant, offer) ||
+  if (is_plainly_too_short(variant, offer) ||
       !terms_hold(&variant->terms, launch, offer->plan, needs))
     return false;
+  if (needs->warps) return give_warps(variant, offer, needs->warps, launch);
+  if (launch->threads[0] > variant->kernel.info.max_team_size) return false;
   if (needs->covered && !cover_loop(&variant->kernel.device->info, offer, launch, needs))
     return false;
-  if (needs->warps && !give_warps(variant, offer, needs->warps, launch)) return false;
   for (size_t i = 0; i < needs->argument_count; i++)
     launch->arguments[launch->argument_count++] = &needs->arguments[i];
   return true;

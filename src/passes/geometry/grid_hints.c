@@ -12,6 +12,7 @@
 #include "passes/normalize/regions.h"
 #include "passes/pipeline.h"
 #include "passes/variants/steps.h"
+#include "wire/environment.h"
 
 #include <string.h>
 
@@ -63,12 +64,21 @@ static void hint_length(Kernel *kernel, Sketch *sketch) {
     environment_allow_threads(kernel->environment, kernel->function, ANY_THREADS);
 }
 
+// normalize/distribute.c has then given the teams' iterations to threads.
+static bool has_threads_for_teams(const Kernel *kernel) {
+  return kernel->habits.has_chunks && !kernel->habits.thread_loops &&
+         environment_most_threads(kernel->environment) == 1;
+}
+
 static void hint_combined_loop(Kernel *kernel) {
   const Habits *habits = &kernel->habits;
   if (habits->knows_grid || habits->team_loops != 1 || habits->thread_loops > 1) return;
   if (habits->has_own_loops) kernel->hints.flags |= HINT_HEAVY_ITERATIONS;
   if (environment_says_reduces(kernel->environment) && !habits->carries_state)
     kernel->hints.flags |= HINT_NEEDS_FEW_TEAMS;
+  if (!has_threads_for_teams(kernel) || habits->allocates) return;
+  kernel->hints.flags |= HINT_THREADS_ARE_TEAMS;
+  environment_change_limit(kernel->environment, kernel->function, USUAL_TEAM_SIZE);
 }
 
 static void find_hints(const CallGraph *graph, const Table *leading, Kernel *kernel) {

@@ -85,10 +85,10 @@ Habits habits_of(const CallGraph *graph, LLVMValueRef kernel) {
   values_add(&reached, kernel);
   FOR_EACH (function, &reached) {
     if (!LLVMIsAFunction(*function) || !ir_string_attribute(*function, STAMP_ATTRIBUTE)) continue;
-    unsigned shared = habits.team_loops + habits.thread_loops;
+    unsigned before = habits.team_loops + habits.thread_loops;
     EACH_INSTRUCTION (instruction, *function) note(&habits, instruction);
-    shared = habits.team_loops + habits.thread_loops - shared;
-    habits.has_own_loops |= count_back_edges(*function) > shared;
+    bool shares_loop = habits.team_loops + habits.thread_loops > before;
+    habits.has_own_loops |= count_back_edges(*function) > shares_loop;
   }
   VECTOR_FREE(&reached);
   return habits;

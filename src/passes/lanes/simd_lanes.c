@@ -11,7 +11,7 @@
 // long and walk along rows, since neighbouring threads are then far apart in memory.
 #include "passes/analysis/origins.h"
 #include "passes/lanes/lanes_bridge.h"
-#include "passes/lower/kernel.h"
+#include "passes/lower/environment.h"
 #include "passes/pipeline.h"
 #include "passes/variants/steps.h"
 
@@ -139,9 +139,14 @@ static void count_in_warps(LLVMValueRef number) {
 static void widen(const Variant *variant) {
   ir_split_simd_loops(variant->function);
   EACH_INSTRUCTION (at, variant->function) {
-    if (ir_calls(at, THREAD_NUMBER_CALL) || ir_calls(at, BLOCK_SIZE_CALL)) count_in_warps(at);
-    if (writes(at) && !loop_of(variant, at)) ir_meet_lanes_before(at);
+    if (writes(at) && !loop_of(variant, at))
+      ir_meet_lanes_before(at);
+    else if (ir_calls(at, THREAD_NUMBER_CALL) && variant->is_serial)
+      ir_replace(at, ir_int32(0));
+    else if (ir_calls(at, THREAD_NUMBER_CALL) || ir_calls(at, BLOCK_SIZE_CALL))
+      count_in_warps(at);
   }
+  if (variant->is_serial) kernel_change_limit(variant->function, LANES);
   // None of these holds where lanes read what others have written.
   for (unsigned place = 0; place < LLVMCountParams(variant->function); place++)
     ir_remove_parameter_attribute(variant->function, place, "noalias");

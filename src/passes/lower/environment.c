@@ -93,12 +93,16 @@ static void change_annotation(LLVMValueRef kernel, unsigned most) {
   }
 }
 
-static void set_most_threads(LLVMValueRef environment, LLVMValueRef kernel, uint64_t most) {
-  most = MIN(most, MOST_THREADS);
-  set_field(environment, MAX_THREADS_FIELD, most);
+void kernel_change_limit(LLVMValueRef kernel, unsigned most) {
   change_attribute(kernel, "nvvm.maxntid", most);
   change_attribute(kernel, "amdgpu-flat-work-group-size", most);
   change_annotation(kernel, most);
+}
+
+void environment_change_limit(LLVMValueRef environment, LLVMValueRef kernel, uint64_t most) {
+  most = MIN(most, MOST_THREADS);
+  set_field(environment, MAX_THREADS_FIELD, most);
+  kernel_change_limit(kernel, most);
 }
 
 void environment_allow_threads(LLVMValueRef environment, LLVMValueRef kernel, uint64_t most) {
@@ -106,7 +110,7 @@ void environment_allow_threads(LLVMValueRef environment, LLVMValueRef kernel, ui
   int64_t unasked = ir_is_for_amd(LLVMGetGlobalParent(kernel)) ? AMD_DEFAULT : USUAL_TEAM_SIZE;
   if (field_of(environment, MAX_THREADS_FIELD) == unasked &&
       (most == ANY_THREADS || most > (uint64_t)unasked))
-    set_most_threads(environment, kernel, most);
+    environment_change_limit(environment, kernel, most);
 }
 
 void environment_set_mode(LLVMValueRef environment, LLVMValueRef kernel, Mode mode) {
@@ -115,6 +119,7 @@ void environment_set_mode(LLVMValueRef environment, LLVMValueRef kernel, Mode mo
             mode == STATE_MACHINE ? MODE_GENERIC : MODE_GENERIC | MODE_SPMD);
   int64_t most = field_of(environment, MAX_THREADS_FIELD);
   if (mode == STATE_MACHINE && most > 0)
-    set_most_threads(environment, kernel,
-                     (uint64_t)most + (ir_is_for_amd(LLVMGetGlobalParent(kernel)) ? 64 : 32));
+    environment_change_limit(environment, kernel,
+                             (uint64_t)most +
+                                 (ir_is_for_amd(LLVMGetGlobalParent(kernel)) ? 64 : 32));
 }
