@@ -38,10 +38,20 @@ static bool may_wait(LLVMValueRef instruction) {
          LLVMGetFirstUse(instruction);
 }
 
+// flang/builder asks for the size of the team, as the chunk of a combined loop.
+static bool is_only_a_chunk(LLVMValueRef value) {
+  LLVMUseRef use = LLVMGetFirstUse(value);
+  if (!use || LLVMGetNextUse(use)) return false;
+  LLVMValueRef user = LLVMGetUser(use);
+  if (LLVMIsACastInst(user)) return is_only_a_chunk(user);
+  return ir_calls(user, DISTRIBUTE) && loop_has_schedule(user, SCHEDULE_DISTRIBUTE_RUNS);
+}
+
 static bool knows_grid(LLVMValueRef instruction) {
   if (is_region(instruction)) return region_flags(instruction) & REGION_IS_STRICT;
   if (CALLS_ANY(instruction, "omp_is_initial_device", "omp_get_device_num", "omp_get_wtime"))
     return false;
+  if (ir_calls(instruction, "omp_get_num_threads") && is_only_a_chunk(instruction)) return false;
   return ir_calls(instruction, "omp_") || asks_hardware(instruction) || may_wait(instruction);
 }
 
