@@ -120,10 +120,10 @@ static void shifts(int count) {
 }
 
 // CHECK: in copies {{.*}} of 32 threads
-// CHECK: in copies {{.*}} of 128 threads
+// CHECK: in copies {{.*}} of 1 threads
 static void copies(int *to, const int *from, int count) {
 #pragma omp target data map(x, y)
-#pragma omp target teams distribute simd num_teams(1)
+#pragma omp target simd
   for (int i = 0; i < count; i++) to[i] = from[i];
   for (int i = 0; i < count; i++) CHECK_EQUAL(to[i], i + 2);
 }
