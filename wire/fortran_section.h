@@ -23,6 +23,9 @@ typedef struct {
   int64_t lower_bound, extent, stride;
 } FortranDimension;
 
+// A descriptor's `version`, and one value of its `attribute`.
+enum { FORTRAN_DESCRIPTOR_VERSION = 20240719, FORTRAN_ALLOCATABLE = 2 };
+
 // C's CFI_cdesc_t, as flang lays it out.
 typedef struct {
   char *base;

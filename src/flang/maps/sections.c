@@ -81,9 +81,9 @@ static void add_rows(MlirOperation update, MlirOperation item, const ItemSection
       condition.count ? build_convert(condition.items[0], "i32") : build_constant(1, "i32");
   MlirValue rows = build_call("__ferry_fortran_rows", POINTER,
                               OPERANDS(section->descriptor, section->section, runs));
-  const char *words = string_format("priv|%s%s", item_has(item, "to") ? "to" : "from",
-                                    item_has(item, "present") ? "|present" : "");
-  MlirValue added = item_build(rows, words);
+  MlirValue added = item_build(rows, item_has(item, "to") ? "priv|to" : "priv|from");
+  if (item_has(item, "present")) item_add_word(fir_definition(added), "present");
+  if (item_has(item, "ompx_hold")) item_add_word(fir_definition(added), "ompx_hold");
   mlirOperationSetLocation(fir_definition(added), mlirOperationGetLocation(item));
   fir_add_to_group(update, STANDALONE_MAPS, added);
 }

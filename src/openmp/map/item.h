@@ -27,6 +27,9 @@ enum {
   // made whenever the pointer's device copy would change.
   MAP_ATTACH_IF_NEW = 1 << 11,
   MAP_ATTACH_IN_PRIVATE = 1 << 12, // the pointer lies in the latest private item
+  // An update moves a Fortran object's allocatable components too. It changes no count, so this is
+  // a bit that flang can be made to write and that has no other meaning there.
+  MAP_WITH_COMPONENTS = MAP_HOLD,
 };
 
 enum { NO_RESULT = -1 };

@@ -1,15 +1,56 @@
 // target update: copies each item that lies in one entry, and changes no count.
 #include "openmp/map/internal.h"
+#include "wire/fortran_section.h"
+
+static Error *survey_component(Plan *plan, const MapItem *item, const FortranDescriptor *component,
+                               Ticket **blocker);
+
+// The components that are mapped are those whose descriptors are attached.
+static Error *survey_components(Plan *plan, const MapItem *item, uintptr_t at, uintptr_t end,
+                                Ticket **blocker) {
+  while (!*blocker) {
+    RangeHit pointer = range_tree_at_or_after(&plan->table->attachments, at);
+    if (!pointer.found || pointer.key + sizeof(FortranDescriptor) > end) break;
+    const FortranDescriptor *component = (const FortranDescriptor *)pointer.key;
+    if (component->version == FORTRAN_DESCRIPTOR_VERSION &&
+        component->attribute == FORTRAN_ALLOCATABLE && component->base)
+      TRY(survey_component(plan, item, component, blocker));
+    at = pointer.key + sizeof(void *);
+  }
+  return NULL;
+}
+
+static Error *add_range(Plan *plan, const MapItem *item, MapEntry *entry, uintptr_t begin,
+                        uintptr_t end, Ticket **blocker) {
+  uint32_t use;
+  TRY(plan_use(plan, entry, &use));
+  Spans *spans = item->flags & MAP_TO ? &plan->sends : &plan->returns;
+  TRY(plan_add_span(plan, spans, use, item, begin, end - begin));
+  if (!(item->flags & MAP_WITH_COMPONENTS) || !entry->has_attachments) return NULL;
+  return survey_components(plan, item, begin, end, blocker);
+}
+
+// Only sections of it may be mapped.
+static Error *survey_component(Plan *plan, const MapItem *item, const FortranDescriptor *component,
+                               Ticket **blocker) {
+  size_t size = (size_t)component->element_size;
+  for (size_t d = 0; d < component->rank; d++) size *= (size_t)component->dimensions[d].extent;
+  uintptr_t begin = (uintptr_t)component->base, end = begin + size;
+  while (begin < end && !*blocker) {
+    MapEntry *entry = table_last_overlap(plan->table, begin, end);
+    if (!entry || (*blocker = entry->ticket)) break;
+    TRY(add_range(plan, item, entry, MAX(begin, entry->begin), MIN(end, entry->end), blocker));
+    end = entry->begin;
+  }
+  return NULL;
+}
 
 static Error *survey_range(Plan *plan, const MapItem *item, uintptr_t begin, Ticket **blocker) {
   MapEntry *entry = table_last_overlap(plan->table, begin, begin + item->size);
   if (entry && (*blocker = entry->ticket)) return NULL;
   if (!entry || !entry_contains(entry, begin, item->size))
     return (item->flags & MAP_PRESENT) && !plan->is_unified ? refuse_absence(item) : NULL;
-  uint32_t use;
-  TRY(plan_use(plan, entry, &use));
-  Spans *spans = item->flags & MAP_TO ? &plan->sends : &plan->returns;
-  return plan_add_span(plan, spans, use, item, begin, item->size);
+  return add_range(plan, item, entry, begin, begin + item->size, blocker);
 }
 
 static Error *add_rows(Plan *plan, const MapItem *item, MapEntry *entry) {
