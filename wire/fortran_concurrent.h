@@ -18,6 +18,8 @@ int __ferry_fortran_may_collide(const FortranDescriptor *first, const FortranDes
 #define FORTRAN_NOTES_SECTION "ferry_fortran_notes"
 // The callee of a call through a binding, a pointer or an argument.
 #define FORTRAN_ANY_CALLEE "*"
+// A procedure that is noted as calling every final subroutine and bound assignment.
+#define FORTRAN_SPECIAL_CALLEE "~"
 
 // Ends the program if `callee` comes to use a variable that is not declare target.
 void __ferry_fortran_refuse_stale(const char *notes, const char *notes_end, const char *callee,

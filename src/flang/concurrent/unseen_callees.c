@@ -8,6 +8,7 @@
 //   fir.call @__ferry_fortran_refuse_stale(the notes of all files, "weight")
 #include "flang/build.h"
 #include "flang/concurrent/analysis/callees.h"
+#include "flang/concurrent/analysis/special_callees.h"
 #include "flang/concurrent/loops.h"
 #include "wire/fortran_concurrent.h"
 
@@ -36,6 +37,13 @@ static void add_callees(MlirOperation code, Names *callees) {
   if (fir_find(code, "fir.dispatch").count) add_once(callees, FORTRAN_ANY_CALLEE);
 }
 
+static void add_special_callees(MlirOperation code, Names *callees) {
+  const SpecialCallees special = special_callees_of(code);
+  FOR_EACH (address, &special.addresses)
+    add_once(callees, fir_attribute(*address, "symbol") + strlen("@"));
+  if (special.has_unknown) add_once(callees, FORTRAN_SPECIAL_CALLEE);
+}
+
 static void add_note(Notes *notes, const char *user, const char *used, const char *place) {
   const char *const strings[] = {user, used, place};
   for (size_t i = 0; i < COUNT_OF(strings); i++)
@@ -47,6 +55,7 @@ static void note_procedure(Notes *notes, MlirOperation function) {
   const char *name = fir_attribute(function, "sym_name");
   Names callees = {0};
   add_callees(function, &callees);
+  add_special_callees(function, &callees);
   FOR_EACH (callee, &callees) add_note(notes, name, *callee, "");
   const Operations variables = callees_outer_variables(function, &(Operations){0});
   FOR_EACH (variable, &variables) {
@@ -69,6 +78,11 @@ static void leave_notes(MlirOperation module, const Operations *functions) {
     if (*fir_attribute(*global, "omp.declare_target") && fir_is_defined_here(*global))
       add_note(&notes, "", fir_attribute(*global, "sym_name"), "");
   }
+  const Operations special = special_callees_in_file(module);
+  FOR_EACH (address, &special) {
+    const char *name = fir_attribute(*address, "symbol") + strlen("@");
+    add_note(&notes, FORTRAN_SPECIAL_CALLEE, name, "");
+  }
   if (!notes.count) return;
   build_before(mlirBlockGetFirstOperation(fir_body(module)));
   build_bytes(FORTRAN_NOTES_SECTION, notes.items, notes.count);
@@ -80,17 +94,28 @@ static MlirValue build_end_of_notes(const char *name) {
   return build_address_of(name);
 }
 
-// callee_variables.c has seen to the procedures of this file.
-static void check_before(MlirOperation loop, const Operations *functions) {
+// callee_variables.c has seen to the procedures of this file that are called by name.
+static Names unseen_callees_of(MlirOperation loop, const Operations *functions) {
   Operations reached = {0};
-  Names callees = {0};
+  Names callees = {0}, unseen = {0};
   fir_require(VECTOR_PUSH(&reached, loop));
   callees_add(&reached, functions);
-  FOR_EACH (code, &reached) add_callees(*code, &callees);
-  build_before(loop);
+  FOR_EACH (code, &reached) {
+    add_callees(*code, &callees);
+    add_special_callees(*code, &unseen);
+  }
   FOR_EACH (callee, &callees) {
     MlirOperation function = fir_named(functions, *callee);
-    if (!mlirOperationIsNull(function) && !mlirBlockIsNull(fir_body(function))) continue;
+    if (mlirOperationIsNull(function) || mlirBlockIsNull(fir_body(function)))
+      add_once(&unseen, *callee);
+  }
+  return unseen;
+}
+
+static void check_before(MlirOperation loop, const Operations *functions) {
+  const Names callees = unseen_callees_of(loop, functions);
+  build_before(loop);
+  FOR_EACH (callee, &callees) {
     build_call("__ferry_fortran_refuse_stale", NULL,
                OPERANDS(build_end_of_notes("__start_" FORTRAN_NOTES_SECTION),
                         build_end_of_notes("__stop_" FORTRAN_NOTES_SECTION), build_string(*callee),
