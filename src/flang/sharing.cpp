@@ -232,6 +232,15 @@ void add_reduced(const Directive &directive, const char *name,
   }
 }
 
+std::vector<const Designator *> reduced_items(unsigned line, const char *name) {
+  std::vector<const Designator *> items;
+  for (const Directive *directive : directives)
+    if (line == ANY_SECTIONS_LINE ? has_part(*directive, llvm::omp::OMPD_sections)
+                                  : starts_on(directive->source, line))
+      add_reduced(*directive, name, items);
+  return items;
+}
+
 } // namespace
 
 void correct_sharing_before_lowering(Fortran::frontend::CompilerInstance &compiler) {
@@ -259,12 +268,13 @@ bool sharing_has_ignored_default(unsigned line) {
   });
 }
 
+bool sharing_reduces_part(unsigned line, const char *name) {
+  return llvm::any_of(reduced_items(line, name),
+                      [](const Designator *item) { return Unwrap<ArrayElement>(*item); });
+}
+
 BoundPair sharing_reduced_range(unsigned line, const char *name, size_t dimension) {
-  std::vector<const Designator *> items;
-  for (const Directive *directive : directives)
-    if (line == ANY_SECTIONS_LINE ? has_part(*directive, llvm::omp::OMPD_sections)
-                                  : starts_on(directive->source, line))
-      add_reduced(*directive, name, items);
+  const std::vector<const Designator *> items = reduced_items(line, name);
   const auto *section = items.size() == 1 ? Unwrap<ArrayElement>(*items[0]) : nullptr;
   if (!section || dimension >= section->subscripts.size()) return {};
   return range_of(*std::next(section->subscripts.begin(), static_cast<ptrdiff_t>(dimension)));

@@ -36,6 +36,8 @@ typedef struct {
 // flang gives `sections` the line of what comes before it. This stands for all such directives.
 enum { ANY_SECTIONS_LINE = 0 };
 
+// Whether the directive's `reduction` names any section or element of the array.
+bool sharing_reduces_part(unsigned line, const char *name);
 // What the directive's `reduction` selects in one dimension of the array. Both ends are NULL unless
 // it names a section or an element, and only one.
 BoundPair sharing_reduced_range(unsigned line, const char *name, size_t dimension);

@@ -76,9 +76,18 @@ static LLVMValueRef write_atomic_step(LLVMValueRef combiner, LLVMValueRef result
   LLVMValueRef step = add_function_of_pointers(combiner, "atomic_step", STEP_PARAMETERS);
   LLVMBuilderRef builder = ir_at_end(LLVMGetEntryBasicBlock(step));
   LLVMValueRef term = LLVMBuildLoad2(builder, LLVMTypeOf(result), LLVMGetParam(step, FROM), "");
+  // A zero is not added, since that element of the original may not be mapped.
+  LLVMBasicBlockRef add = ir_add_block(step), done = ir_add_block(step);
+  LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(term));
+  LLVMBuildCondBr(builder,
+                  is_real ? LLVMBuildFCmp(builder, LLVMRealUNE, term, zero, "")
+                          : LLVMBuildICmp(builder, LLVMIntNE, term, zero, ""),
+                  add, done);
+  builder = ir_at_end(add);
   LLVMBuildAtomicRMW(builder, is_real ? LLVMAtomicRMWBinOpFAdd : LLVMAtomicRMWBinOpAdd,
                      LLVMGetParam(step, INTO), term, LLVMAtomicOrderingMonotonic, false);
-  LLVMBuildRetVoid(builder);
+  LLVMBuildBr(builder, done);
+  LLVMBuildRetVoid(ir_at_end(done));
   return step;
 }
 

@@ -8,7 +8,8 @@
 //   omp.parallel reduction(@add_4xi32 %section -> %own) { hlfir.designate (fir.load %own) (%i) }
 //
 // A construct that uses the array without subscripts is left alone. Where more is reduced than the
-// clause names, a combined target construct maps the whole array.
+// clause names, the rest of the original is not touched, and a combined target construct maps the
+// whole array.
 #include "base/text.h"
 #include "flang/build.h"
 #include "flang/concurrent/analysis/callees.h"
@@ -16,6 +17,8 @@
 #include "flang/reductions/clause.h"
 #include "flang/reductions/recipes.h"
 #include "flang/reductions/section_bounds.h"
+#include "flang/reductions/untouched_elements.h"
+#include "flang/sharing.h"
 
 #include <string.h>
 
@@ -134,7 +137,24 @@ static bool continues_directive(MlirOperation construct, MlirValue variable) {
   return reduction_variables(outer).count && reduction_line(outer) == reduction_line(construct);
 }
 
+// The name of its array if a device may reduce more of that than the clause names; else NULL.
+static const char *overrun_array(Reduction reduction, MlirValue variable) {
+  if (!recipe_is_for_array(reduction_recipe(reduction)) ||
+      continues_directive(reduction.construct, variable))
+    return NULL;
+  Uses uses = {0};
+  size_t rank;
+  fir_type_element(fir_type_behind(fir_type_of(variable)), &rank);
+  bool is_exact = add_reduction(&uses, reduction) && uses.name &&
+                  section_is_reduced(reduction.construct, uses.name, rank) &&
+                  section_is_known(place_before(reduction.construct), uses.name, rank);
+  return is_exact ? NULL : uses.name;
+}
+
 static void repair_reduction(Reduction reduction, MlirValue variable) {
+  const char *overrun = overrun_array(reduction, variable);
+  if (overrun && sharing_reduces_part(reduction_line(reduction.construct), overrun))
+    recipe_skip_untouched(reduction_recipe(reduction));
   Uses uses = {0};
   if (!recipe_is_for_array(reduction_recipe(reduction)) ||
       continues_directive(reduction.construct, variable) || !add_reduction(&uses, reduction) ||
@@ -162,20 +182,6 @@ void repair_reduced_sections(MlirOperation module) {
     for (size_t place = 0; place < variables.count; place++)
       repair_reduction((Reduction){all.items[i], place}, variables.items[place]);
   }
-}
-
-// The name of its array if a device may reduce more of that than the clause names; else NULL.
-static const char *overrun_array(Reduction reduction, MlirValue variable) {
-  if (!recipe_is_for_array(reduction_recipe(reduction)) ||
-      continues_directive(reduction.construct, variable))
-    return NULL;
-  Uses uses = {0};
-  size_t rank;
-  fir_type_element(fir_type_behind(fir_type_of(variable)), &rank);
-  bool is_exact = add_reduction(&uses, reduction) && uses.name &&
-                  section_is_reduced(reduction.construct, uses.name, rank) &&
-                  section_is_known(place_before(reduction.construct), uses.name, rank);
-  return is_exact ? NULL : uses.name;
 }
 
 static void map_whole(MlirOperation target, const char *name) {

@@ -17,6 +17,7 @@ program reduced_sections
   call combined(3)
   call nested()
   call other_bounds()
+  call only_section_mapped()
   spaced = 0
   call with_stride(spaced(20:1:-2), 2)
   call check(all(spaced(14:18) == [n / 2, 0, n / 2, 0, 0]) .and. sum(spaced) == n, 'a stride')
@@ -71,6 +72,36 @@ contains
     call check(all(bins(2:3) == 1 + n / 2) .and. sum(bins) == n + 41, 'bounds from an array')
   end subroutine
 
+  ! The device has no memory where the other elements would be.
+  subroutine only_section_mapped()
+    integer :: ends(2), sums(300)
+    real :: least(300)
+    complex :: products(300)
+    logical :: all_odd(300)
+    ends = [150, 151]
+    sums = 1
+    least = 5
+    products = 1
+    all_odd = .true.
+    !$omp target data map(sums(150:151), least(150:151), products(150:151), all_odd(150:151))
+    !$omp target teams distribute num_teams(2) reduction(+: sums(ends(1):ends(2)))
+    do i = 1, 4
+      call add_one(sums, 150 + mod(i, 2))
+    end do
+    !$omp target map(least(150:151), products(150:151), all_odd(150:151))
+    !$omp parallel do num_threads(3) reduction(min: least(ends(1):ends(2))) &
+    !$omp& reduction(*: products(ends(1))) reduction(.and.: all_odd(ends(1):ends(2)))
+    do i = 1, 4
+      least(150) = min(least(150), real(i))
+      products(150) = products(150) * (1, 1)
+      all_odd(150 + mod(i, 2)) = all_odd(150 + mod(i, 2)) .and. mod(i, 2) == 1
+    end do
+    !$omp end target
+    !$omp end target data
+    call check(all(sums(150:151) == 3) .and. all(least(150:151) == [1, 5]), 'a mapped section')
+    call check(products(150) == -4 .and. all_odd(151) .and. .not. all_odd(150), 'other types')
+  end subroutine
+
   subroutine with_stride(part, first)
     integer :: part(0:), first
     !$omp target teams loop num_teams(2) map(part) reduction(+: part(first:first + 1))
@@ -79,3 +110,9 @@ contains
     end do
   end subroutine
 end program
+
+subroutine add_one(sums, place)
+  !$omp declare target
+  integer :: sums(*), place
+  sums(place) = sums(place) + 1
+end subroutine
