@@ -21,7 +21,8 @@ void nowait_start(const char *poll_symbol) {
 
 // With no task team nobody would poll. A team of one thread may have one, but libomp takes that
 // team's tasks to be over when they return, so taskwait would not wait. Its helpers are a team too.
-// A final task is to finish in place: see passes/cpu/target_in_reduction.c.
+// A final task is to finish in place: see passes/cpu/target_in_reduction.c and
+// passes/host/nowait_firstprivate.c.
 static void **free_task_handle(void) {
   if (!libomp_can_poll || omp_get_num_threads() == 1 || omp_in_final()) return NULL;
   int32_t thread = __kmpc_global_thread_num(NULL);

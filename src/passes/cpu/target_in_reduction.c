@@ -10,7 +10,7 @@
 #include "passes/pipeline.h"
 #include "passes/task_calls.h"
 
-enum { TASK_FINAL = 2, LOCK_WORDS = 8 };
+enum { LOCK_WORDS = 8 };
 
 // The launch in a task's body, if that also joins a reduction. A host task with in_reduction may
 // hold a launch too, which maps the task's copy; taking turns does that one no harm.

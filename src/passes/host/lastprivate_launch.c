@@ -4,8 +4,6 @@
 #include "passes/host/later_use.h"
 #include "passes/host/map_arrays.h"
 
-enum { RECORD_ARGUMENT = 5, BASES_FIELD = 2, BEGINS_FIELD = 3, TYPES_FIELD = 5, NAMES_FIELD = 6 };
-
 void lastprivate_set_address(LLVMValueRef user, unsigned operand, LLVMValueRef address) {
   LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(user, operand));
   if (LLVMTypeOf(address) != type)
@@ -58,17 +56,6 @@ static void note_counter_loads(const HostRegion *region, Table *idle_loads) {
       LLVMValueRef store = capturing_store(LLVMGetOperand(LLVMGetUser(use), i));
       if (store) table_set(idle_loads, LLVMGetOperand(store, 0), true);
     }
-}
-
-static LLVMValueRef launch_field(LLVMValueRef launch, unsigned field) {
-  LLVMValueRef record;
-  for (LLVMValueRef at = launch; at; at = instruction_before(at)) {
-    unsigned index;
-    if (stores_to_element(at, &record, &index) &&
-        record == LLVMGetOperand(launch, RECORD_ARGUMENT) && index == field)
-      return LLVMGetOperand(at, 0);
-  }
-  return NULL;
 }
 
 typedef struct {
@@ -141,10 +128,7 @@ static bool plan_offer(const HostRegion *region, const Table *idle_loads, Offer 
 static void plan_offers(const HostRegion *region, LLVMValueRef launch, const Table *idle_loads,
                         Offers *offers) {
   Offer offer = {launch};
-  if (!map_arrays_find(launch, launch_field(launch, BEGINS_FIELD),
-                       launch_field(launch, TYPES_FIELD), launch_field(launch, NAMES_FIELD),
-                       &offer.arrays))
-    return;
+  if (!map_arrays_of_launch(launch, &offer.arrays)) return;
   for (unsigned next = 0; offer.item < offer.arrays.count && next < LASTPRIVATE_BITS;
        offer.item++) {
     if (!(map_arrays_type(&offer.arrays, offer.item) & TYPE_KERNEL_PARAMETER)) continue;

@@ -65,6 +65,24 @@ bool map_arrays_find(LLVMValueRef call, LLVMValueRef begins, LLVMValueRef types,
   return arrays->bases && map_arrays_base_store(arrays, 0);
 }
 
+LLVMValueRef launch_field(LLVMValueRef launch, LaunchField field) {
+  enum { RECORD_ARGUMENT = 5 };
+  LLVMValueRef record;
+  for (LLVMValueRef at = launch; at; at = instruction_before(at)) {
+    unsigned index;
+    if (stores_to_element(at, &record, &index) &&
+        record == LLVMGetOperand(launch, RECORD_ARGUMENT) && index == field)
+      return LLVMGetOperand(at, 0);
+  }
+  return NULL;
+}
+
+bool map_arrays_of_launch(LLVMValueRef launch, MapArrays *arrays) {
+  return map_arrays_find(launch, launch_field(launch, BEGINS_FIELD),
+                         launch_field(launch, TYPES_FIELD), launch_field(launch, NAMES_FIELD),
+                         arrays);
+}
+
 uint64_t map_arrays_type(const MapArrays *arrays, unsigned item) {
   return LLVMConstIntGetZExtValue(LLVMGetAggregateElement(LLVMGetInitializer(arrays->types), item));
 }

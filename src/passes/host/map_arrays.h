@@ -18,6 +18,12 @@ typedef struct {
 // not clang's.
 bool map_arrays_find(LLVMValueRef call, LLVMValueRef begins, LLVMValueRef types, LLVMValueRef names,
                      MapArrays *arrays);
+// The same for a call of __tgt_target_kernel.
+bool map_arrays_of_launch(LLVMValueRef launch, MapArrays *arrays);
+
+// What has been stored in a field of that call's record of arguments, or NULL.
+typedef enum { BASES_FIELD = 2, BEGINS_FIELD = 3, TYPES_FIELD = 5, NAMES_FIELD = 6 } LaunchField;
+LLVMValueRef launch_field(LLVMValueRef launch, LaunchField field);
 
 uint64_t map_arrays_type(const MapArrays *arrays, unsigned item);
 void map_arrays_set_type(const MapArrays *arrays, unsigned item, uint64_t type);

@@ -1,9 +1,9 @@
 #include "passes/queueing/links.h"
 
+#include "passes/task_calls.h"
 #include "wire/queueing.h"
 
-enum { TASK_FLAGS = 2, SUBMITTED_TASK = 2 };
-enum { TIED = 1 };
+enum { SUBMITTED_TASK = 2 };
 
 // The one call that gives the task to libomp, or NULL if libomp may get it in another way too.
 static LLVMValueRef only_submission(LLVMValueRef task) {
@@ -31,10 +31,10 @@ static void call_instead(LLVMValueRef call, const char *name) {
 void links_redirect(LLVMModuleRef module, const Table *offloaders) {
   Values tasks = ir_calls_of(module, "__kmpc_omp_target_task_alloc");
   FOR_EACH (task, &tasks) {
-    LLVMValueRef flags = LLVMIsAConstantInt(LLVMGetOperand(*task, TASK_FLAGS));
+    LLVMValueRef flags = LLVMIsAConstantInt(LLVMGetOperand(*task, TASK_FLAGS_ARGUMENT));
     LLVMValueRef submission = only_submission(*task);
-    if (!submission || !flags || LLVMConstIntGetZExtValue(flags) > TIED ||
-        !table_get(offloaders, LLVMGetOperand(*task, LINK_ENTRY)))
+    if (!submission || !flags || LLVMConstIntGetZExtValue(flags) > TASK_TIED ||
+        !table_get(offloaders, LLVMGetOperand(*task, TASK_ENTRY_ARGUMENT)))
       continue;
     call_instead(*task, MAKE_LINK_SYMBOL);
     call_instead(submission, SUBMIT_LINK_SYMBOL);

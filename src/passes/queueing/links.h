@@ -4,8 +4,6 @@
 
 #include "passes/ir.h"
 
-enum { LINK_ENTRY = 5 }; // among the arguments of the call that makes one
-
 // Has the runtime make and submit each target task that has dependences and nothing else, if its
 // entry is among `offloaders`.
 void links_redirect(LLVMModuleRef module, const Table *offloaders);

@@ -13,6 +13,7 @@
 #include "passes/queueing/links.h"
 #include "passes/queueing/plain.h"
 #include "passes/queueing/queueing_bridge.h"
+#include "passes/task_calls.h"
 #include "wire/queueing.h"
 
 typedef struct {
@@ -171,7 +172,7 @@ static void apply(const Flow *flow, Changes *changes) {
     redirect(flow->program, *call, LLVMGetNumOperands(*call) - 1);
   FOR_EACH (block, &changes->ends) wait_on_ways_out(flow, *block);
   EACH_INSTRUCTION (call, flow->function)
-    if (ir_calls(call, MAKE_LINK_SYMBOL)) redirect(flow->program, call, LINK_ENTRY);
+    if (ir_calls(call, MAKE_LINK_SYMBOL)) redirect(flow->program, call, TASK_ENTRY_ARGUMENT);
   VECTOR_FREE(&changes->queued);
   VECTOR_FREE(&changes->redirected);
   VECTOR_FREE(&changes->waiting);

@@ -9,8 +9,7 @@
 enum {
   FIRST_STAGING_SIZE = 64 * KIB, // all that most streams ever need
   STAGING_SIZE = 2 * MIB,
-  LARGEST_STAGED_PIECE = 256 * KIB, // beyond this the driver's own pipelining does as well
-  LARGEST_GAP = 16 * KIB,           // moving this much more takes less time than another copy
+  LARGEST_GAP = 16 * KIB, // moving this much more takes less time than another copy
   LARGEST_UPLOAD_BY_KERNEL = 4 * KIB,
 };
 

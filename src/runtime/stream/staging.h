@@ -5,6 +5,10 @@
 
 #include "runtime/stream/stream.h"
 
+// An upload reads a piece of up to this size at once. Beyond it the driver's own pipelining does as
+// well.
+enum { LARGEST_STAGED_PIECE = 256 * KIB };
+
 // The arrays are needed only during the call.
 typedef struct {
   const Piece *pieces; // they do not overlap
