@@ -174,8 +174,8 @@ typedef struct {
   // These two report a kernel's fault.
   Error *(*query)(BackendDevice *, BackendStream *, bool *is_idle);
   Error *(*wait)(BackendDevice *, BackendStream *);
-  // Optional: the kernel that such a fault was in, or NULL.
-  BackendKernel *(*faulty_kernel)(BackendDevice *);
+  // Optional: such a fault, without its kernel's name, if it was in this kernel.
+  Error *(*fault_in)(BackendDevice *, BackendKernel *);
   // Optional: waits for what other libraries have queued on the driver's default stream, and on the
   // streams that are ordered with that one. Those from create_stream are not among them.
   Error *(*wait_for_libraries)(BackendDevice *);

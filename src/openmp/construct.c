@@ -35,12 +35,14 @@ Error *construct_blame(Error *error, ConstructKind kind, const char *site,
 static Error *fault_of_queued(const Construct *construct) {
   if (!construct->is_ahead) return NULL;
   Error *fault = stream_wait_from_outside(construct->stream);
-  const Suspect *culprit = suspects_culprit(&construct->suspects);
-  if (culprit && culprit->kernel != construct->kernel)
-    return construct_blame(fault, CONSTRUCT_TARGET, culprit->site, culprit->kernel,
-                           construct->target);
-  error_free(fault);
-  return NULL;
+  const Suspect *culprit = fault ? suspects_culprit(&construct->suspects, &fault) : NULL;
+  if (!culprit) {
+    error_free(fault);
+    return NULL;
+  }
+  if (culprit->kernel == construct->kernel) fault = map_explain_fault(&construct->plan, fault);
+  return construct_blame(fault, CONSTRUCT_TARGET, culprit->site, culprit->kernel,
+                         construct->target);
 }
 
 static Error *blame(const Construct *construct, Error *error) {

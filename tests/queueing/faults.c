@@ -44,5 +44,9 @@ int main(int argc, char **argv) {
   CHECK_ABORTS(first_again, "faults.c:101");
   CHECK_ABORTS(in_a_long_run, "faults.c:201");
   CHECK_ABORTS(before_a_reduction, "faults.c:301|it called abort");
+  char message[4096];
+  run_case("in_the_middle", message, sizeof message);
+  const char *name = strstr(message, "the kernel in");
+  CHECK(name && !strstr(name + 1, "the kernel in"));
   return verdict();
 }

@@ -269,8 +269,9 @@ static Error *launch_graph(BackendDevice *device, BackendStream *stream, Backend
   return NULL;
 }
 
-static BackendKernel *faulty_kernel(BackendDevice *device) {
-  return device->fault.has_happened ? device->fault.handle : NULL;
+static Error *fault_in(BackendDevice *device, BackendKernel *kernel) {
+  const SimFault *fault = &device->fault;
+  return fault->has_happened && fault->handle == kernel ? error_copy(fault->error) : NULL;
 }
 
 #define SIMULATOR_OPERATIONS                                                                       \
@@ -284,9 +285,8 @@ static BackendKernel *faulty_kernel(BackendDevice *device) {
   .create_event = sim_create_event, .record = sim_record, .wait_for_event = sim_wait_for_event,    \
   .query_event = sim_query_event, .order_after = sim_order_after,                                  \
   .create_timed_event = sim_create_timed_event, .time_between = sim_time_between,                  \
-  .faulty_kernel = faulty_kernel, .create_graph = sim_create_graph,                                \
-  .update_graph = sim_update_graph, .launch_graph = launch_graph,                                  \
-  .destroy_graph = sim_destroy_graph
+  .fault_in = fault_in, .create_graph = sim_create_graph, .update_graph = sim_update_graph,        \
+  .launch_graph = launch_graph, .destroy_graph = sim_destroy_graph
 
 const Backend sim_backend = {
     .name = "sim",

@@ -31,24 +31,25 @@ void suspects_clear(Suspects *suspects) {
   suspects->latest = NULL;
 }
 
-static bool is_named_by_fault(const TargetKernel *kernel) {
-  FOR_EACH (variant, &kernel->variants) {
-    if (fault_is_of(&variant->kernel)) return true;
-  }
-  return fault_is_of(&kernel->kernel);
+static Error *fault_in_any_variant(const TargetKernel *kernel) {
+  FOR_EACH (variant, &kernel->variants) TRY(fault_in(&variant->kernel));
+  return fault_in(&kernel->kernel);
 }
 
-static bool is_culprit(const Suspects *suspects, const TargetKernel *kernel) {
+static bool is_culprit(const Suspects *suspects, const TargetKernel *kernel, Error **fault) {
   const Device *device = kernel->kernel.device;
-  if (fault_names_kernel(device)) return is_named_by_fault(kernel);
-  return suspects->mark_index &&
-         *fault_mark(device, suspects->mark_index) == kernel->reach.start_mark;
+  if (!fault_names_kernel(device))
+    return suspects->mark_index &&
+           *fault_mark(device, suspects->mark_index) == kernel->reach.start_mark;
+  Error *own = fault_in_any_variant(kernel);
+  *fault = error_first(own, *fault);
+  return own;
 }
 
 // The first has written no mark.
-const Suspect *suspects_culprit(const Suspects *suspects) {
+const Suspect *suspects_culprit(const Suspects *suspects, Error **fault) {
   FOR_EACH (suspect, &suspects->list) {
-    if (is_culprit(suspects, suspect->kernel)) return suspect;
+    if (is_culprit(suspects, suspect->kernel, fault)) return suspect;
   }
   return suspects->list.count ? suspects->list.items : NULL;
 }

@@ -22,5 +22,5 @@ bool suspects_admit(Suspects *suspects, const TargetKernel *kernel);
 MUST_USE Error *suspects_add(Suspects *suspects, Suspect suspect, unsigned *mark_index);
 // The stream is idle.
 void suspects_clear(Suspects *suspects);
-// After a fault. NULL if there is no suspect.
-const Suspect *suspects_culprit(const Suspects *suspects);
+// NULL if there is no suspect. *fault is the stream's, and loses the culprit's name if it has that.
+const Suspect *suspects_culprit(const Suspects *suspects, Error **fault);

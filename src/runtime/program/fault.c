@@ -42,11 +42,11 @@ Error *fault_explain(const Device *device, Error *error) {
   return *fault.remedy ? error_advise(error, "%s", fault.remedy) : error;
 }
 
-bool fault_names_kernel(const Device *device) { return device->backend->faulty_kernel; }
+bool fault_names_kernel(const Device *device) { return device->backend->fault_in; }
 
-bool fault_is_of(const Kernel *kernel) {
+Error *fault_in(const Kernel *kernel) {
   const Device *device = kernel->device;
-  return device->backend->faulty_kernel(device->handle) == kernel->handle;
+  return device->backend->fault_in(device->handle, kernel->handle);
 }
 
 Error *fault_provide_marks(Device *device, uint64_t *address) {

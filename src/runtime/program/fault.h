@@ -9,9 +9,10 @@ MUST_USE Error *fault_provide_record(Device *device, uint64_t *address);
 // If `error` is the driver's report of a trap whose reason is known, returns that in its place.
 MUST_USE Error *fault_explain(const Device *device, Error *error);
 
-// Whether the device's driver tells which kernel has faulted, and whether that was `kernel`.
+// Whether the device's driver tells which kernel has faulted.
 bool fault_names_kernel(const Device *device);
-bool fault_is_of(const Kernel *kernel);
+// Where it does: the fault, without the kernel's name, if it was in `kernel`.
+MUST_USE Error *fault_in(const Kernel *kernel);
 
 // Where it does not, kernels leave start marks: see wire/queueing.h. This is their array's address.
 MUST_USE Error *fault_provide_marks(Device *device, uint64_t *address);
