@@ -90,10 +90,25 @@ static void held_launches_start(void) {
   CHECK_EQUAL(a[1], 1);
 }
 
+// The host runs ahead of the device, but only so far.
+static void memory_stays_bounded(void) {
+  enum { LAUNCHES = 100000 };
+  long before = resident_bytes();
+  a[0] = 0;
+#pragma omp target data map(a)
+  for (int step = 0; step < LAUNCHES; step++) {
+#pragma omp target
+    a[0]++;
+  }
+  CHECK_EQUAL(a[0], LAUNCHES);
+  CHECK(resident_bytes() - before < 5 << 20);
+}
+
 int main(void) {
   check_loop(swapped);
   held_launches_start();
   check_loop(changing_grids);
   check_loop(small_copies);
+  memory_stays_bounded();
   return verdict();
 }

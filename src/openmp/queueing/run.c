@@ -2,7 +2,11 @@
 
 #include "base/options.h"
 
+// A simulator's stream takes any number of commands, and each needs memory.
+enum { LONGEST_RUN = 16384 };
+
 static _Thread_local Construct *kept;
+static _Thread_local unsigned length; // of the run
 
 bool run_is_allowed(void) {
   static atomic_bool was_observed;
@@ -25,11 +29,13 @@ Error *run_begin(Target *target, ConstructKind kind, const char *site, bool is_n
     return NULL;
   }
   TRY(run_wait());
+  length = 0;
   return construct_begin(target, kind, site, is_nowait, construct);
 }
 
 Error *run_extend(Construct *construct, bool *is_queued) {
-  TRY(construct_end_early(construct, is_queued));
+  *is_queued = false;
+  if (++length < LONGEST_RUN) TRY(construct_end_early(construct, is_queued));
   if (*is_queued) kept = construct;
   return NULL;
 }
