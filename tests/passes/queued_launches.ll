@@ -7,6 +7,7 @@ declare i32 @__kmpc_omp_task_with_deps(ptr, i32, ptr)
 declare void @clock()
 declare i32 @personality(...)
 declare double @exp2(double)
+declare void @logf(ptr, ...)
 
 ; CHECK-LABEL: define void @loop(
 ; CHECK: call void @__ferry_queue_next
@@ -37,6 +38,8 @@ define void @observed(ptr %flag, ptr %unknown) {
   call void %unknown()
   call i32 @__tgt_target_kernel()
   call void @replaceable()
+  call i32 @__tgt_target_kernel()
+  call void (ptr, ...) @logf(ptr null)
   call i32 @__tgt_target_kernel()
   ret void
 }

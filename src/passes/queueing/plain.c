@@ -44,11 +44,20 @@ static const char *const harmless_prefixes[] = {
     MAKE_LINK_SYMBOL,
 };
 
-// The optimizer declares nothing about the functions of libm that it brings in itself.
-static bool is_mathematical(const char *name) {
+static bool takes_real_first(LLVMValueRef function) {
+  if (!LLVMCountParams(function)) return false;
+  LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(function, 0)));
+  return kind != LLVMPointerTypeKind && kind != LLVMIntegerTypeKind;
+}
+
+// The optimizer declares nothing about the functions of libm that it brings in itself. Some
+// programs have a log or a logf of their own, which takes text.
+static bool is_mathematical(LLVMValueRef function) {
   static const char *const stems[] = {"atan", "cbrt",   "cos",  "exp",   "exp10", "exp2",
                                       "fmod", "ldexp",  "log",  "log10", "log2",  "pow",
                                       "sin",  "sincos", "sqrt", "tan"};
+  const char *name = ir_name(function);
+  if (!takes_real_first(function)) return false;
   for (size_t i = 0; i < COUNT_OF(stems); i++) {
     if (!text_starts_with(name, stems[i])) continue;
     const char *suffix = name + strlen(stems[i]);
@@ -60,7 +69,7 @@ static bool is_mathematical(const char *name) {
 static bool is_harmless(LLVMValueRef function) {
   for (size_t i = 0; i < COUNT_OF(harmless_prefixes); i++)
     if (text_starts_with(ir_name(function), harmless_prefixes[i])) return true;
-  return is_mathematical(ir_name(function));
+  return is_mathematical(function);
 }
 
 // The optimizer declares omp_get_wtime and its kin to only read.
