@@ -19,7 +19,9 @@ static INLINE Share share_among_threads(Context context, int32_t schedule, uint6
   Crew crew = crew_of(context, is_in_doacross());
   if (!crew.has_this_thread) return (Share){count};
   uint32_t thread = crew.member, threads = crew.members;
-  if ((schedule & ~SCHEDULE_MODIFIERS) != SCHEDULE_STATIC_CHUNKED || chunk <= 0)
+  schedule &= ~SCHEDULE_MODIFIERS;
+  if ((schedule != SCHEDULE_STATIC_CHUNKED && schedule != SCHEDULE_STATIC_CHUNKED_SIMD) ||
+      chunk <= 0)
     return one_run_each(count, 1, thread, threads);
   // The usual case. Left uncut, it becomes the plain loop that a CUDA programmer would write.
   if (chunk == 1) return (Share){thread, 1, threads, (count - 1) % threads == thread};

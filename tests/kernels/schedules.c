@@ -39,6 +39,7 @@ static void worksharing_loops(int n, int threads, int chunk) {
 static void combined_loops(int n, int teams, int threads, int chunk) {
   COMBINED(int, schedule(static, 1));
   COMBINED(int, schedule(static, 1) num_teams(teams) thread_limit(threads));
+  COMBINED(int, schedule(simd : static, 1) num_teams(teams) thread_limit(threads));
   COMBINED(unsigned, schedule(static, 1) num_threads(threads) dist_schedule(static, chunk));
   COMBINED(long, schedule(simd : static, 4) num_teams(teams) dist_schedule(static, chunk));
   COMBINED(int, schedule(dynamic, chunk) num_teams(teams) thread_limit(threads));
