@@ -7,6 +7,9 @@
 #include "passes/pipeline.h"
 #include "passes/tune/tune_bridge.h"
 
+// Of a function, in instructions. Each variant grows too, and ptxas takes a second for about 2000.
+enum { MOST_GROWTH = 8000 };
+
 static void allow_partial_unrolling(const char *is_allowed) {
   ir_set_option("unroll-runtime", is_allowed);
   ir_set_option("unroll-allow-partial", is_allowed);
@@ -21,10 +24,13 @@ void pass_rolled_loops(LLVMModuleRef module) {
 // The thresholds count the instructions of the unrolled loop.
 void pass_unrolling(LLVMModuleRef module) {
   allow_partial_unrolling("true");
-  ir_suggest_option("unroll-max-count", "4");
+  ir_suggest_option("unroll-max-count", string_format("%d", UNROLLED_COPIES));
   ir_suggest_option("unroll-remainder", "true");
   ir_suggest_option("unroll-partial-threshold", "400");
-  ir_suggest_option("unroll-threshold", "2000");
-  EACH_FUNCTION (function, module)
-    if (!LLVMIsDeclaration(function)) ir_keep_outer_loops_rolled(function);
+  ir_suggest_option("unroll-threshold", string_format("%d", LARGEST_UNROLLED_LOOP));
+  EACH_FUNCTION (function, module) {
+    if (LLVMIsDeclaration(function)) continue;
+    ir_bound_unrolling(function, MOST_GROWTH);
+    ir_keep_outer_loops_rolled(function);
+  }
 }
