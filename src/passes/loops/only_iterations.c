@@ -1,11 +1,9 @@
 // Lets a thread leave a combined loop after one iteration, if the link finds that the grid covers
 // the loop: see variants/covered_loops.c. Its team then has at most a block of iterations.
 //
-//   for (i = first + thread; i <= last; i += stride) {
-//     body(i);                                        ->   is_only = __ferry_is_only_iteration();
-//   }                                                      body(i);
-//                                                          if (is_only && stride >= block size)
-//                                                          break;
+//   for (i = first + thread; i <= last; i += stride) {     is_only = __ferry_is_only_iteration();
+//     body(i);                                        ->   body(i);
+//   }                                                      if (is_only && stride >= size) break;
 #include "passes/lower/environment.h"
 #include "passes/normalize/regions.h"
 #include "passes/normalize/static_loops.h"

@@ -3,8 +3,7 @@
 // over the chunks.
 //
 //   for (lower = thread; lower <= last; lower += threads)         for (...)
-//     for (i = lower; i <= lower; i++) body(i);              ->     if (lower <= lower)
-//     body(lower);
+//     for (i = lower; i <= lower; i++) body(i);              ->     body(lower);
 #include "passes/normalize/static_loops.h"
 #include "passes/pipeline.h"
 

@@ -12,7 +12,6 @@
 #include "passes/pipeline.h"
 #include "passes/variants/paths.h"
 #include "passes/variants/steps.h"
-#include "wire/environment.h"
 
 #include <string.h>
 
@@ -21,8 +20,7 @@ enum { LARGEST_KERNEL_TO_GUESS_FOR = 600 };
 
 // Its scratch memory has a record for each team.
 static bool reduces(LLVMValueRef kernel) {
-  LLVMValueRef environment = LLVMGetNamedGlobal(
-      LLVMGetGlobalParent(kernel), string_format("%s" KERNEL_ENVIRONMENT_SUFFIX, ir_name(kernel)));
+  LLVMValueRef environment = environment_of(kernel);
   return environment && environment_says_reduces(environment);
 }
 
