@@ -3,6 +3,7 @@
 #pragma once
 
 #include "passes/bridge.h"
+#include "passes/lanes/distinct.h"
 
 LLVM_C_EXTERN_C_BEGIN
 
@@ -13,11 +14,6 @@ typedef struct {
   bool is_outermost;  // no loop is around it
   bool walks_in_rows; // its iterations touch neighbouring elements, and it makes no long steps
 } SimdLoop;
-
-// The operands of a STEP_REQUIRE_DISTINCT, with a bit for each of the kernel's parameters.
-typedef struct {
-  uint64_t accessed, written;
-} DistinctParameters;
 
 // Those that can be split: their iterations are independent, and only reductions leave them.
 typedef struct {

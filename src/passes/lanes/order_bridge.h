@@ -2,7 +2,7 @@
 // earlier one does higher up in the body, as in `a[i] = a[i + 1]`, and lanes do not keep in step.
 #pragma once
 
-#include "passes/lanes/lanes_bridge.h"
+#include "passes/lanes/distinct.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
