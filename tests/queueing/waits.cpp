@@ -40,7 +40,7 @@ static void time_loop() {
   int *now = a, *next = b;
 #pragma omp target update to(a)
   CHECK_QUEUED(BRAKING_KERNEL; for (int step = 0; step < 9; step++) {
-    angle = std::pow(2, step) * std::sin(angle) + 600;
+    angle = std::pow(2, step) * std::sin(angle) + std::hypot(std::erfc(angle), 600);
     add(next, now, std::min(step, 4));
     std::swap(now, next);
   });

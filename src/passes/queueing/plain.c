@@ -50,12 +50,16 @@ static bool takes_real_first(LLVMValueRef function) {
   return kind != LLVMPointerTypeKind && kind != LLVMIntegerTypeKind;
 }
 
-// The optimizer declares nothing about the functions of libm that it brings in itself. Some
-// programs have a log or a logf of their own, which takes text.
+// The optimizer declares nothing about many functions of libm, nor about those that it brings in
+// itself. Some programs have a log or a logf of their own, which takes text.
 static bool is_mathematical(LLVMValueRef function) {
-  static const char *const stems[] = {"atan", "cbrt",   "cos",  "exp",   "exp10", "exp2",
-                                      "fmod", "ldexp",  "log",  "log10", "log2",  "pow",
-                                      "sin",  "sincos", "sqrt", "tan"};
+  static const char *const stems[] = {
+      "acos", "acosh", "asin",   "asinh",  "atan",      "atan2",   "atanh", "cabs",   "carg",
+      "cbrt", "ccos",  "cexp",   "clog",   "cos",       "cosh",    "cpow",  "csin",   "csqrt",
+      "erf",  "erfc",  "exp",    "exp10",  "exp2",      "expm1",   "fdim",  "fmod",   "hypot",
+      "j0",   "j1",    "ldexp",  "lgamma", "llrint",    "llround", "log",   "log10",  "log1p",
+      "log2", "lrint", "lround", "pow",    "remainder", "scalbn",  "sin",   "sincos", "sinh",
+      "sqrt", "tan",   "tanh",   "tgamma", "y0",        "y1"};
   const char *name = ir_name(function);
   if (!takes_real_first(function)) return false;
   for (size_t i = 0; i < COUNT_OF(stems); i++) {
