@@ -39,6 +39,11 @@ MappedItems items_with_components(MlirOperation module) {
 
 MlirValue item_variable(MlirOperation item) { return mlirOperationGetOperand(item, 0); }
 
+const char *item_element(MlirOperation item) {
+  size_t rank;
+  return fir_type_element(fir_attribute(item, "var_type"), &rank);
+}
+
 bool item_is_described(MlirOperation item) { return fir_group(item, ITEM_POINTER).count; }
 
 static bool is_descriptor_of(MlirOperation other, MlirOperation data) {

@@ -26,6 +26,8 @@ MappedItems items_mapped_in(MlirOperation module);
 MappedItems items_with_components(MlirOperation module);
 
 MlirValue item_variable(MlirOperation item);
+// The type of its elements. For a descriptor's own item that is the descriptor's.
+const char *item_element(MlirOperation item);
 // Whether the item is the data that a descriptor points at.
 bool item_is_described(MlirOperation item);
 // The item of such data's descriptor, or else `item` itself.

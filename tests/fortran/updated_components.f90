@@ -21,6 +21,11 @@ module shapes
   type view
     integer, pointer :: seen(:)
   end type
+  type scene
+    integer :: n
+    type(view) :: front
+    type(view), allocatable :: sides(:)
+  end type
   !$omp declare mapper(view :: it) map(it, it%seen)
 end module
 
@@ -32,6 +37,7 @@ program updated_components
   call sections()
   call polymorphic()
   call declared()
+  call declared_for_components()
   call conclude()
 contains
   subroutine whole()
@@ -119,5 +125,26 @@ contains
     !$omp target update from(v)
     !$omp end target data
     call check(all(v%seen == [3, 2]), 'a declared mapper')
+  end subroutine
+
+  subroutine declared_for_components()
+    type(scene) :: s
+    allocate(s%sides(2))
+    allocate(s%front%seen(1), s%sides(2)%seen(1), source=1)
+    nullify(s%sides(1)%seen)
+    !$omp target data map(to: s%front, s%sides)
+    !$omp target map(alloc: s%front, s%sides)
+    s%front%seen(1) = 2
+    s%sides(2)%seen(1) = 3
+    !$omp end target
+    !$omp target update from(s%front)
+    call fetch(s%sides)
+    !$omp end target data
+    call check(s%front%seen(1) == 2 .and. s%sides(2)%seen(1) == 3, 'the mapper of components')
+  end subroutine
+
+  subroutine fetch(views)
+    type(view) :: views(:)
+    !$omp target update from(views)
   end subroutine
 end program
