@@ -5,6 +5,8 @@
 
 // In a name that `ferry fc` makes for a list item, this and a number follow the program's own name.
 #define MADE_NAME_MARK "_ferry"
+// Ends the name of a procedure's copy: see flang/concurrent/serial_concurrent.c.
+#define FORTRAN_HOST_COPY_SUFFIX MADE_NAME_MARK "0"
 
 // `ferry fc` sets these for flang's plugin, with --check and -fdo-concurrent-to-openmp=device.
 #define FORTRAN_CHECKS_VARIABLE "ferry_fortran_checks"

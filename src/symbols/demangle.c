@@ -1,5 +1,7 @@
 #include "symbols/demangle.h"
 
+#include "wire/fortran_section.h"
+
 #include "platform/library.h"
 
 #include <ctype.h>
@@ -33,6 +35,8 @@ static Text demangle_fortran(const char *symbol) {
     if (length) text = text_format("%s%s%.*s", text.chars, *text.chars ? "::" : "", length, part);
     part += length;
   }
+  if (text_ends_with(text.chars, FORTRAN_HOST_COPY_SUFFIX))
+    text.chars[strlen(text.chars) - strlen(FORTRAN_HOST_COPY_SUFFIX)] = '\0';
   return *text.chars ? text : text_format("%s", symbol);
 }
 

@@ -1,7 +1,6 @@
 ! What a DO CONCURRENT uses without naming it, or without knowing its size.
 ! RUN: rm -rf %t && split-file %s %t && cd %t
-! RUN: %fc -O2 -fdo-concurrent-to-openmp=device -I%S/Inputs outer.f90 -o outer 2>&1 | \
-! RUN:   FileCheck outer.f90 --implicit-check-not=warning
+! RUN: %fc -O2 -fdo-concurrent-to-openmp=device -I%S/Inputs outer.f90 -o outer 2>&1 | not grep warning
 ! RUN: %run %t/outer
 ! RUN: %if !own-runner %{ not --crash %run ./outer unmapped 2>&1 | FileCheck outer.f90 --check-prefix=UNMAPPED %}
 ! RUN: not %fc -fdo-concurrent-to-openmp=device -c library.f90 2>&1 | FileCheck library.f90
@@ -41,7 +40,6 @@ contains
   pure integer function column_sum()
     integer :: k
     column_sum = 0
-    ! CHECK: warning: {{.*}}outer.f90:[[@LINE+1]]: this DO CONCURRENT is a plain loop
     do concurrent (k = 1:3) reduce(+: column_sum)
       column_sum = column_sum + column(k)
     end do

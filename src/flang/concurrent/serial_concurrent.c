@@ -6,7 +6,11 @@
 // becomes
 //   omp.target { fir.do_loop %i { fir.do_loop %j { ... } } }
 //
+// The host's calls of such a procedure go to a copy, whose loops do become kernels. Otherwise they
+// would miss the data that `target data` keeps on the device.
+//
 // A loop with a LOCAL that needs more than storage is left, and concurrent_scalars.c refuses it.
+#include "flang/build.h"
 #include "flang/concurrent/analysis/callees.h"
 #include "flang/concurrent/loops.h"
 #include "wire/fortran_section.h"
@@ -28,20 +32,49 @@ static bool is_in(const Operations *code, MlirOperation operation) {
          operations_contain(code, fir_enclosing(operation, "func.func"));
 }
 
-// The procedures that this file's host code calls, directly or not.
-static Operations called_by_host(MlirOperation module, const Operations *functions,
-                                 const Operations *on_device) {
+static bool reaches_loop(MlirOperation function, const Operations *functions) {
   Operations reached = {0};
-  const Operations calls = fir_find(module, "fir.call");
-  FOR_EACH (call, &calls) {
-    if (is_in(on_device, *call) || !mlirOperationIsNull(fir_enclosing(*call, "fir.do_concurrent")))
-      continue;
-    MlirOperation callee = callee_of(*call, functions);
-    if (operations_contain(on_device, callee) && !operations_contain(&reached, callee))
-      fir_require(VECTOR_PUSH(&reached, callee));
-  }
+  fir_require(VECTOR_PUSH(&reached, function));
   callees_add(&reached, functions);
-  return reached;
+  FOR_EACH (each, &reached) {
+    if (fir_find(*each, "fir.do_concurrent").count) return true;
+  }
+  return false;
+}
+
+// It becomes part of the kernels' names, in which the host and a device would spell a dot apart.
+static const char *host_name(MlirOperation function) {
+  return string_format("%s" FORTRAN_HOST_COPY_SUFFIX, fir_attribute(function, "sym_name"));
+}
+
+static MlirOperation add_host_copy(MlirOperation function) {
+  build_before(function);
+  MlirOperation copy = build_clone(function, NO_OPERANDS);
+  fir_set_string(copy, "sym_name", host_name(function));
+  // A device has no call of it, and would drop a private one with its kernels.
+  fir_remove_attribute(copy, "sym_visibility");
+  fir_set_attribute(copy, "llvm.linkage", "#llvm.linkage<internal>");
+  fir_remove_attribute(copy, "omp.declare_target");
+  fir_remove_attribute(copy, "fir.bindc_name");
+  return copy;
+}
+
+static void copy_for_host(MlirOperation module, const Operations *functions,
+                          const Operations *on_device) {
+  Operations calls = fir_find(module, "fir.call"), copied = {0};
+  for (size_t i = 0; i < calls.count; i++) {
+    MlirOperation call = calls.items[i], callee = callee_of(call, functions);
+    if (!operations_contain(on_device, callee) || is_in(on_device, call) ||
+        !mlirOperationIsNull(fir_enclosing(call, "omp.target")) ||
+        !mlirOperationIsNull(fir_enclosing(call, "fir.do_concurrent")) ||
+        !reaches_loop(callee, functions))
+      continue;
+    fir_set_attribute(call, "callee", string_format("@\"%s\"", host_name(callee)));
+    if (operations_contain(&copied, callee)) continue;
+    fir_require(VECTOR_PUSH(&copied, callee));
+    const Operations inner = fir_find(add_host_copy(callee), "fir.call");
+    FOR_EACH (each, &inner) fir_require(VECTOR_PUSH(&calls, *each));
+  }
 }
 
 void repair_serial_concurrent(MlirOperation module) {
@@ -49,13 +82,9 @@ void repair_serial_concurrent(MlirOperation module) {
   if (!loops.count) return;
   const Operations functions = fir_find(module, "func.func");
   const Operations on_device = device_code(module, &functions);
-  const Operations on_host = called_by_host(module, &functions, &on_device);
+  if (getenv(FORTRAN_CONCURRENT_VARIABLE)) copy_for_host(module, &functions, &on_device);
   FOR_EACH (loop, &loops) {
-    if (!is_in(&on_device, *loop) || !concurrent_has_plain_locals(*loop)) continue;
-    if (getenv(FORTRAN_CONCURRENT_VARIABLE) && is_in(&on_host, *loop))
-      concurrent_warn(*loop, "this DO CONCURRENT is a plain loop, because a kernel may call its "
-                             "procedure. So the host's calls run it on the host, with the host's "
-                             "data. For a kernel, give the host a procedure of its own");
-    concurrent_make_serial(*loop);
+    if (is_in(&on_device, *loop) && concurrent_has_plain_locals(*loop))
+      concurrent_make_serial(*loop);
   }
 }
