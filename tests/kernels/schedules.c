@@ -71,6 +71,15 @@ static void static_one_elsewhere_than_on_the_initial_thread(void) {
   check_visits("nowait", MOST, MOST - 1);
 }
 
+static void static_one_on_the_host(void) {
+#pragma omp target teams distribute parallel for schedule(static, 1) num_teams(7) if (target : 0)
+  for (int i = 0; i < MOST; i++) visits[i]++;
+  check_visits("host", MOST, MOST - 1);
+#pragma omp target teams distribute parallel for simd schedule(simd : static, 1) if (target : 0)
+  for (long i = 0; i < MOST; i++) visits[i]++;
+  check_visits("host, simd", MOST, MOST - 1);
+}
+
 int main(void) {
   const int shapes[][4] = {{0, 2, 2, 3}, {2, 5, 3, 1}, {MOST, 1, 1, 7}, {97, 3, 4, 1000}};
   for (int k = 0; k < 4; k++) {
@@ -79,5 +88,6 @@ int main(void) {
   }
   lastprivate_of_many_dynamic_loops();
   static_one_elsewhere_than_on_the_initial_thread();
+  static_one_on_the_host();
   return verdict();
 }
