@@ -41,6 +41,19 @@ static void asks_twice(int few, int many) {
   CHECK_EQUAL(sizes[1], many);
 }
 
+// CHECK: in asks_and_uses {{.*}} of 200 threads
+static void asks_and_uses(int asked) {
+  int sums[3];
+#pragma omp target teams distribute map(from : sums)
+  for (int team = 0; team < 3; team++) {
+    int sum = 0;
+#pragma omp parallel num_threads(asked) reduction(+ : sum)
+    sum += asked;
+    sums[team] = sum;
+  }
+  CHECK_EQUAL(sums[2], asked * asked);
+}
+
 static void keeps_its_limit(int asked) {
   int limit = 0, size = 0;
 #pragma omp target teams num_teams(1) thread_limit(64) map(limit, size)
@@ -91,6 +104,7 @@ static void carries(int weight) {
 int main(void) {
   asks(1), asks(128);
   asks_twice(5, 200);
+  asks_and_uses(200);
   keeps_its_limit(7), keeps_its_limit(500);
   shares(20), shares(5000);
   sums(3), carries(3);

@@ -40,12 +40,12 @@ static void give_block_to_regions(LLVMValueRef kernel) {
       LLVMSetOperand(region, REGION_FLAGS, ir_int32(region_flags(region) | REGION_TAKES_BLOCK));
 }
 
-static bool hint_threads(Kernel *kernel, const Sketch *sketch) {
+static bool hint_threads(Kernel *kernel, const Sketch *sketch, bool is_sure) {
   bool are_equal;
   LLVMValueRef most = sketch_most_threads(sketch, &are_equal);
   if (!set_value(&kernel->hints, most)) return false;
   kernel->hints.flags |= HINT_ASKS_FOR_THREADS;
-  if (are_equal && !kernel->habits.asks_for_limit) {
+  if (is_sure && are_equal && !kernel->habits.asks_for_limit) {
     kernel->hints.flags |= HINT_NEEDS_NO_MORE;
     give_block_to_regions(kernel->function);
   }
@@ -56,7 +56,7 @@ static bool hint_threads(Kernel *kernel, const Sketch *sketch) {
 }
 
 // AMD's code generator would have to make do with fewer registers.
-static void hint_length(Kernel *kernel, Sketch *sketch) {
+static void hint_length(Kernel *kernel, const Sketch *sketch) {
   kernel->hints.flags |= HINT_TEAM_SHARES_LOOPS;
   if (set_value(&kernel->hints, sketch_longest_loop(sketch, kernel->habits.thread_loops)))
     kernel->hints.flags |= HINT_KNOWS_LENGTH;
@@ -85,10 +85,16 @@ static void find_hints(const CallGraph *graph, const Table *leading, Kernel *ker
   const Habits *habits = &kernel->habits;
   bool is_combined = environment_says_spmd(kernel->environment) && habits->team_loops;
   if (is_combined) hint_combined_loop(kernel);
-  Sketch sketch = sketch_make(graph, leading, kernel->function);
-  if (!hint_threads(kernel, &sketch) && !is_combined && habits->thread_loops &&
-      !habits->has_chunks && !habits->knows_grid && !habits->allocates)
-    hint_length(kernel, &sketch);
+  Sketch sketch = sketch_make(graph, leading, kernel->function, AT_ONE_LEVEL);
+  bool knows_asks = sketch_knows_asks(&sketch);
+  bool has_threads = knows_asks && hint_threads(kernel, &sketch, true);
+  sketch_free(&sketch);
+  bool may_pick_size =
+      habits->thread_loops && !habits->has_chunks && !habits->knows_grid && !habits->allocates;
+  if (is_combined || has_threads || (knows_asks && !may_pick_size)) return;
+
+  sketch = sketch_make(graph, leading, kernel->function, INTO_REGIONS);
+  if (!hint_threads(kernel, &sketch, false) && may_pick_size) hint_length(kernel, &sketch);
   sketch_free(&sketch);
 }
 

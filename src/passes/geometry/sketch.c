@@ -7,6 +7,7 @@
 #include "wire/environment.h"
 #include "wire/lowering.h"
 
+#define ASK_CALL "__ferry_asks_for"
 #define LENGTH_CALL "__ferry_loop_length"
 
 enum { MOST_INLINED_CALLS = 50 };
@@ -21,50 +22,6 @@ static LLVMValueRef first_call_of(const CallGraph *graph, LLVMValueRef function,
   EACH_INSTRUCTION (call, function)
     if (graph_may_call(graph, call, callees)) return call;
   return NULL;
-}
-
-Sketch sketch_make(const CallGraph *graph, const Table *leading, LLVMValueRef kernel) {
-  Sketch sketch = {ir_copy_kernel(kernel)};
-  LLVMValueRef call = first_call_of(graph, sketch.function, leading);
-  for (int i = 0; call && i < MOST_INLINED_CALLS && !is_indirect_call(call) && ir_inline(call); i++)
-    call = first_call_of(graph, sketch.function, leading);
-  sketch.has_all_regions = !call;
-  simplify(sketch.function);
-  EACH_INSTRUCTION (region, sketch.function)
-    if (is_region(region) && !(region_flags(region) & REGION_FOLDS_TEAMS))
-      values_add(&sketch.regions, region);
-  return sketch;
-}
-
-void sketch_free(Sketch *sketch) {
-  LLVMDeleteFunction(sketch->function);
-  VECTOR_FREE(&sketch->regions);
-}
-
-// The sketch need not stay valid, so this may stand before its operands.
-static LLVMValueRef larger(const Sketch *sketch, LLVMValueRef most, LLVMValueRef value) {
-  LLVMBuilderRef builder = ir_before(ir_after_variables(sketch->function));
-  value = LLVMBuildIntCast2(builder, value, ir_int_type(64), true, "");
-  return most ? ir_call(builder, ir_int_type(64), "llvm.smax.i64", ARGUMENTS(most, value)) : value;
-}
-
-static bool is_given(LLVMValueRef asked) {
-  return asked != ir_int32(UINT32_MAX) && is_known_at_launch(asked);
-}
-
-LLVMValueRef sketch_most_threads(const Sketch *sketch, bool *are_equal) {
-  LLVMValueRef most = NULL, last = NULL;
-  bool wants_usual = !sketch->has_all_regions;
-  *are_equal = true;
-  FOR_EACH (region, &sketch->regions) {
-    LLVMValueRef asked = LLVMGetOperand(*region, REGION_THREADS);
-    wants_usual |= !is_given(asked);
-    if (!is_given(asked) || asked == last) continue;
-    *are_equal &= !last;
-    most = larger(sketch, most, last = asked);
-  }
-  *are_equal &= !wants_usual;
-  return most && wants_usual ? larger(sketch, most, ir_int64(USUAL_TEAM_SIZE)) : most;
 }
 
 static void inline_body(LLVMValueRef region) {
@@ -89,19 +46,81 @@ static void state_length(LLVMValueRef loop) {
           ARGUMENTS(LLVMBuildAdd(builder, span, ir_int64(1), "")));
 }
 
-LLVMValueRef sketch_longest_loop(Sketch *sketch, unsigned count) {
-  FOR_EACH (region, &sketch->regions) inline_body(*region);
-  VECTOR_CLEAR(&sketch->regions);
-  EACH_INSTRUCTION (loop, sketch->function)
+// The optimizer keeps the call that stands for a region's num_threads.
+static void sketch_region(LLVMValueRef region, Depth depth) {
+  ir_call(ir_before(region), ir_void_type(), ASK_CALL,
+          ARGUMENTS(LLVMGetOperand(region, REGION_THREADS)));
+  if (depth == INTO_REGIONS) inline_body(region);
+}
+
+static void sketch_regions(LLVMValueRef function, Depth depth) {
+  Values regions = {0};
+  EACH_INSTRUCTION (region, function)
+    if (is_region(region) && !(region_flags(region) & REGION_FOLDS_TEAMS))
+      values_add(&regions, region);
+  FOR_EACH (region, &regions) sketch_region(*region, depth);
+  VECTOR_FREE(&regions);
+  EACH_INSTRUCTION (loop, function)
     if (ir_calls(loop, THREADS_LOOP)) state_length(loop);
-  simplify(sketch->function);
-  Values lengths = {0};
-  EACH_INSTRUCTION (call, sketch->function)
-    if (ir_calls(call, LENGTH_CALL) && is_known_at_launch(LLVMGetOperand(call, 0)))
-      values_add(&lengths, LLVMGetOperand(call, 0));
+}
+
+Sketch sketch_make(const CallGraph *graph, const Table *leading, LLVMValueRef kernel, Depth depth) {
+  Sketch sketch = {ir_copy_kernel(kernel)};
+  LLVMValueRef call = first_call_of(graph, sketch.function, leading);
+  for (int i = 0; call && i < MOST_INLINED_CALLS && !is_indirect_call(call) && ir_inline(call); i++)
+    call = first_call_of(graph, sketch.function, leading);
+  sketch.has_all_regions = !call;
+  sketch_regions(sketch.function, depth);
+  simplify(sketch.function);
+  EACH_INSTRUCTION (at, sketch.function) {
+    if (ir_calls(at, ASK_CALL)) values_add(&sketch.asks, LLVMGetOperand(at, 0));
+    if (ir_calls(at, LENGTH_CALL) && is_known_at_launch(LLVMGetOperand(at, 0)))
+      values_add(&sketch.lengths, LLVMGetOperand(at, 0));
+  }
+  return sketch;
+}
+
+void sketch_free(Sketch *sketch) {
+  LLVMDeleteFunction(sketch->function);
+  VECTOR_FREE(&sketch->asks);
+  VECTOR_FREE(&sketch->lengths);
+}
+
+bool sketch_knows_asks(const Sketch *sketch) {
+  FOR_EACH (asked, &sketch->asks) {
+    if (!is_known_at_launch(*asked)) return false;
+  }
+  return true;
+}
+
+// The sketch need not stay valid, so this may stand before its operands.
+static LLVMValueRef larger(const Sketch *sketch, LLVMValueRef most, LLVMValueRef value) {
+  LLVMBuilderRef builder = ir_before(ir_after_variables(sketch->function));
+  value = LLVMBuildIntCast2(builder, value, ir_int_type(64), true, "");
+  return most ? ir_call(builder, ir_int_type(64), "llvm.smax.i64", ARGUMENTS(most, value)) : value;
+}
+
+static bool is_given(LLVMValueRef asked) {
+  return asked != ir_int32(UINT32_MAX) && is_known_at_launch(asked);
+}
+
+LLVMValueRef sketch_most_threads(const Sketch *sketch, bool *are_equal) {
+  LLVMValueRef most = NULL, last = NULL;
+  bool wants_usual = !sketch->has_all_regions;
+  *are_equal = true;
+  FOR_EACH (ask, &sketch->asks) {
+    LLVMValueRef asked = *ask;
+    wants_usual |= !is_given(asked);
+    if (!is_given(asked) || asked == last) continue;
+    *are_equal &= !last;
+    most = larger(sketch, most, last = asked);
+  }
+  *are_equal &= !wants_usual;
+  return most && wants_usual ? larger(sketch, most, ir_int64(USUAL_TEAM_SIZE)) : most;
+}
+
+LLVMValueRef sketch_longest_loop(const Sketch *sketch, unsigned count) {
   LLVMValueRef most = NULL;
-  FOR_EACH (length, &lengths) most = larger(sketch, most, *length);
-  if (lengths.count < count) most = NULL;
-  VECTOR_FREE(&lengths);
-  return most;
+  FOR_EACH (length, &sketch->lengths) most = larger(sketch, most, *length);
+  return sketch->lengths.count < count ? NULL : most;
 }
