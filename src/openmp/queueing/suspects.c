@@ -46,8 +46,11 @@ static bool is_culprit(const Suspects *suspects, const TargetKernel *kernel, Err
   return own;
 }
 
-// The first has written no mark.
+// The first has written no mark. A kernel that faults at once may not have got its own across the
+// bus, and then the one before it is found.
 const Suspect *suspects_culprit(const Suspects *suspects, Error **fault) {
+  if (suspects->list.count > 1 && !fault_names_kernel(suspects->latest->kernel.device))
+    *fault = error_wrap(*fault, "or the kernel that was queued next (FERRY_QUEUE=0 tells which)");
   FOR_EACH (suspect, &suspects->list) {
     if (is_culprit(suspects, suspect->kernel, fault)) return suspect;
   }
