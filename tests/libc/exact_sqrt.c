@@ -1,8 +1,10 @@
 // A square root and a quotient are correctly rounded, unless fast math is asked for. Only a GPU can
-// show the difference, so the instructions are checked too.
+// show the difference, so the instructions are checked too. kernels/inner_roots.c tests those that
+// an inner loop gets in their place.
 // REQUIRES: nvidia
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: %cc -O2 %s -lm -o exact -Wl,--save-temps -Xoffload-linker --save-temps && %run %t/exact
+// RUN: %cc -O2 %s -lm -o program && %run %t/program
+// RUN: env FERRY_SKIP_PASSES=square_roots %cc -O2 %s -lm -o exact -Wl,--save-temps -Xoffload-linker --save-temps
 // RUN: cat exact*.s | FileCheck %s --implicit-check-not=approx --implicit-check-not=ftz
 // RUN: %cc -O2 -ffast-math %s -lm -o fast -Wl,--save-temps -Xoffload-linker --save-temps
 // RUN: cat fast*.s | FileCheck %s --check-prefix=FAST

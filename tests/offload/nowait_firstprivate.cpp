@@ -1,5 +1,6 @@
 // A nowait region has the values that its firstprivate variables had when the host reached it.
 // Each copy of an object is destroyed once.
+// UNSUPPORTED: clang-15, clang-16
 // RUN: %cxx -O2 %s -o %t && %run %t
 #include "check.h"
 

@@ -1,6 +1,6 @@
 // Chains of nowait constructs keep their order, and do not hold up the thread that makes them.
 // RUN: %cc -O2 %s -o %t && %run %t
-// RUN: env LIBOMP_USE_HIDDEN_HELPER_TASK=0 %run %t undeferred
+// RUN: %run env LIBOMP_USE_HIDDEN_HELPER_TASK=0 %t undeferred
 #include "Inputs/brake.h"
 
 enum { STEPS = 200 };

@@ -1,7 +1,7 @@
 // What stays queued, and what finds the kernels before it finished.
 // RUN: %cxx -O2 %s -o %t && %run %t
-// RUN: env FERRY_QUEUE=0 %run %t never
-// RUN: env LIBOMPTARGET_INFO=16 %run %t never 2> %t.log
+// RUN: %run env FERRY_QUEUE=0 %t never
+// RUN: %run env LIBOMPTARGET_INFO=16 %t never 2> %t.log
 #include "Inputs/brake.h"
 
 #include <algorithm>
