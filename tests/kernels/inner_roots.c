@@ -26,7 +26,7 @@ static uint64_t mix(float root, float reciprocal) {
 
 // A double has more than twice the digits, so rounding its result again is right.
 __attribute__((noinline, optnone)) static uint64_t expected(float x) {
-  float root = (float)sqrt(x);
+  float root = (float)sqrt((double)x);
   return mix(root, (float)(1.0 / root));
 }
 #pragma omp end declare target

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 #pragma omp begin declare target
-int is_released;
+int is_released; // NOLINT(misc-definitions-in-headers): each test is one file
 
 static inline void brake(void) {
   while (!__atomic_load_n(&is_released, __ATOMIC_RELAXED)) {
