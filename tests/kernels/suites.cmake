@@ -2,4 +2,5 @@
 add_lit_suite(kernels clang-22 cpu)
 add_lit_suite(kernels clang-22 sim)
 add_lit_suite(kernels clang-22 sim64)
-add_lit_suite(kernels clang-19 sim)
+# tests/long/test-matrix has them all.
+add_lit_suite(kernels clang-19 sim "--filter=lanes|team|variants|reductions|schedules|lambdas|serial")

@@ -127,7 +127,7 @@ static bool goes_on_if_true(const Loop *loop) {
 static LLVMValueRef write_tests_ahead(Loop *loop, LLVMBasicBlockRef head, const Values *starts) {
   LLVMValueRef values[starts->count + 1], no = LLVMConstNull(ir_int_type(1)),
                                           all = LLVMConstNot(no);
-  for (size_t i = 0; i < starts->count; i++) values[i] = starts->items[i];
+  memcpy(values, starts->items, starts->count * sizeof *values);
   for (int copy = 1; copy < COPIES; copy++) {
     LLVMValueRef goes_on = write_iteration(loop, head, false, values);
     if (!goes_on_if_true(loop)) goes_on = LLVMBuildNot(ir_at_end(head), goes_on, "");
@@ -139,7 +139,7 @@ static LLVMValueRef write_tests_ahead(Loop *loop, LLVMBasicBlockRef head, const 
 static void write_copies(Loop *loop, LLVMBasicBlockRef head, LLVMBasicBlockRef into,
                          const Values *starts) {
   LLVMValueRef values[starts->count + 1], condition = NULL;
-  for (size_t i = 0; i < starts->count; i++) values[i] = starts->items[i];
+  memcpy(values, starts->items, starts->count * sizeof *values);
   for (int copy = 0; copy < COPIES; copy++) condition = write_iteration(loop, into, true, values);
   for (size_t i = 0; i < starts->count; i++)
     LLVMAddIncoming(starts->items[i], &values[i], &into, 1);
