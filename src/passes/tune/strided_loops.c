@@ -93,16 +93,22 @@ static LLVMValueRef copy_of(const Loop *loop, LLVMValueRef value) {
   return is_inside(loop, value) ? (LLVMValueRef)table_get(loop->copies, value) : value;
 }
 
-static void enter_iteration(Loop *loop, const LLVMValueRef *values) {
-  for (size_t i = 0; i < loop->phis.count; i++)
-    table_set(loop->copies, loop->phis.items[i], (uintptr_t)values[i]);
+// Makes the phis stand for `starts` in the next iteration that is written.
+static void start_from(Loop *loop, const Values *starts) {
+  for (size_t i = 0; i < starts->count; i++)
+    table_set(loop->copies, loop->phis.items[i], (uintptr_t)starts->items[i]);
 }
 
-// Writes an iteration, or only its control, and leaves the next one's phis in `values`. Returns the
-// latch's condition.
-static LLVMValueRef write_iteration(Loop *loop, LLVMBasicBlockRef into, bool is_whole,
-                                    LLVMValueRef *values) {
-  enter_iteration(loop, values);
+// All phis change at once, since one's next value may be another.
+static void step_phis(Loop *loop) {
+  Values nexts = {0};
+  FOR_EACH (phi, &loop->phis) values_add(&nexts, copy_of(loop, next_value_of(loop, *phi)));
+  start_from(loop, &nexts);
+  VECTOR_FREE(&nexts);
+}
+
+// Writes an iteration, or only its control. Returns the latch's condition.
+static LLVMValueRef write_iteration(Loop *loop, LLVMBasicBlockRef into, bool is_whole) {
   EACH_IN_BLOCK (original, loop->block) {
     if (LLVMIsAPHINode(original) || original == loop->latch ||
         (!is_whole && !table_get(loop->is_control, original)))
@@ -114,8 +120,6 @@ static LLVMValueRef write_iteration(Loop *loop, LLVMBasicBlockRef into, bool is_
     LLVMInstructionSetDebugLoc(copy, LLVMInstructionGetDebugLoc(original));
     table_set(loop->copies, original, (uintptr_t)copy);
   }
-  for (size_t i = 0; i < loop->phis.count; i++)
-    values[i] = copy_of(loop, next_value_of(loop, loop->phis.items[i]));
   return copy_of(loop, LLVMGetCondition(loop->latch));
 }
 
@@ -125,11 +129,11 @@ static bool goes_on_if_true(const Loop *loop) {
 
 // A test that follows a failed one may be poison, which `select` does not pass on.
 static LLVMValueRef write_tests_ahead(Loop *loop, LLVMBasicBlockRef head, const Values *starts) {
-  LLVMValueRef values[starts->count + 1], no = LLVMConstNull(ir_int_type(1)),
-                                          all = LLVMConstNot(no);
-  memcpy(values, starts->items, starts->count * sizeof *values);
+  LLVMValueRef no = LLVMConstNull(ir_int_type(1)), all = LLVMConstNot(no);
+  start_from(loop, starts);
   for (int copy = 1; copy < COPIES; copy++) {
-    LLVMValueRef goes_on = write_iteration(loop, head, false, values);
+    LLVMValueRef goes_on = write_iteration(loop, head, false);
+    step_phis(loop);
     if (!goes_on_if_true(loop)) goes_on = LLVMBuildNot(ir_at_end(head), goes_on, "");
     all = copy == 1 ? goes_on : LLVMBuildSelect(ir_at_end(head), all, goes_on, no, "");
   }
@@ -138,11 +142,16 @@ static LLVMValueRef write_tests_ahead(Loop *loop, LLVMBasicBlockRef head, const 
 
 static void write_copies(Loop *loop, LLVMBasicBlockRef head, LLVMBasicBlockRef into,
                          const Values *starts) {
-  LLVMValueRef values[starts->count + 1], condition = NULL;
-  memcpy(values, starts->items, starts->count * sizeof *values);
-  for (int copy = 0; copy < COPIES; copy++) condition = write_iteration(loop, into, true, values);
-  for (size_t i = 0; i < starts->count; i++)
-    LLVMAddIncoming(starts->items[i], &values[i], &into, 1);
+  start_from(loop, starts);
+  for (int copy = 1; copy < COPIES; copy++) {
+    write_iteration(loop, into, true);
+    step_phis(loop);
+  }
+  LLVMValueRef condition = write_iteration(loop, into, true);
+  for (size_t i = 0; i < starts->count; i++) {
+    LLVMValueRef next = copy_of(loop, next_value_of(loop, loop->phis.items[i]));
+    LLVMAddIncoming(starts->items[i], &next, &into, 1);
+  }
 
   bool is_first = goes_on_if_true(loop);
   LLVMBasicBlockRef exit = LLVMGetSuccessor(loop->latch, is_first ? 1 : 0);
