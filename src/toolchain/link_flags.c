@@ -1,0 +1,104 @@
+#include "toolchain/link_flags.h"
+
+#include "command/system.h"
+#include "toolchain/shims/settings.h"
+
+#include <string.h>
+
+// A word that holds a path goes by -Xlinker, since -Wl would split it at a comma.
+static void add_for_wrapper(Words *flags, const char *word) { ADD(flags, "-Xlinker", word); }
+
+// The linker wrapper runs clang once for each device, and this word is for that clang.
+static void add_for_device_driver(const Toolchain *toolchain, const char *triple, const char *word,
+                                  Words *flags) {
+  const char *option = toolchain->compiler.release->wrapper_runs_lto ? "linker" : "compiler";
+  add_for_wrapper(flags, string_format("--device-%s=%s=%s", option, triple, word));
+}
+
+static void add_for_device_linker(const Toolchain *toolchain, const char *triple, const char *word,
+                                  Words *flags) {
+  if (toolchain->compiler.release->wrapper_runs_lto)
+    add_for_device_driver(toolchain, triple, "-Xlinker", flags);
+  add_for_wrapper(flags, string_format("--device-linker=%s=%s", triple, word));
+}
+
+static const char *link_pipeline(const Toolchain *toolchain) {
+  return toolchain->optimizes ? "ferry-link" : "ferry-link-unoptimized";
+}
+
+// The CPU device's link takes these too, and finds none of Ferry's passes meant for it.
+static void add_lto_in_wrapper(const Toolchain *toolchain, Words *flags) {
+  add_for_wrapper(flags,
+                  string_format("--offload-opt=-load-pass-plugin=%s", toolchain->compiler.plugin));
+  add_for_wrapper(flags, string_format("--offload-opt=-passes=%s", link_pipeline(toolchain)));
+  // The wrapper would otherwise go all the way to a GPU's code by itself.
+  if (archs_have_simulators(&toolchain->archs)) add_for_wrapper(flags, "--clang-backend");
+}
+
+static void add_lto_in_linker(const Toolchain *toolchain, const char *triple, Words *flags) {
+  const char *prefix = strcmp(triple, NVPTX) == 0 ? "--plugin-opt=-" : "--";
+  const char *load = string_format("%sload-pass-plugin=%s", prefix, toolchain->compiler.plugin);
+  add_for_device_linker(toolchain, triple, load, flags);
+  add_for_device_linker(toolchain, triple,
+                        string_format("--lto-newpm-passes=%s", link_pipeline(toolchain)), flags);
+}
+
+// See shims/gpu_linker.h. Where the wrapper has run LTO, clang hands its result on untouched.
+static void add_linker_shim(const Toolchain *toolchain, const char *triple, Words *flags) {
+  Words words = {0};
+  ADD(&words, string_format("-B%s", support_path("shims/linker")));
+  if (toolchain->compiler.release->wrapper_runs_lto)
+    ADD(&words, "-flto", "-nogpulib", "-Xclang=-disable-llvm-passes");
+  FOR_EACH (word, &words) add_for_device_driver(toolchain, triple, *word, flags);
+}
+
+static void add_gpu_linking(const Toolchain *toolchain, const char *triple, Words *flags) {
+  if (!toolchain->compiler.release->wrapper_runs_lto) add_lto_in_linker(toolchain, triple, flags);
+  if (archs_have_simulators(&toolchain->archs) || toolchain->counts_branches)
+    add_linker_shim(toolchain, triple, flags);
+}
+
+// See shims/assembler.h for the toolkit.
+static void add_nvidia_linking(const Toolchain *toolchain, Words *flags) {
+  const char *toolkit = support_path("shims/toolkit");
+  add_gpu_linking(toolchain, NVPTX, flags);
+  if (!toolchain->compiler.release->wrapper_runs_lto) {
+    add_for_device_linker(toolchain, NVPTX,
+                          string_format("-L%s/nvptx", toolchain->compiler.support), flags);
+    add_for_device_linker(toolchain, NVPTX, string_format("--cuda-path=%s", toolkit), flags);
+  } else if (!archs_have_simulators(&toolchain->archs)) {
+    add_for_device_driver(toolchain, NVPTX, string_format("-B%s/bin", toolkit), flags);
+  }
+}
+
+static void add_amd_linking(const Toolchain *toolchain, Words *flags) {
+  const char *folder = string_format("%s/amdgcn", toolchain->compiler.support);
+  const char *search = string_format("-L%s", folder);
+  add_gpu_linking(toolchain, AMDGCN, flags);
+  if (toolchain->compiler.release->wrapper_runs_lto) {
+    ADD(flags, search, "-lferry-amdgcn");
+    return;
+  }
+  // The compiler names the archive too, unless it is given -nogpulib.
+  add_for_device_linker(toolchain, AMDGCN, search, flags);
+  add_for_device_linker(toolchain, AMDGCN, "-lompdevice", flags);
+}
+
+void link_flags_add(const Toolchain *toolchain, Words *flags) {
+  const Archs *archs = &toolchain->archs;
+  bool wrapper_runs_lto = toolchain->compiler.release->wrapper_runs_lto;
+  Words settings = link_settings_words(toolchain);
+  FOR_EACH (word, &settings) add_for_wrapper(flags, *word);
+  ADD(flags, string_format("-L%s", support_folder()),
+      string_format("-L%s", toolchain->compiler.support), "-Xlinker", "-rpath", "-Xlinker",
+      library_folder());
+  // See host_imports_init_allocator.
+  ADD(flags, "-Wl,--wrap=omp_init_allocator");
+  if (wrapper_runs_lto && archs_have_gpus(archs)) add_lto_in_wrapper(toolchain, flags);
+  if (archs->nvidia.count) add_nvidia_linking(toolchain, flags);
+  if (archs->amd.count) add_amd_linking(toolchain, flags);
+  // Only lld can stop at bitcode.
+  if (toolchain->embeds_bitcode && archs->cpu && !wrapper_runs_lto)
+    add_for_device_driver(toolchain, toolchain->host_triple, "-fuse-ld=lld", flags);
+  if (toolchain->checks) ADD(flags, "-lferry-hooks");
+}
