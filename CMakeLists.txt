@@ -32,6 +32,15 @@ include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
 
+# Says that an optional part is not built, now and in `ferry info`.
+file(WRITE ${FERRY_SUPPORT}/left-out "")
+function(ferry_leave_out part reason)
+  message(NOTICE "Ferry is built without ${part}: ${reason}.")
+  file(APPEND ${FERRY_SUPPORT}/left-out "${part}: ${reason}\n")
+endfunction()
+
+include(src/toolchain/releases.cmake)
+
 add_subdirectory(src)
 add_subdirectory(device)
 add_subdirectory(device/cpu)
@@ -39,9 +48,11 @@ add_subdirectory(packaging)
 
 # For a project that builds Ferry inside itself, and needs all of it before its own first file.
 add_custom_target(ferry_everything)
-foreach(folder src src/passes src/flang device device/cpu)
+foreach(folder src src/passes src/flang src/ir src/observe/check/probe device device/cpu)
   get_property(targets DIRECTORY ${folder} PROPERTY BUILDSYSTEM_TARGETS)
-  add_dependencies(ferry_everything ${targets})
+  foreach(target ${targets})
+    add_dependencies(ferry_everything ${target})
+  endforeach()
 endforeach()
 
 if(FERRY_TESTS)

@@ -47,7 +47,6 @@ function(archive_runtime archive triple)
   endif()
 endfunction()
 
-include(../src/toolchain/releases.cmake)
 foreach(release ${FERRY_RELEASES})
   set(tools ${FERRY_TOOLS_${release}})
   set(support ${FERRY_SUPPORT}/clang-${release})

@@ -12,8 +12,6 @@ function(ferry_join_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
-include(toolchain/releases.cmake)
-
 # Debian keeps libomp's link-time name with each LLVM, and only its soname on the usual path.
 find_library(FERRY_LIBOMP NAMES libomp.so.5 omp REQUIRED)
 
@@ -82,10 +80,16 @@ function(add_alias name release preload_name)
                         INSTALL_RPATH $ORIGIN/..)
   file(CREATE_LINK lib${name}.so.${release} ${FERRY_SUPPORT}/ferry-preload-${preload_name}.so SYMBOLIC)
 endfunction()
-foreach(version ${FERRY_SONAME_VERSIONS})
+foreach(release ${FERRY_ALL_RELEASES})
+  set(version ${FERRY_SONAME_${release}})
   add_alias(omptarget ${version} ${version})
+  if(FERRY_HAS_OFFLOAD_API_${release})
+    add_alias(LLVMOffload ${version} api-${version})
+  endif()
 endforeach()
-add_alias(LLVMOffload 22.1 api)
+if(NOT TARGET LLVMOffload-22.1)
+  add_alias(LLVMOffload 22.1 api)
+endif()
 
 # What the compiler's -lomptarget finds.
 file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/libomptarget.so SYMBOLIC)
@@ -112,13 +116,12 @@ endforeach()
 add_subdirectory(flang)
 add_subdirectory(passes)
 # The linter checks a file once for each command that compiles it, and one release is enough.
-set(older_releases ${FERRY_RELEASES})
-list(POP_BACK older_releases)
-foreach(release ${older_releases})
-  if(TARGET passes-${release})
-    set_target_properties(passes-${release} plugin-${release} front-end-${release}
-                          PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  endif()
+foreach(release ${FERRY_RELEASES})
+  foreach(target passes-${release} plugin-${release} front-end-${release} flang-${release})
+    if(TARGET ${target} AND NOT release EQUAL FERRY_NEWEST)
+      set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
+  endforeach()
 endforeach()
 add_library(plugin_loader MODULE ../packaging/plugin_loader.c)
 set_target_properties(plugin_loader PROPERTIES PREFIX "" OUTPUT_NAME passes

@@ -1,11 +1,33 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-find_program(FERRY_LIT NAMES lit-22 lit REQUIRED)
-find_program(FERRY_FILECHECK NAMES FileCheck-22 FileCheck REQUIRED)
+set(lit_names)
+set(filecheck_folders)
+foreach(release ${FERRY_ALL_RELEASES})
+  list(PREPEND lit_names lit-${release})
+  list(PREPEND filecheck_folders /usr/lib/llvm-${release}/bin)
+endforeach()
+find_program(FERRY_LIT NAMES ${lit_names} lit llvm-lit REQUIRED)
+# conda-forge keeps it off the PATH.
+find_program(FERRY_FILECHECK FileCheck HINTS ${FERRY_ROOT_${FERRY_NEWEST}} PATHS ${filecheck_folders}
+             PATH_SUFFIXES bin libexec/llvm REQUIRED)
 find_path(FERRY_CUDA_INCLUDE cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda
           PATH_SUFFIXES include)
 
 add_subdirectory(doubles)
 add_subdirectory(unit)
+
+# Tests call the compilers by their numbered names, which mean those that Ferry is built for.
+set(compilers ${CMAKE_CURRENT_BINARY_DIR}/compilers)
+file(REMOVE_RECURSE ${compilers})
+file(MAKE_DIRECTORY ${compilers})
+foreach(release ${FERRY_FOUND_RELEASES})
+  set(names clang clang++)
+  if(TARGET flang-${release})
+    list(APPEND names flang)
+  endif()
+  foreach(name ${names})
+    file(CREATE_LINK ${FERRY_TOOLS_${release}}/${name} ${compilers}/${name}-${release} SYMBOLIC)
+  endforeach()
+endforeach()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
@@ -13,7 +35,8 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 function(add_suite name)
   string(REGEX MATCH "^[^/]+" folder ${name})
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/run-suite ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS ${folder} SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS ${folder} SKIP_RETURN_CODE 77
+                       ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${compilers})
 endfunction()
 
 # Runs the lit tests in FOLDER with one compiler for one device. Further arguments are lit's, or:

@@ -1,7 +1,7 @@
 """Configuration of the tests that build and run whole programs: see docs/testing.md.
 
-Parameters: compiler (clang-22), device (cpu), runner, a command that takes each %run line, and
-flags, for every compilation.
+Parameters: compiler (the newest, as clang-N), device (cpu), runner, a command that takes each %run
+line, and flags, for every compilation.
 """
 
 import json
@@ -12,7 +12,7 @@ import subprocess
 
 import lit.formats
 
-compiler = lit_config.params.get("compiler", "clang-22")
+compiler = lit_config.params.get("compiler", config.newest_compiler)
 device = lit_config.params.get("device", "cpu")
 runner = lit_config.params.get("runner", "timeout 120")
 ferry = f"{config.build_folder}/bin/ferry"
@@ -24,10 +24,18 @@ config.excludes = ["unit", "doubles", "fuzz", "long", "support", "Inputs"]
 config.test_source_root = f"{config.source_folder}/tests"
 config.test_exec_root = f"{config.build_folder}/tests/output/{compiler}-{device}"
 
-llvm_tools = os.path.dirname(os.path.realpath(config.filecheck))
+compilers = f"{config.build_folder}/tests/compilers"
+if not os.path.exists(f"{compilers}/{compiler}"):
+    lit_config.fatal(f"Ferry is built without {compiler}")
+plugin = f"{config.build_folder}/lib/ferry/{compiler}/passes.so"
+# The tools are the compiler's own, but a release with no passes need not have any.
+tools_of = compiler if os.path.exists(plugin) else config.newest_compiler
+llvm_tools = os.path.dirname(os.path.realpath(f"{compilers}/{tools_of}"))
+test_tools = os.path.dirname(os.path.realpath(config.filecheck))
 config.environment["PATH"] = os.pathsep.join(
-    [f"{config.build_folder}/bin", llvm_tools, os.environ["PATH"]]
+    [f"{config.build_folder}/bin", compilers, llvm_tools, test_tools, os.environ["PATH"]]
 )
+config.available_features.update(f"has-{name}" for name in os.listdir(compilers))
 config.environment["FERRY_CHECK_LOCKS"] = "1"
 for variable in ("CUDA_HOME", "CUDA_PATH", "HOME"):
     if variable in os.environ:
@@ -64,15 +72,14 @@ if compiler in ("clang-15", "clang-16"):
     options += " -fopenmp-version=51"
 options += " " + lit_config.params.get("flags", "")
 doubles = shlex.quote(f"{config.build_folder}/tests/doubles")
-plugin = shlex.quote(f"{config.build_folder}/lib/ferry/{compiler}/passes.so")
 config.substitutions += [
     ("%cc", f"ferry cc {options}"),
     ("%cxx", f"ferry c++ {options}"),
-    ("%fc", f"ferry fc --for={device}"),
+    ("%fc", f"ferry fc --compiler={compiler} --for={device}"),
     ("%grid-language", "-x hip" if device.startswith(("gfx", "sim64")) else "-x cuda"),
     ("%compiler", compiler),
     ("%device", device),
-    ("%opt", f"{compiler.replace('clang', 'opt')} -S -load-pass-plugin={plugin}"),
+    ("%opt", f"{shlex.quote(llvm_tools)}/opt -S -load-pass-plugin={shlex.quote(plugin)}"),
     ("%llvm", shlex.quote(os.path.dirname(llvm_tools))),
     ("%run", runner),
     ("%with-cuda-double", f"env LD_LIBRARY_PATH={doubles}"),

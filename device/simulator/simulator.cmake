@@ -10,12 +10,12 @@ foreach(source ${stand_in_sources})
   cmake_path(GET source STEM name)
   list(APPEND stand_in_parts ${name}.bc)
   add_custom_command(OUTPUT ${name}.bc DEPENDS ${source} ${stand_in_headers} VERBATIM
-    COMMAND ${FERRY_LLVM_CLANG} -std=gnu23 -O2 -fPIC -fvisibility=hidden -fno-math-errno
+    COMMAND ${tools}/clang -std=gnu23 -O2 -fPIC -fvisibility=hidden -fno-math-errno
             -D_GNU_SOURCE -emit-llvm -c -I${PROJECT_SOURCE_DIR} ${FERRY_WARNINGS} ${source}
             -o ${name}.bc)
 endforeach()
 add_custom_command(OUTPUT ${simulator}/stand-ins.bc DEPENDS ${stand_in_parts} VERBATIM
-  COMMAND ${llvm_prefix}/bin/llvm-link ${stand_in_parts} -o ${simulator}/stand-ins.bc)
+  COMMAND ${tools}/llvm-link ${stand_in_parts} -o ${simulator}/stand-ins.bc)
 
 # The least that clang takes for a CUDA toolkit. Its libdevice is empty, so calls of libm stay calls.
 # It has the real one's triple, and comes from the oldest compiler so that all can read it.
@@ -23,9 +23,10 @@ set(toolkit ${simulator}/toolkit)
 file(MAKE_DIRECTORY ${toolkit}/bin ${toolkit}/lib ${toolkit}/nvvm/libdevice)
 file(CONFIGURE OUTPUT ${toolkit}/include/cuda.h CONTENT "#define CUDA_VERSION 12000\n")
 file(CONFIGURE OUTPUT libdevice.ll CONTENT "target triple = \"nvptx64-nvidia-gpulibs\"\n")
-find_program(FERRY_OLDEST_LLVM_AS NAMES llvm-as-19 llvm-as-22 REQUIRED)
+list(GET FERRY_RELEASES 0 oldest)
 add_custom_command(OUTPUT ${toolkit}/nvvm/libdevice/libdevice.10.bc VERBATIM
-  COMMAND ${FERRY_OLDEST_LLVM_AS} libdevice.ll -o ${toolkit}/nvvm/libdevice/libdevice.10.bc)
+  COMMAND ${FERRY_TOOLS_${oldest}}/llvm-as libdevice.ll
+          -o ${toolkit}/nvvm/libdevice/libdevice.10.bc)
 
 add_custom_target(simulator ALL DEPENDS ${simulator}/stand-ins.bc
                   ${toolkit}/nvvm/libdevice/libdevice.10.bc)

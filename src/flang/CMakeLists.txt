@@ -2,11 +2,15 @@
 # it calls, but for MLIR's C API.
 ferry_sources(repair_sources .)
 foreach(release ${FERRY_RELEASES})
-  cmake_path(GET FERRY_TOOLS_${release} PARENT_PATH root)
+  set(root ${FERRY_ROOT_${release}})
+  file(GLOB c_api ${root}/lib/libMLIRCAPIIR.a ${root}/lib64/libMLIRCAPIIR.a)
   if(NOT FERRY_HAS_FLANG_${release})
     continue()
-  elseif(NOT EXISTS ${root}/include/flang/Frontend OR NOT EXISTS ${root}/lib/libMLIRCAPIIR.a)
-    message(STATUS "flang's or MLIR's headers of ${release} are not installed, so there is no Fortran")
+  elseif(NOT EXISTS ${root}/bin/flang OR NOT EXISTS ${root}/include/flang/Frontend)
+    ferry_leave_out("flang ${release}" "${root} has no flang with its headers")
+    continue()
+  elseif(NOT c_api)
+    ferry_leave_out("flang ${release}" "${root} has no MLIR with libMLIRCAPIIR.a")
     continue()
   endif()
 
@@ -17,7 +21,7 @@ foreach(release ${FERRY_RELEASES})
   # Optimizing what flang's headers define, or describing it, would only slow the build.
   set(cxx_flags -fno-rtti -fno-exceptions -g0 -O0)
   target_compile_options(flang-${release} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
-  target_link_libraries(flang-${release} PRIVATE passes-${release} ${root}/lib/libMLIRCAPIIR.a)
+  target_link_libraries(flang-${release} PRIVATE passes-${release} ${c_api})
   set_target_properties(flang-${release} PROPERTIES PREFIX "" OUTPUT_NAME flang
                         CXX_VISIBILITY_PRESET default
                         LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT}/clang-${release})

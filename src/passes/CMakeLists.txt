@@ -14,22 +14,18 @@ set_source_files_properties(../runtime/program/jit.c DIRECTORY .. PROPERTIES
                             COMPILE_DEFINITIONS FERRY_PASSES_DIGEST="${digest}")
 
 foreach(release ${FERRY_RELEASES})
-  set(tools ${FERRY_TOOLS_${release}})
-  find_path(FERRY_LLVM_${release}_INCLUDE llvm-c/Core.h PATHS ${tools}/../include NO_DEFAULT_PATH)
-  find_library(FERRY_LLVM_${release}_LIBRARY LLVM PATHS ${tools}/../lib NO_DEFAULT_PATH)
-  if(NOT FERRY_LLVM_${release}_LIBRARY OR NOT EXISTS ${FERRY_LLVM_${release}_INCLUDE}/clang/Frontend)
-    message(STATUS "LLVM's or clang's headers of ${release} are not installed, so it gets no passes")
-    continue()
-  endif()
+  set(root ${FERRY_ROOT_${release}})
+  file(GLOB library ${root}/lib/libLLVM.so ${root}/lib64/libLLVM.so)
+  list(GET library 0 library)
 
   add_library(passes-${release} OBJECT ${pass_sources} ${bridges})
   ferry_join_sources(passes-${release} ${bridges})
-  target_include_directories(passes-${release} SYSTEM PUBLIC ${FERRY_LLVM_${release}_INCLUDE})
+  target_include_directories(passes-${release} SYSTEM PUBLIC ${root}/include)
   # LLVM may have been built without type information. Its headers' debug information would
   # double the time of the build.
   set(cxx_flags -fno-rtti -fno-exceptions -g1 -O1)
   target_compile_options(passes-${release} PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
-  target_link_libraries(passes-${release} PUBLIC ferry_lower ${FERRY_LLVM_${release}_LIBRARY})
+  target_link_libraries(passes-${release} PUBLIC ferry_lower ${library})
 
   add_library(plugin-${release} MODULE plugin.cpp)
   target_link_libraries(plugin-${release} PRIVATE passes-${release})
@@ -40,7 +36,7 @@ foreach(release ${FERRY_RELEASES})
   add_library(front-end-${release} MODULE ${front_end_sources})
   ferry_join_sources(front-end-${release} ${front_end_sources})
   target_link_libraries(front-end-${release} PRIVATE ferry_lower)
-  target_include_directories(front-end-${release} SYSTEM PRIVATE ${FERRY_LLVM_${release}_INCLUDE})
+  target_include_directories(front-end-${release} SYSTEM PRIVATE ${root}/include)
   target_compile_options(front-end-${release} PRIVATE ${cxx_flags} -Wno-nonnull)
   set_target_properties(front-end-${release} PROPERTIES PREFIX "" OUTPUT_NAME front_end
                         CXX_VISIBILITY_PRESET default
