@@ -31,7 +31,7 @@ find_path(FERRY_HSA_INCLUDE hsa/hsa_ext_amd.h HINTS ENV ROCM_PATH PATHS /opt/roc
 pkg_check_modules(DW REQUIRED libdw)
 
 # The layers that know nothing of libomp. The command and the unit tests link them too.
-ferry_sources(lower_sources base platform symbols image event backend runtime openmp/map
+ferry_sources(lower_sources base platform releases symbols image event backend runtime openmp/map
               observe/profile/stored)
 add_library(ferry_lower STATIC ${lower_sources})
 target_compile_definitions(ferry_lower PUBLIC FERRY_VERSION="${PROJECT_VERSION}")

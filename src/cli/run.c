@@ -2,7 +2,7 @@
 // would win over any search path.
 #include "cli/cli.h"
 #include "command/system.h"
-#include "toolchain/release.h"
+#include "releases/release.h"
 
 #include <string.h>
 

@@ -23,7 +23,7 @@ static LLVMModuleRef read_module(void) {
   LLVMModuleRef module;
   char *reason;
   if (LLVMCreateMemoryBufferWithSTDIN(&bytes, &reason) ||
-      LLVMParseIRInContext2(ir_context(), bytes, &module, &reason))
+      LLVMParseIRInContext(ir_context(), bytes, &module, &reason))
     ir_die(error_new(ERROR_DAMAGED, "LLVM cannot read it: %s", reason));
   return module;
 }

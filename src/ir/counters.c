@@ -101,8 +101,8 @@ void tool_counters(char **arguments) {
   LLVMTypeRef words = LLVMArrayType2(LLVMInt64TypeInContext(ir_context()), counted.counter_count);
   move_counters(&counted, add_kept(module, COUNTERS_PREFIX, suffix, LLVMConstNull(words), &kept));
   add_kept(module, COUNTED_PREFIX, suffix,
-           LLVMConstStringInContext2(ir_context(), (const char *)counted.records.items,
-                                     counted.records.count * sizeof(CountedFunction), true),
+           LLVMConstStringInContext(ir_context(), (const char *)counted.records.items,
+                                    counted.records.count * sizeof(CountedFunction), true),
            &kept);
   add_kept(module, COUNTED_NAMES_PREFIX, suffix, LLVMGetInitializer(names), &kept);
   LLVMValueRef version = LLVMGetNamedGlobal(module, RAW_VERSION_SYMBOL);

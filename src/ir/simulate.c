@@ -11,7 +11,7 @@
 #include <string.h>
 
 LLVMValueRef simulate_string(LLVMModuleRef module, const char *text) {
-  LLVMValueRef value = LLVMConstStringInContext2(ir_context(), text, strlen(text), false);
+  LLVMValueRef value = LLVMConstStringInContext(ir_context(), text, strlen(text), false);
   LLVMValueRef string = LLVMAddGlobal(module, LLVMTypeOf(value), "");
   LLVMSetInitializer(string, value);
   LLVMSetGlobalConstant(string, true);

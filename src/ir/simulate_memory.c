@@ -113,7 +113,7 @@ static SimAccess rules_for(const Checker *checker, LLVMValueRef instruction, Acc
                            Origin origin) {
   bool is_amd = checker->simulation->is_amd;
   SimAccess rules = {origin.cast_to, access.use, (uint8_t)access.alignment};
-  if (is_amd && !LLVMIsAtomic(instruction)) rules.alignment = 1;
+  if (is_amd && !ir_is_atomic(instruction)) rules.alignment = 1;
   if (rules.use == SIM_UPDATE &&
       (is_amd || (origin.home == SIM_STACK && LLVMIsAAtomicRMWInst(instruction))))
     rules.use = SIM_WRITE;

@@ -12,7 +12,7 @@
 
 static bool is_seen_by_others(LLVMValueRef instruction) {
   bool is_access = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
-  return LLVMIsAtomic(instruction) || (is_access && LLVMGetVolatile(instruction));
+  return ir_is_atomic(instruction) || (is_access && LLVMGetVolatile(instruction));
 }
 
 // Whether a write changed memory. A failed try for a lock does not.
@@ -31,7 +31,7 @@ static LLVMValueRef has_changed(LLVMBuilderRef builder, LLVMValueRef write) {
 
 static void add_poll(LLVMValueRef instruction) {
   // Teams run on several of the host's threads, which knows none of a GPU's narrower scopes.
-  if (LLVMIsAtomic(instruction)) LLVMSetAtomicSingleThread(instruction, false);
+  if (ir_is_atomic(instruction)) LLVMSetAtomicSingleThread(instruction, false);
   call_hook(ir_before(instruction), "__sim_poll", NULL);
   if (LLVMIsALoadInst(instruction) || LLVMIsAFenceInst(instruction)) return;
   LLVMBuilderRef after = ir_before(LLVMGetNextInstruction(instruction));

@@ -23,6 +23,12 @@ void table_free(Table *table);
 uintptr_t table_get(const Table *table, const void *key);
 void table_set(Table *table, const void *key, uintptr_t value);
 
+// A jump has one successor, and a branch two and a condition. `value` may be any, or NULL.
+bool ir_is_jump(LLVMValueRef value);
+bool ir_is_branch(LLVMValueRef value);
+bool ir_is_atomic(LLVMValueRef instruction);
+// Whether it treats tiny floating-point numbers as IEEE 754 says.
+bool ir_keeps_subnormals(LLVMValueRef function);
 bool ir_may_read(LLVMValueRef instruction);
 bool ir_may_write(LLVMValueRef instruction);
 // Whether it has no effect and cannot trap, whatever its operands hold.
@@ -37,6 +43,8 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction);
 // Puts a new block on each edge from `from` to `to`, and returns it.
 LLVMBasicBlockRef ir_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 void ir_move_before(LLVMValueRef instruction, LLVMValueRef place);
+// Takes away flags such as `inbounds` and `nuw`.
+void ir_drop_wrap_flags(LLVMValueRef instruction);
 // After edges were added: a use that its value no longer dominates gets poison along them.
 void ir_repair_dominance(LLVMValueRef function);
 // Returns false, and changes nothing, if LLVM cannot.

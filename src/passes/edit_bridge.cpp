@@ -20,6 +20,10 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef instruction) {
   return wrap(first->getParent()->splitBasicBlock(first));
 }
 
+void ir_drop_wrap_flags(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->dropPoisonGeneratingFlags();
+}
+
 LLVMBasicBlockRef ir_split_edges(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
   return wrap(SplitBlockPredecessors(unwrap(to), {unwrap(from)}, "",
                                      static_cast<DomTreeUpdater *>(nullptr)));
@@ -120,7 +124,7 @@ void make_operands_generic(Instruction *user, Type *stack, Type *generic) {
 void redeclare(MemIntrinsic *call) {
   IRBuilder<> builder(call);
   SmallVector<Value *> arguments(call->args());
-  builder.CreateIntrinsic(call->getType(), call->getIntrinsicID(), arguments)
+  cast<CallInst>(builder.CreateIntrinsic(call->getType(), call->getIntrinsicID(), arguments))
       ->setAttributes(call->getAttributes());
   call->eraseFromParent();
 }
@@ -129,7 +133,7 @@ void redeclare(MemIntrinsic *call) {
 bool pass_through_stack(CallInst *call, unsigned place, Value *original) {
   Type *returned = call->getParamStructRetType(place), *type = returned;
   if (!type) type = call->getParamByValType(place);
-  if (!type) type = call->getParamByRefType(place);
+  if (!type) type = call->getAttributes().getParamByRefType(place);
   if (!type) return false;
   BasicBlock &entry = call->getFunction()->getEntryBlock();
   AllocaInst *copy = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);

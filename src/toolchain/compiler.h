@@ -2,7 +2,7 @@
 #pragma once
 
 #include "command/command.h"
-#include "toolchain/release.h"
+#include "releases/release.h"
 
 typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_FORTRAN } Language;
 

@@ -12,7 +12,7 @@
 set(FERRY_LLVM "" CACHE STRING "Prefixes of LLVMs, which are searched before the PATH")
 set(FERRY_ONLY_RELEASES "" CACHE STRING "The releases of LLVM to build for; empty for all that are found")
 
-set(table ${CMAKE_CURRENT_LIST_DIR}/releases.def)
+set(table ${CMAKE_CURRENT_LIST_DIR}/../releases/releases.def)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})
 file(READ ${table} rows)
 string(REGEX MATCHALL "RELEASE\\([^)]*\\)" rows "${rows}")

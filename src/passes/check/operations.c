@@ -3,11 +3,9 @@
 #include "base/text.h"
 #include "passes/check/footprint.h"
 #include "passes/check/linkable.h"
+#include "passes/own_release.h"
 
-#include <llvm/Config/llvm-config.h>
 #include <string.h>
-
-enum { IS_OLD_RELEASE = LLVM_VERSION_MAJOR < 22 };
 
 static LLVMTypeRef scalar_type_of(LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
@@ -58,29 +56,29 @@ enum {
   NVIDIA_DOUBLE = 8,
   NVIDIA_FAST_FLOAT = 16,
 };
-#define SINCE_22(places) (IS_OLD_RELEASE ? 0 : (places))
 
 static const struct {
   const char *name;
   unsigned places;
+  unsigned mature_places; // further ones: see Release
 } math[] = {
     {"sin", AMD_FLOAT | NVIDIA_FAST_FLOAT},
     {"cos", AMD_FLOAT | NVIDIA_FAST_FLOAT},
     {"sincos", AMD_FLOAT | NVIDIA_FAST_FLOAT},
-    {"tanh", SINCE_22(NVIDIA_FAST_FLOAT)},
+    {"tanh", 0, NVIDIA_FAST_FLOAT},
     {"exp", AMD_FLOAT},
-    {"exp2", AMD_FLOAT | SINCE_22(NVIDIA_FLOAT)},
+    {"exp2", AMD_FLOAT, NVIDIA_FLOAT},
     {"exp10", AMD_FLOAT},
     {"log", AMD_FLOAT},
     {"log2", AMD_FLOAT},
     {"log10", AMD_FLOAT},
     {"pow", AMD_FLOAT},
     {"powi", AMD_FLOAT},
-    {"lround", SINCE_22(AMD_FLOAT | AMD_DOUBLE)},
-    {"llround", SINCE_22(AMD_FLOAT | AMD_DOUBLE)},
-    {"lrint", SINCE_22(AMD_FLOAT | AMD_DOUBLE)},
-    {"llrint", SINCE_22(AMD_FLOAT | AMD_DOUBLE)},
-    {"canonicalize", AMD_FLOAT | AMD_DOUBLE | SINCE_22(NVIDIA_FLOAT | NVIDIA_DOUBLE)},
+    {"lround", 0, AMD_FLOAT | AMD_DOUBLE},
+    {"llround", 0, AMD_FLOAT | AMD_DOUBLE},
+    {"lrint", 0, AMD_FLOAT | AMD_DOUBLE},
+    {"llrint", 0, AMD_FLOAT | AMD_DOUBLE},
+    {"canonicalize", AMD_FLOAT | AMD_DOUBLE, NVIDIA_FLOAT | NVIDIA_DOUBLE},
     // clang-format off
     {"tan"}, {"asin"}, {"acos"}, {"atan"}, {"atan2"}, {"sinh"}, {"cosh"}, {"sincospi"}, {"modf"},
     // clang-format on
@@ -95,7 +93,7 @@ static Text base_name_of(LLVMValueRef intrinsic) {
 }
 
 static bool may_approximate(LLVMValueRef call) {
-  if (!IS_OLD_RELEASE)
+  if (OWN_RELEASE->has_mature_gpu_code)
     return LLVMCanValueUseFastMathFlags(call) &&
            (LLVMGetFastMathFlags(call) & LLVMFastMathApproxFunc);
   const char *is_unsafe = ir_string_attribute(ir_function_of(call), "unsafe-fp-math");
@@ -112,11 +110,14 @@ static Error *check_math(const LinkCheck *check, LLVMValueRef call) {
   if (!ir_calls(call, "llvm.") || !LLVMGetFirstUse(call)) return NULL;
   if (ir_calls(call, "llvm.powi.") && LLVMIsAConstantInt(LLVMGetOperand(call, 1))) return NULL;
   Text name = base_name_of(ir_callee(call));
-  for (size_t i = 0; i < COUNT_OF(math); i++)
-    if (strcmp(math[i].name, name.chars) == 0 && !(math[i].places & places_of(check, call)))
+  for (size_t i = 0; i < COUNT_OF(math); i++) {
+    unsigned places =
+        math[i].places | (OWN_RELEASE->has_mature_gpu_code ? math[i].mature_places : 0);
+    if (strcmp(math[i].name, name.chars) == 0 && !(places & places_of(check, call)))
       return error_advise(error_new(ERROR_INVALID, "%s has no instruction for %s (%s)",
                                     gpu_name(check), name.chars, ir_name(ir_callee(call))),
                           "call the function that <math.h> declares, and not the built-in one");
+  }
   return NULL;
 }
 
@@ -132,7 +133,7 @@ static LLVMValueRef atomic_value_of(LLVMValueRef instruction) {
 static Error *check_atomic(const LinkCheck *check, LLVMValueRef instruction) {
   LLVMValueRef value = atomic_value_of(instruction);
   if (!value) return NULL;
-  bool has_wide = !IS_OLD_RELEASE && text_starts_with(check->processor, "sm_") &&
+  bool has_wide = OWN_RELEASE->has_mature_gpu_code && text_starts_with(check->processor, "sm_") &&
                   strtoul(check->processor + strlen("sm_"), NULL, 10) >= 90;
   size_t size = ir_size_of(check->module, LLVMTypeOf(value));
   if (size > (has_wide ? 16 : 8))
@@ -166,7 +167,7 @@ static Error *check_instruction(const LinkCheck *check, LLVMValueRef instruction
   TRY(check_atomic(check, instruction));
   if (LLVMIsAIndirectBrInst(instruction))
     return error_advise(error_new(ERROR_INVALID, "a GPU has no computed goto"), "use a switch");
-  return IS_OLD_RELEASE ? check_for_old_release(check, instruction) : NULL;
+  return OWN_RELEASE->has_mature_gpu_code ? NULL : check_for_old_release(check, instruction);
 }
 
 void check_operations(LinkCheck *check) {

@@ -13,9 +13,9 @@
 //        if (is_last && that rank != 0) original = value;
 #include "passes/clauses/team.h"
 #include "passes/clauses/tracing.h"
+#include "passes/own_release.h"
 #include "passes/pipeline.h"
 
-#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 // The code that follows an assignment.
@@ -57,7 +57,7 @@ static bool find_update(LLVMValueRef critical, Update *update) {
   LLVMValueRef latest = LLVMGetNextInstruction(critical);
   if (!LLVMIsALoadInst(latest) || !global_at(LLVMGetOperand(latest, 0))) return false;
   *update = (Update){.critical = critical, .test = only_user(latest)};
-  if (!has_opcode(update->test, LLVMICmp) || !has_opcode(only_user(update->test), LLVMBr) ||
+  if (!has_opcode(update->test, LLVMICmp) || !ir_is_branch(only_user(update->test)) ||
       !LLVMIsALoadInst(iteration_of(update)))
     return false;
   EACH_IN_BLOCK (at, recording_block(update))
@@ -273,8 +273,8 @@ static void track(LLVMValueRef copy) {
 
 // Elsewhere clang notes only what some inner constructs do, which track() sees as well.
 static bool needs_tracking(LLVMValueRef copy) {
-  return is_private_copy(copy) &&
-         (LLVM_VERSION_MAJOR < 22 || LLVMGetTypeKind(type_of_copy(copy)) == LLVMStructTypeKind);
+  return is_private_copy(copy) && (!OWN_RELEASE->tracks_conditional_lastprivate ||
+                                   LLVMGetTypeKind(type_of_copy(copy)) == LLVMStructTypeKind);
 }
 
 // A nested region sets the struct's second field when it assigns, and clang never clears it.

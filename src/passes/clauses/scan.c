@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-static bool is_conditional_branch(LLVMValueRef value) {
-  return has_opcode(value, LLVMBr) && LLVMIsConditional(value);
-}
-
 static bool is_loop_counter(LLVMValueRef value) {
   return has_opcode(value, LLVMPHI) && LLVMCountIncoming(value) == 2;
 }
@@ -16,7 +12,7 @@ static bool is_loop_counter(LLVMValueRef value) {
 static LLVMValueRef branch_on(LLVMValueRef counter) {
   EACH_USE (use, counter) {
     LLVMValueRef branch = LLVMIsAICmpInst(LLVMGetUser(use)) ? only_user(LLVMGetUser(use)) : NULL;
-    if (is_conditional_branch(branch)) return branch;
+    if (ir_is_branch(branch)) return branch;
   }
   return NULL;
 }
@@ -33,11 +29,10 @@ static LLVMValueRef precondition_of(LLVMValueRef barrier) {
   if (!first) return NULL;
   EACH_USE (use, LLVMBasicBlockAsValue(end)) {
     LLVMValueRef branch = LLVMGetUser(use);
-    if (is_conditional_branch(branch) && LLVMGetSuccessor(branch, 1) == end &&
-        comes_before(branch, first))
+    if (ir_is_branch(branch) && LLVMGetSuccessor(branch, 1) == end && comes_before(branch, first))
       first = branch;
   }
-  return is_conditional_branch(first) ? LLVMGetCondition(first) : NULL;
+  return ir_is_branch(first) ? LLVMGetCondition(first) : NULL;
 }
 
 // The program's own loops keep their counters in variables, so none of them looks like this.
@@ -49,7 +44,7 @@ static bool find_rounds(Scan *scan) {
   LLVMBasicBlockRef round = LLVMGetSuccessor(scan->round_latch, 0);
   scan->distance = LLVMGetNextInstruction(LLVMGetFirstInstruction(round));
   scan->round_entry = LLVMGetBasicBlockTerminator(round);
-  if (!is_loop_counter(scan->distance) || !is_conditional_branch(scan->round_entry)) return false;
+  if (!is_loop_counter(scan->distance) || !ir_is_branch(scan->round_entry)) return false;
   scan->index = LLVMGetFirstInstruction(LLVMGetSuccessor(scan->round_entry, 0));
   if (!is_loop_counter(scan->index)) return false;
   scan->element_latch = branch_on(LLVMGetIncomingValue(scan->index, 1));

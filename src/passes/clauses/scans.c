@@ -126,14 +126,14 @@ static void copy_first_value(const ScanBuffer *buffer, LLVMValueRef first, LLVMV
 
 // An exclusive scan skips `iteration - 1` for iteration 0.
 static void allow_element_before_first(LLVMValueRef element) {
-  LLVMGEPSetNoWrapFlags(element, 0);
+  ir_drop_wrap_flags(element);
   if (has_opcode(LLVMGetOperand(element, 1), LLVMMul))
     LLVMSetNUW(LLVMGetOperand(element, 1), false);
   LLVMValueRef previous = scan_iteration_of(element);
   if (!has_opcode(previous, LLVMSub)) return;
   LLVMSetNUW(previous, false);
   LLVMValueRef skip = only_user(LLVMBasicBlockAsValue(LLVMGetInstructionParent(previous)));
-  if (!has_opcode(skip, LLVMBr) || !LLVMIsConditional(skip)) return;
+  if (!ir_is_branch(skip)) return;
   LLVMValueRef test = LLVMGetCondition(skip);
   if (LLVMIsAICmpInst(test) && LLVMGetOperand(test, 0) == LLVMGetOperand(previous, 0))
     LLVMSetCondition(skip, truth(false));

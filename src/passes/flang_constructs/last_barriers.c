@@ -11,7 +11,7 @@ enum { PARALLEL_BODY = 5, LONGEST_WAY = 100 };
 static bool is_last(LLVMValueRef instruction) {
   LLVMValueRef next = LLVMGetNextInstruction(instruction);
   for (int steps = 0; steps < LONGEST_WAY && !LLVMIsAReturnInst(next); steps++) {
-    if (LLVMIsABranchInst(next) && !LLVMIsConditional(next))
+    if (ir_is_jump(next))
       next = LLVMGetFirstInstruction(LLVMGetSuccessor(next, 0));
     else if (ir_calls(next, "__kmpc_global_thread_num") || ir_calls(next, "__kmpc_barrier"))
       next = LLVMGetNextInstruction(next);

@@ -41,7 +41,7 @@ static LLVMValueRef add_ident(LLVMModuleRef module, LLVMValueRef old, const char
     fields[i] = LLVMGetAggregateElement(LLVMGetInitializer(old), i);
   fields[IDENT_LENGTH] = ir_int32(strlen(text));
   fields[IDENT_TEXT] =
-      add_constant(module, LLVMConstStringInContext2(ir_context(), text, strlen(text), false));
+      add_constant(module, LLVMConstStringInContext(ir_context(), text, strlen(text), false));
   return add_constant(module,
                       LLVMConstNamedStruct(LLVMGlobalGetValueType(old), fields, IDENT_FIELDS));
 }

@@ -5,6 +5,7 @@
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm-c/Core.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Module.h>
@@ -78,7 +79,9 @@ Agreement::Regions Agreement::read_host_regions() const {
   llvm::LLVMContext context;
   const auto host = llvm::expectedToOptional(llvm::getLazyBitcodeModule(**file, context, true));
   if (!host) return regions;
-  for (StringRef line : llvm::split((*host)->getModuleInlineAsm(), '\n')) {
+  size_t size;
+  const char *text = LLVMGetModuleInlineAsm(llvm::wrap(host->get()), &size);
+  for (StringRef line : llvm::split(StringRef(text, size), '\n')) {
     if (!line.consume_front(comment_start) || !line.consume_back(comment_end)) continue;
     const auto [place, signature] = line.split(' ');
     regions[place.str()].insert(signature.str());

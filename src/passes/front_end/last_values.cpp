@@ -1,9 +1,9 @@
 #include "passes/front_end/last_values.h"
 
 #include "passes/front_end/refusal.h"
+#include "passes/own_release.h"
 
 #include <clang/AST/ExprCXX.h>
-#include <clang/Basic/Version.h>
 
 using namespace clang;
 
@@ -86,7 +86,7 @@ bool may_be_translated(const OMPExecutableDirective *directive, const VarDecl *p
   if (is_in<OMPMapClause>(directive, pointer)) return false;
   for (const OMPMapClause *clause : directive->getClausesOfKind<OMPMapClause>())
     if (llvm::is_contained(clause->all_decls(), pointer->getCanonicalDecl())) return true;
-  return CLANG_VERSION_MAJOR < 22 || !pointer->hasLocalStorage() ||
+  return !OWN_RELEASE->attaches_pointers || !pointer->hasLocalStorage() ||
          pointer->getType()->isReferenceType();
 }
 

@@ -6,8 +6,13 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/TargetInfo.h>
+#include <clang/Basic/Version.h>
 
 using namespace clang;
+
+#if CLANG_VERSION_MAJOR < 19 // there every such loop is for the threads
+void spread_teams_loop(const ASTContext &, OMPExecutableDirective *) {}
+#else
 
 namespace {
 
@@ -64,3 +69,4 @@ void spread_teams_loop(const ASTContext &context, OMPExecutableDirective *direct
   const llvm::APInt mark(context.getIntWidth(stride->getType()), STRIDE_OF_TEAMS_LOOP);
   stride->setInit(IntegerLiteral::Create(context, mark, stride->getType(), loop->getBeginLoc()));
 }
+#endif

@@ -132,7 +132,7 @@ static Scope read_scope(LLVMValueRef function, unsigned line) {
   EACH_INSTRUCTION (at, function) {
     shares_work |= ir_calls(at, "__kmpc_for_static_init") || ir_calls(at, "__kmpc_dispatch_init") ||
                    ir_calls(at, "__kmpc_distribute_static_init");
-    if (LLVMIsABranchInst(at) && closes_loop_of_construct(at, line, shares_work)) {
+    if ((ir_is_jump(at) || ir_is_branch(at)) && closes_loop_of_construct(at, line, shares_work)) {
       is_past_loop = true;
       scope.copies.count = scope.counts.count = 0;
       note_early_exit(&scope, at);

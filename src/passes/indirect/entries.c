@@ -1,12 +1,10 @@
 #include "passes/indirect/entries.h"
+#include "passes/own_release.h"
 
 #include <llvm-c/Comdat.h>
-#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 enum { ENTRY_VERSION = 1, LANGUAGE_OPENMP = 1 };
-
-static const bool has_long_entries = LLVM_VERSION_MAJOR >= 20;
 
 static LLVMValueRef int16(uint64_t value) { return LLVMConstInt(ir_int_type(16), value, false); }
 
@@ -15,7 +13,7 @@ static LLVMValueRef entry_for(LLVMValueRef object, LLVMValueRef name, LLVMValueR
   LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(object));
   LLVMValueRef size = ir_int64(LLVMABISizeOfType(layout, LLVMGlobalGetValueType(object)));
   LLVMValueRef zero = ir_int64(0);
-  if (!has_long_entries)
+  if (!OWN_RELEASE->has_long_entries)
     return LLVMConstStructInContext(ir_context(), ARGUMENTS(object, name, size, flags, ir_int32(0)),
                                     false);
   return LLVMConstStructInContext(ir_context(),
@@ -36,11 +34,11 @@ LLVMValueRef entries_add_constant(LLVMModuleRef module, const char *name, LLVMVa
 
 void entries_add(LLVMModuleRef module, LLVMValueRef object, const char *symbol, uint32_t flags) {
   if (LLVMGetNamedGlobal(module, symbol)) return;
-  LLVMValueRef text = LLVMConstStringInContext2(ir_context(), symbol, strlen(symbol), false);
+  LLVMValueRef text = LLVMConstStringInContext(ir_context(), symbol, strlen(symbol), false);
   LLVMValueRef name = entries_add_constant(module, "", text, LLVMPrivateLinkage);
   LLVMValueRef entry = entries_add_constant(
       module, symbol, entry_for(object, name, ir_int32(flags)), LLVMWeakAnyLinkage);
-  LLVMSetSection(entry, has_long_entries ? "llvm_offload_entries" : "omp_offloading_entries");
+  LLVMSetSection(entry, OWN_RELEASE->entry_section);
   LLVMSetAlignment(entry, sizeof(void *));
   LLVMSetComdat(entry, LLVMGetOrInsertComdat(module, symbol));
 }

@@ -1,5 +1,6 @@
 #include "passes/lanes/lanes_bridge.h"
 
+#include "passes/bridge.h"
 #include "passes/lanes/order_bridge.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
@@ -53,7 +54,7 @@ struct LoopAnalyses {
         library_facts(Triple(kernel.getParent()->getTargetTriple())), library(library_facts),
         assumptions(kernel), evolution(kernel, library, assumptions, dominators, loops),
 #if LLVM_VERSION_MAJOR < 22
-        expander(evolution, kernel.getDataLayout(), "") {
+        expander(evolution, kernel.getParent()->getDataLayout(), "") {
   }
 #else
         expander(evolution, "") {
@@ -121,7 +122,7 @@ std::optional<Split> plan_split(LoopAnalyses &analyses, Loop &loop) {
   if (!is_simd(&loop) || count_if(loop.getLoopsInPreorder(), is_simd) > 1 ||
       !loop.isAnnotatedParallel() || !loop.isLoopSimplifyForm() ||
       loop.getExitingBlock() != loop.getLoopLatch() || !loop.getExitBlock() ||
-      !isa<BranchInst>(loop.getLoopLatch()->getTerminator()))
+      !ir_is_branch(wrap(loop.getLoopLatch()->getTerminator())))
     return {};
   const std::optional<DistinctParameters> distinct = terms_for_any_order(analyses.evolution, loop);
   if (!distinct) return {};
@@ -261,13 +262,12 @@ void count_rounds(const Frame &frame, Value *last) {
 
   builder.SetInsertPoint(frame.header, frame.header->begin());
   PHINode *round = builder.CreatePHI(type, 2);
-  auto *latch = cast<BranchInst>(frame.latch->getTerminator());
+  Instruction *latch = frame.latch->getTerminator();
   builder.SetInsertPoint(latch);
   round->addIncoming(ConstantInt::get(type, 0), frame.before);
   round->addIncoming(builder.CreateNUWAdd(round, ConstantInt::get(type, 1)), frame.latch);
-  latch->setCondition(builder.CreateICmp(latch->getSuccessor(0) == frame.header ? CmpInst::ICMP_NE
-                                                                                : CmpInst::ICMP_EQ,
-                                         round, last_round));
+  const auto test = latch->getSuccessor(0) == frame.header ? CmpInst::ICMP_NE : CmpInst::ICMP_EQ;
+  LLVMSetCondition(wrap(latch), wrap(builder.CreateICmp(test, round, last_round)));
   builder.SetInsertPoint(frame.after, frame.after->getFirstInsertionPt());
   meet_lanes(builder);
 }

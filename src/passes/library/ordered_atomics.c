@@ -7,15 +7,14 @@
 //
 // Updates are ordered among the device's threads, because a fence for the host too is far slower.
 #include "passes/library/values.h"
+#include "passes/own_release.h"
 #include "passes/pipeline.h"
 
-#include <llvm/Config/llvm-config.h>
-
-static bool acquires(LLVMAtomicOrdering order) {
+static bool is_acquiring(LLVMAtomicOrdering order) {
   return order == LLVMAtomicOrderingAcquire || order >= LLVMAtomicOrderingAcquireRelease;
 }
 
-static bool releases(LLVMAtomicOrdering order) { return order >= LLVMAtomicOrderingRelease; }
+static bool is_releasing(LLVMAtomicOrdering order) { return order >= LLVMAtomicOrderingRelease; }
 
 static void add_fence(LLVMValueRef instruction, LLVMValueRef before) {
   bool is_update = LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction);
@@ -25,8 +24,8 @@ static void add_fence(LLVMValueRef instruction, LLVMValueRef before) {
 
 static void surround(LLVMValueRef instruction, LLVMAtomicOrdering order,
                      LLVMAtomicOrdering failure_order) {
-  if (releases(order)) add_fence(instruction, instruction);
-  if (acquires(order) || acquires(failure_order))
+  if (is_releasing(order)) add_fence(instruction, instruction);
+  if (is_acquiring(order) || is_acquiring(failure_order))
     add_fence(instruction, LLVMGetNextInstruction(instruction));
 }
 
@@ -51,7 +50,7 @@ static void relax(LLVMValueRef instruction) {
 }
 
 void pass_ordered_atomics(LLVMModuleRef module) {
-  const bool only_updates_lose_order = LLVM_VERSION_MAJOR >= 22;
+  const bool only_updates_lose_order = OWN_RELEASE->has_mature_gpu_code;
   EACH_FUNCTION (function, module)
     EACH_INSTRUCTION (instruction, function)
       if (!only_updates_lose_order || LLVMIsAAtomicRMWInst(instruction)) relax(instruction);

@@ -17,7 +17,7 @@ static LLVMValueRef branch_on(LLVMValueRef load) {
   if (!test || !LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) != LLVMIntEQ ||
       !LLVMIsNull(LLVMGetOperand(test, 1)) || !only_user(test))
     return NULL;
-  return LLVMIsABranchInst(only_user(test));
+  return ir_is_branch(only_user(test)) ? only_user(test) : NULL;
 }
 
 // False if the guard has a use of an unknown kind.

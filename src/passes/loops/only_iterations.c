@@ -29,8 +29,7 @@ static LLVMValueRef build_may_go_on(LLVMValueRef latch, LLVMValueRef test, LLVMV
 }
 
 static bool is_test(LLVMValueRef branch) {
-  return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
-         LLVMIsAICmpInst(LLVMGetCondition(branch));
+  return ir_is_branch(branch) && LLVMIsAICmpInst(LLVMGetCondition(branch));
 }
 
 // The block that adds the stride tests for the end itself, or jumps to the test.

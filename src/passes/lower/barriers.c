@@ -99,8 +99,7 @@ static void add_effects_from(Analysis *analysis, LLVMBasicBlockRef block, Table 
 
 // No barrier can stand in the main thread's blocks, so the branch to them has all their effects.
 static Effects effects_of_step(Analysis *analysis, LLVMValueRef instruction) {
-  if (!LLVMIsABranchInst(instruction) || LLVMIsConditional(instruction))
-    return effects_of(analysis, instruction);
+  if (!ir_is_jump(instruction)) return effects_of(analysis, instruction);
   Effects effects = {0};
   Table *seen = table_new();
   add_effects_from(analysis, LLVMGetSuccessor(instruction, 0), seen, &effects);

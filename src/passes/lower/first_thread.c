@@ -9,7 +9,7 @@
 
 // Whether only the first thread takes the branch's first way.
 static bool picks_first_thread(LLVMValueRef branch) {
-  if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch)) return false;
+  if (!ir_is_branch(branch)) return false;
   LLVMValueRef test = LLVMGetCondition(branch);
   return ir_calls(test, TEAMS_FOLD) ||
          (LLVMIsAICmpInst(test) && LLVMGetICmpPredicate(test) == LLVMIntEQ &&

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "passes/ir.h"
-
-#include <llvm/Config/llvm-config.h>
+#include "passes/own_release.h"
 
 // A GPU sets this much stack aside for every thread that it can hold. AMD's frames end at 128 KiB.
 enum { LARGEST_ON_STACK = 120 * KIB };
@@ -31,4 +30,4 @@ void move_large_arrays_to_heap(LLVMValueRef function);
 #define LARGE_ARRAYS_ATTRIBUTE "ferry-large-arrays"
 
 // Whether this release's code generators can make room for them on the stack.
-enum { STACK_HOLDS_VARIABLE_ARRAYS = LLVM_VERSION_MAJOR >= 22 };
+#define STACK_HOLDS_VARIABLE_ARRAYS (OWN_RELEASE->has_mature_gpu_code)

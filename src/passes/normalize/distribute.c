@@ -68,7 +68,7 @@ static bool has_default_chunk(LLVMValueRef loop) {
 // clang cuts each chunk to the loop's end, and the runtime has cut a run already.
 static void drop_cut(LLVMValueRef loop) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(loop));
-  if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch)) return;
+  if (!ir_is_branch(branch)) return;
   LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(branch));
   LLVMValueRef upper = test ? LLVMIsALoadInst(LLVMGetOperand(test, 0)) : NULL;
   if (upper && LLVMGetOperand(upper, 0) == LLVMGetOperand(loop, LOOP_UPPER) &&

@@ -79,7 +79,7 @@ static void rewrite_text(LLVMValueRef global, const Table *stems, uint64_t ident
   if (size < sizeof PREFIX || memcmp(bytes, PREFIX, strlen(PREFIX)) != 0) return;
   char *text = string_format("%.*s", (int)size, bytes);
   if (respell(text, stems, identity) && strlen(text) + 1 == size)
-    LLVMSetInitializer(global, LLVMConstStringInContext2(ir_context(), text, size, true));
+    LLVMSetInitializer(global, LLVMConstStringInContext(ir_context(), text, size, true));
   free(text);
 }
 

@@ -101,6 +101,6 @@ bool is_plain(Table *known, LLVMValueRef instruction) {
                                   : is_plain_declaration(instruction, callee);
   }
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  return !LLVMIsATerminatorInst(instruction) || opcode == LLVMBr || opcode == LLVMSwitch ||
-         opcode == LLVMUnreachable;
+  return !LLVMIsATerminatorInst(instruction) || ir_is_jump(instruction) ||
+         ir_is_branch(instruction) || opcode == LLVMSwitch || opcode == LLVMUnreachable;
 }

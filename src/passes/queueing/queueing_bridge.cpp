@@ -1,5 +1,6 @@
 #include "passes/queueing/queueing_bridge.h"
 
+#include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 

@@ -31,9 +31,9 @@ static bool is_load_of(LLVMValueRef value, LLVMValueRef variable) {
 // The branch on `i <= last` that follows the store at once, or NULL.
 static LLVMValueRef test_after(LLVMValueRef store) {
   LLVMValueRef jump = LLVMGetNextInstruction(store);
-  if (!LLVMIsABranchInst(jump) || LLVMIsConditional(jump)) return NULL;
+  if (!ir_is_jump(jump)) return NULL;
   LLVMValueRef test = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(jump, 0));
-  if (!LLVMIsABranchInst(test) || !LLVMIsConditional(test)) return NULL;
+  if (!ir_is_branch(test)) return NULL;
   LLVMValueRef comparison = LLVMIsAICmpInst(LLVMGetCondition(test));
   if (!comparison || LLVMGetICmpPredicate(comparison) != LLVMIntULE) return NULL;
   return is_load_of(LLVMGetOperand(comparison, 0), LLVMGetOperand(store, 1)) &&

@@ -108,7 +108,7 @@ static void make_volatile(LLVMValueRef load) {
 
 static LLVMValueRef condition_of(LLVMBasicBlockRef block) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-  return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
+  return ir_is_branch(branch) ? LLVMGetCondition(branch) : NULL;
 }
 
 // Each side of && and || is a test of its own.

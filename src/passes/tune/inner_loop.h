@@ -4,7 +4,7 @@
 #include "passes/ir.h"
 
 static inline bool is_inner_loop(LLVMBasicBlockRef block) {
-  LLVMValueRef latch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
-  return latch && LLVMIsConditional(latch) &&
+  LLVMValueRef latch = LLVMGetBasicBlockTerminator(block);
+  return ir_is_branch(latch) &&
          (LLVMGetSuccessor(latch, 0) == block) != (LLVMGetSuccessor(latch, 1) == block);
 }

@@ -20,8 +20,8 @@ static LLVMValueRef jump_after_step(LLVMValueRef load) {
     return NULL;
   LLVMValueRef store = store_of(sum);
   if (!store || LLVMGetOperand(store, 1) != LLVMGetOperand(load, 0)) return NULL;
-  LLVMValueRef jump = LLVMIsABranchInst(LLVMGetNextInstruction(store));
-  return jump && !LLVMIsConditional(jump) ? jump : NULL;
+  LLVMValueRef jump = LLVMGetNextInstruction(store);
+  return ir_is_jump(jump) ? jump : NULL;
 }
 
 static void leave_after_one(LLVMValueRef counter) {
@@ -29,7 +29,7 @@ static void leave_after_one(LLVMValueRef counter) {
     LLVMValueRef jump =
         LLVMIsALoadInst(LLVMGetUser(use)) ? jump_after_step(LLVMGetUser(use)) : NULL;
     LLVMValueRef test = jump ? LLVMGetBasicBlockTerminator(LLVMGetSuccessor(jump, 0)) : NULL;
-    if (!LLVMIsABranchInst(test) || !LLVMIsConditional(test)) continue;
+    if (!ir_is_branch(test)) continue;
     LLVMBuildBr(ir_before(jump), LLVMGetSuccessor(test, 1));
     LLVMInstructionEraseFromParent(jump);
   }

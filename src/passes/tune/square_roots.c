@@ -84,8 +84,7 @@ static void spell_out(LLVMValueRef call) {
 
 // Code that flushes tiny numbers to zero has other results.
 static bool has_exact_hardware(LLVMValueRef function) {
-  return ir_is_for_real_nvidia(function) && !ir_string_attribute(function, "denormal-fp-math") &&
-         !ir_string_attribute(function, "denormal-fp-math-f32");
+  return ir_is_for_real_nvidia(function) && ir_keeps_subnormals(function);
 }
 
 void pass_square_roots(LLVMModuleRef module) {

@@ -49,7 +49,7 @@ static bool is_harmless(LLVMValueRef instruction) {
 static unsigned cost_of(LLVMValueRef instruction) {
   if (names_shared_memory(instruction) || LLVMIsAAllocaInst(instruction)) return TOO_COSTLY;
   if (is_ordinary_access(instruction) || ir_calls(instruction, BAIL_OUT_CALL)) return 1;
-  if (is_only_a_note(instruction) || LLVMIsABranchInst(instruction) ||
+  if (is_only_a_note(instruction) || ir_is_jump(instruction) || ir_is_branch(instruction) ||
       LLVMIsAReturnInst(instruction) || LLVMIsAPHINode(instruction))
     return 0;
   if (!is_harmless(instruction)) return TOO_COSTLY;
@@ -115,7 +115,7 @@ static LLVMValueRef build_goes(LLVMBuilderRef builder, const Team *team, LLVMBas
                                LLVMBasicBlockRef to) {
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
   LLVMValueRef reaches = (LLVMValueRef)table_get(team->reaches, from);
-  if (!LLVMIsConditional(branch) || LLVMGetSuccessor(branch, 0) == LLVMGetSuccessor(branch, 1))
+  if (ir_is_jump(branch) || LLVMGetSuccessor(branch, 0) == LLVMGetSuccessor(branch, 1))
     return reaches;
   LLVMValueRef condition = value_in(team, LLVMGetCondition(branch));
   if (LLVMGetSuccessor(branch, 0) != to) condition = LLVMBuildNot(builder, condition, "");

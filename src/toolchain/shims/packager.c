@@ -2,7 +2,7 @@
 
 #include "command/response_file.h"
 #include "command/system.h"
-#include "toolchain/release.h"
+#include "releases/release.h"
 
 #include <errno.h>
 #include <fcntl.h>

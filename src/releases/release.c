@@ -1,8 +1,8 @@
-#include "toolchain/release.h"
+#include "releases/release.h"
 
 const Release releases[] = {
 #define RELEASE(...) {__VA_ARGS__},
-#include "toolchain/releases.def"
+#include "releases/releases.def"
 };
 const size_t release_count = COUNT_OF(releases);
 

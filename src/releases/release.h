@@ -8,6 +8,7 @@ typedef struct {
   unsigned number;
   const char *soname_version; // of its libomptarget
   const char *entry_section;  // in which its objects list their kernels and device variables
+  bool has_long_entries;      // of 56 bytes there, not 32
   // Ferry's passes and GPU runtime are built for it. Without them it serves the CPU device alone.
   bool has_passes;
   unsigned code_object_version; // AMD's, by default
@@ -17,6 +18,12 @@ typedef struct {
   // Its linker wrapper runs LTO itself, with one set of options for all devices, and takes the GPU
   // runtime from the host's link line. Otherwise each device's linker does both.
   bool wrapper_runs_lto;
+  // Its code generators have ordered atomics, arrays of variable length and more of libm.
+  bool has_mature_gpu_code;
+  // clang maps a pointer's target apart from the pointer, and then asks for it to be attached.
+  bool attaches_pointers;
+  // clang notes each assignment to a conditional lastprivate that is not in a nested region.
+  bool tracks_conditional_lastprivate;
 } Release;
 
 extern const Release releases[];
