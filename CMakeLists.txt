@@ -27,6 +27,8 @@ if(FERRY_WERROR)
   list(APPEND FERRY_WARNINGS -Werror)
 endif()
 add_compile_options(${FERRY_WARNINGS} $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>)
+# conda's compilers would make run paths that come before LD_LIBRARY_PATH, and so hide a driver.
+add_link_options(LINKER:--enable-new-dtags)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 

@@ -12,32 +12,59 @@ function(ferry_join_sources target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
-# Debian keeps libomp's link-time name with each LLVM, and only its soname on the usual path.
-find_library(FERRY_LIBOMP NAMES libomp.so.5 omp REQUIRED)
+# The source of the libraries that hold only a soname.
+file(CONFIGURE OUTPUT nothing.c CONTENT "typedef int nothing;\n")
+
+include(libomp.cmake)
 
 # libffi is opened on demand, by the soname of the release whose header is used.
 pkg_check_modules(FFI REQUIRED libffi)
 file(REAL_PATH "${FFI_LINK_LIBRARIES}" ffi_file)
+cmake_path(GET ffi_file PARENT_PATH ffi_folder)
 string(REGEX MATCH "libffi\\.so\\.[0-9]+" ffi_soname "${ffi_file}")
 if(NOT ffi_soname)
   message(FATAL_ERROR "There is no shared libffi for this host. Install libffi-dev.")
 endif()
 
-# So is AMD's HSA library, of which the build needs only the headers.
-find_path(FERRY_HSA_INCLUDE hsa/hsa_ext_amd.h HINTS ENV ROCM_PATH PATHS /opt/rocm
-          PATH_SUFFIXES include REQUIRED)
-
-# So is libdw, whose header is all that the build needs.
-pkg_check_modules(DW REQUIRED libdw)
+# So are AMD's HSA library and libdw, of which the build needs only the headers. Without them, files
+# that are called absent take the place of those that need them.
+option(FERRY_AMD "Build the back end for AMD GPUs, if its headers are found" ON)
+option(FERRY_LIBDW "Read debug information, if libdw's headers are found" ON)
+if(FERRY_AMD)
+  find_path(FERRY_HSA_INCLUDE hsa/hsa_ext_amd.h HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES include)
+endif()
+if(FERRY_AMD AND FERRY_HSA_INCLUDE)
+  set(unbuilt /backend/hsa/absent)
+  set(FERRY_HAS_AMD ON PARENT_SCOPE)
+  set(optional_includes ${FERRY_HSA_INCLUDE})
+else()
+  set(unbuilt "/backend/hsa/[^a][^/]*")
+  ferry_leave_out("the AMD back end" "it needs hsa/hsa_ext_amd.h, of ROCm or libhsa-runtime-dev")
+endif()
+if(FERRY_LIBDW)
+  find_path(FERRY_LIBDW_INCLUDE elfutils/libdw.h)
+endif()
+if(FERRY_LIBDW AND FERRY_LIBDW_INCLUDE)
+  string(APPEND unbuilt "|/(symbolize|element)_absent")
+  set(FERRY_HAS_LIBDW ON PARENT_SCOPE)
+  list(APPEND optional_includes ${FERRY_LIBDW_INCLUDE})
+  find_library(FERRY_LIBDW_LIBRARY dw)
+  cmake_path(GET FERRY_LIBDW_LIBRARY PARENT_PATH libdw_folder)
+else()
+  string(APPEND unbuilt "|/symbols/(symbolize|debug_info)|/findings/element")
+  ferry_leave_out("the checker's lines of accesses" "they need elfutils/libdw.h, of libdw-dev")
+endif()
+set(unbuilt "(${unbuilt})\\.c$")
 
 # The layers that know nothing of libomp. The command and the unit tests link them too.
 ferry_sources(lower_sources base platform releases symbols image event backend runtime openmp/map
               observe/profile/stored)
+list(FILTER lower_sources EXCLUDE REGEX ${unbuilt})
 add_library(ferry_lower STATIC ${lower_sources})
 target_compile_definitions(ferry_lower PUBLIC FERRY_VERSION="${PROJECT_VERSION}")
 target_include_directories(ferry_lower PRIVATE ${FFI_INCLUDE_DIRS})
-target_include_directories(ferry_lower SYSTEM PUBLIC ${FERRY_HSA_INCLUDE})
-# Its headers know the byte order only of x86. All of Ferry's hosts have the same.
+target_include_directories(ferry_lower SYSTEM PUBLIC ${optional_includes})
+# HSA's headers know the byte order only of x86. All of Ferry's hosts have the same.
 target_compile_definitions(ferry_lower PUBLIC LITTLEENDIAN_CPU)
 target_compile_definitions(ferry_lower PRIVATE FERRY_FFI_SONAME="${ffi_soname}")
 
@@ -48,27 +75,29 @@ set_source_files_properties(backend/host/fiber.c backend/sim/team.c PROPERTIES
 set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/openmp/abi/exports.map)
 ferry_sources(upper_sources openmp cuda observe)
 list(REMOVE_ITEM upper_sources ${lower_sources})
-list(FILTER upper_sources EXCLUDE REGEX /observe/check/probe/)
+list(FILTER upper_sources EXCLUDE REGEX "/observe/check/probe/|${unbuilt}")
 add_library(ferry SHARED ${upper_sources})
 option(FERRY_DEBUG_LOG "Keep the log that LIBOMPTARGET_DEBUG turns on" ON)
 target_compile_definitions(ferry PRIVATE FERRY_DEBUG_LOG=$<BOOL:${FERRY_DEBUG_LOG}>)
 # omp-tools.h stands among clang's own headers, which must not hide this compiler's.
-file(GLOB clang_includes /usr/lib/llvm-*/lib/clang/*/include /usr/lib*/clang/*/include)
-find_path(FERRY_OMPT_INCLUDE omp-tools.h HINTS ${clang_includes} NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-file(CONFIGURE OUTPUT include/omp-tools.h CONTENT "#include \"${FERRY_OMPT_INCLUDE}/omp-tools.h\"\n")
+file(CONFIGURE OUTPUT include/omp-tools.h CONTENT "#include \"${FERRY_OPENMP_HEADERS}/omp-tools.h\"\n")
 target_include_directories(ferry SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_link_libraries(ferry PRIVATE ferry_lower ${FERRY_LIBOMP})
 target_link_options(ferry PRIVATE "LINKER:--version-script=${version_script}" LINKER:-z,nodelete
                     LINKER:-Bsymbolic-functions)
 set_target_properties(ferry PROPERTIES SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${FERRY_LIB}
                       LINK_DEPENDS ${version_script})
+# Libraries that are opened on demand are found by the run path too, if they are not the system's.
+set(run_path ${ffi_folder} ${libdw_folder})
+list(FILTER run_path EXCLUDE REGEX "^(/usr)?/lib|^$")
+set_target_properties(ferry PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                      INSTALL_RPATH "$ORIGIN/ferry;$ORIGIN;${run_path}")
 install(TARGETS ferry LIBRARY DESTINATION lib)
 include(offload_api/offload_api.cmake)
 
 # A library for each of LLVM's sonames. It holds only the symbol version and a need for libferry, so
 # a process has one runtime whichever names its parts were linked against. They have a folder of
 # their own, so that installing Ferry replaces nothing of LLVM's.
-file(CONFIGURE OUTPUT nothing.c CONTENT "typedef int nothing;\n")
 function(add_alias name release preload_name)
   set(alias ${name}-${release})
   add_library(${alias} SHARED ${CMAKE_CURRENT_BINARY_DIR}/nothing.c)
@@ -94,6 +123,7 @@ endif()
 # What the compiler's -lomptarget finds.
 file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/libomptarget.so SYMBOLIC)
 install(DIRECTORY ${FERRY_SUPPORT} DESTINATION lib USE_SOURCE_PERMISSIONS)
+install(SCRIPT ../packaging/relative_links.cmake)
 
 add_subdirectory(observe/check/probe)
 
@@ -105,7 +135,8 @@ set(page ${CMAKE_CURRENT_SOURCE_DIR}/cli/profile/page.html)
 set_source_files_properties(cli/profile/page.c PROPERTIES OBJECT_DEPENDS ${page}
                             COMPILE_DEFINITIONS FERRY_PAGE_TEMPLATE="${page}")
 set_target_properties(ferry_command PROPERTIES OUTPUT_NAME ferry
-                      RUNTIME_OUTPUT_DIRECTORY ${FERRY_BIN})
+                      RUNTIME_OUTPUT_DIRECTORY ${FERRY_BIN} BUILD_RPATH "${run_path}"
+                      INSTALL_RPATH "$ORIGIN/../lib;${run_path}" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ferry_command RUNTIME DESTINATION bin)
 foreach(language cc c++ fc)
   file(CREATE_LINK ferry ${FERRY_BIN}/ferry-${language} SYMBOLIC)
@@ -143,6 +174,7 @@ endforeach()
 file(CONFIGURE OUTPUT ${FERRY_SUPPORT}/anchor.c CONTENT "typedef int ferry_anchor;\n")
 configure_file(openmp/abi/mandatory.h ${FERRY_SUPPORT}/mandatory.h COPYONLY)
 configure_file(toolchain/debug_kind.h ${FERRY_SUPPORT}/debug_kind.h COPYONLY)
+configure_file(toolchain/uncached.h ${FERRY_SUPPORT}/uncached.h COPYONLY)
 foreach(header ferry_host_call.h gpuintrin.h)
   configure_file(../include/${header} ${FERRY_SUPPORT}/include/openmp/${header} COPYONLY)
 endforeach()
@@ -150,15 +182,4 @@ endforeach()
 file(GLOB_RECURSE cuda_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../include/cuda/*.h)
 foreach(header ${cuda_headers})
   configure_file(../${header} ${FERRY_SUPPORT}/${header} COPYONLY)
-endforeach()
-
-# Debian lets only one release's OpenMP headers be installed, so the others borrow them. They get a
-# folder without the rest of that release's headers, which their own would #include_next.
-foreach(release ${FERRY_RELEASES})
-  file(GLOB headers ${FERRY_TOOLS_${release}}/../lib/clang/${release}/include/omp*.h)
-  file(MAKE_DIRECTORY ${FERRY_SUPPORT}/include/openmp)
-  foreach(header ${headers})
-    cmake_path(GET header FILENAME name)
-    file(CREATE_LINK ${header} ${FERRY_SUPPORT}/include/openmp/${name} SYMBOLIC)
-  endforeach()
 endforeach()

@@ -34,6 +34,10 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 # NAME starts with its folder. The rest are the arguments of support/run-suite.
 function(add_suite name)
   string(REGEX MATCH "^[^/]+" folder ${name})
+  # The newest release may be one that another suite names.
+  if(TEST ${name})
+    return()
+  endif()
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/support/run-suite ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS ${folder} SKIP_RETURN_CODE 77
                        ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${compilers})
@@ -43,12 +47,19 @@ endfunction()
 #
 #   LINK_ONLY      programs are built and linked, but not run
 #   WITH_DOUBLE    programs run against the driver's double, which runs no kernel
-#   NEEDS PROGRAM  besides the compiler
+#   NEEDS_LIBDW    its reports name lines
+#   NEEDS FLANG    besides the compiler
 function(add_lit_suite folder compiler device)
-  cmake_parse_arguments(PARSE_ARGV 3 suite "LINK_ONLY;WITH_DOUBLE" NEEDS "")
+  cmake_parse_arguments(PARSE_ARGV 3 suite "LINK_ONLY;WITH_DOUBLE;NEEDS_LIBDW" NEEDS "")
   set(name ${folder}/${compiler}/${device})
   set(needs ${compiler} ${suite_NEEDS})
-  list(TRANSFORM needs PREPEND --needs=)
+  list(TRANSFORM needs PREPEND --needs=${compilers}/)
+  if(suite_NEEDS_LIBDW AND NOT FERRY_HAS_LIBDW)
+    list(APPEND needs --lacks=libdw)
+  endif()
+  if(suite_WITH_DOUBLE AND NOT FERRY_HAS_AMD AND device MATCHES ^gfx)
+    list(APPEND needs "--lacks=back end for AMD")
+  endif()
   if(device MATCHES ^sm_)
     list(APPEND needs --needs-toolkit-of=${PROJECT_BINARY_DIR}/bin/ferry)
   endif()
@@ -63,7 +74,9 @@ function(add_lit_suite folder compiler device)
             ${CMAKE_CURRENT_BINARY_DIR}/${folder})
 endfunction()
 
-# Each folder of lit tests says in its suites.cmake how it is run.
+# Each folder of lit tests says in its suites.cmake how it is run. Most run with the newest release.
+set(clang clang-${FERRY_NEWEST})
+set(flang flang-${FERRY_NEWEST})
 file(GLOB suite_lists CONFIGURE_DEPENDS */suites.cmake)
 foreach(suite_list ${suite_lists})
   include(${suite_list})

@@ -9,16 +9,22 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 
 import lit.formats
 
+sys.dont_write_bytecode = True
+sys.path.append(f"{config.source_folder}/tests/support")
+import lit_format
+
+is_strict = bool(os.environ.get("STRICT_TESTS"))
 compiler = lit_config.params.get("compiler", config.newest_compiler)
 device = lit_config.params.get("device", "cpu")
 runner = lit_config.params.get("runner", "timeout 120")
 ferry = f"{config.build_folder}/bin/ferry"
 
 config.name = f"{compiler} {device}"
-config.test_format = lit.formats.ShTest()
+config.test_format = lit.formats.ShTest() if is_strict else lit_format.ShellTest()
 config.suffixes = [".c", ".cpp", ".f90", ".F90", ".cu", ".ll", ".test"]
 config.excludes = ["unit", "doubles", "fuzz", "long", "support", "Inputs"]
 config.test_source_root = f"{config.source_folder}/tests"
@@ -37,7 +43,7 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.available_features.update(f"has-{name}" for name in os.listdir(compilers))
 config.environment["FERRY_CHECK_LOCKS"] = "1"
-for variable in ("CUDA_HOME", "CUDA_PATH", "HOME"):
+for variable in ("CUDA_HOME", "CUDA_PATH", "HOME", "PKG_CONFIG_PATH"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
@@ -55,10 +61,18 @@ if "path" in machine["cuda_toolkit"]:
         config.available_features.add("cublas")
 elif device.startswith("sm_"):
     config.unsupported = True
-for feature, tool in {"gdb": "gdb", "mpich": "mpicc.mpich", "spin": "spin"}.items():
+parts = {
+    "fortran": any(name.startswith("flang") for name in os.listdir(compilers)),
+    "amd-back-end": config.has_amd,
+    "llvm-runtime": os.path.exists(f"{llvm_tools}/../lib/libomptarget.so"),
+}
+config.available_features.update(feature for feature, is_there in parts.items() if is_there)
+tools = {name: name for name in ("gdb", "spin", "meson", "ccache")}
+tools |= {"mpich": "mpicc.mpich", "libtool": "libtoolize", "modules": "modulecmd"}
+for feature, tool in tools.items():
     if shutil.which(tool):
         config.available_features.add(feature)
-    elif os.environ.get("CI"):
+    elif is_strict:
         lit_config.fatal(f"there is no {tool}, which `make deps` installs")
 if "runner" in lit_config.params:
     config.available_features.add("own-runner")
@@ -71,6 +85,7 @@ options = f"--compiler={compiler} --for={device} -I{shlex.quote(config.test_sour
 if compiler in ("clang-15", "clang-16"):
     options += " -fopenmp-version=51"
 options += " " + lit_config.params.get("flags", "")
+host_triple = subprocess.check_output([f"{compilers}/{compiler}", "-dumpmachine"], text=True).strip()
 doubles = shlex.quote(f"{config.build_folder}/tests/doubles")
 config.substitutions += [
     ("%cc", f"ferry cc {options}"),
@@ -78,6 +93,7 @@ config.substitutions += [
     ("%fc", f"ferry fc --compiler={compiler} --for={device}"),
     ("%grid-language", "-x hip" if device.startswith(("gfx", "sim64")) else "-x cuda"),
     ("%compiler", compiler),
+    ("%host-triple", host_triple),
     ("%device", device),
     ("%opt", f"{shlex.quote(llvm_tools)}/opt -S -load-pass-plugin={shlex.quote(plugin)}"),
     ("%llvm", shlex.quote(os.path.dirname(llvm_tools))),

@@ -60,6 +60,7 @@ static void print_tools(const json_t *info) {
   EACH_IN(info, "compilers", compiler) {
     if (!print_problem(text_at(compiler, "name"), compiler))
       printf("  %s: %s\n", text_at(compiler, "name"), text_at(compiler, "path"));
+    if (text_at(compiler, "flang")) printf("    flang: %s\n", text_at(compiler, "flang"));
   }
   if (!print_problem("CUDA toolkit", toolkit))
     printf("  CUDA toolkit %s: %s\n", text_at(toolkit, "version"), text_at(toolkit, "path"));
@@ -74,6 +75,9 @@ static void print_machine(const json_t *info) {
   print_devices(info);
   print_tools(info);
   const json_t *entry;
+  EACH_IN(info, "left_out", entry) {
+    printf("  Built without %s: %s\n", text_at(entry, "part"), text_at(entry, "reason"));
+  }
   puts("\nSettings");
   EACH_IN(info, "settings", entry) {
     printf("  %s=", text_at(entry, "name"));
@@ -99,17 +103,19 @@ static void print_program(const json_t *info) {
 }
 
 int command_info(char **arguments) {
-  bool as_json = false;
+  bool as_json = false, shows_all = false;
   const char *program = NULL;
   for (; *arguments; arguments++) {
     answer_common_option(*arguments);
     if (strcmp(*arguments, "--json") == 0)
       as_json = true;
+    else if (strcmp(*arguments, "--all") == 0)
+      shows_all = true;
     else if (**arguments != '-' && !program)
       program = *arguments;
     else
       die(error_advise(error_new(ERROR_INVALID, "info cannot use '%s'", *arguments),
-                       "use `ferry info [--json] [PROGRAM]`"));
+                       "use `ferry info [--all] [--json] [PROGRAM]`"));
   }
   json_t *info = program ? NULL : info_about_machine();
   if (program) require(info_about_program(program, &info));
@@ -117,8 +123,10 @@ int command_info(char **arguments) {
   if (as_json) {
     json_dumpf(info, stdout, JSON_INDENT(2));
     putchar('\n');
+  } else if (program) {
+    print_program(info);
   } else {
-    program ? print_program(info) : print_machine(info);
+    shows_all ? print_machine(info) : info_print_summary(info);
   }
   return fflush(stdout) != 0;
 }

@@ -3,9 +3,11 @@
 #include "command/system.h"
 #include "runtime/facts.h"
 #include "toolchain/archs.h"
-#include "toolchain/compiler.h"
+#include "toolchain/built_compilers.h"
 #include "toolchain/rocm.h"
 #include "toolchain/toolkit.h"
+
+#include <string.h>
 
 bool info_note_problem(json_t *object, Error *error) {
   if (!error) return true;
@@ -51,13 +53,35 @@ static json_t *about_backends(void) {
 
 static json_t *about_compilers(void) {
   json_t *all = json_array();
-  for (size_t i = 0; i < release_count; i++) {
-    const char *name = string_format("clang-%u", releases[i].number);
-    json_t *entry = json_pack("{s:s}", "name", name);
-    Compiler compiler;
-    if (info_note_problem(entry, compiler_find(name, LANGUAGE_C, &compiler)))
-      json_object_set_new(entry, "path", json_of_text(compiler.path));
+  for (const Release *release = releases; release < releases + release_count; release++) {
+    const char *number = string_format("%u", release->number);
+    json_t *entry = json_pack("{s:s, s:b}", "name", string_format("clang-%s", number), "is_built_for",
+                              built_version(release) != NULL);
     json_array_append_new(all, entry);
+    Compiler compiler;
+    if (!info_note_problem(entry, compiler_find(number, LANGUAGE_C, &compiler))) continue;
+    json_object_set_new(entry, "path", json_of_text(compiler.path));
+    json_object_set_new(entry, "serves_gpus", json_boolean(release->has_passes));
+    Error *no_fortran = compiler_find(number, LANGUAGE_FORTRAN, &compiler);
+    if (!no_fortran) json_object_set_new(entry, "flang", json_of_text(compiler.flang));
+    error_free(no_fortran);
+  }
+  return all;
+}
+
+// Each line of that file is "PART: REASON": see ferry_leave_out in CMakeLists.txt.
+static json_t *about_left_out(void) {
+  json_t *all = json_array();
+  Bytes file = {0};
+  error_free(file_map(support_path("left-out"), &file));
+  if (!file.size) return all;
+  Words lines = {0};
+  words_add_split(&lines, string_format("%.*s", (int)file.size, (const char *)file.data), "\n");
+  FOR_EACH (line, &lines) {
+    const char *reason = strstr(*line, ": ");
+    if (!reason) continue;
+    json_array_append_new(all, json_pack("{s:s%, s:o}", "part", *line, (size_t)(reason - *line),
+                                         "reason", json_of_text(reason + 2)));
   }
   return all;
 }
@@ -102,9 +126,9 @@ static json_t *about_settings(void) {
 
 json_t *info_about_machine(void) {
   const Archs native = archs_of_this_machine();
-  return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:o}", "version", FERRY_VERSION,
+  return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:o, s:o}", "version", FERRY_VERSION,
                    "libraries", json_of_text(library_folder()), "backends", about_backends(),
                    "compilers", about_compilers(), "cuda_toolkit", about_toolkit(),
                    "rocm_device_libraries", about_rocm(), "default_targets", archs_name(&native),
-                   "settings", about_settings());
+                   "settings", about_settings(), "left_out", about_left_out());
 }

@@ -13,8 +13,9 @@ typedef struct {
   const char *support;              // Ferry's folder for this release
   const char *plugin;               // with Ferry's passes, if the release has them
   const char *flang, *flang_plugin; // of the same release; only for Fortran
+  const char *host_triple;          // its default
 } Compiler;
 
 // `name` is a command, a path or a release such as "19". NULL means FERRY_COMPILER, else the newest
-// that is installed.
+// that Ferry was built for. Any other LLVM is refused, even one of the same release.
 MUST_USE Error *compiler_find(const char *name, Language language, Compiler *compiler);

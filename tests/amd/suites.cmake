@@ -1,1 +1,1 @@
-add_lit_suite(amd clang-22 gfx942 WITH_DOUBLE)
+add_lit_suite(amd ${clang} gfx942 WITH_DOUBLE)

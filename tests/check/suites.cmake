@@ -1,1 +1,1 @@
-add_lit_suite(check clang-22 cpu)
+add_lit_suite(check ${clang} cpu NEEDS_LIBDW)

@@ -1,1 +1,1 @@
-add_lit_suite(cli clang-22 cpu)
+add_lit_suite(cli ${clang} cpu)

@@ -1,1 +1,1 @@
-add_lit_suite(cuda clang-22 sm_90 WITH_DOUBLE)
+add_lit_suite(cuda ${clang} sm_90 WITH_DOUBLE)

@@ -1,3 +1,3 @@
-add_lit_suite(faults clang-22 cpu)
-add_lit_suite(faults clang-22 sm_90 WITH_DOUBLE)
-add_lit_suite(faults clang-22 gfx942 WITH_DOUBLE)
+add_lit_suite(faults ${clang} cpu)
+add_lit_suite(faults ${clang} sm_90 WITH_DOUBLE)
+add_lit_suite(faults ${clang} gfx942 WITH_DOUBLE)

@@ -1,3 +1,3 @@
-add_lit_suite(fortran clang-22 cpu NEEDS flang-22)
-add_lit_suite(fortran clang-22 sim NEEDS flang-22 --filter=f90|cmake|shapes)
-add_lit_suite(fortran clang-22 sim64 NEEDS flang-22 --filter=parallel/reductions)
+add_lit_suite(fortran ${clang} cpu NEEDS ${flang})
+add_lit_suite(fortran ${clang} sim NEEDS ${flang} --filter=f90|cmake|shapes)
+add_lit_suite(fortran ${clang} sim64 NEEDS ${flang} --filter=parallel/reductions)

@@ -1,2 +1,2 @@
-add_lit_suite(grids clang-22 sim)
-add_lit_suite(grids clang-22 sim64 --filter=\\.cu$)
+add_lit_suite(grids ${clang} sim)
+add_lit_suite(grids ${clang} sim64 --filter=\\.cu$)

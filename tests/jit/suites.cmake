@@ -1,1 +1,1 @@
-add_lit_suite(jit clang-22 cpu)
+add_lit_suite(jit ${clang} cpu)

@@ -1,2 +1,2 @@
-add_lit_suite(lifecycle clang-22 cpu)
+add_lit_suite(lifecycle ${clang} cpu)
 add_lit_suite(lifecycle clang-19 sim)

@@ -1,4 +1,4 @@
-add_lit_suite(offload clang-22 cpu)
+add_lit_suite(offload ${clang} cpu)
 add_lit_suite(offload clang-19 sim)
 add_lit_suite(offload clang-19 cpu "--filter=control_variables|no_host_version|requires")
 

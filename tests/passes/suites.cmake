@@ -1,2 +1,2 @@
-add_lit_suite(passes clang-22 sim)
+add_lit_suite(passes ${clang} sim)
 add_lit_suite(passes clang-19 sim)

@@ -1,2 +1,2 @@
-add_lit_suite(queueing clang-22 sim NEEDS flang-22)
+add_lit_suite(queueing ${clang} sim)
 add_lit_suite(queueing clang-19 sim64 --filter=waits)

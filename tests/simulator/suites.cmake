@@ -1,2 +1,2 @@
-add_lit_suite(simulator clang-22 sim)
-add_lit_suite(simulator clang-22 sim64)
+add_lit_suite(simulator ${clang} sim)
+add_lit_suite(simulator ${clang} sim64)

@@ -1,2 +1,2 @@
-add_lit_suite(threads clang-22 cpu --filter-out=rules)
-add_lit_suite(threads clang-22 sim --filter-out=protocol)
+add_lit_suite(threads ${clang} cpu --filter-out=rules)
+add_lit_suite(threads ${clang} sim --filter-out=protocol)

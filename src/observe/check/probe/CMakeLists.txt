@@ -15,4 +15,4 @@ target_compile_options(ferry-check PRIVATE -fno-builtin -fno-sanitize=all)
 target_include_directories(ferry-check PRIVATE ${FFI_INCLUDE_DIRS})
 target_link_libraries(ferry-check PRIVATE ferry ${FFI_LINK_LIBRARIES})
 set_target_properties(ferry-check PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT}
-                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/..)
+                      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/..;${run_path}")
