@@ -2,13 +2,16 @@
 BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
+# scripts/install-packages reads these, and PACKAGES and CONDA_ENV.
+export BUILD CMAKE_FLAGS
+WITH := scripts/with-packages
 
 .PHONY: test-matrix test-generated test-mutants test-sanitizers test-cross test-packages fuzz soak
 .PHONY: all all-with-tests deps demo test lint format bench gpu-bundle deb install clean
 
 all:
-	@cmake -S . -B "$(BUILD)" -G Ninja --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
-	@cmake --build "$(BUILD)"
+	@$(WITH) cmake -S . -B "$(BUILD)" -G Ninja --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
+	@$(WITH) cmake --build "$(BUILD)"
 
 deps:
 	@scripts/install-packages build test
@@ -23,31 +26,31 @@ all-with-tests: deps
 	@$(MAKE) --no-print-directory all CMAKE_FLAGS="-DFERRY_TESTS=ON -DFERRY_WERROR=ON $(CMAKE_FLAGS)"
 
 test: all-with-tests
-	ctest --test-dir "$(BUILD)" --output-on-failure --parallel "$$(nproc)"
+	$(WITH) ctest --test-dir "$(BUILD)" --output-on-failure --parallel "$$(nproc)"
 
 lint: all-with-tests
-	scripts/lint "$(BUILD)"
+	$(WITH) scripts/lint "$(BUILD)"
 
 # These take too long for every change: see docs/testing.md.
 test-matrix test-generated test-mutants test-sanitizers test-cross test-packages fuzz soak: all-with-tests
-	tests/long/$@ "$(BUILD)"
+	$(WITH) tests/long/$@ "$(BUILD)"
 
 format:
 	git ls-files -z '*.c' '*.h' '*.cpp' '*.cu' | xargs -0 clang-format-22 -i
 
 bench: all-with-tests
-	bench/run-on-cpu "$(BUILD)"
+	$(WITH) bench/run-on-cpu "$(BUILD)"
 
 gpu-bundle: all-with-tests
-	bench/make-bundle "$(BUILD)"
+	$(WITH) bench/make-bundle "$(BUILD)"
 
 deb:
-	@scripts/install-packages build deb
-	@$(MAKE) --no-print-directory all
+	@PACKAGES=apt scripts/install-packages build deb
+	@$(MAKE) --no-print-directory all PACKAGES=apt
 	cd "$(BUILD)" && cpack
 
 install: all
-	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+	$(WITH) cmake --install "$(BUILD)" --prefix "$(PREFIX)"
 
 clean:
 	rm -rf "$(BUILD)"
