@@ -1,6 +1,7 @@
 // ferry cc, ferry c++, ferry fc and ferry flags.
 #include "cli/cli.h"
 #include "command/system.h"
+#include "toolchain/choice.h"
 #include "toolchain/driver.h"
 #include "toolchain/flags.h"
 
@@ -19,6 +20,7 @@ static int print_versions(const CommandLine *line, Language language) {
 int command_compile(Language language, char **arguments) {
   CommandLine line;
   require(command_line_parse(arguments, &line));
+  require(choice_complete(&line, language));
   if (line.rest.count == 1 && words_contain(&line.rest, "--version"))
     return print_versions(&line, language);
   return driver_run(language, &line);
@@ -47,6 +49,8 @@ int command_flags(char **arguments) {
   Toolchain toolchain;
   require(command_line_parse(arguments, &line));
   FOR_EACH (word, &line.rest) answer_common_option(*word);
+  line.has_input = true; // the flags are for some
+  require(choice_complete(&line, LANGUAGE_C));
   require(toolchain_choose(&line, LANGUAGE_C, &toolchain));
 
   Words flags = {0};

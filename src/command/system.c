@@ -61,6 +61,10 @@ static bool is_runnable(const char *path) {
   return is_regular(path, &status) && access(path, X_OK) == 0;
 }
 
+static bool is_masquerade(const char *path) {
+  return !text_ends_with(path, "/ccache") && text_ends_with(folder_above(path, 0), "/ccache");
+}
+
 char *program_find(const char *name) {
   if (strchr(name, '/')) return is_runnable(name) ? string_format("%s", name) : NULL;
   const char *path = getenv("PATH");
@@ -68,7 +72,7 @@ char *program_find(const char *name) {
   words_add_split(&folders, path ? path : "/usr/bin:/bin", ":");
   FOR_EACH (folder, &folders) {
     char *candidate = string_format("%s/%s", *folder, name);
-    if (is_runnable(candidate)) return candidate;
+    if (is_runnable(candidate) && !is_masquerade(candidate)) return candidate;
   }
   return NULL;
 }
@@ -96,6 +100,8 @@ static int remove_one(const char *path, const struct stat *status, int kind, str
 
 static char *temporary;
 static void remove_temporary(void) { nftw(temporary, remove_one, 1, FTW_DEPTH | FTW_PHYS); }
+
+bool temporary_folder_exists(void) { return temporary; }
 
 const char *temporary_folder(void) {
   if (temporary) return temporary;

@@ -16,7 +16,7 @@ bool file_exists(const char *path);
 MUST_USE Error *file_map(const char *path, Bytes *bytes);
 // Replaces the file, or exits.
 void file_write(const char *path, Bytes bytes);
-// As execvp would find it, or NULL.
+// As execvp would find it, or NULL. A link that ccache has put in a compiler's way is passed over.
 char *program_find(const char *name);
 // The folder `levels` above the file that `path` really is.
 char *folder_above(const char *path, int levels);
@@ -29,6 +29,7 @@ const char *support_path(const char *name);
 
 // A new folder, which is removed with its files when the command exits. There is only one.
 const char *temporary_folder(void);
+bool temporary_folder_exists(void);
 
 // What the program prints, or NULL if it cannot be run or fails.
 char *program_output(Words *command);

@@ -128,8 +128,20 @@ static void note_input(Parser *parser, const char *path) {
   if (suffix && !language && note_language(line, suffix + 1)) ADD(&line->grid_sources, path);
 }
 
+// The linker wrapper would answer these for itself.
+static bool asks_linker(const Parser *parser, const char *word) {
+  static const char questions[] = "--version -version --help -help";
+  Words options = {0};
+  if (word_after(word, "-Wl,")) words_add_split(&options, word_after(word, "-Wl,"), ",");
+  if (strcmp(word, "-Xlinker") == 0 && parser->next < parser->end) ADD(&options, *parser->next);
+  FOR_EACH (option, &options)
+    if (is_one_of(*option, questions)) return true;
+  return false;
+}
+
 static void observe(Parser *parser, const char *word) {
   CommandLine *line = parser->line;
+  line->asks_linker |= asks_linker(parser, word);
   if (*word != '-' || !word[1]) {
     note_input(parser, word);
   } else if (is_one_of(word, "-l* -Wl,*")) {
@@ -138,6 +150,8 @@ static void observe(Parser *parser, const char *word) {
     line->host_triple = word_after(word, "--target=");
   } else if (text_starts_with(word, "-O")) {
     line->optimization = word[2] ? word[2] : '1';
+  } else if (is_one_of(word, "-o*")) {
+    line->output = word[2] || parser->next == parser->end ? word + 2 : *parser->next;
   } else if (is_one_of(word, "-E -M -MM -fsyntax-only")) {
     line->only_scans = true;
     line->links = false;
@@ -163,8 +177,16 @@ Error *command_line_parse(char **arguments, CommandLine *line) {
     ADD(&line->rest, word);
     if (option_takes_value(word) && parser.next < parser.end) ADD(&line->rest, *parser.next++);
   }
+  line->asks_linker &= line->links;
+  line->preprocesses = words_contain(&line->rest, "-E");
+  FOR_EACH (word, &line->rest) line->preprocesses &= !is_one_of(*word, "-P -dM -M -MM");
+  line->names_devices = parser.has_gpu_arch || (line->offload_targets.count && !parser.wants_gpu);
   if (parser.wants_gpu && !parser.has_gpu_arch) ADD(&line->offload_targets, "native");
   return NULL;
+}
+
+bool command_line_makes_code(const CommandLine *line) {
+  return line->has_input && !line->only_scans && !line->asks_linker;
 }
 
 CommandLine command_line_split_off(CommandLine *line, const char *source, const char *object) {

@@ -11,7 +11,9 @@ typedef struct {
   Words rest;
   const char *for_list, *compiler; // --for and --compiler; NULL if absent
   Words offload_targets;           // what the offload flags ask for, in the words of --for
-  const char *cuda_path, *host_triple;
+  bool names_devices;              // those flags ask for more than whatever GPU is here
+  const char *default_for;         // for want of --for: see choice.h
+  const char *cuda_path, *host_triple, *output;
   char optimization; // what follows -O; 0 if none is given
   Words sources;
   Words headers; // to be precompiled
@@ -20,11 +22,16 @@ typedef struct {
   bool has_input;
   bool links;
   bool only_scans;              // it preprocesses or checks syntax, and makes no code
+  bool asks_linker;             // for its version or its help
+  bool preprocesses;            // it writes the preprocessor's output, with line markers
   bool checks, counts_branches; // --check and --pgo
   const char *branch_profile;   // --pgo-use
 } CommandLine;
 
 MUST_USE Error *command_line_parse(char **arguments, CommandLine *line);
+
+// Whether it compiles or links, and does not merely scan a source or ask the compiler something.
+bool command_line_makes_code(const CommandLine *line);
 
 // Returns the line that compiles only `source`, one of the line's own words, with its options. If
 // `object` is not NULL it receives the code, and takes the source's place in `line`.

@@ -2,17 +2,21 @@
 
 #include "command/response_file.h"
 #include "command/system.h"
+#include "toolchain/build_folder.h"
+#include "toolchain/compiler_cache.h"
+#include "toolchain/dependencies.h"
 #include "toolchain/flags.h"
 #include "toolchain/fortran.h"
 #include "toolchain/precompiled_header.h"
+#include "toolchain/verbose_link.h"
 
 static Words compiler_command(const Toolchain *toolchain, const CommandLine *line) {
-  bool makes_code = line->has_input && !line->only_scans;
+  bool makes_code = command_line_makes_code(line);
   Words command = {0};
   ADD(&command, toolchain->compiler.path);
   if (makes_code)
     flags_add_first(toolchain, STEP_COMPILE | (line->links ? STEP_LINK : 0), &command);
-  else if (line->has_input)
+  else if (line->has_input && line->only_scans)
     flags_add_for_scan(toolchain, &command);
   words_append(&command, &line->rest);
   if (makes_code) flags_add_last(toolchain, &command);
@@ -51,22 +55,39 @@ static void precompile_headers(const Toolchain *toolchain, CommandLine *line) {
   }
 }
 
+static int compile_and_link(const Toolchain *toolchain, CommandLine *line, bool must_return) {
+  bool is_cached = compiler_cache_is_calling();
+  Dependencies dependencies = {0};
+  if (command_line_makes_code(line) && (is_cached || archs_have_gpus(&toolchain->archs)))
+    dependencies = dependencies_watch(line);
+  Words command = compiler_command(toolchain, line);
+  if (line->links && words_contain(&line->rest, "-v") && build_folder_is_probing())
+    return verbose_link_run(&command);
+  if (!must_return && !dependencies.path) program_become(&command);
+  if (!program_succeeds(&command)) return EXIT_FAILURE;
+  if (dependencies.path)
+    dependencies_complete(&dependencies, is_cached ? compiler_cache_dependency() : NULL);
+  return EXIT_SUCCESS;
+}
+
 int driver_run(Language language, CommandLine *line) {
   Toolchain toolchain;
   require(toolchain_choose(line, language, &toolchain));
-  bool has_temporary_objects = language == LANGUAGE_FORTRAN;
+  // Somebody has to remove temporary files, so then the process does not become the compiler.
   if (language == LANGUAGE_FORTRAN) {
     fortran_compile(&toolchain, line);
-  } else {
-    require(precompiled_header_expand(line));
-    if (line->headers.count && !line->only_scans) {
-      precompile_headers(&toolchain, line);
-      if (!line->sources.count) return EXIT_SUCCESS;
-    }
-    has_temporary_objects = compile_grid_sources_apart(&toolchain, line);
+    return compile_and_link(&toolchain, line, true);
   }
-  Words command = compiler_command(&toolchain, line);
-  // Somebody has to remove those.
-  if (has_temporary_objects) return program_succeeds(&command) ? EXIT_SUCCESS : EXIT_FAILURE;
-  program_become(&command);
+  require(precompiled_header_expand(line));
+  if (compiler_cache_is_calling()) {
+    if (line->preprocesses && line->sources.count + line->headers.count == 1)
+      return compiler_cache_preprocess(&toolchain, line);
+    require(compiler_cache_check_sources(line));
+  }
+  if (line->headers.count && !line->only_scans) {
+    precompile_headers(&toolchain, line);
+    if (!line->sources.count) return EXIT_SUCCESS;
+  }
+  bool has_temporaries = compile_grid_sources_apart(&toolchain, line);
+  return compile_and_link(&toolchain, line, has_temporaries || temporary_folder_exists());
 }

@@ -164,6 +164,9 @@ static void add_instrumentation(Words *flags) {
 }
 
 void flags_add_last(const Toolchain *toolchain, Words *flags) {
+  // libtool links C++ with -nostdlib and the libraries of a link that it once watched.
+  if (toolchain->omits_libraries)
+    ADD(flags, "--start-no-unused-arguments", "-lomp", "-lomptarget", "--end-no-unused-arguments");
   if (!toolchain->checks && !archs_have_gpus(&toolchain->archs)) return;
   ADD(flags, "--start-no-unused-arguments");
   if (toolchain->checks)

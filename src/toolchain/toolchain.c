@@ -1,9 +1,9 @@
 #include "toolchain/toolchain.h"
 
 #include "base/log.h"
-#include "base/options.h"
 #include "command/system.h"
 #include "image/image.h"
+#include "toolchain/notice.h"
 
 #include <string.h>
 
@@ -89,18 +89,36 @@ static Error *choose_tools(const CommandLine *line, Toolchain *toolchain) {
   return choose_toolkit(line, toolchain);
 }
 
+static void notice_fallback(const CommandLine *line, const char *severity, Error *cause,
+                            const Archs *archs) {
+  const char *device = archs->cpu ? "the CPU device" : archs_name(archs);
+  if (command_line_makes_code(line))
+    notice(severity, cause, string_format("Building for %s instead.", device));
+  else
+    error_free(cause);
+}
+
 // Nobody asked for the GPU by name, so the CPU device will do if the tools for it are missing. That
 // device runs no grids, so a machine with no GPU builds CUDA and HIP for a simulator.
 static Error *choose_for_this_machine(const CommandLine *line, Toolchain *toolchain) {
-  toolchain->archs = archs_of_this_machine();
-  if (toolchain->grid_language && toolchain->archs.cpu) {
-    toolchain->archs = (Archs){0};
-    TRY(archs_add(&toolchain->archs, toolchain->grid_language == GRID_HIP ? "sim64" : "sim"));
+  Archs *archs = &toolchain->archs;
+  *archs = archs_of_this_machine();
+  bool has_gpu = !archs->cpu;
+  if (toolchain->grid_language && !has_gpu) {
+    *archs = (Archs){0};
+    TRY(archs_add(archs, toolchain->grid_language == GRID_HIP ? "sim64" : "sim"));
   }
+  if (!has_gpu)
+    notice_fallback(line, "note",
+                    error_advise(error_new(ERROR_UNAVAILABLE,
+                                           "this machine has no GPU, and no device was named"),
+                                 "for another machine's, give --for or FERRY_FOR, such as %s",
+                                 toolchain->grid_language == GRID_HIP ? "gfx942" : "sm_90"),
+                    archs);
   Error *error = choose_tools(line, toolchain);
   if (!error || toolchain->grid_language) return error;
-  log_error("warning", error, "Building for the CPU device instead.");
-  toolchain->archs = (Archs){.cpu = true};
+  *archs = (Archs){.cpu = true};
+  notice_fallback(line, "warning", error, archs);
   return NULL;
 }
 
@@ -146,7 +164,7 @@ static Error *check_pgo(const CommandLine *line, Language language, const Releas
 
 static Error *read_targets(const CommandLine *line, Archs *archs) {
   if (line->for_list) return archs_add(archs, line->for_list);
-  if (options.build_for) return error_wrap(archs_add(archs, options.build_for), "FERRY_FOR");
+  if (line->default_for) return archs_add(archs, line->default_for);
   return archs_add(archs, words_join(&line->offload_targets, ","));
 }
 
@@ -158,6 +176,9 @@ Error *toolchain_choose(const CommandLine *line, Language language, Toolchain *t
       .optimizes = line->optimization != '0',
       .embeds_bitcode = words_contain(&line->rest, "-fopenmp-target-jit"),
       .omits_host_versions = words_contain(&line->rest, "-fopenmp-offload-mandatory"),
+      .omits_libraries = (words_contain(&line->rest, "-nostdlib") ||
+                          words_contain(&line->rest, "-nodefaultlibs")) &&
+                         !words_contain(&line->rest, "-r"),
       .debug_kind = words_contain(&line->rest, "-fopenmp-target-debug")
                         ? "-1"
                         : words_last_after(&line->rest, "-fopenmp-target-debug="),

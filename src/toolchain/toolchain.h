@@ -16,6 +16,7 @@ typedef struct {
   Rocm rocm;               // if there is an AMD target
   bool optimizes, embeds_bitcode;
   bool omits_host_versions;
+  bool omits_libraries;   // those that clang would link by itself
   const char *debug_kind; // the value of -fopenmp-target-debug, or NULL
   bool checks, counts_branches;
   const char *branch_profile; // to optimize by, or NULL

@@ -14,25 +14,25 @@ typedef struct {
   const char *name;
   const LinkSettings *link;
   DeviceCode *code;
-  unsigned release;     // 0 if it does not say
-  bool has_our_entries; // in the section and the layout that the link's release reads
+  unsigned release;          // 0 if it does not say
+  const char *entry_section; // which differs with the entries' layout
   bool is_grid_language;
   Words built_for; // as --for names them
   bool has_nvidia, has_amd;
-  bool lacks_lto;
+  bool lacks_lto, counts_branches;
 } Object;
 
 // With -flto the host's code is bitcode. The tools make an object of just the parts that matter.
-static Bytes as_elf(Bytes bitcode, const LinkSettings *link) {
+static Bytes as_elf(Bytes bitcode, const char *tools) {
   if (!bytes_mention(bitcode, "llvm.embedded.object")) return (Bytes){0};
   static unsigned count;
   const char *stem = string_format("%s/host-%u", temporary_folder(), count++);
   const char *whole = string_format("%s.bc", stem), *part = string_format("%s-part.bc", stem);
   file_write(whole, bitcode);
   Words extract = {0}, compile = {0};
-  ADD(&extract, string_format("%s/llvm-extract", link->tools),
+  ADD(&extract, string_format("%s/llvm-extract", tools),
       "--rglob=^llvm\\.embedded\\.object|offloading\\.entry\\.", whole, "-o", part);
-  ADD(&compile, string_format("%s/llc", link->tools), "-filetype=obj", part, "-o", stem);
+  ADD(&compile, string_format("%s/llc", tools), "-filetype=obj", part, "-o", stem);
   char *messages;
   Bytes elf = {0};
   if (program_succeeds_quietly(&extract, &messages) &&
@@ -72,8 +72,8 @@ static void read_entries(Object *object) {
     ElfSection entries;
     if (!elf_find_section(elf, release->entry_section, &entries)) continue;
     object->code->has_entries = true;
-    object->has_our_entries = !strcmp(release->entry_section, object->link->release->entry_section);
-    object->is_grid_language =
+    object->entry_section = release->entry_section;
+    object->is_grid_language |=
         release->builds_grid_languages && has_grid_kernels(elf, entries.contents);
   }
 }
@@ -124,14 +124,14 @@ static void sort_container(Object *object, const Container *container, Bytes byt
 }
 
 // `ld -r` puts the sections of several objects end to end.
-static void sort_containers(Object *object) {
+static void visit_containers(Object *object, void (*visit)(Object *, const Container *, Bytes)) {
   const Bytes all = elf_section(&object->code->elf, object->code->section).contents;
   for (size_t at = 0; at < all.size;) {
     Container container;
     require(error_wrap(container_open((Bytes){all.data + at, all.size - at}, &container), "%s",
                        object->name));
     size_t size = MIN(align_up(container.size, CONTAINER_ALIGNMENT), all.size - at);
-    sort_container(object, &container, (Bytes){all.data + at, size});
+    visit(object, &container, (Bytes){all.data + at, size});
     at += size;
   }
 }
@@ -159,7 +159,9 @@ static Error *of_another_release(const Object *object) {
 
 static Error *why_unfit(const Object *object) {
   const char *link_for = archs_name(&object->link->archs);
-  if (object->code->has_entries && !object->has_our_entries) return of_another_release(object);
+  const char *our_entries = object->link->release->entry_section;
+  if (object->entry_section && strcmp(object->entry_section, our_entries) != 0)
+    return of_another_release(object);
   if (!lacks_a_device(object)) return NULL;
   if (is_of_another_release(object)) return of_another_release(object);
   if (object->lacks_lto)
@@ -172,17 +174,57 @@ static Error *why_unfit(const Object *object) {
                       "give the same --for to every compilation and to the link");
 }
 
-DeviceCode device_code_of(const char *name, Bytes bytes, const LinkSettings *link) {
-  DeviceCode code = {.can_hide = !bitcode_has_magic(bytes)};
-  Error *unreadable = elf_open(code.can_hide ? bytes : as_elf(bytes, link), &code.elf);
-  bool has_code = !unreadable && code.elf.header.e_type == ET_REL && find_containers(&code);
+// Returns whether the file is an object with device code.
+static bool open_object(Object *object, Bytes bytes, const char *tools) {
+  DeviceCode *code = object->code;
+  code->can_hide = !bitcode_has_magic(bytes);
+  Error *unreadable = elf_open(code->can_hide ? bytes : as_elf(bytes, tools), &code->elf);
+  bool has_code = !unreadable && code->elf.header.e_type == ET_REL && find_containers(code);
   error_free(unreadable);
-  if (!has_code) return (DeviceCode){0};
-  Object object = {name, link, &code, release_of(&code.elf)};
-  read_entries(&object);
-  sort_containers(&object);
+  if (!has_code) return false;
+  object->release = release_of(&code->elf);
+  read_entries(object);
+  return true;
+}
+
+DeviceCode device_code_of(const char *name, Bytes bytes, const LinkSettings *link) {
+  DeviceCode code = {0};
+  Object object = {name, link, &code};
+  if (!open_object(&object, bytes, link->tools)) return (DeviceCode){0};
+  visit_containers(&object, sort_container);
   code.unfit = why_unfit(&object);
   return code;
+}
+
+static void note_container(Object *object, const Container *container, Bytes bytes) {
+  object->counts_branches |= bytes_mention(container->image, "__llvm_prf_cnts");
+  if (!is_one_of(container->triple, "nvptx* amdgcn*"))
+    words_add_once(&object->built_for, "cpu");
+  else if (*container->arch && strcmp(container->arch, "generic") != 0)
+    words_add_once(&object->built_for, gpu_named(container->arch, &(Archs){0}));
+}
+
+// See observe/check/probe/hooks.c.
+static bool calls_check_hooks(const Elf *elf) {
+  ElfSymbolTable symbols = elf_symbol_table(elf, SHT_SYMTAB);
+  for (size_t i = 0; i < symbols.count; i++) {
+    const char *hook = word_after(elf_symbol(&symbols, i).name, "__ferry_");
+    if (hook && is_one_of(hook, "load*_noabort store*_noabort memcpy memmove memset")) return true;
+  }
+  return false;
+}
+
+Provenance device_code_provenance(const char *name, Bytes bytes, const char *tools) {
+  DeviceCode code = {0};
+  Object object = {name, .code = &code};
+  if (!open_object(&object, bytes, tools)) return (Provenance){0};
+  visit_containers(&object, note_container);
+  return (Provenance){object.built_for,
+                      object.release,
+                      code.has_entries,
+                      object.is_grid_language,
+                      calls_check_hooks(&code.elf),
+                      object.counts_branches};
 }
 
 void device_code_hide_surplus(const DeviceCode *code, uint8_t *copy) {

@@ -16,6 +16,17 @@ typedef struct {
   size_t section; // the index of the one that holds the containers
 } DeviceCode;
 
+// How an object was compiled, for a link that has yet to choose.
+typedef struct {
+  Words devices;    // as --for names them; empty for a file that has no device code
+  unsigned release; // 0 if it does not say
+  bool has_entries, is_grid_language;
+  bool checks, counts_branches; // --check and --pgo
+} Provenance;
+
+// `tools` is the folder of an LLVM, which only an object that is bitcode needs.
+Provenance device_code_provenance(const char *name, Bytes object, const char *tools);
+
 // All zero for a file that has none. The result points into `object`.
 DeviceCode device_code_of(const char *name, Bytes object, const LinkSettings *link);
 // Leaves only the usable code in `copy`, which holds the object's bytes.

@@ -107,9 +107,21 @@ static Words wrapper_command(const Link *link, const char *anchor) {
   return command;
 }
 
+// Build systems ask the linker what it is, and the wrapper would answer for itself.
+static void pass_questions_on(const Words *line) {
+  Words command = {0};
+  ADD(&command, words_last_after(line, "--linker-path="));
+  FOR_EACH (word, line) {
+    if (!command.count || !is_one_of(*word, "--version -version")) continue;
+    ADD(&command, *word);
+    program_become(&command);
+  }
+}
+
 int shim_linker_wrapper(char **arguments) {
   Link link = {0};
   require(response_files_expand(arguments, &link.line));
+  pass_questions_on(&link.line);
   link_settings_export(&link.line);
   link.settings = link_settings_inherited();
   LinkInputs inputs = link_inputs_find(&link.line);
