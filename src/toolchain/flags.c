@@ -172,7 +172,7 @@ void flags_add_last(const Toolchain *toolchain, Words *flags) {
   if (toolchain->checks)
     add_instrumentation(flags);
   else // Ferry's passes lower a GPU's kernels when they see the whole program, in one module.
-    ADD(flags, "-foffload-lto=full");
+    ADD(flags, "-foffload-lto=full", "-Xarch_device", "-fcf-protection=none");
   // With OpenMP, CUDA's compilation for the device would emit only what is declared target.
   if (toolchain->grid_language) ADD(flags, "-Xarch_device", "-fno-openmp");
   ADD(flags, "--end-no-unused-arguments");

@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "command/system.h"
-#include "image/image.h"
 #include "toolchain/notice.h"
 
 #include <string.h>
@@ -171,7 +170,6 @@ static Error *read_targets(const CommandLine *line, Archs *archs) {
 Error *toolchain_choose(const CommandLine *line, Language language, Toolchain *toolchain) {
   *toolchain = (Toolchain){
       .grid_language = line->grid_language,
-      .host_triple = line->host_triple ? line->host_triple : image_host_triple(),
       // A link with no -O may well be of optimized objects, and those of -O0 are marked to stay so.
       .optimizes = line->optimization != '0',
       .embeds_bitcode = words_contain(&line->rest, "-fopenmp-target-jit"),
@@ -187,6 +185,7 @@ Error *toolchain_choose(const CommandLine *line, Language language, Toolchain *t
       .branch_profile = line->branch_profile,
   };
   TRY(compiler_find(line->compiler, language, &toolchain->compiler));
+  toolchain->host_triple = line->host_triple ? line->host_triple : toolchain->compiler.host_triple;
   TRY(check_pgo(line, language, toolchain->compiler.release));
   if (line->checks) return choose_for_checking(line, toolchain);
   TRY(read_targets(line, &toolchain->archs));
