@@ -84,7 +84,7 @@ static Words preprocessor(const Toolchain *toolchain, const Words *words, const 
   Words command = {0};
   ADD(&command, toolchain->compiler.path);
   flags_add_first(toolchain, STEP_COMPILE, &command);
-  words_append(&command, words);
+  flags_add_users(toolchain, words, &command);
   flags_add_last(toolchain, &command);
   ADD(&command, side, "-Qunused-arguments");
   response_file_shorten(&command);

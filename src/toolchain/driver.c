@@ -11,15 +11,16 @@
 #include "toolchain/verbose_link.h"
 
 static Words compiler_command(const Toolchain *toolchain, const CommandLine *line) {
-  bool makes_code = command_line_makes_code(line);
   Words command = {0};
   ADD(&command, toolchain->compiler.path);
-  if (makes_code)
+  if (command_line_makes_code(line)) {
     flags_add_first(toolchain, STEP_COMPILE | (line->links ? STEP_LINK : 0), &command);
-  else if (line->has_input && line->only_scans)
-    flags_add_for_scan(toolchain, &command);
-  words_append(&command, &line->rest);
-  if (makes_code) flags_add_last(toolchain, &command);
+    flags_add_users(toolchain, &line->rest, &command);
+    flags_add_last(toolchain, &command);
+  } else {
+    if (line->has_input && line->only_scans) flags_add_for_scan(toolchain, &command);
+    words_append(&command, &line->rest);
+  }
   response_file_shorten(&command);
   return command;
 }

@@ -152,6 +152,28 @@ void flags_add_first(const Toolchain *toolchain, unsigned steps, Words *flags) {
   ADD(flags, "--end-no-unused-arguments");
 }
 
+// clang refuses these for a GPU, or warns that it ignores them.
+static const char not_for_gpus[] =
+    "-fzero-call-used-regs=* -mbranch-protection=* -msign-return-address=* -mharden-sls=* "
+    "-mfunction-return=* -mstack-protector-guard* -mfentry -mnop-mcount -mrecord-mcount -pg "
+    "-fpatchable-function-entry=* -fsplit-stack -fveclib=* -gz -gz=* -gsplit-dwarf* "
+    "-fsplit-machine-functions -fsanitize* "
+    "-fno-sanitize*";
+// A device's compilation would write its counts to the same files as the host's.
+static const char not_for_devices[] = "--coverage -coverage -fprofile-arcs -ftest-coverage";
+
+void flags_add_users(const Toolchain *toolchain, const Words *words, Words *flags) {
+  bool has_gpus = archs_have_gpus(&toolchain->archs);
+  for (size_t i = 0; i < words->count; i++) {
+    const char *word = words->items[i], *value = NULL;
+    if (option_takes_value(word) && i + 1 < words->count) value = words->items[++i];
+    if (is_one_of(word, not_for_devices) || (has_gpus && is_one_of(word, not_for_gpus)))
+      ADD(flags, "--start-no-unused-arguments", "-Xarch_host", word, "--end-no-unused-arguments");
+    else
+      ADD(flags, word, value);
+  }
+}
+
 // A vector may span elements that the source never reads, and a fortified memcpy is a call of the
 // library's. Variables that shared a place on the stack would inherit each other's states.
 static void add_instrumentation(Words *flags) {

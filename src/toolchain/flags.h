@@ -8,6 +8,8 @@ typedef enum { STEP_COMPILE = 1, STEP_LINK = 2 } Step;
 
 // These go before the user's words, which override them. `steps` is a set of Step.
 void flags_add_first(const Toolchain *toolchain, unsigned steps, Words *flags);
+// The user's words, with each kept from the devices that it would stop or disturb.
+void flags_add_users(const Toolchain *toolchain, const Words *words, Words *flags);
 // These go after the user's words, so that none of those undoes them.
 void flags_add_last(const Toolchain *toolchain, Words *flags);
 // In place of both, for a run that preprocesses or checks syntax and makes no code.

@@ -2,6 +2,7 @@
 
 #include "base/range_tree.h"
 #include "platform/lock.h"
+#include "platform/sanitizer.h"
 #include "wire/simulator.h"
 
 static Lock lock = LOCK(SIM_ADDRESSES);
@@ -38,6 +39,7 @@ Error *sim_page_unlock(BackendDevice *device, void *host) {
 Error *sim_allocate(BackendDevice *device, MemoryKind kind, size_t size, uintptr_t *address) {
   TRY(host_allocate(device, kind, size, address));
   if (kind == MEMORY_DEVICE) {
+    sanitizer_excuse_block((void *)*address);
     *address = address_on_device(*address);
     return NULL;
   }

@@ -100,6 +100,14 @@ static bool is_usable(Object *object, const Container *container, bool is_for_gp
   return !needs_lto;
 }
 
+static bool is_sanitized(Bytes code) {
+  static const char *const calls[] = {"__asan_init", "__hwasan_init", "__msan_init", "__tsan_init",
+                                      "__ubsan_handle_"};
+  for (size_t i = 0; i < COUNT_OF(calls); i++)
+    if (bytes_mention(code, calls[i])) return true;
+  return false;
+}
+
 static void sort_container(Object *object, const Container *container, Bytes bytes) {
   const Archs *archs = &object->link->archs;
   bool is_nvidia = text_starts_with(container->triple, "nvptx");
@@ -118,6 +126,7 @@ static void sort_container(Object *object, const Container *container, Bytes byt
     require(VECTOR_PUSH(&object->code->usable, bytes));
     words_add_once(&object->code->devices, device);
     object->code->cpu_needs_lto |= !is_for_gpu && bitcode_has_magic(container->image);
+    object->code->cpu_is_sanitized |= !is_for_gpu && is_sanitized(container->image);
   } else {
     object->code->surplus = device;
   }

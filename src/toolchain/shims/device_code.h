@@ -5,13 +5,14 @@
 #include "toolchain/shims/settings.h"
 
 typedef struct {
-  Words devices;        // those of the link's that it has usable code for, as --for names them
-  bool has_entries;     // kernels or device variables, which the host looks for in each image
-  Error *unfit;         // why it lacks one of the link's devices, or NULL; the caller's to free
-  const char *surplus;  // a device whose code the link must not take, or NULL
-  bool cpu_needs_lto;   // its usable code for the CPU device is bitcode
-  bool can_hide;        // false if the object is bitcode
-  VECTOR(Bytes) usable; // the containers of `devices`
+  Words devices;         // those of the link's that it has usable code for, as --for names them
+  bool has_entries;      // kernels or device variables, which the host looks for in each image
+  Error *unfit;          // why it lacks one of the link's devices, or NULL; the caller's to free
+  const char *surplus;   // a device whose code the link must not take, or NULL
+  bool cpu_needs_lto;    // its usable code for the CPU device is bitcode
+  bool cpu_is_sanitized; // that code calls the runtime of a sanitizer
+  bool can_hide;         // false if the object is bitcode
+  VECTOR(Bytes) usable;  // the containers of `devices`
   Elf elf;
   size_t section; // the index of the one that holds the containers
 } DeviceCode;

@@ -6,6 +6,7 @@
 #include "command/system.h"
 #include "toolchain/shims/device_code.h"
 #include "toolchain/shims/link_inputs.h"
+#include "toolchain/shims/sanitizers.h"
 
 #include <string.h>
 
@@ -14,13 +15,14 @@ typedef struct {
   Words line;
   Words devices_of_objects, devices_of_archives; // those that have code there
   size_t first_archive;                          // with such code: its place in the line
-  bool cpu_needs_lto;
+  bool cpu_needs_lto, cpu_is_sanitized;
   Error *unfit; // of the first object that has no kernels, and lacks a device
 } Link;
 
 static void note_devices(Link *link, const LinkInput *input, const DeviceCode *code) {
   bool is_optional = input->is_archive && !input->is_whole;
   link->cpu_needs_lto |= code->cpu_needs_lto;
+  link->cpu_is_sanitized |= code->cpu_is_sanitized;
   if (!link->devices_of_archives.count) link->first_archive = input->place;
   FOR_EACH (device, &code->devices)
     words_add_once(is_optional ? &link->devices_of_archives : &link->devices_of_objects, *device);
@@ -60,6 +62,13 @@ static void examine(Link *link, LinkInput *input) {
     link->line.items[input->place] = link_input_path(input);
 }
 
+// lld drops a section that only its __start_ and __stop_ symbols refer to, as the entries' is.
+static bool collects_entries(const Words *line) {
+  const char *linker = words_last_after(line, "--linker-path=");
+  const char *path = linker ? program_find(linker) : NULL;
+  return path && is_one_of(basename(folder_above(path, 0)), "*lld*");
+}
+
 static bool needs_anchor(const Link *link) {
   FOR_EACH (device, &link->devices_of_archives) {
     if (!words_contain(&link->devices_of_objects, *device)) return true;
@@ -92,6 +101,10 @@ static Words wrapper_command(const Link *link, const char *anchor) {
   // An object that was compiled for a GPU as well has bitcode for every device.
   if (link->cpu_needs_lto && !link->settings.release->wrapper_runs_lto)
     ADD(&command, "--device-compiler=-flto=full");
+  if (link->cpu_is_sanitized)
+    ADD(&command, string_format("--device-linker=%s=%s--unresolved-symbols=ignore-all",
+                                link->settings.host_triple,
+                                link->settings.release->wrapper_runs_lto ? "-Wl," : ""));
   // The simulator lays out shared memory itself, but a real GPU in this link needs LLVM to.
   if (must_link && !archs_have_real_amd(&link->settings.archs))
     ADD(&command, "-mllvm", "-amdgpu-enable-lower-module-lds=false");
@@ -100,6 +113,7 @@ static Words wrapper_command(const Link *link, const char *anchor) {
     if (!must_link || strcmp(link->line.items[i], "--embed-bitcode") != 0)
       ADD(&command, link->line.items[i]);
   }
+  if (collects_entries(&link->line)) ADD(&command, "-z", "nostart-stop-gc");
   // clang reduces a complex number or a struct with calls into libatomic, and does not link it.
   if (!words_contain(&link->line, "-r"))
     ADD(&command, "--push-state", "--as-needed", "-latomic", "--pop-state");
@@ -127,8 +141,8 @@ int shim_linker_wrapper(char **arguments) {
   LinkInputs inputs = link_inputs_find(&link.line);
   FOR_EACH (input, &inputs) {
     // Ferry's own archives hold the device runtime, which serves every architecture.
-    if (!text_starts_with(input->path, string_format("%s/", support_folder())))
-      examine(&link, input);
+    if (text_starts_with(input->path, string_format("%s/", support_folder()))) continue;
+    if (!sanitizers_take_runtime(input, &link.settings, &link.line)) examine(&link, input);
   }
   const char *anchor = needs_anchor(&link) ? compile_anchor(&link.settings) : NULL;
   Words command = wrapper_command(&link, anchor);
