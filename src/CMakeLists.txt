@@ -116,9 +116,7 @@ foreach(release ${FERRY_ALL_RELEASES})
     add_alias(LLVMOffload ${version} api-${version})
   endif()
 endforeach()
-if(NOT TARGET LLVMOffload-22.1)
-  add_alias(LLVMOffload 22.1 api)
-endif()
+file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/ferry-preload.so SYMBOLIC)
 
 # What the compiler's -lomptarget finds.
 file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/libomptarget.so SYMBOLIC)

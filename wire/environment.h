@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// A kernel's mode is tested by bit, and clang 22 adds further ones. GENERIC alone needs a warp for
-// its main thread; with both, each iteration of the kernel's loop goes to a whole team.
+// A kernel's mode is tested by bit, and later releases add further ones. GENERIC alone needs a warp
+// for its main thread; with both, each iteration of the kernel's loop goes to a whole team.
 enum { MODE_BARE = 0, MODE_GENERIC = 1, MODE_SPMD = 2 };
 
 // What the compiler assumes of a kernel with no thread_limit.
@@ -20,7 +20,8 @@ enum { USUAL_HEAP_SIZE = 512 << 20 };
 enum { LEAST_STACK_FOR_CALLS = 4096 };
 #define STACK_FOR_CALLS_SYMBOL "__ferry_stack_for_calls"
 
-// What clang 19 and 22 emit for each GPU kernel, as the constant "<kernel>_kernel_environment".
+// How the constant "<kernel>_kernel_environment" starts, which the compilers emit for each GPU
+// kernel. The rest differs among releases.
 typedef struct {
   uint8_t use_state_machine; // this and the next are for LLVM's device runtime
   uint8_t may_nest;
@@ -28,11 +29,7 @@ typedef struct {
   int32_t min_threads, max_threads; // 0 or less: not known when compiled
   int32_t min_teams, max_teams;     // the same; Ferry's passes may bound the default grid
   int32_t reduction_record_size;    // not 0 if the kernel reduces across teams
-  int32_t reduction_record_count;
-  const void *ident;
-  const void *dynamic_environment;
 } KernelEnvironment;
-_Static_assert(sizeof(KernelEnvironment) == 48, "the compiler's layout");
 _Static_assert(offsetof(KernelEnvironment, reduction_record_size) == 20, "the compiler's layout");
 
 #define KERNEL_ENVIRONMENT_SUFFIX "_kernel_environment"

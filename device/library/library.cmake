@@ -13,6 +13,8 @@ set(flags_for.c -std=c23)
 list(TRANSFORM CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES PREPEND -idirafter OUTPUT_VARIABLE flags_for.cpp)
 list(APPEND flags_for.cpp -std=c++17 -fno-exceptions -fno-rtti -D_GNU_SOURCE
      -D__${CMAKE_SYSTEM_PROCESSOR}__ -Wno-everything)
+# glibc would declare __float128, which no GPU has, for a clang whose version it knows.
+list(APPEND flags_for.cpp -U__clang_minor__)
 
 # These are general loops over descriptors, which would only grow.
 set(flags_for_fortran -Os)

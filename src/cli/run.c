@@ -27,11 +27,16 @@ void preload_library(const char *name) {
   setenv("LD_PRELOAD", others ? string_format("%s:%s", others, ours) : ours, true);
 }
 
-// Each library has a second name, which no folder in the program's RPATH has.
+// Each library has a second name, which no folder in the program's RPATH has. Ferry itself is among
+// them, so that it gets the calls even if a soname is unknown, and can say so.
 void preload_runtime(void) {
-  for (size_t i = 0; i < release_count; i++)
-    preload_library(string_format("ferry-preload-%s.so", releases[i].soname_version));
-  preload_library("ferry-preload-api.so");
+  for (const Release *release = releases; release < releases + release_count; release++) {
+    preload_library(string_format("ferry-preload-%s.so", release->soname_version));
+    if (release->has_offload_api)
+      preload_library(string_format("ferry-preload-api-%s.so", release->soname_version));
+  }
+  preload_library("ferry-preload.so");
+  preload_library("ferry-preload-libomp.so");
 }
 
 int command_run(char **arguments) {

@@ -1,6 +1,7 @@
 #include "image/elf.h"
 
 #include <endian.h>
+#include <stdlib.h>
 #include <string.h>
 
 static Error *damaged(const char *what) {
@@ -158,4 +159,14 @@ Bytes elf_find_note(const Elf *elf, const char *owner, uint32_t type) {
     if (note.data) return note;
   }
   return (Bytes){0};
+}
+
+unsigned elf_llvm_release(const Elf *elf) {
+  static const char before[] = "lang version ";
+  ElfSection comment;
+  if (!elf_find_section(elf, ".comment", &comment) || !comment.contents.size) return 0;
+  const Bytes text = comment.contents;
+  const char *found = memmem(text.data, text.size, before, strlen(before));
+  if (!found || text.data[text.size - 1]) return 0;
+  return (unsigned)strtoul(found + strlen(before), NULL, 10);
 }

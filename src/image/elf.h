@@ -48,5 +48,8 @@ ElfSymbol elf_symbol(const ElfSymbolTable *table, size_t index);
 // A symbol's initial value. Empty if the file does not hold it, as for zero-filled data.
 Bytes elf_symbol_contents(const Elf *elf, const ElfSymbol *symbol);
 
+// The release of the clang or flang that has signed the file, or 0.
+unsigned elf_llvm_release(const Elf *elf);
+
 // The description of the first note of `type` from `owner`, or nothing.
 Bytes elf_find_note(const Elf *elf, const char *owner, uint32_t type);

@@ -2,8 +2,7 @@
 set(tools ${FERRY_TOOLS_${FERRY_NEWEST}})
 ferry_sources(tool_sources .)
 add_executable(ferry-ir ${tool_sources})
-target_compile_definitions(ferry-ir PRIVATE FERRY_LLD="${tools}/ld.lld"
-                           FERRY_LIBOMP_SONAME="${FERRY_LIBOMP_SONAME}")
+target_compile_definitions(ferry-ir PRIVATE FERRY_LIBOMP_SONAME="${FERRY_LIBOMP_SONAME}")
 target_link_libraries(ferry-ir PRIVATE passes-${FERRY_NEWEST})
 set_target_properties(ferry-ir PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FERRY_SUPPORT}
                       BUILD_RPATH "$ORIGIN;$ORIGIN/..")

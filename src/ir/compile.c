@@ -118,12 +118,18 @@ static const char *library_path(const char *soname) {
   return library && dlinfo(library, RTLD_DI_LINKMAP, (void *)&map) == 0 ? map->l_name : NULL;
 }
 
+// A link to it lies beside this program.
+static const char *linker_path(void) {
+  char *self = realpath("/proc/self/exe", NULL);
+  return self ? string_format("%.*s/ld.lld", (int)(strrchr(self, '/') - self), self) : "ld.lld";
+}
+
 // A CPU image is linked against the libraries themselves, so the machine needs no compiler's files.
 // Without those it cannot take back its exit handlers, and so it is never unloaded.
 void tool_link(char **arguments) {
-  static const char *const libraries[] = {"libomp.so.5", "libstdc++.so.6", "libm.so.6",
+  static const char *const libraries[] = {FERRY_LIBOMP_SONAME, "libstdc++.so.6", "libm.so.6",
                                           "libgcc_s.so.1", "libc.so.6"};
-  const char *command[16] = {FERRY_LLD, "-shared", "/proc/self/fd/0", "-o", "-"};
+  const char *command[16] = {linker_path(), "-shared", "/proc/self/fd/0", "-o", "-"};
   size_t count = 5;
   if (input_is_for_amd()) {
     command[count++] = "--no-undefined";

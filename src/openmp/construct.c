@@ -297,6 +297,10 @@ static Error *gather_arguments(Construct *construct, const LaunchRequest *reques
   FOR_EACH (result, &construct->plan.results) VECTOR_PUT(&construct->arguments, result);
   launch->arguments = construct->arguments.items;
   launch->argument_count = construct->arguments.count;
+  if (!request->takes_one_array) return NULL;
+  VECTOR_PUT(&construct->arguments, (void *)&construct->arguments.items);
+  launch->arguments += launch->argument_count;
+  launch->argument_count = 1;
   return NULL;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
   uint32_t shared_size;
   uint64_t trip_count;           // of its distribute loop
   bool takes_launch_environment; // as a first parameter
+  bool takes_one_array;          // of its arguments' addresses
 } LaunchRequest;
 
 // Fills in the teams, threads and shared size of `launch`. The plan has its items.

@@ -4,6 +4,7 @@
 
 #include "image/image.h"
 #include "platform/lock.h"
+#include "releases/release.h"
 
 typedef enum {
   SYMBOL_KERNEL,   // `address` is only a key
@@ -43,6 +44,7 @@ typedef struct {
 // Constant once it is registered. Names and image bytes lie in the library itself, and go with it.
 typedef struct {
   const void *descriptor; // the compiler's; it identifies the binary
+  const Release *release; // that built it; NULL if that cannot be told
   VECTOR(Image) images;
   VECTOR(OffloadSymbol) symbols;
   Requirements requirements;

@@ -106,9 +106,10 @@ static Error *add_program(Target *target, Binary *binary) {
   registry_retain(entry->binary = binary);
   FOR_EACH (symbol, &binary->symbols) {
     if (symbol->kind != SYMBOL_KERNEL) continue;
-    Error *error =
-        VECTOR_PUSH(&entry->kernels,
-                    (TargetKernel){.key = symbol->address, .name = symbol->name, .owner = entry});
+    Error *error = VECTOR_PUSH(&entry->kernels, (TargetKernel){.key = symbol->address,
+                                                               .name = symbol->name,
+                                                               .owner = entry,
+                                                               .release = binary->release});
     if (error) return error_first(error, destroy(target, entry));
   }
   entry->failure = load(target, entry);
@@ -267,6 +268,14 @@ static Error *read_constant(const Image *image, const TargetKernel *kernel, cons
   return NULL;
 }
 
+static Error *read_environment(const Image *image, TargetKernel *kernel) {
+  Bytes bytes = {0};
+  TRY(find_constant(image, kernel, KERNEL_ENVIRONMENT_SUFFIX, &bytes));
+  if (bytes.size)
+    memcpy(&kernel->environment, bytes.data, MIN(bytes.size, sizeof kernel->environment));
+  return NULL;
+}
+
 // A kernel with a reach needs no mailbox, though others in its image may.
 static Error *read_reach(const Image *image, TargetKernel *kernel) {
   Bytes bytes = {0};
@@ -289,8 +298,7 @@ static Error *resolve(Target *target, TargetKernel *kernel) {
   TRY(error_reclassify(error_copy(entry->failure), ERROR_UNAVAILABLE));
   TRY(program_find_kernel(&entry->program, kernel->name, &kernel->kernel));
   const Image *image = entry->program.image;
-  TRY(read_constant(image, kernel, KERNEL_ENVIRONMENT_SUFFIX, &kernel->environment,
-                    sizeof kernel->environment));
+  TRY(read_environment(image, kernel));
   TRY(read_constant(image, kernel, GRID_HINTS_SUFFIX, &kernel->hints, sizeof kernel->hints));
   TRY(read_constant(image, kernel, LASTPRIVATES_SUFFIX, &kernel->lastprivates,
                     sizeof kernel->lastprivates));

@@ -12,6 +12,7 @@ typedef struct {
   const char *name;
   const void *key;
   TargetProgram *owner;
+  const Release *release; // its binary's
 
   atomic_bool is_resolved; // after which the next six are constant
   Kernel kernel;

@@ -59,6 +59,9 @@ void ir_make_plain(LLVMValueRef atomic);
 // Returns the function that takes the place of `function`, which only direct calls may use. They
 // pass poison for the new, last parameter.
 LLVMValueRef ir_add_parameter(LLVMValueRef function, LLVMTypeRef type);
+// Returns a function of `type` that has taken the name, the body and the uses of `function`, but
+// not what was said of its parameters. The caller replaces those, and deletes `function`.
+LLVMValueRef ir_move_body(LLVMValueRef function, LLVMTypeRef type);
 // Passes a copy on the stack for the struct argument or result `place` of a call, which is at the
 // generic pointer `address`. Returns false if the argument is no such struct.
 bool ir_pass_through_stack(LLVMValueRef call, unsigned place, LLVMValueRef address);

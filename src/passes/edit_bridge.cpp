@@ -74,17 +74,31 @@ void ir_make_plain(LLVMValueRef atomic) {
     lowerAtomicCmpXchgInst(unwrap<AtomicCmpXchgInst>(atomic));
 }
 
+static Function *take_body(Function *old, FunctionType *type) {
+  Function *heir = Function::Create(type, old->getLinkage(), old->getAddressSpace());
+  old->getParent()->getFunctionList().insert(old->getIterator(), heir);
+  heir->copyAttributesFrom(old);
+  heir->copyMetadata(old, 0);
+  heir->takeName(old);
+  heir->splice(heir->end(), old);
+  return heir;
+}
+
+LLVMValueRef ir_move_body(LLVMValueRef function, LLVMTypeRef type) {
+  auto *old = unwrap<Function>(function);
+  Function *heir = take_body(old, unwrap<FunctionType>(type));
+  heir->setComdat(old->getComdat());
+  heir->setAttributes(
+      AttributeList::get(old->getContext(), old->getAttributes().getFnAttrs(), {}, {}));
+  old->replaceAllUsesWith(heir);
+  return wrap(heir);
+}
+
 LLVMValueRef ir_add_parameter(LLVMValueRef function, LLVMTypeRef type) {
   auto *old = unwrap<Function>(function);
   SmallVector<Type *> parameters(old->getFunctionType()->params());
   parameters.push_back(unwrap(type));
-  Function *longer = Function::Create(FunctionType::get(old->getReturnType(), parameters, false),
-                                      old->getLinkage(), old->getAddressSpace());
-  old->getParent()->getFunctionList().insert(old->getIterator(), longer);
-  longer->copyAttributesFrom(old);
-  longer->copyMetadata(old, 0);
-  longer->takeName(old);
-  longer->splice(longer->end(), old);
+  Function *longer = take_body(old, FunctionType::get(old->getReturnType(), parameters, false));
   for (Argument &parameter : old->args()) {
     parameter.replaceAllUsesWith(longer->getArg(parameter.getArgNo()));
     longer->getArg(parameter.getArgNo())->takeName(&parameter);

@@ -1,5 +1,6 @@
 #include "platform/library.h"
 
+#include "base/text.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -141,6 +142,18 @@ bool library_imports(const void *address, const char *name) {
   if (dladdr1(address, &file, &handle, RTLD_DL_LINKMAP))
     error_free(library_rebind(handle, cross_off, (void *)&name));
   return !name;
+}
+
+const char *library_need_after(const void *address, const char *prefix) {
+  Dl_info file;
+  const struct link_map *map;
+  if (!dladdr1(address, &file, (void **)&map, RTLD_DL_LINKMAP) || !map->l_ld) return NULL;
+  const char *names = dynamic_address(map, DT_STRTAB);
+  for (const Elf64_Dyn *entry = map->l_ld; entry->d_tag != DT_NULL; entry++) {
+    if (entry->d_tag == DT_NEEDED && text_starts_with(names + entry->d_un.d_val, prefix))
+      return names + entry->d_un.d_val + strlen(prefix);
+  }
+  return NULL;
 }
 
 Error *library_take_destructors(void *handle, Destructor replacement, Destructors *taken) {

@@ -27,6 +27,8 @@ MUST_USE Error *library_redirect(void *handle, const char *name, void (*function
 MUST_USE Error *library_redirect_at(const void *address, const char *name, void (*function)(void));
 // Whether that one has such a use of `name`. Takes the dynamic linker's lock.
 bool library_imports(const void *address, const char *name);
+// What follows `prefix` in the name of a library that that one needs, or NULL. Takes the same lock.
+const char *library_need_after(const void *address, const char *prefix);
 
 typedef void (*Destructor)(void);
 typedef VECTOR(Destructor) Destructors;

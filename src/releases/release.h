@@ -7,8 +7,10 @@
 typedef struct {
   unsigned number;
   const char *soname_version; // of its libomptarget
-  const char *entry_section;  // in which its objects list their kernels and device variables
-  bool has_long_entries;      // of 56 bytes there, not 32
+  unsigned launch_version;    // see wire/launch_version.h
+  bool understates_launch_version;
+  const char *entry_section; // in which its objects list their kernels and device variables
+  bool has_long_entries;     // of 56 bytes there, not 32
   // Ferry's passes and GPU runtime are built for it. Without them it serves the CPU device alone.
   bool has_passes;
   unsigned code_object_version; // AMD's, by default
@@ -24,6 +26,9 @@ typedef struct {
   bool attaches_pointers;
   // clang notes each assignment to a conditional lastprivate that is not in a nested region.
   bool tracks_conditional_lastprivate;
+  // In a strided update, its lower bounds are in bytes, and a last dimension counts an element's.
+  bool counts_strided_bytes;
+  bool has_offload_api; // and so a libLLVMOffload
 } Release;
 
 extern const Release releases[];
@@ -31,6 +36,9 @@ extern const size_t release_count;
 
 // NULL if Ferry does not support that release.
 const Release *release_numbered(unsigned number);
+
+// The release whose libomptarget has that version in its soname, or NULL.
+const Release *release_of_soname(const char *version);
 
 // The newest release in which a field is true, for a remedy.
 #define NEWEST_RELEASE_THAT(field) release_newest_with(offsetof(Release, field))

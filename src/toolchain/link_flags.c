@@ -84,6 +84,16 @@ static void add_amd_linking(const Toolchain *toolchain, Words *flags) {
   add_for_device_linker(toolchain, AMDGCN, "-lompdevice", flags);
 }
 
+// Only lld can stop at bitcode, or read any without LLVM's plugin, which conda-forge leaves out.
+static void add_choice_of_linker(const Toolchain *toolchain, Words *flags) {
+  bool lacks_plugin =
+      !file_exists(string_format("%s/../lib/LLVMgold.so", toolchain->compiler.tools));
+  if (lacks_plugin) ADD(flags, "-fuse-ld=lld");
+  if (toolchain->archs.cpu && !toolchain->compiler.release->wrapper_runs_lto &&
+      (lacks_plugin || toolchain->embeds_bitcode))
+    add_for_device_driver(toolchain, toolchain->host_triple, "-fuse-ld=lld", flags);
+}
+
 void link_flags_add(const Toolchain *toolchain, Words *flags) {
   const Archs *archs = &toolchain->archs;
   bool wrapper_runs_lto = toolchain->compiler.release->wrapper_runs_lto;
@@ -91,14 +101,12 @@ void link_flags_add(const Toolchain *toolchain, Words *flags) {
   FOR_EACH (word, &settings) add_for_wrapper(flags, *word);
   ADD(flags, string_format("-L%s", support_folder()),
       string_format("-L%s", toolchain->compiler.support), "-Xlinker", "-rpath", "-Xlinker",
-      library_folder());
+      library_folder(), "-Xlinker", "-rpath", "-Xlinker", support_folder());
   // See host_imports_init_allocator.
   ADD(flags, "-Wl,--wrap=omp_init_allocator");
   if (wrapper_runs_lto && archs_have_gpus(archs)) add_lto_in_wrapper(toolchain, flags);
   if (archs->nvidia.count) add_nvidia_linking(toolchain, flags);
   if (archs->amd.count) add_amd_linking(toolchain, flags);
-  // Only lld can stop at bitcode.
-  if (toolchain->embeds_bitcode && archs->cpu && !wrapper_runs_lto)
-    add_for_device_driver(toolchain, toolchain->host_triple, "-fuse-ld=lld", flags);
+  add_choice_of_linker(toolchain, flags);
   if (toolchain->checks) ADD(flags, "-lferry-hooks");
 }

@@ -156,12 +156,14 @@ static Error *add_capture(const Arguments *arguments, Plan *plan, const Clause *
 // its first member's section does.
 static Error *add_strided(const Arguments *arguments, int32_t i, Plan *plan, const Clause *clause) {
   const MapItem described = storage_of(clause);
-  if (!is_member(clause->type)) return strided_decode(&described, 0, &plan->items);
+  if (!is_member(clause->type))
+    return strided_decode(&described, arguments->types, 0, &plan->items);
   uint64_t parent = clause->type >> MEMBER_OF_SHIFT;
   bool has_more =
       i + 1 < arguments->count && (uint64_t)arguments->types[i + 1] >> MEMBER_OF_SHIFT == parent;
   if (parent == (uint64_t)i && !has_more)
-    return strided_decode(&described, (uintptr_t)arguments->begins[i - 1], &plan->items);
+    return strided_decode(&described, arguments->types, (uintptr_t)arguments->begins[i - 1],
+                          &plan->items);
   return error_advise(error_new(ERROR_INVALID, "the compiler does not say where %s lies",
                                 source_variable_name(clause->name, clause->base).chars),
                       "update a strided member apart from the struct's other members");

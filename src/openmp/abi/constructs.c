@@ -6,9 +6,9 @@
 #include "openmp/nowait.h"
 #include "openmp/queueing/chain.h"
 #include "openmp/queueing/run.h"
+#include "wire/launch_version.h"
 
-// Version 1 ends after the trip count. Version 3 has the layout of 2, and means that the kernel
-// takes a launch environment before its counted parameters.
+// See wire/launch_version.h.
 typedef struct {
   uint32_t version, count;
   void **bases, **begins;
@@ -23,7 +23,7 @@ typedef struct {
 _Static_assert(offsetof(KernelArguments, flags) == 64 && sizeof(KernelArguments) == 104,
                "the compiler's layout");
 
-enum { NEWEST_VERSION = 3, FLAG_NOWAIT = 1, NO_TEAMS_CONSTRUCT = -1 };
+enum { FLAG_NOWAIT = 1, NO_TEAMS_CONSTRUCT = -1 };
 enum { RAN_ON_DEVICE = 0, RUN_ON_HOST = -1 };
 
 // Outside a chain, a nowait construct is no part of a run.
@@ -48,14 +48,21 @@ static void end(Construct *construct) {
   policy_require(may_detach ? nowait_finish(construct) : construct_finish(construct));
 }
 
-static LaunchRequest read_request(const KernelArguments *given, int32_t teams, int32_t threads) {
+static bool takes_environment_first(const KernelArguments *given, const TargetKernel *kernel) {
+  if (given->version != VERSION_NO_ENVIRONMENT) return given->version == VERSION_ENVIRONMENT_FIRST;
+  return kernel->release && kernel->release->understates_launch_version;
+}
+
+static LaunchRequest read_request(const KernelArguments *given, const TargetKernel *kernel,
+                                  int32_t teams, int32_t threads) {
   LaunchRequest request = {
       .teams = {teams <= NO_TEAMS_CONSTRUCT ? 1 : (uint32_t)teams},
       .threads = {threads < 0 ? 0 : (uint32_t)threads},
       .trip_count = given->trip_count,
-      .takes_launch_environment = given->version >= 3,
+      .takes_launch_environment = takes_environment_first(given, kernel),
+      .takes_one_array = given->version == VERSION_ENVIRONMENT_LAST,
   };
-  if (given->version < 2) return request;
+  if (given->version == VERSION_SHORT) return request;
   for (int d = 1; d < 3; d++) {
     request.teams[d] = given->teams[d];
     request.threads[d] = given->threads[d];
@@ -64,12 +71,19 @@ static LaunchRequest read_request(const KernelArguments *given, int32_t teams, i
   return request;
 }
 
-static Error *check_version(const KernelArguments *given) {
-  if (given->version >= 1 && given->version <= NEWEST_VERSION) return NULL;
-  return error_advise(error_new(ERROR_INVALID,
-                                "its arguments have version %u, and Ferry knows 1 to %d",
-                                given->version, NEWEST_VERSION),
-                      "rebuild with a compiler that `ferry info` lists");
+// The passes leave no launch of the last version, so its GPU code has LLVM's device runtime. That
+// one's launch environment has another layout.
+static Error *check_version(const KernelArguments *given, const Device *device) {
+  if (given->version >= VERSION_SHORT && given->version <= VERSION_ENVIRONMENT_FIRST) return NULL;
+  if (given->version != VERSION_ENVIRONMENT_LAST)
+    return error_advise(
+        error_new(ERROR_INVALID, "its arguments have the unknown version %u", given->version),
+        "rebuild with a compiler that `ferry info` lists");
+  if (!device->info.runs_grids) return NULL;
+  return error_advise(
+      error_new(ERROR_INVALID,
+                "Ferry cannot run GPU code that was linked with this release's own device runtime"),
+      "rebuild the program with `ferry cc`");
 }
 
 // RUN_ON_HOST leaves the region to the caller's host version.
@@ -84,14 +98,14 @@ static int run_kernel(const Ident *ident, int64_t device, int32_t teams, int32_t
     EMIT(EVENT_RAN_ON_HOST, EVENT_HOST, site);
     return RUN_ON_HOST;
   }
-  Error *error = check_version(given);
+  Error *error = check_version(given, target->device);
   if (error) policy_abort(construct_blame(error, CONSTRUCT_TARGET, site, kernel, target));
 
-  is_nowait |= given->version >= 2 && (given->flags & FLAG_NOWAIT);
+  is_nowait |= given->version != VERSION_SHORT && (given->flags & FLAG_NOWAIT);
   const Arguments arguments = {(int32_t)given->count, given->bases,         given->begins,
                                given->sizes,          given->types,         given->names,
                                given->mappers,        kernel->lastprivates, is_nowait};
-  const LaunchRequest request = read_request(given, teams, threads);
+  const LaunchRequest request = read_request(given, kernel, teams, threads);
   Construct *construct = begin(target, CONSTRUCT_TARGET, site, is_nowait, may_queue, &arguments);
   policy_require(construct_submit_kernel(construct, kernel, &request));
   end(construct);

@@ -1,6 +1,7 @@
 // The calls with which a program's own constructor announces its images and offload entries.
 #include "base/export.h"
 #include "openmp/abi/host_versions.h"
+#include "openmp/abi/origin.h"
 #include "openmp/abi/policy.h"
 #include "openmp/libomp/host_runtime.h"
 #include "runtime/host_call/kernel_exit.h"
@@ -147,6 +148,7 @@ EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
   int32_t image_count = binary.damage ? 0 : descriptor->image_count;
   for (int32_t i = 0; i < image_count; i++)
     binary.damage = error_first(binary.damage, read_image(&descriptor->images[i], &binary));
+  policy_require(origin_note(&binary));
   host_runtime_look_for_nowait(descriptor);
   policy_require(registry_add(&binary));
 }

@@ -1,6 +1,7 @@
 #include "openmp/abi/strided.h"
 
 #include "base/export.h"
+#include "openmp/abi/origin.h"
 #include "openmp/abi/policy.h"
 #include "symbols/section_text.h"
 #include "symbols/source.h"
@@ -45,7 +46,7 @@ static Error *add_section(MapItem rows, uintptr_t first, const Dimension *dimens
   for (size_t d = 0; d < rank; d++)
     if ((int64_t)dimensions[d].count <= 0) return NULL;
   rows.begin = first;
-  rows.size = dimensions[rank].stride;
+  rows.size = dimensions[rank].count * dimensions[rank].stride;
   // Inner dimensions with no gaps make longer rows; the next one gives the rows.
   for (; rank && (dimensions[rank - 1].stride == rows.size || dimensions[rank - 1].count == 1);
        rank--)
@@ -113,7 +114,26 @@ static Error *find_first(const MapItem *described, const Dimension *dimensions, 
   return NULL;
 }
 
-Error *strided_decode(const MapItem *described, uintptr_t first, MapItems *items) {
+// The size is always the number of records, and the lower bounds add up to the first element's
+// offset.
+static Error *decode_bytes(const MapItem *described, uintptr_t first, MapItems *items) {
+  const Dimension *dimensions = (const Dimension *)described->begin;
+  size_t rank = described->size - 1;
+  if (!rank || rank > MOST_DIMENSIONS || !dimensions[rank].count) return refuse(described, rebuild);
+  if (!first) {
+    SectionText text;
+    section_text_read(described->name, &text);
+    if (text.follows_subscript) return refuse(described, rebuild);
+    first = described->base;
+    for (size_t d = 0; d < rank; d++) first += dimensions[d].lower_bound;
+  }
+  return add_section(*described, first, dimensions, rank, items);
+}
+
+Error *strided_decode(const MapItem *described, const void *caller, uintptr_t first,
+                      MapItems *items) {
+  const Release *release = origin_of(caller);
+  if (release && release->counts_strided_bytes) return decode_bytes(described, first, items);
   const Dimension *dimensions = (const Dimension *)described->begin;
   size_t rank = find_rank(dimensions, described->size);
   if (!rank) return refuse(described, rebuild);

@@ -65,16 +65,21 @@ bool map_arrays_find(LLVMValueRef call, LLVMValueRef begins, LLVMValueRef types,
   return arrays->bases && map_arrays_base_store(arrays, 0);
 }
 
-LLVMValueRef launch_field(LLVMValueRef launch, LaunchField field) {
+LLVMValueRef launch_field_store(LLVMValueRef launch, LaunchField field) {
   enum { RECORD_ARGUMENT = 5 };
   LLVMValueRef record;
   for (LLVMValueRef at = launch; at; at = instruction_before(at)) {
     unsigned index;
     if (stores_to_element(at, &record, &index) &&
         record == LLVMGetOperand(launch, RECORD_ARGUMENT) && index == field)
-      return LLVMGetOperand(at, 0);
+      return at;
   }
   return NULL;
+}
+
+LLVMValueRef launch_field(LLVMValueRef launch, LaunchField field) {
+  LLVMValueRef store = launch_field_store(launch, field);
+  return store ? LLVMGetOperand(store, 0) : NULL;
 }
 
 bool map_arrays_of_launch(LLVMValueRef launch, MapArrays *arrays) {

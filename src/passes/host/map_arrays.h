@@ -21,8 +21,17 @@ bool map_arrays_find(LLVMValueRef call, LLVMValueRef begins, LLVMValueRef types,
 // The same for a call of __tgt_target_kernel.
 bool map_arrays_of_launch(LLVMValueRef launch, MapArrays *arrays);
 
-// What has been stored in a field of that call's record of arguments, or NULL.
-typedef enum { BASES_FIELD = 2, BEGINS_FIELD = 3, TYPES_FIELD = 5, NAMES_FIELD = 6 } LaunchField;
+// The store to a field of that call's record of arguments, and what it stores. NULL if there is
+// none.
+typedef enum {
+  VERSION_FIELD = 0,
+  COUNT_FIELD = 1,
+  BASES_FIELD = 2,
+  BEGINS_FIELD = 3,
+  TYPES_FIELD = 5,
+  NAMES_FIELD = 6
+} LaunchField;
+LLVMValueRef launch_field_store(LLVMValueRef launch, LaunchField field);
 LLVMValueRef launch_field(LLVMValueRef launch, LaunchField field);
 
 uint64_t map_arrays_type(const MapArrays *arrays, unsigned item);

@@ -10,6 +10,7 @@
 // but for its step, clang drops that step: 19 always, and 22 if it is no constant. Only the item's
 // name shows it then. A number is restored from there, and anything else stops the build.
 #include "passes/host/map_arrays.h"
+#include "passes/own_release.h"
 #include "passes/pipeline.h"
 #include "symbols/section_text.h"
 #include "symbols/source.h"
@@ -91,8 +92,10 @@ static void recount(const Update *update, LLVMValueRef dimensions, size_t writte
   LLVMValueRef store = field_store(update, dimensions, d, COUNT);
   LLVMBuilderRef builder = ir_before(store);
   LLVMValueRef row = LLVMBuildUDiv(builder, outer, step_of(update, written - 1, outer), "");
-  LLVMValueRef extent = LLVMBuildUDiv(builder, row, LLVMBuildUDiv(builder, stride, step, ""), "");
-  LLVMValueRef rest = LLVMBuildSub(builder, extent, field(update, dimensions, d, LOWER_BOUND), "");
+  LLVMValueRef element = LLVMBuildUDiv(builder, stride, step, "");
+  LLVMValueRef lower = field(update, dimensions, d, LOWER_BOUND);
+  if (OWN_RELEASE->counts_strided_bytes) lower = LLVMBuildUDiv(builder, lower, element, "");
+  LLVMValueRef rest = LLVMBuildSub(builder, LLVMBuildUDiv(builder, row, element, ""), lower, "");
   LLVMValueRef padded =
       LLVMBuildAdd(builder, rest, LLVMBuildSub(builder, step, ir_int64(1), ""), "");
   LLVMSetOperand(store, 0, LLVMBuildUDiv(builder, padded, step, ""));
@@ -103,7 +106,8 @@ static LLVMValueRef describe_strided(Update *update, LLVMValueRef first, LLVMVal
     refuse(update, "drops the dimensions of", "give it a target update of its own");
   LLVMValueRef dimensions = update->dimensions.items[--update->dimensions.count];
   unsigned rank = rank_of(dimensions);
-  if (field(update, dimensions, rank, STRIDE) == ir_int64(0))
+  if (field(update, dimensions, rank, STRIDE) == ir_int64(0) ||
+      field(update, dimensions, rank, COUNT) == ir_int64(0))
     refuse(update, "drops the size of the rows of", "write a section for every dimension");
   for (size_t d = 0; update->text.rank <= rank && d < update->text.rank; d++) {
     const SectionDimension *written = &update->text.dimensions[d];

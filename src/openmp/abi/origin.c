@@ -1,0 +1,34 @@
+#include "openmp/abi/origin.h"
+
+#include "openmp/abi/policy.h"
+#include "platform/library.h"
+
+#define LLVM_RUNTIME "libomptarget.so."
+
+Error *origin_note(Binary *binary) {
+  const char *version = library_need_after(binary->descriptor, LLVM_RUNTIME);
+  if (version && !(binary->release = release_of_soname(version)))
+    return error_advise(
+        error_new(ERROR_UNAVAILABLE,
+                  "cannot take the place of " LLVM_RUNTIME
+                  "%s, which this program is linked against",
+                  version),
+        "rebuild it with a compiler that `ferry info` lists, or run it without Ferry");
+  FOR_EACH (image, &binary->images) {
+    if (!binary->release && !image->is_bitcode)
+      binary->release = release_numbered(elf_llvm_release(&image->elf));
+  }
+  return NULL;
+}
+
+const Release *origin_of(const void *address) {
+  Binaries binaries = {0};
+  policy_require(registry_list(&binaries));
+  const Release *release = NULL;
+  FOR_EACH (binary, &binaries) {
+    if (!release || library_containing((*binary)->descriptor) == library_containing(address))
+      release = (*binary)->release;
+  }
+  registry_release_list(&binaries);
+  return release;
+}
