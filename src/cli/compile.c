@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "command/system.h"
 #include "toolchain/choice.h"
+#include "toolchain/dialects.h"
 #include "toolchain/driver.h"
 #include "toolchain/flags.h"
 
@@ -20,6 +21,7 @@ static int print_versions(const CommandLine *line, Language language) {
 int command_compile(Language language, char **arguments) {
   CommandLine line;
   require(command_line_parse(arguments, &line));
+  dialects_translate(&line, language);
   require(choice_complete(&line, language));
   if (line.rest.count == 1 && words_contain(&line.rest, "--version"))
     return print_versions(&line, language);

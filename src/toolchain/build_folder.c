@@ -69,7 +69,7 @@ static BuildFolder probed_folder(void) {
   return (BuildFolder){0};
 }
 
-bool build_folder_is_probing(void) { return probed_folder().system; }
+const char *build_folder_being_probed(void) { return probed_folder().path; }
 
 static const char *link_text(const char *path) {
   char text[PATH_MAX];

@@ -12,8 +12,8 @@ typedef struct {
   const char *folder; // the build folder that holds it
 } Recorded;
 
-// Whether this command is a probe.
-bool build_folder_is_probing(void);
+// NULL unless this command is a probe.
+const char *build_folder_being_probed(void);
 // Records a variable's value, if this command is a probe. NULL stands for an unset variable, which
 // leaves the record of a folder that has been configured before. A change to that record makes the
 // folder's objects out of date.

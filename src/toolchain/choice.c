@@ -128,7 +128,7 @@ static bool has_own_profiling(const CommandLine *line) {
 }
 
 Error *choice_complete(CommandLine *line, Language language) {
-  if (build_folder_is_probing()) record_environment();
+  if (build_folder_being_probed()) record_environment();
   bool has_sources = line->sources.count || (language == LANGUAGE_FORTRAN &&
                                              fortran_line_parse(&line->rest).sources.count);
   bool only_links = line->links && line->has_input && !has_sources;

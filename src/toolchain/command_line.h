@@ -23,6 +23,7 @@ typedef struct {
   bool links;
   bool only_scans;              // it preprocesses or checks syntax, and makes no code
   bool asks_linker;             // for its version or its help
+  bool shows_plain_link;        // see verbose_link.h
   bool preprocesses;            // it writes the preprocessor's output, with line markers
   bool checks, counts_branches; // --check and --pgo
   const char *branch_profile;   // --pgo-use

@@ -2,7 +2,6 @@
 
 #include "command/response_file.h"
 #include "command/system.h"
-#include "toolchain/build_folder.h"
 #include "toolchain/compiler_cache.h"
 #include "toolchain/dependencies.h"
 #include "toolchain/flags.h"
@@ -62,8 +61,7 @@ static int compile_and_link(const Toolchain *toolchain, CommandLine *line, bool 
   if (command_line_makes_code(line) && (is_cached || archs_have_gpus(&toolchain->archs)))
     dependencies = dependencies_watch(line);
   Words command = compiler_command(toolchain, line);
-  if (line->links && words_contain(&line->rest, "-v") && build_folder_is_probing())
-    return verbose_link_run(&command);
+  if (line->shows_plain_link) return verbose_link_run(&command);
   if (!must_return && !dependencies.path) program_become(&command);
   if (!program_succeeds(&command)) return EXIT_FAILURE;
   if (dependencies.path)
@@ -74,6 +72,7 @@ static int compile_and_link(const Toolchain *toolchain, CommandLine *line, bool 
 int driver_run(Language language, CommandLine *line) {
   Toolchain toolchain;
   require(toolchain_choose(line, language, &toolchain));
+  verbose_link_take_request(line);
   // Somebody has to remove temporary files, so then the process does not become the compiler.
   if (language == LANGUAGE_FORTRAN) {
     fortran_compile(&toolchain, line);

@@ -80,7 +80,7 @@ static void log_past_cache(const char *severity, const Error *error, const char 
 }
 
 void notice(const char *severity, Error *error, const char *outcome) {
-  if (!build_folder_is_probing() && is_new(error_cause(error)))
+  if (!build_folder_being_probed() && is_new(error_cause(error)))
     log_past_cache(severity, error, outcome);
   error_free(error);
 }

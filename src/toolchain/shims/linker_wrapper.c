@@ -110,8 +110,10 @@ static Words wrapper_command(const Link *link, const char *anchor) {
     ADD(&command, "-mllvm", "-amdgpu-enable-lower-module-lds=false");
   for (size_t i = 0; i < link->line.count; i++) {
     if (anchor && i == link->first_archive) ADD(&command, anchor);
-    if (!must_link || strcmp(link->line.items[i], "--embed-bitcode") != 0)
-      ADD(&command, link->line.items[i]);
+    const char *word = link->line.items[i];
+    // With -v some releases make the host's linker verbose too, which misleads CMake.
+    bool is_unasked = !strcmp(word, "--verbose") && words_contain(&link->line, "--wrapper-verbose");
+    if (!is_unasked && (!must_link || strcmp(word, "--embed-bitcode") != 0)) ADD(&command, word);
   }
   if (collects_entries(&link->line)) ADD(&command, "-z", "nostart-stop-gc");
   // clang reduces a complex number or a struct with calls into libatomic, and does not link it.

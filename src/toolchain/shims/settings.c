@@ -14,6 +14,7 @@ static void add(Words *words, const char *name, const char *value) {
 Words link_settings_words(const Toolchain *toolchain) {
   Words words = {0};
   add(&words, "compiler", toolchain->compiler.path);
+  add(&words, "tools", toolchain->compiler.tools);
   add(&words, "release", string_format("%u", toolchain->compiler.release->number));
   add(&words, "host", toolchain->host_triple);
   add(&words, "for", archs_name(&toolchain->archs));
@@ -50,7 +51,7 @@ LinkSettings link_settings_inherited(void) {
   LinkSettings settings = {
       .compiler = required("compiler"),
       .release = release_numbered((unsigned)strtoul(required("release"), NULL, 10)),
-      .tools = folder_above(required("compiler"), 1),
+      .tools = required("tools"),
       .toolkit = inherited("toolkit"),
       .host_triple = required("host"),
       .optimizes = inherited("optimizes"),
