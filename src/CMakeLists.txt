@@ -116,7 +116,6 @@ foreach(release ${FERRY_ALL_RELEASES})
     add_alias(LLVMOffload ${version} api-${version})
   endif()
 endforeach()
-file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/ferry-preload.so SYMBOLIC)
 
 # What the compiler's -lomptarget finds.
 file(CREATE_LINK ../libferry.so.1 ${FERRY_SUPPORT}/libomptarget.so SYMBOLIC)

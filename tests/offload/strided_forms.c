@@ -1,6 +1,6 @@
 // Strided updates whose steps or offsets the compiler passes on only in part.
 // RUN: %cc -O2 %s -o %t && %run %t
-// RUN: not %cc -c -DSTEP_IS_DROPPED %s -o %t.o 2>&1 | FileCheck %s
+// RUN: %if !clang-23 %{ not %cc -c -DSTEP_IS_DROPPED %s -o %t.o 2>&1 | FileCheck %s %}
 #include "check.h"
 
 static struct {
@@ -101,7 +101,7 @@ static void outlives_its_frame(void) {
   FOR_CUBE CHECK_EQUAL(cube[x][y][z], picks(y, 1, x + 1, 1) && picks(z, 0, 2, 3));
 }
 
-#ifdef STEP_IS_DROPPED
+#if defined STEP_IS_DROPPED || __clang_major__ >= 23
 void variable_step(int *cells, int step) {
 // CHECK: ferry: error: {{.*}}strided_forms.c:[[@LINE+1]]: clang drops the step of 'cells[0:3:step]'{{.*}} as a number
 #pragma omp target update from(cells[0 : 3 : step])
@@ -114,6 +114,15 @@ int main(int argc, char **argv) {
   conditional_bound_is_no_step();
   variable_bounds(argc + 1);
   several_items();
+#if __clang_major__ >= 23
+  int cells[9] = {1, 1, 1, 1, 1, 1, 1, 1, 1};
+#pragma omp target data map(to : cells)
+  {
+    for (int i = 0; i < 9; i++) cells[i] = 0;
+    variable_step(cells, argc + 2);
+  }
+  for (int i = 0; i < 9; i++) CHECK_EQUAL(cells[i], i % 3 == 0);
+#endif
   subscripts_and_whole_rows(argc + 1);
   length_is_left_out(argc + 1);
   outlives_its_frame();

@@ -26,7 +26,8 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 static uint64_t identity_of(LLVMModuleRef host) {
   size_t length;
   uint64_t hash = hash_text(0, LLVMGetSourceFileName(host, &length));
-  const char *settings = strstr(LLVMGetModuleInlineAsm(host, &length), "/* ferry settings");
+  const char *assembly = LLVMGetModuleInlineAsm(host, &length);
+  const char *settings = length ? strstr(assembly, "/* ferry settings") : NULL;
   if (settings) hash = hash_bytes(hash, settings, strcspn(settings, "\n"));
   EACH_FUNCTION (function, host)
     if (LLVMGetLinkage(function) == LLVMExternalLinkage && !LLVMIsDeclaration(function))
