@@ -32,6 +32,15 @@ add_link_options(LINKER:--enable-new-dtags)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
 
+# Before 2.34 glibc is several libraries, and it lacks a few functions.
+include(CheckSourceCompiles)
+check_source_compiles(C "#include <features.h>
+                         int main(void) { _Static_assert(__GLIBC_PREREQ(2, 34), \"\"); }" FERRY_NEW_GLIBC)
+if(NOT FERRY_NEW_GLIBC)
+  link_libraries(dl pthread rt)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-include${PROJECT_SOURCE_DIR}/src/platform/old_glibc.h>")
+endif()
+
 find_package(PkgConfig REQUIRED)
 
 # Says that an optional part is not built, now and in `ferry info`.

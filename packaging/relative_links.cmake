@@ -1,6 +1,7 @@
 # Run at installation. Ferry's links to an LLVM in the same prefix become relative, so that the two
 # may be moved together, as conda does. A system's prefix does not move, and its packages may be
 # unpacked anywhere.
+cmake_policy(VERSION 3.25)
 get_filename_component(prefix "${CMAKE_INSTALL_PREFIX}" REALPATH)
 if(NOT prefix MATCHES "^/(usr)?$")
   set(support "$ENV{DESTDIR}${prefix}/lib/ferry")

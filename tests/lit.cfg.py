@@ -94,6 +94,7 @@ config.substitutions += [
     ("%grid-language", "-x hip" if device.startswith(("gfx", "sim64")) else "-x cuda"),
     ("%compiler", compiler),
     ("%host-triple", host_triple),
+    ("%release", compiler.removeprefix("clang-")),
     ("%device", device),
     ("%opt", f"{shlex.quote(llvm_tools)}/opt -S -load-pass-plugin={shlex.quote(plugin)}"),
     ("%llvm", shlex.quote(os.path.dirname(llvm_tools))),

@@ -17,6 +17,7 @@ static const char *line_in(const Release *release, const char *name) {
 
 const char *built_version(const Release *release) { return line_in(release, "version"); }
 const char *built_triple(const Release *release) { return line_in(release, "triple"); }
+const char *built_sysroot(const Release *release) { return line_in(release, "sysroot"); }
 
 const char *built_clang(const Release *release) {
   return realpath(string_format("%s/clang", built_support_folder(release)), NULL);

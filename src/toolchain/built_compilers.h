@@ -1,5 +1,5 @@
 // The LLVMs that Ferry was built for, one of a release at most. releases.cmake leaves in each one's
-// folder a link to its clang, the first line that it gave for --version, and its triple.
+// folder a link to its clang, the first line that it gave for --version, its triple and its sysroot.
 #pragma once
 
 #include "toolchain/compiler.h"
@@ -12,6 +12,9 @@ const char *built_version(const Release *release);
 
 // The host that it builds for by default, or NULL likewise.
 const char *built_triple(const Release *release);
+
+// The sysroot that its configuration file names, from the folder of its tools, or NULL.
+const char *built_sysroot(const Release *release);
 
 // The real path of that clang, or NULL if there was none or it is gone.
 const char *built_clang(const Release *release);

@@ -126,6 +126,8 @@ static Error *accept_clang(const Identity *clang, Language language, Compiler *c
   TRY(check_built_for(clang, release));
   *compiler = (Compiler){named_for(language, clang->path), release, clang->tools,
                          built_support_folder(release), .host_triple = built_triple(release)};
+  const char *sysroot = built_sysroot(release);
+  if (sysroot) compiler->sysroot = string_format("%s/%s", clang->tools, sysroot);
   if (!file_exists(string_format("%s/clang-linker-wrapper", compiler->tools)))
     return error_advise(error_new(ERROR_UNAVAILABLE, "%s has no clang-linker-wrapper", clang->path),
                         "install clang's tools, such as Debian's clang-tools-%u", release->number);

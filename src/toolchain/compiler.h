@@ -14,6 +14,7 @@ typedef struct {
   const char *plugin;               // with Ferry's passes, if the release has them
   const char *flang, *flang_plugin; // of the same release; only for Fortran
   const char *host_triple;          // its default
+  const char *sysroot;              // that of its configuration file, or NULL
 } Compiler;
 
 // `name` is a command, a path or a release such as "19". NULL means FERRY_COMPILER, else the newest

@@ -2,7 +2,9 @@
 // RUN: %cc -O2 -fPIC -shared -DNAME=first %S/Inputs/counter.c -o %t.first.so
 // RUN: %cc -O2 -fPIC -shared -DNAME=second %S/Inputs/counter.c -o %t.second.so
 // RUN: cc %s -o %t && %run %t %t.first.so %t.second.so
-// RUN: %if cpu %{ cc -DLINKED %s %t.first.so %t.second.so -o %t.linked && %t.linked %}
+// A linker with a sysroot, as conda's, looks for the libraries' run path inside that.
+// DEFINE: %{ferry} = -Wl,-rpath-link,%build/lib:%build/lib/ferry
+// RUN: %if cpu %{ cc -DLINKED %s %t.first.so %t.second.so %{ferry} -o %t.linked && %t.linked %}
 // RUN: %run python3 %S/Inputs/from_python.py %t.first.so %t.second.so
 #include <dlfcn.h>
 

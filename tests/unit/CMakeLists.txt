@@ -5,6 +5,8 @@ foreach(source ${unit_sources})
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE ferry_lower PkgConfig::CMOCKA)
+  # cmocka 2 deprecates what is the only spelling in cmocka 1.
+  target_compile_options(${name} PRIVATE -Wno-deprecated-declarations)
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES LABELS unit SKIP_RETURN_CODE 77 TIMEOUT 120
                        ENVIRONMENT LD_LIBRARY_PATH=${doubles}:${doubles}/hsa)
