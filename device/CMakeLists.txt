@@ -28,19 +28,23 @@ function(build_bitcode release tools arch)
   set(bitcode ${folder}/runtime.bc PARENT_SCOPE)
 endfunction()
 
-# Makes `archive` of `bitcode` for the current `release`. A linker wrapper that runs LTO itself takes
-# the archive from the host's link line, and wants host objects that wrap the bitcode.
+# Makes `archive` of `bitcode` for the current `release`. A linker wrapper that takes the archive
+# from the host's link line wants host objects that wrap the bitcode.
 function(archive_runtime archive triple)
-  if(FERRY_WRAPPER_RUNS_LTO_${release})
+  if(FERRY_WRAPPER_TAKES_RUNTIME_${release})
     # The packager would end a path at a comma.
     cmake_path(GET bitcode FILENAME name)
     cmake_path(GET bitcode PARENT_PATH folder)
+    set(copy)
+    if(FERRY_WRAPPER_TAKES_NO_PASSES_${release})
+      set(copy COMMAND ${CMAKE_COMMAND} -E copy ${bitcode} ${support}/${triple}.bc)
+    endif()
     add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} WORKING_DIRECTORY ${folder} VERBATIM
       COMMAND ${tools}/clang-offload-packager -o ${bitcode}.bin
               --image=file=${name},triple=${triple},arch=generic,kind=openmp
       COMMAND ${tools}/clang -c -x c /dev/null -Xclang -fembed-offload-object=${bitcode}.bin
               -o ${bitcode}.o
-      COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode}.o)
+      COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode}.o ${copy})
   else()
     add_custom_command(OUTPUT ${archive} DEPENDS ${bitcode} VERBATIM
       COMMAND ${tools}/llvm-ar rcs ${archive} ${bitcode})
@@ -55,7 +59,7 @@ foreach(release ${FERRY_RELEASES})
   build_bitcode(${release} ${tools} nvptx --target=nvptx64-nvidia-cuda -march= --cuda-feature=+ptx63)
   # The compiler names the archive itself.
   set(archive ${support}/nvptx/libompdevice.a)
-  if(FERRY_WRAPPER_RUNS_LTO_${release})
+  if(FERRY_WRAPPER_TAKES_RUNTIME_${release})
     set(archive ${support}/libomptarget.devicertl.a)
   endif()
   archive_runtime(${archive} nvptx64-nvidia-cuda)

@@ -4,6 +4,8 @@
 
 #ifdef __NVPTX__
 #define __gpu_num_lanes() 32U
-#else
+#elif __has_builtin(__builtin_amdgcn_wavefrontsize)
 #define __gpu_num_lanes() __builtin_amdgcn_wavefrontsize()
+#else
+#define __gpu_num_lanes() __AMDGCN_WAVEFRONT_SIZE__
 #endif

@@ -57,8 +57,8 @@ set_target_properties(libomp_alias PROPERTIES PREFIX "" OUTPUT_NAME ferry-preloa
                       LIBRARY_OUTPUT_DIRECTORY ${FERRY_SUPPORT} BUILD_WITH_INSTALL_RPATH ON
                       INSTALL_RPATH $ORIGIN)
 
-# A compiler with no OpenMP headers of its own borrows these. They get a folder without the rest of
-# that release's headers, which its own would #include_next.
+# Every compiler takes that libomp's headers. They get a folder without the rest of that release's
+# headers, which its own would #include_next.
 file(MAKE_DIRECTORY ${FERRY_SUPPORT}/include/openmp)
 file(GLOB headers ${FERRY_OPENMP_HEADERS}/omp*.h)
 foreach(header ${headers})

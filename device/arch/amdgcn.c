@@ -33,7 +33,11 @@ INLINE uint32_t gpu_grid_size(int dimension) {
   return hidden()->whole_groups[dimension] + (hidden()->remainder[dimension] != 0);
 }
 
-INLINE uint32_t gpu_warp_size(void) { return __builtin_amdgcn_wavefrontsize(); }
+// By their own names, since clang 18 has no builtins for them.
+uint32_t read_wave_size(void) __asm__("llvm.amdgcn.wavefrontsize");
+uint64_t read_steady_counter(void) __asm__("llvm.readsteadycounter");
+
+INLINE uint32_t gpu_warp_size(void) { return read_wave_size(); }
 INLINE LaneMask gpu_active_lanes(void) { return __builtin_amdgcn_read_exec(); }
 
 INLINE uint32_t gpu_lane_id(void) {
@@ -98,6 +102,6 @@ INLINE uint32_t gpu_count_around(uint32_t *counter, uint32_t last) {
 extern _Alignas(16) char DECLARED_SHARED __ferry_dynamic_shared[];
 INLINE void *gpu_dynamic_shared(void) { return (char *)__ferry_dynamic_shared; }
 
-INLINE uint64_t gpu_clock(void) { return __builtin_readsteadycounter(); }
+INLINE uint64_t gpu_clock(void) { return read_steady_counter(); }
 
 INLINE _Noreturn void gpu_trap(void) { __builtin_trap(); }

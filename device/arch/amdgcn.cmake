@@ -4,7 +4,7 @@ file(MAKE_DIRECTORY ${support}/amdgcn)
 build_bitcode(${release} ${tools} amdgcn --target=amdgcn-amd-amdhsa
               -Xclang -mcode-object-version=none)
 set(archive ${support}/amdgcn/libompdevice.a)
-if(FERRY_WRAPPER_RUNS_LTO_${release})
+if(FERRY_WRAPPER_TAKES_RUNTIME_${release})
   set(archive ${support}/amdgcn/libferry-amdgcn.a)
 endif()
 archive_runtime(${archive} amdgcn-amd-amdhsa)

@@ -14,9 +14,15 @@ INLINE uint32_t gpu_block_size(int dimension) { return READ_DIMENSION(ntid, dime
 INLINE uint32_t gpu_block_id(int dimension) { return READ_DIMENSION(ctaid, dimension); }
 INLINE uint32_t gpu_grid_size(int dimension) { return READ_DIMENSION(nctaid, dimension); }
 
+// By their own names, since a builtin is absent from clang 18, or refused in code for no particular
+// GPU. See passes/releases/absent_intrinsics.c.
+uint32_t read_active_lanes(void) __asm__("llvm.nvvm.activemask");
+uint64_t read_timer(void) __asm__("llvm.nvvm.read.ptx.sreg.globaltimer");
+void sleep_nanoseconds(uint32_t count) __asm__("llvm.nvvm.nanosleep");
+
 INLINE uint32_t gpu_warp_size(void) { return WARP_SIZE; }
 INLINE uint32_t gpu_lane_id(void) { return (uint32_t)__nvvm_read_ptx_sreg_laneid(); }
-INLINE LaneMask gpu_active_lanes(void) { return __nvvm_activemask(); }
+INLINE LaneMask gpu_active_lanes(void) { return read_active_lanes(); }
 INLINE void gpu_sync_lanes(LaneMask lanes) { __nvvm_bar_warp_sync((uint32_t)lanes); }
 
 INLINE uint32_t gpu_shuffle_down(LaneMask lanes, uint32_t value, uint32_t distance,
@@ -32,8 +38,6 @@ INLINE LaneMask gpu_ballot(LaneMask lanes, bool is_set) {
 
 INLINE bool gpu_lanes_are_independent(void) { return true; }
 
-// By its own name, since the builtin is refused in code for no particular GPU.
-void sleep_nanoseconds(uint32_t count) __asm__("llvm.nvvm.nanosleep");
 INLINE void gpu_pause(void) { sleep_nanoseconds(32); }
 
 INLINE void gpu_sync_block(void) { __syncthreads(); }
@@ -80,6 +84,6 @@ INLINE uint32_t gpu_count_around(uint32_t *counter, uint32_t last) {
 extern _Alignas(16) char DECLARED_SHARED __ferry_dynamic_shared[];
 INLINE void *gpu_dynamic_shared(void) { return (char *)__ferry_dynamic_shared; }
 
-INLINE uint64_t gpu_clock(void) { return __nvvm_read_ptx_sreg_globaltimer(); }
+INLINE uint64_t gpu_clock(void) { return read_timer(); }
 
 INLINE _Noreturn void gpu_trap(void) { __builtin_trap(); }

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "image/bitcode.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,6 +48,12 @@ Error *file_map(const char *path, Bytes *bytes) {
   if (data == MAP_FAILED) return error_new(ERROR_INVALID, "cannot map %s into memory", path);
   *bytes = (Bytes){data, size};
   return NULL;
+}
+
+bool file_is_bitcode(const char *path) {
+  Bytes file = {0};
+  error_free(file_map(path, &file));
+  return bitcode_has_magic(file);
 }
 
 void file_write(const char *path, Bytes bytes) {

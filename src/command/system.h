@@ -14,6 +14,7 @@ bool bytes_mention(Bytes bytes, const char *text);
 bool file_exists(const char *path);
 // Maps a regular file for good.
 MUST_USE Error *file_map(const char *path, Bytes *bytes);
+bool file_is_bitcode(const char *path);
 // Replaces the file, or exits.
 void file_write(const char *path, Bytes bytes);
 // As execvp would find it, or NULL. A link that ccache has put in a compiler's way is passed over.

@@ -1,7 +1,10 @@
 #include "offload_api/lifetime.h"
 
+#include "base/log.h"
 #include "offload_api/implementation.h"
 #include "offload_api/program.h"
+#include "platform/library.h"
+#include "releases/release.h"
 #include "runtime/memory/allocations.h"
 #include "runtime/stream/queue.h"
 
@@ -10,7 +13,28 @@ atomic_uint ol_user_count;
 // So that a new user does not start while the last one's things are being destroyed.
 static Lock lock = LOCK(OFFLOAD_USERS);
 
+#define LLVM_LIBRARY "libLLVMOffload.so."
+
+// Under `ferry run`, Ferry gets the calls that were meant for any release of LLVM's library.
+static Error *check_linked_release(void) {
+  const char *version = library_loaded_after(LLVM_LIBRARY);
+  const Release *release = version ? release_of_soname(version) : NULL;
+  if (!version || (release && release->has_offload_api)) return NULL;
+  return error_advise(error_new(ERROR_UNAVAILABLE,
+                                "cannot take the place of " LLVM_LIBRARY
+                                "%s, whose functions have other parameters",
+                                version),
+                      "rebuild the program with Ferry's OffloadAPI.h, which is that of LLVM %u, or "
+                      "run it without Ferry",
+                      NEWEST_RELEASE_THAT(has_offload_api)->number);
+}
+
 ol_result_t ol_init(void) {
+  Error *mismatch = check_linked_release();
+  if (mismatch) {
+    log_error("error", mismatch, NULL);
+    return result_of(mismatch);
+  }
   HOLD(&lock);
   ol_user_count++;
   return OL_SUCCESS;

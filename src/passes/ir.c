@@ -318,6 +318,15 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef value) {
   LLVMInstructionEraseFromParent(instruction);
 }
 
+void ir_hand_over_parameter(LLVMValueRef old, unsigned place, LLVMValueRef heir,
+                            unsigned new_place) {
+  LLVMReplaceAllUsesWith(LLVMGetParam(old, place), LLVMGetParam(heir, new_place));
+  unsigned count = LLVMGetAttributeCountAtIndex(old, place + 1);
+  LLVMAttributeRef attributes[count + 1];
+  LLVMGetAttributesAtIndex(old, place + 1, attributes);
+  for (unsigned i = 0; i < count; i++) LLVMAddAttributeAtIndex(heir, new_place + 1, attributes[i]);
+}
+
 void ir_replace_function(LLVMValueRef old, LLVMValueRef function) {
   LLVMReplaceAllUsesWith(old, function);
   LLVMDeleteFunction(old);

@@ -131,6 +131,9 @@ LLVMValueRef ir_call(LLVMBuilderRef builder, LLVMTypeRef result, const char *nam
                      LLVMValueRef *arguments, size_t count);
 LLVMValueRef ir_call_function(LLVMBuilderRef builder, LLVMValueRef function,
                               LLVMValueRef *arguments, size_t count);
+// Gives the uses and the attributes of a parameter of `old` to one of `heir`. Places count from 0.
+void ir_hand_over_parameter(LLVMValueRef old, unsigned place, LLVMValueRef heir,
+                            unsigned new_place);
 // Gives the uses of `old` to `function`, and deletes it.
 void ir_replace_function(LLVMValueRef old, LLVMValueRef function);
 // Gives the uses of `instruction` to `value`, and deletes it.

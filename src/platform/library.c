@@ -156,6 +156,18 @@ const char *library_need_after(const void *address, const char *prefix) {
   return NULL;
 }
 
+// `search` holds the prefix, and then what is found.
+static int match_file_name(struct dl_phdr_info *library, size_t size, void *search) {
+  const char *name = basename(library->dlpi_name), **text = (const char **)search;
+  if (!text_starts_with(name, *text)) return false;
+  *text = name + strlen(*text);
+  return true;
+}
+
+const char *library_loaded_after(const char *prefix) {
+  return dl_iterate_phdr(match_file_name, (void *)&prefix) ? prefix : NULL;
+}
+
 Error *library_take_destructors(void *handle, Destructor replacement, Destructors *taken) {
   struct link_map *map;
   dlinfo(handle, RTLD_DI_LINKMAP, (void *)&map);

@@ -29,6 +29,8 @@ MUST_USE Error *library_redirect_at(const void *address, const char *name, void 
 bool library_imports(const void *address, const char *name);
 // What follows `prefix` in the name of a library that that one needs, or NULL. Takes the same lock.
 const char *library_need_after(const void *address, const char *prefix);
+// The same in the file name of any loaded library.
+const char *library_loaded_after(const char *prefix);
 
 typedef void (*Destructor)(void);
 typedef VECTOR(Destructor) Destructors;

@@ -18,17 +18,23 @@ typedef struct {
   bool builds_grid_languages; // CUDA and HIP
   bool counts_branches;       // in kernels, for PGO
   // Its linker wrapper runs LTO itself, with one set of options for all devices, and takes the GPU
-  // runtime from the host's link line. Otherwise each device's linker does both.
-  bool wrapper_runs_lto;
+  // runtime from the host's link line. Otherwise each device's linker does.
+  bool wrapper_runs_lto, wrapper_takes_runtime;
+  // That wrapper loads no plugin, so it only merges, and Ferry's stand-in for the linker does the
+  // rest.
+  bool wrapper_takes_no_passes;
   // Its code generators have ordered atomics, arrays of variable length and more of libm.
   bool has_mature_gpu_code;
+  // They cannot pass variadic arguments, and clang cannot read any.
+  bool lacks_gpu_variadics;
   // clang maps a pointer's target apart from the pointer, and then asks for it to be attached.
   bool attaches_pointers;
   // clang notes each assignment to a conditional lastprivate that is not in a nested region.
   bool tracks_conditional_lastprivate;
   // In a strided update, its lower bounds are in bytes, and a last dimension counts an element's.
   bool counts_strided_bytes;
-  bool has_offload_api; // and so a libLLVMOffload
+  // Its libLLVMOffload has the interface that Ferry has. Others differ under the same names.
+  bool has_offload_api;
 } Release;
 
 extern const Release releases[];

@@ -53,6 +53,8 @@ static void ask(Identity *identity) {
 
 static Error *identify(const char *path, Identity *identity) {
   const Release *built = built_release_at(path);
+  // clang 18 would look for its libraries beside a link to itself.
+  if (built && word_after(basename(path), "clang")) path = built_clang(built);
   *identity = (Identity){path, built ? built->number : number_in(path), folder_above(path, 1)};
   if (!built) ask(identity);
   return identity->number ? NULL : error_new(ERROR_UNAVAILABLE, "%s is not clang", path);

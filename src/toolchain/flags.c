@@ -96,8 +96,11 @@ static void add_preprocessing(const Toolchain *toolchain, Words *flags) {
   // Clients of the Offload API name its header with its folder or without.
   ADD(flags, string_format("-idirafter%s", support_path("include")),
       string_format("-idirafter%s", support_path("include/offload")));
-  // For a compiler that has no omp.h of its own: see src/CMakeLists.txt.
-  ADD(flags, string_format("-idirafter%s", support_path("include/openmp")));
+  // A compiler's own omp.h may be absent, or older than the libomp that it links: see libomp.cmake.
+  // Its configuration file may come before any -isystem.
+  ADD(flags, string_format("-I%s", support_path("include/openmp")), "--system-header-prefix=omp.h",
+      "--system-header-prefix=ompx.h", "--system-header-prefix=omp-tools.h");
+  ADD(flags, string_format("-idirafter%s", support_path("include/spare")));
   if (toolchain->grid_language) add_grid_preprocessing(toolchain, flags);
 }
 
@@ -135,6 +138,8 @@ void flags_add_source_places(Words *flags) { ADD(flags, "-Rpass=ferry-source-pla
 static void add_compiling(const Toolchain *toolchain, Words *flags) {
   add_repairs(toolchain, flags);
   if (toolchain->omits_host_versions) ADD(flags, "-include", support_path("mandatory.h"));
+  if (toolchain->compiler.release->lacks_gpu_variadics && archs_have_gpus(&toolchain->archs))
+    ADD(flags, "-include", support_path("va_arg.h"));
   add_preprocessing(toolchain, flags);
   flags_add_source_places(flags);
   if (toolchain->grid_language) add_grid_compiling(toolchain, flags);

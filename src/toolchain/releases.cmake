@@ -11,6 +11,9 @@
 #   FERRY_ROOT_N             the folder above that
 set(FERRY_LLVM "" CACHE STRING "Prefixes of LLVMs, which are searched before the PATH")
 set(FERRY_ONLY_RELEASES "" CACHE STRING "The releases of LLVM to build for; empty for all that are found")
+# A shell would end a command at CMake's own separator.
+string(REPLACE : ";" FERRY_LLVM "${FERRY_LLVM}")
+string(REPLACE , ";" FERRY_ONLY_RELEASES "${FERRY_ONLY_RELEASES}")
 
 set(table ${CMAKE_CURRENT_LIST_DIR}/../releases/releases.def)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${table})

@@ -167,6 +167,17 @@ static Error *read_targets(const CommandLine *line, Archs *archs) {
   return archs_add(archs, words_join(&line->offload_targets, ","));
 }
 
+// The bitcode would be embedded before Ferry's passes had lowered it.
+static Error *check_jit(const Toolchain *toolchain) {
+  const Release *release = toolchain->compiler.release;
+  if (!toolchain->embeds_bitcode || !release->wrapper_takes_no_passes ||
+      !archs_have_gpus(&toolchain->archs) || archs_have_simulators(&toolchain->archs))
+    return NULL;
+  return error_advise(error_new(ERROR_UNAVAILABLE, "clang %u cannot leave a GPU's code to the JIT",
+                                release->number),
+                      "drop -fopenmp-target-jit, or use a later clang");
+}
+
 Error *toolchain_choose(const CommandLine *line, Language language, Toolchain *toolchain) {
   *toolchain = (Toolchain){
       .grid_language = line->grid_language,
@@ -189,6 +200,7 @@ Error *toolchain_choose(const CommandLine *line, Language language, Toolchain *t
   TRY(check_pgo(line, language, toolchain->compiler.release));
   if (line->checks) return choose_for_checking(line, toolchain);
   TRY(read_targets(line, &toolchain->archs));
-  if (archs_are_empty(&toolchain->archs)) return choose_for_this_machine(line, toolchain);
-  return choose_tools(line, toolchain);
+  TRY((archs_are_empty(&toolchain->archs) ? choose_for_this_machine : choose_tools)(line,
+                                                                                    toolchain));
+  return check_jit(toolchain);
 }

@@ -30,14 +30,7 @@ static void rotate(LLVMValueRef old) {
   for (unsigned i = 0; i < count; i++)
     types[new_place(i, count)] = LLVMTypeOf(LLVMGetParam(old, i));
   LLVMValueRef kernel = with_parameters(old, types, count);
-  for (unsigned i = 0; i < count; i++) {
-    LLVMReplaceAllUsesWith(LLVMGetParam(old, i), LLVMGetParam(kernel, new_place(i, count)));
-    unsigned attribute_count = LLVMGetAttributeCountAtIndex(old, i + 1);
-    LLVMAttributeRef attributes[attribute_count + 1];
-    LLVMGetAttributesAtIndex(old, i + 1, attributes);
-    for (unsigned k = 0; k < attribute_count; k++)
-      LLVMAddAttributeAtIndex(kernel, new_place(i, count) + 1, attributes[k]);
-  }
+  for (unsigned i = 0; i < count; i++) ir_hand_over_parameter(old, i, kernel, new_place(i, count));
   LLVMDeleteFunction(old);
 }
 

@@ -27,6 +27,13 @@ int shim_ptxas(char **arguments) {
   for (char **word = arguments; *word; word++)
     if (strcmp(*word, "-o") == 0 || strcmp(*word, "--output-file") == 0) output = word[1];
   if (!output) die(error_new(ERROR_INVALID, "this ptxas only serves clang's device link"));
+  for (char **word = arguments; *word; word++) {
+    Bytes bitcode;
+    if (!text_ends_with(*word, ".s") || !file_is_bitcode(*word)) continue;
+    require(file_map(*word, &bitcode));
+    file_write(output, bitcode);
+    return 0;
+  }
   FILE *note = fopen(output, "w");
   if (note) fwrite(note_magic, sizeof note_magic, 1, note);
   for (char **word = arguments; note && *word; word++) fwrite(*word, strlen(*word) + 1, 1, note);

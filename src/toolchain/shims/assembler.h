@@ -5,7 +5,7 @@
 // optimization there is usually no other part. Assembled as a whole program, kernels take up to a
 // third fewer registers, and the functions that a kernel calls keep to its thread_limit. Only the
 // linker sees all the parts, so `ptxas` just leaves a note in place of its output, and `nvlink`
-// runs the real ptxas and then the real nvlink.
+// runs the real ptxas and then the real nvlink. Bitcode passes through, to gpu_linker.h.
 #pragma once
 
 #include "command/words.h"

@@ -49,17 +49,6 @@ static bool find_containers(DeviceCode *code) {
   return false;
 }
 
-// Both clang and flang sign their objects so.
-static unsigned release_of(const Elf *elf) {
-  static const char before[] = "lang version ";
-  ElfSection comment;
-  if (!elf_find_section(elf, ".comment", &comment) || !comment.contents.size) return 0;
-  const Bytes text = comment.contents;
-  const char *found = memmem(text.data, text.size, before, strlen(before));
-  if (!found || text.data[text.size - 1]) return 0;
-  return (unsigned)strtoul(found + strlen(before), NULL, 10);
-}
-
 // Objects that clang made by itself give CUDA's kernels OpenMP's kind, and call its launch routine.
 static bool has_grid_kernels(const Elf *elf, Bytes entries) {
   return (entries.size > ENTRY_KIND_OFFSET && entries.data[ENTRY_KIND_OFFSET] != ENTRY_OF_OPENMP) ||
@@ -191,7 +180,7 @@ static bool open_object(Object *object, Bytes bytes, const char *tools) {
   bool has_code = !unreadable && code->elf.header.e_type == ET_REL && find_containers(code);
   error_free(unreadable);
   if (!has_code) return false;
-  object->release = release_of(&code->elf);
+  object->release = elf_llvm_release(&code->elf);
   read_entries(object);
   return true;
 }

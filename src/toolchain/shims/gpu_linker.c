@@ -3,10 +3,11 @@
 #include "base/text.h"
 #include "command/response_file.h"
 #include "command/system.h"
-#include "image/bitcode.h"
+#include "toolchain/built_compilers.h"
 #include "toolchain/shims/assembler.h"
 #include "toolchain/shims/settings.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -29,7 +30,7 @@ static Link read_link(const char *name, char **arguments) {
       link.output = word;
     else if (is_one_of(before, "-arch --arch"))
       link.arch = word;
-    else if (*word != '-' && text_ends_with(word, ".o"))
+    else if (*word != '-' && (text_ends_with(word, ".o") || text_ends_with(word, ".cubin")))
       ADD(&link.inputs, word);
   }
   if (!link.output || !link.arch || !link.inputs.count)
@@ -49,15 +50,19 @@ static bool compile_for_host(const Link *link, const char *bitcode) {
   return succeeds;
 }
 
-static bool is_bitcode(const char *path) {
-  Bytes file = {0};
-  error_free(file_map(path, &file));
-  return bitcode_has_magic(file);
+static void run_passes(const Link *link) {
+  const char *bitcode = *link->inputs.items, *result = string_format("%s.bc", bitcode);
+  Words command = {0};
+  ADD(&command, string_format("%s/opt", link->settings.tools),
+      string_format("-mcpu=%s", link->arch),
+      string_format("-load-pass-plugin=%s/passes.so", built_support_folder(link->settings.release)),
+      string_format("-passes=%s", link_pipeline(link->settings.optimizes)), bitcode, "-o", result);
+  if (!program_succeeds(&command) || rename(result, bitcode) != 0) exit(EXIT_FAILURE);
 }
 
 static void lay_out_counters(const Link *link) {
   FOR_EACH (input, &link->inputs) {
-    if (!is_bitcode(*input)) continue;
+    if (!file_is_bitcode(*input)) continue;
     Words command = {0};
     ADD(&command, support_path("ferry-ir"), "counters", *input,
         string_format("%td", input - link->inputs.items));
@@ -89,10 +94,11 @@ static _Noreturn void generate_nvidia_code(const Link *link) {
 int shim_gpu_linker(const char *name, char **arguments) {
   Link link = read_link(name, arguments);
   if (link.settings.counts_branches) lay_out_counters(&link);
+  if (link.settings.release->wrapper_takes_no_passes) run_passes(&link);
   if (archs_simulate(&link.settings.archs, link.arch)) return !link_for_simulator(&link);
   // Where the wrapper has run LTO, the input is lowered and optimized already.
   if (link.settings.release->wrapper_runs_lto) {
-    if (!link.is_lld && is_bitcode(*link.inputs.items)) generate_nvidia_code(&link);
+    if (!link.is_lld && file_is_bitcode(*link.inputs.items)) generate_nvidia_code(&link);
     if (!link.is_lld) return shim_nvlink_wrapper(&link.command);
     ADD(&link.command, "--lto-newpm-passes=verify");
   }

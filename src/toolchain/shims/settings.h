@@ -14,6 +14,11 @@ typedef struct {
   bool optimizes, counts_branches;
 } LinkSettings;
 
+// The name under which passes/plugin.cpp offers all that a GPU's link does to its code.
+static inline const char *link_pipeline(bool optimizes) {
+  return optimizes ? "ferry-link" : "ferry-link-unoptimized";
+}
+
 Words link_settings_words(const Toolchain *toolchain);
 // Moves those words from the command line to the environment.
 void link_settings_export(Words *line);
