@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/string_format.h"
+#include "flang/dialect.h"
 #include "base/vector.h"
 
 #include <mlir-c/IR.h>

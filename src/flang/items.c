@@ -6,22 +6,29 @@
 
 #include <string.h>
 
-static void add_mapped(MlirOperation module, const char *name, unsigned group, MappedItems *all) {
-  const Operations constructs = fir_find(module, name);
-  FOR_EACH (construct, &constructs) {
-    const Operands items = fir_group(*construct, group);
-    FOR_EACH (item, &items)
-      fir_require(VECTOR_PUSH(all, (MappedItem){*construct, fir_definition(*item)}));
-  }
+bool items_find_group(MlirOperation construct, unsigned *group) {
+  if (fir_is(construct, "omp.target"))
+    *group = TARGET_MAPS;
+  else if (fir_is(construct, "omp.target_data"))
+    *group = DATA_MAPS;
+  else if (fir_is(construct, "omp.target_enter_data") ||
+           fir_is(construct, "omp.target_exit_data") || fir_is(construct, "omp.target_update"))
+    *group = STANDALONE_MAPS;
+  else
+    return false;
+  return true;
 }
 
 MappedItems items_mapped_in(MlirOperation module) {
+  const Operations operations = fir_find(module, NULL);
   MappedItems all = {0};
-  add_mapped(module, "omp.target", TARGET_MAPS, &all);
-  add_mapped(module, "omp.target_data", DATA_MAPS, &all);
-  add_mapped(module, "omp.target_enter_data", STANDALONE_MAPS, &all);
-  add_mapped(module, "omp.target_exit_data", STANDALONE_MAPS, &all);
-  add_mapped(module, "omp.target_update", STANDALONE_MAPS, &all);
+  FOR_EACH (construct, &operations) {
+    unsigned group;
+    if (!items_find_group(*construct, &group)) continue;
+    const Operands items = fir_group(*construct, group);
+    FOR_EACH (item, &items)
+      fir_require(VECTOR_PUSH(&all, (MappedItem){*construct, fir_definition(*item)}));
+  }
   return all;
 }
 

@@ -4,12 +4,9 @@
 
 #include "flang/fir.h"
 
-// The groups of operands of omp.map.info, omp.map.bounds, and the constructs.
+// The groups of operands of omp.map.info and omp.map.bounds.
 enum { ITEM_VARIABLE, ITEM_POINTER, ITEM_MEMBERS, ITEM_BOUNDS };
 enum { BOUNDS_LOWER, BOUNDS_UPPER, BOUNDS_START = 4 };
-enum { DATA_DEVICE, DATA_IF, DATA_MAPS, DATA_USE_ADDRESSES, DATA_USE_POINTERS };
-enum { STANDALONE_IF = 2, STANDALONE_MAPS }; // target update, enter data and exit data
-enum { TARGET_HAS_ADDRESSES = 4, TARGET_HOST_VALUES, TARGET_IS_POINTERS = 8, TARGET_MAPS };
 
 // An attribute of an item that stands for its whole array, whatever its bounds say.
 #define WHOLE_MARK "ferry.whole"
@@ -20,6 +17,8 @@ typedef struct {
 
 typedef VECTOR(MappedItem) MappedItems;
 
+// Which of its groups has a construct's map, to and from clauses. False for any other operation.
+bool items_find_group(MlirOperation construct, unsigned *group);
 // Those of the constructs' map, to and from clauses.
 MappedItems items_mapped_in(MlirOperation module);
 // The same, and the polymorphic components that mappers name. Their construct is the mapper.

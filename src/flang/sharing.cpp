@@ -1,6 +1,7 @@
 #include "flang/sharing.h"
 
 #include "flang/builder/imports.h"
+#include "flang/dialect.h"
 #include "passes/bridge.h"
 
 #include <flang/Evaluate/fold.h>
@@ -276,8 +277,8 @@ bool sharing_reduces_part(unsigned line, const char *name) {
 BoundPair sharing_reduced_range(unsigned line, const char *name, size_t dimension) {
   const std::vector<const Designator *> items = reduced_items(line, name);
   const auto *section = items.size() == 1 ? Unwrap<ArrayElement>(*items[0]) : nullptr;
-  if (!section || dimension >= section->subscripts.size()) return {};
-  return range_of(*std::next(section->subscripts.begin(), static_cast<ptrdiff_t>(dimension)));
+  if (!section || dimension >= section->PARSED_SUBSCRIPTS.size()) return {};
+  return range_of(*std::next(section->PARSED_SUBSCRIPTS.begin(), static_cast<ptrdiff_t>(dimension)));
 }
 
 bool sharing_has_shared_locality(unsigned line, const char *name) {

@@ -75,7 +75,7 @@ static void repair(MlirOperation construct) {
   MlirOperation loop = fir_is(outer, "omp.wsloop") ? outer : construct;
   // On `distribute` only the counter can be linear.
   outer = mlirOperationGetParentOperation(loop);
-  if (fir_is(outer, "omp.distribute") || fir_is(outer, "omp.taskloop")) return;
+  if (fir_is(outer, "omp.distribute") || fir_is(outer, TASKLOOP_HOLDER)) return;
   for (size_t i = 0; i < variables.count; i++) compute(loop, variables.items[i], steps.items[i]);
   fir_set_group(construct, LINEAR, NO_OPERANDS);
   fir_set_group(construct, STEPS, NO_OPERANDS);

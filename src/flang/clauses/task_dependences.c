@@ -7,8 +7,6 @@
 //   omp.target map_entries(%x -> %y) { %own = a copy of the address %y; omp.task depend(%own) }
 #include "flang/build.h"
 
-enum { TASK_DEPENDENCES = 2 };
-
 static MlirValue build_reloaded(MlirValue address) {
   MlirValue number = build_variable("i64");
   build_store(build_convert(address, "i64"), number);

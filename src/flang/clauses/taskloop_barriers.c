@@ -6,6 +6,6 @@
 #include "flang/fir.h"
 
 void repair_taskloop_barriers(MlirOperation module) {
-  const Operations loops = fir_find(module, "omp.taskloop");
+  const Operations loops = fir_find(module, TASKLOOP_CLAUSES);
   FOR_EACH (loop, &loops) fir_remove_attribute(*loop, "private_needs_barrier");
 }

@@ -3,7 +3,6 @@
 
 #include "flang/items.h"
 
-enum { TARGET_IN_REDUCTIONS = 7, TARGET_PRIVATES = 10 };
 // The regions of a privatizer, which is an omp.private.
 enum { INIT_REGION, COPY_REGION, DEALLOC_REGION };
 

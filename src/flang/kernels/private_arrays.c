@@ -51,7 +51,7 @@ void repair_private_arrays(MlirOperation module) {
   if (!fir_attribute_has(module, "omp.is_gpu", "true")) return;
   const Operations reductions = fir_find(module, "omp.declare_reduction");
   FOR_EACH (reduction, &reductions) keep_off_heap(*reduction, !may_repeat(module, *reduction));
-  if (fir_find(module, "omp.task").count || fir_find(module, "omp.taskloop").count) return;
+  if (fir_find(module, "omp.task").count || fir_find(module, TASKLOOP_CLAUSES).count) return;
   const Operations privatizers = fir_find(module, "omp.private");
   FOR_EACH (privatizer, &privatizers) {
     const char *type = fir_attribute(*privatizer, "type");

@@ -11,7 +11,7 @@ static bool find_group(MlirOperation construct, unsigned *group) {
   static const struct {
     const char *name;
     unsigned group;
-  } groups[] = {{"omp.teams", 6},
+  } groups[] = {{"omp.teams", TEAMS_REDUCTIONS},
                 {"omp.parallel", 5},
                 {"omp.wsloop", 5},
                 {"omp.simd", 6},
