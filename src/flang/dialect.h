@@ -41,6 +41,8 @@ enum {
 enum {
   // An item of its own sets the address in a descriptor: see maps/attachments.h.
   HAS_ATTACHMENTS = BY_RELEASE(false, true),
+  // See builder/late_passes.h.
+  HAS_LATE_PASSES = BY_RELEASE(false, true),
   // The lowering tells the translation which constructs are combined. Otherwise each guesses.
   MARKS_COMBINED_CONSTRUCTS = BY_RELEASE(false, true),
 };

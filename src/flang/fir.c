@@ -271,6 +271,12 @@ void fir_remove_attribute(MlirOperation operation, const char *name) {
   mlirOperationRemoveAttributeByName(operation, mlirStringRefCreateFromCString(name));
 }
 
+void fir_declare_target(MlirOperation function) {
+  fir_set_attribute(
+      function, "omp.declare_target",
+      "#omp.declaretarget<device_type = (any), capture_clause = (to), automap = false>");
+}
+
 void fir_set_group(MlirOperation operation, unsigned group, Operands operands) {
   intptr_t count = mlirDenseArrayGetNumElements(attribute_of(operation, "operandSegmentSizes"));
   int32_t sizes[MOST_GROUPS];

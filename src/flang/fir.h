@@ -4,8 +4,8 @@
 #pragma once
 
 #include "base/string_format.h"
-#include "flang/dialect.h"
 #include "base/vector.h"
+#include "flang/dialect.h"
 
 #include <mlir-c/IR.h>
 
@@ -98,6 +98,7 @@ MlirType fir_type(const char *text);
 void fir_set_attribute(MlirOperation operation, const char *name, const char *text);
 void fir_set_string(MlirOperation operation, const char *name, const char *string);
 void fir_remove_attribute(MlirOperation operation, const char *name);
+void fir_declare_target(MlirOperation function);
 void fir_set_group(MlirOperation operation, unsigned group, Operands operands);
 void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value);
 // Inside `scope`, gives the uses of `old` to `new`.

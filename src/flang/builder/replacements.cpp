@@ -2,7 +2,9 @@
 
 #include "flang/builder/array_reductions.h"
 #include "flang/builder/imports.h"
+#include "flang/builder/late_passes.h"
 #include "flang/builder/loops.h"
+#include "flang/dialect.h"
 #include "flang/repairs.h"
 #include "passes/flang_constructs/team_turns.h"
 
@@ -46,6 +48,17 @@ bool run_passes(void *passes, void *module) {
   if (!std::exchange(is_lowered, true)) repairs_run_early({module});
   return reinterpret_cast<decltype(&run_passes)>(dlsym(RTLD_DEFAULT, RUN_PASSES))(passes, module);
 }
+
+// Stands for the std::unique_ptr of a pass, which only flang ever deletes.
+using OwnedPass = std::unique_ptr<char>;
+#define CREATE_FILTER "_ZN4mlir3omp25createHostOpFilteringPassEv"
+
+OwnedPass create_filter() {
+  OwnedPass own = reinterpret_cast<decltype(&create_filter)>(dlsym(RTLD_DEFAULT, CREATE_FILTER))();
+  return OwnedPass(static_cast<char *>(late_pass_confine({own.release()}).ptr));
+}
+
+OwnedPass create_idle_pass() { return OwnedPass(static_cast<char *>(late_pass_idle().ptr)); }
 
 // Loops
 
@@ -196,9 +209,11 @@ Expected<Function *> write_combiner(Function *parent, const Item &item, bool in_
   return combiner;
 }
 
-// Where flang goes on after a reduction that has added no block.
-Place end_of(const Builder::LocationDescription &where) {
-  return {where.IP.getBlock(), where.IP.getBlock()->end()};
+// Where flang goes on after a reduction that has added no block. It deletes the instruction at
+// `where`, so the builder must not stay there.
+Place end_of(Builder &builder, const Builder::LocationDescription &where) {
+  builder.Builder.SetInsertPoint(where.IP.getBlock());
+  return builder.Builder.saveIP();
 }
 
 // libomp's reductions are among the threads of one team, and do not keep other teams out. So on a
@@ -222,7 +237,7 @@ Result reduce_in_turn(Builder &builder, const Builder::LocationDescription &wher
   }
   code.CreateCall(builder.getOrCreateRuntimeFunctionPtr(omp::OMPRTL___kmpc_end_critical),
                   {place, thread, lock});
-  return end_of(where);
+  return end_of(builder, where);
 }
 
 llvm::Error reduce_array(const Item &item, Instruction *before, bool among_teams) {
@@ -239,7 +254,7 @@ llvm::Error reduce_array(const Item &item, Instruction *before, bool among_teams
 // LLVM's code for these is what clang gets, and the passes mend both.
 Result reduce_values(Builder &builder, const Builder::LocationDescription &where, Place variables,
                      ArrayRef<Item> values, bool nowait, bool among_teams) {
-  if (values.empty()) return end_of(where);
+  if (values.empty()) return end_of(builder, where);
   const SmallVector<bool> in_descriptor(values.size(), false);
   Result end =
       builder.createReductions(where, variables, values, in_descriptor, nowait, among_teams);
@@ -339,6 +354,14 @@ const Import replacements[] = {
     {"_ZN4llvm15OpenMPIRBuilder8finalizeEPNS_8FunctionE", reinterpret_cast<void *>(finish)},
 };
 
+const Import late_passes[] = {
+    {CREATE_FILTER, reinterpret_cast<void *>(create_filter)},
+    {"_ZN4mlir3omp23createStackToSharedPassEv", reinterpret_cast<void *>(create_idle_pass)},
+};
+
 } // namespace
 
-void replace_openmp_builder() { imports_replace(replacements, std::size(replacements)); }
+void replace_openmp_builder() {
+  imports_replace(replacements, std::size(replacements));
+  if (HAS_LATE_PASSES) imports_replace(late_passes, std::size(late_passes));
+}

@@ -48,12 +48,13 @@ static MlirValue original_of(MlirOperation construct, MlirOperation copy) {
 }
 
 static void keep_final_values(MlirOperation construct, MlirOperation nest) {
-  const NestedLoops loops = nest_loops(nest);
   const Operations ends = nest_ends(nest);
-  FOR_EACH (loop, &loops) {
-    MlirOperation copy = copy_of(loop->counter);
+  for (intptr_t depth = 0; depth < mlirBlockGetNumArguments(fir_body(nest)); depth++) {
+    MlirOperation copy = copy_of(mlirBlockGetArgument(fir_body(nest), depth));
     MlirValue original = original_of(construct, copy);
     if (mlirValueIsNull(original)) continue;
+    const NestedLoops loops = nest_loops(nest);
+    const NestedLoop *loop = &loops.items[depth];
     FOR_EACH (end, &ends) {
       build_before(*end);
       MlirValue next = build_binary("arith.addi", loop->counter, loop->step);
@@ -69,6 +70,7 @@ void repair_final_counters(MlirOperation module) {
   const Operations constructs = fir_find(module, "omp.loop");
   FOR_EACH (construct, &constructs) {
     MlirOperation nest = mlirBlockGetFirstOperation(fir_body(*construct));
-    if (!nest_has_bounds_from_host(nest)) keep_final_values(*construct, nest);
+    if (!nest_has_bounds_from_host(nest) || mlirOperationIsNull(fir_enclosing(nest, "omp.teams")))
+      keep_final_values(*construct, nest);
   }
 }

@@ -13,10 +13,9 @@
 enum { LINEAR = 2, STEPS };
 
 // From 0, through all the collapsed loops.
-static MlirValue build_iteration(MlirOperation nest) {
-  const NestedLoops loops = nest_loops(nest);
+static MlirValue build_iteration(const NestedLoops *loops) {
   MlirValue iteration = build_constant(0, "i64");
-  FOR_EACH (loop, &loops) {
+  FOR_EACH (loop, loops) {
     MlirValue count = build_binary("arith.addi", nest_build_steps(loop, loop->first, loop->last),
                                    build_constant(1, "i64"));
     iteration = build_binary("arith.addi", build_binary("arith.muli", iteration, count),
@@ -50,7 +49,7 @@ static void compute(MlirOperation loop, MlirValue variable, MlirValue step) {
   fir_replace_inside(variable, own, nest);
 
   build_before(mlirBlockGetFirstOperation(fir_body(nest)));
-  MlirValue advance = build_binary("arith.muli", build_convert(build_iteration(nest), type),
+  MlirValue advance = build_binary("arith.muli", build_convert(build_iteration(&loops), type),
                                    build_convert(step, type));
   build_store(build_binary("arith.addi", start, advance), own);
   const Operations ends = nest_ends(nest);
@@ -80,6 +79,7 @@ static void repair(MlirOperation construct) {
   fir_set_group(construct, LINEAR, NO_OPERANDS);
   fir_set_group(construct, STEPS, NO_OPERANDS);
   fir_set_attribute(construct, "linear_var_types", "[]");
+  fir_remove_attribute(construct, "linear_modifiers");
 }
 
 void repair_linear_variables(MlirOperation module) {

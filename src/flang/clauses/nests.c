@@ -2,13 +2,58 @@
 
 #include "flang/build.h"
 
+#include <string.h>
+
+static _Noreturn void refuse_bound(MlirOperation target) {
+  fir_refuse(target, error_advise(error_new(ERROR_INVALID, "flang cannot use the bounds of this "
+                                                           "loop for its clauses"),
+                                  "assign the bounds to variables before the construct"));
+}
+
+// The region declares each variable of the bounds again, since a device computes them there.
+static MlirOperation own_declaration(MlirOperation outer, MlirOperation target) {
+  const Operations declarations = fir_find(target, "hlfir.declare");
+  FOR_EACH (each, &declarations) {
+    if (strcmp(fir_attribute(*each, "uniq_name"), fir_attribute(outer, "uniq_name")) == 0 &&
+        mlirOperationEqual(mlirOperationGetParentOperation(*each), target))
+      return *each;
+  }
+  refuse_bound(target);
+}
+
+static MlirValue build_in_region(MlirValue value, MlirOperation target) {
+  MlirOperation origin = fir_definition(value), own;
+  if (mlirOperationIsNull(origin) || mlirOperationGetNumRegions(origin) ||
+      fir_is(origin, "fir.alloca"))
+    refuse_bound(target);
+  if (fir_is(origin, "hlfir.declare")) {
+    own = own_declaration(origin, target);
+  } else {
+    Operands operands = {0};
+    for (intptr_t i = 0; i < mlirOperationGetNumOperands(origin); i++)
+      fir_require(
+          VECTOR_PUSH(&operands, build_in_region(mlirOperationGetOperand(origin, i), target)));
+    own = build_clone(origin, operands);
+  }
+  return mlirOperationGetResult(own, mlirOpResultGetResultNumber(value));
+}
+
+static MlirValue usable_bound(MlirOperation nest, intptr_t operand) {
+  MlirValue bound = mlirOperationGetOperand(nest, operand);
+  if (!nest_has_bounds_from_host(nest)) return bound;
+  MlirOperation target = fir_enclosing(nest, "omp.target");
+  size_t place =
+      (size_t)mlirBlockArgumentGetArgNumber(bound) - fir_group(target, TARGET_HAS_ADDRESSES).count;
+  build_before(fir_holder_in(fir_body(target), nest));
+  return build_in_region(fir_group(target, TARGET_HOST_VALUES).items[place], target);
+}
+
 NestedLoops nest_loops(MlirOperation nest) {
   NestedLoops loops = {0};
   intptr_t depth = mlirBlockGetNumArguments(fir_body(nest));
   for (intptr_t i = 0; i < depth; i++) {
-    NestedLoop loop = {mlirBlockGetArgument(fir_body(nest), i), mlirOperationGetOperand(nest, i),
-                       mlirOperationGetOperand(nest, depth + i),
-                       mlirOperationGetOperand(nest, 2 * depth + i)};
+    NestedLoop loop = {mlirBlockGetArgument(fir_body(nest), i), usable_bound(nest, i),
+                       usable_bound(nest, depth + i), usable_bound(nest, 2 * depth + i)};
     fir_require(VECTOR_PUSH(&loops, loop));
   }
   return loops;

@@ -9,7 +9,8 @@ typedef struct {
 
 typedef VECTOR(NestedLoop) NestedLoops;
 
-// The outermost comes first.
+// The outermost comes first. Bounds that the host computes are built again in the target region,
+// which moves the place of insertion.
 NestedLoops nest_loops(MlirOperation nest);
 // Where an iteration ends.
 Operations nest_ends(MlirOperation nest);

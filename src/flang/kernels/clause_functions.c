@@ -8,10 +8,7 @@
 #include "flang/fir.h"
 
 static void keep(MlirOperation function) {
-  if (!*fir_attribute(function, "omp.declare_target"))
-    fir_set_attribute(
-        function, "omp.declare_target",
-        "#omp.declaretarget<device_type = (any), capture_clause = (to), automap = false>");
+  if (!*fir_attribute(function, "omp.declare_target")) fir_declare_target(function);
 }
 
 static void keep_callees(MlirOperation module, const Operations *recipes, const char *prefix) {

@@ -83,7 +83,9 @@ static bool needs_attachment(MlirOperation item) {
          fir_attribute_has(item, ATTACHED_MARK, "ref_ptee") == item_is_described(item);
 }
 
+// Only a construct that maps has anything to attach.
 static void unfold_attachments(MlirOperation construct, unsigned group) {
+  if (fir_is(construct, "omp.target_update") || fir_is(construct, "omp.target_exit_data")) return;
   const Operands items = fir_group(construct, group);
   FOR_EACH (value, &items) {
     if (!needs_attachment(fir_definition(*value))) continue;
