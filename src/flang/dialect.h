@@ -35,6 +35,10 @@ enum {
 #define TASKLOOP_CLAUSES BY_RELEASE("omp.taskloop", "omp.taskloop.context")
 #define TASKLOOP_HOLDER BY_RELEASE("omp.taskloop", "omp.taskloop.wrapper")
 
+// What the builder calls to reduce among a GPU's teams.
+#define CALL_FOR_TEAMS                                                                             \
+  BY_RELEASE("__kmpc_nvptx_teams_reduce_nowait_v2", "__kmpc_gpu_xteam_reduce_nowait")
+
 // The member of an ArrayElement in the parse tree.
 #define PARSED_SUBSCRIPTS BY_RELEASE(subscripts, Subscripts())
 

@@ -260,7 +260,7 @@ Result reduce_values(Builder &builder, const Builder::LocationDescription &where
       builder.createReductions(where, variables, values, in_descriptor, nowait, among_teams);
   if (end && among_teams &&
       !all_of(values, [](const Item &item) { return is_folded(item.PrivateVariable); }))
-    mark(builder.M.getFunction("__kmpc_nvptx_teams_reduce_nowait_v2")->user_back(), UNFOLDED_MARK);
+    mark(builder.M.getFunction(CALL_FOR_TEAMS)->user_back(), UNFOLDED_MARK);
   return end;
 }
 
