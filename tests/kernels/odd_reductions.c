@@ -13,6 +13,14 @@ static void beside_wide_values(void) {
   CHECK(shorts[11] == 2 && shorts[17] == 2 && wide == ((__int128)14 << 70) + 5);
 }
 
+static void byte_before_pair(void) {
+  char count = 0;
+  _Complex double sum = 0;
+#pragma omp target teams distribute num_teams(3) reduction(+ : count, sum)
+  for (int i = 0; i < 100; i++) count++, sum += __builtin_complex(1.0, 2.0);
+  CHECK(count == 100 && sum == __builtin_complex(100.0, 200.0));
+}
+
 int main(void) {
   short counts[3] = {0};
   unsigned char brightest[3] = {0}, letters[LETTERS] = {0};
@@ -30,5 +38,6 @@ int main(void) {
   for (int k = 0; k < LETTERS; k++) CHECK_EQUAL(letters[k], 1 << k % 8);
   CHECK_EQUAL(total, N);
   beside_wide_values();
+  byte_before_pair();
   return verdict();
 }

@@ -11,7 +11,27 @@
 
 enum { IDENT, LIST, SHUFFLE, GATHER, STORE, LOAD, COMBINE };
 
+// The one direct call of `store` or `load`, which takes a record, a team and a list. NULL if none.
+static LLVMValueRef direct_call_of(LLVMValueRef function) {
+  EACH_USE (use, function)
+    if (ir_callee(LLVMGetUser(use)) == function) return LLVMGetUser(use);
+  return NULL;
+}
+
+// The values may go by way of a copy that those two fill and read. It has the compiler's layout of
+// a record, which repair/records.c does not keep to, and Ferry's reduction has no need of it.
+static void bypass_copy(LLVMValueRef call) {
+  enum { OWN_LIST = 2 };
+  LLVMValueRef store = direct_call_of(LLVMGetOperand(call, STORE));
+  LLVMValueRef load = direct_call_of(LLVMGetOperand(call, LOAD));
+  if (!store || !load) return;
+  LLVMSetOperand(call, LIST, LLVMGetOperand(store, OWN_LIST));
+  LLVMInstructionEraseFromParent(store);
+  LLVMInstructionEraseFromParent(load);
+}
+
 static void restate(LLVMValueRef call) {
+  bypass_copy(call);
   LLVMValueRef null = LLVMConstNull(ir_pointer_type());
   LLVMValueRef earlier =
       ir_call(ir_before(call), ir_int_type(32), TEAMS_REDUCTION,
