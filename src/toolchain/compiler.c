@@ -146,10 +146,14 @@ static const char *flang_plugin_of(const Release *release) {
   return string_format("%s/flang.so", built_support_folder(release));
 }
 
+static bool is_built_for_flang(const Release *release) {
+  return built_version(release) && file_exists(flang_plugin_of(release));
+}
+
 // The newest that Ferry was built for, else the newest that it could be.
 static const Release *default_for_fortran(void) {
   for (const Release *release = releases; release < releases + release_count; release++)
-    if (built_version(release) && file_exists(flang_plugin_of(release))) return release;
+    if (is_built_for_flang(release)) return release;
   for (const Release *release = releases; release < releases + release_count; release++)
     if (built_version(release) && release->has_flang) return release;
   return NEWEST_RELEASE_THAT(has_flang);
@@ -160,8 +164,9 @@ static const Release *default_for_fortran(void) {
 static Error *accept_for_fortran(const Identity *named, Compiler *compiler) {
   const Release *release = release_numbered(named->number);
   if (!release || !release->has_flang)
-    return error_advise(error_new(ERROR_UNAVAILABLE, "%s is not of LLVM %u, which Fortran needs",
-                                  named->path, default_for_fortran()->number),
+    return error_advise(error_new(ERROR_UNAVAILABLE,
+                                  "%s is of LLVM %u, whose flang Ferry does not support",
+                                  named->path, named->number),
                         "give --compiler=flang-%u", default_for_fortran()->number);
   Identity clang;
   TRY(locate(string_format("%s/clang", named->tools), &clang));
@@ -208,11 +213,15 @@ static Error *find_named(const char *name, Language language, Compiler *compiler
   return accept(&identity, language, compiler);
 }
 
+static bool is_candidate(const Release *release, Language language) {
+  if (language != LANGUAGE_FORTRAN) return built_version(release);
+  return is_built_for_flang(release) || release == default_for_fortran();
+}
+
 static Error *find_newest(Language language, Compiler *compiler) {
-  if (language == LANGUAGE_FORTRAN) return find_release(default_for_fortran(), language, compiler);
   Error *first_failure = NULL;
   for (const Release *release = releases; release < releases + release_count; release++) {
-    if (!built_version(release)) continue;
+    if (!is_candidate(release, language)) continue;
     Error *error = find_release(release, language, compiler);
     if (!error) return NULL;
     first_failure = error_first(first_failure, error);
