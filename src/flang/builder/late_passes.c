@@ -1,6 +1,7 @@
 #include "flang/builder/late_passes.h"
 
 #include "flang/fir.h"
+#include "passes/bridge.h"
 
 typedef VECTOR(MlirAttribute) Attributes;
 
@@ -16,6 +17,31 @@ static Operations mark_helpers(MlirOperation module) {
   return helpers;
 }
 
+// Each block goes to the front once all that it leads to have, which gives reverse postorder.
+static void sort_from(MlirBlock block, Table *seen) {
+  if (table_get(seen, block.ptr)) return;
+  table_set(seen, block.ptr, true);
+  MlirOperation end = mlirBlockGetTerminator(block);
+  for (intptr_t way = 0; way < mlirOperationGetNumSuccessors(end); way++)
+    sort_from(mlirOperationGetSuccessor(end, way), seen);
+  MlirRegion region = mlirBlockGetParentRegion(block);
+  mlirBlockDetach(block);
+  mlirRegionInsertOwnedBlock(region, 0, block);
+}
+
+// Kernels of one line are told apart by a count. The host's follows the order in which blocks are
+// translated, and a device's, after the filter, that in which they lie.
+static void sort_kernels(MlirOperation module) {
+  const Operations kernels = fir_find(module, "omp.target");
+  Table *seen = table_new();
+  FOR_EACH (kernel, &kernels) {
+    for (MlirOperation at = *kernel; !fir_is(at, "llvm.func");
+         at = mlirOperationGetParentOperation(at))
+      sort_from(mlirRegionGetFirstBlock(mlirBlockGetParentRegion(mlirOperationGetBlock(at))), seen);
+  }
+  table_free(seen);
+}
+
 static void run_confined(MlirOperation module, MlirExternalPass self, void *filter) {
   const MlirStringRef linkage = mlirStringRefCreateFromCString("linkage");
   const Operations globals = fir_find(module, "llvm.mlir.global"), helpers = mark_helpers(module);
@@ -23,6 +49,7 @@ static void run_confined(MlirOperation module, MlirExternalPass self, void *filt
   FOR_EACH (global, &globals)
     fir_require(VECTOR_PUSH(&linkages, mlirOperationGetAttributeByName(*global, linkage)));
 
+  sort_kernels(module);
   MlirPassManager manager = mlirPassManagerCreate(mlirOperationGetContext(module));
   mlirPassManagerEnableVerifier(manager, false);
   mlirPassManagerAddOwnedPass(manager, (MlirPass){filter});

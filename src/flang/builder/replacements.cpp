@@ -60,6 +60,10 @@ OwnedPass create_filter() {
 
 OwnedPass create_idle_pass() { return OwnedPass(static_cast<char *>(late_pass_idle().ptr)); }
 
+// flang would put this call after its block's end. See passes/flang_constructs/shared_variables.c,
+// which needs none.
+CallInst *omit_release_of_shared() { return nullptr; }
+
 // Loops
 
 // See kernels/static_schedules.c.
@@ -251,6 +255,27 @@ llvm::Error reduce_array(const Item &item, Instruction *before, bool among_teams
   return llvm::Error::success();
 }
 
+// flang 23 reduces a derived type by its address. A GPU's threads exchange values.
+Expected<Item> by_value(Builder &builder, Function *parent, const Item &item) {
+  Expected<Function *> combiner = write_combiner(parent, item, true);
+  if (!combiner) return combiner.takeError();
+  auto combine = [&code = builder.Builder, combiner = *combiner](
+                     Place at, Value *left, Value *right, Value *&result) -> Result {
+    code.restoreIP(at);
+    SmallVector<Value *> copies;
+    for (Value *side : {left, right}) {
+      copies.push_back(
+          code.CreateAddrSpaceCast(code.CreateAlloca(side->getType()), code.getPtrTy()));
+      code.CreateStore(side, copies.back());
+    }
+    code.CreateCall(combiner, copies);
+    result = code.CreateLoad(left->getType(), copies.front());
+    return code.saveIP();
+  };
+  return Item(item.ByRefElementType, item.Variable, own_descriptor(item), Builder::EvalKind::Scalar,
+              combine, nullptr, nullptr, nullptr);
+}
+
 // LLVM's code for these is what clang gets, and the passes mend both.
 Result reduce_values(Builder &builder, const Builder::LocationDescription &where, Place variables,
                      ArrayRef<Item> values, bool nowait, bool among_teams) {
@@ -272,10 +297,15 @@ Result reduce(Builder &builder, const Builder::LocationDescription &where, Place
   SmallVector<Item> values;
   for (auto [item, is_array] : zip(items, in_descriptor)) {
     if (!among_teams) mark(item.Variable->stripPointerCasts(), FOLDED);
-    if (!is_array)
+    if (!is_array) {
       values.push_back(item);
-    else if (llvm::Error error = reduce_array(item, &*where.IP.getPoint(), among_teams))
+    } else if (item.ByRefAllocatedType == item.ByRefElementType) {
+      Expected<Item> value = by_value(builder, where.IP.getBlock()->getParent(), item);
+      if (!value) return value.takeError();
+      values.push_back(*value);
+    } else if (llvm::Error error = reduce_array(item, &*where.IP.getPoint(), among_teams)) {
       return error;
+    }
   }
   return reduce_values(builder, where, variables, values, nowait, among_teams);
 }
@@ -354,14 +384,17 @@ const Import replacements[] = {
     {"_ZN4llvm15OpenMPIRBuilder8finalizeEPNS_8FunctionE", reinterpret_cast<void *>(finish)},
 };
 
-const Import late_passes[] = {
+const Import late_work[] = {
     {CREATE_FILTER, reinterpret_cast<void *>(create_filter)},
     {"_ZN4mlir3omp23createStackToSharedPassEv", reinterpret_cast<void *>(create_idle_pass)},
+    {"_ZN4llvm15OpenMPIRBuilder19createOMPFreeSharedERKNS0_19LocationDescriptionEPNS_5ValueEPNS_"
+     "4TypeERKNS_5TwineE",
+     reinterpret_cast<void *>(omit_release_of_shared)},
 };
 
 } // namespace
 
 void replace_openmp_builder() {
   imports_replace(replacements, std::size(replacements));
-  if (HAS_LATE_PASSES) imports_replace(late_passes, std::size(late_passes));
+  if (HAS_LATE_PASSES) imports_replace(late_work, std::size(late_work));
 }
