@@ -45,6 +45,8 @@ enum {
 enum {
   // An item of its own sets the address in a descriptor: see maps/attachments.h.
   HAS_ATTACHMENTS = BY_RELEASE(false, true),
+  // The mappers that flang makes leave out pointers, and no `enter data` or `exit data` gets one.
+  HAS_SPARING_MAPPERS = BY_RELEASE(false, true),
   // See builder/late_passes.h.
   HAS_LATE_PASSES = BY_RELEASE(false, true),
   // The lowering tells the translation which constructs are combined. Otherwise each guesses.

@@ -168,6 +168,26 @@ bool fir_type_is(const char *type, const char *kind) {
   return text_starts_with(type, text_format("!fir.%s<", kind).chars);
 }
 
+// The comma or the brace after a component's type. A procedure's has an arrow.
+static const char *end_of_component(const char *at) {
+  for (int depth = 0; depth || !strchr(",}", *at); at++) {
+    if (strchr("<({", *at)) depth++;
+    if (strchr(">)}", *at) && at[-1] != '-') depth--;
+  }
+  return at;
+}
+
+// The text is "!fir.type<_QMmTgrid{n:i32,x:f32}>".
+Types fir_type_components(const char *type) {
+  Types components = {0};
+  for (const char *at = strchr(type, '{'); at && *at != '}';) {
+    const char *start = strchr(at, ':') + 1;
+    at = end_of_component(start);
+    fir_require(VECTOR_PUSH(&components, string_format("%.*s", (int)(at - start), start)));
+  }
+  return components;
+}
+
 bool fir_type_is_descriptor(const char *type) {
   return fir_type_is(type, "box") || fir_type_is(type, "class");
 }

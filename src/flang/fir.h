@@ -76,6 +76,9 @@ const char *fir_type_inside(const char *type);
 const char *fir_type_behind(const char *type);
 // "f32" of "!fir.array<?x4xf32>", with a rank of 2. Any other type is its own element.
 const char *fir_type_element(const char *type, size_t *rank);
+typedef VECTOR(const char *) Types;
+// Those of a derived type's components, in order.
+Types fir_type_components(const char *type);
 // An attribute's text, or a string's contents. Empty if it is absent.
 const char *fir_attribute(MlirOperation operation, const char *name);
 bool fir_attribute_has(MlirOperation operation, const char *name, const char *word);

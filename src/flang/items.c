@@ -121,6 +121,30 @@ MlirValue item_build(MlirValue address, const char *words) {
                              words));
 }
 
+MlirOperation item_build_implicit(MlirValue address) {
+  MlirValue item = item_build(address, "implicit|to|from");
+  mlirValueSetType(item, mlirValueGetType(address));
+  fir_set_attribute(fir_definition(item), "var_type", fir_type_inside(fir_type_of(address)));
+  return fir_definition(item);
+}
+
+MlirValue item_build_component(MlirOperation item, size_t index, const char *type) {
+  MlirValue whole = item_variable(item);
+  return build(
+      "fir.coordinate_of", string_format("!fir.ref<%s>", type), OPERANDS(whole),
+      string_format("baseType = %s, field_indices = array<i32: %zu>", fir_type_of(whole), index));
+}
+
+// The attribute has each member's way from the item: "[[0], [2], [2, 0]]".
+void item_add_member(MlirOperation item, size_t index, MlirOperation member) {
+  const char *ways = fir_attribute(item, "members_index");
+  fir_set_attribute(item, "members_index",
+                    fir_group(item, ITEM_MEMBERS).count
+                        ? string_format("%.*s, [%zu]]", (int)strlen(ways) - 1, ways, index)
+                        : string_format("[[%zu]]", index));
+  fir_add_to_group(item, ITEM_MEMBERS, mlirOperationGetResult(member, 0));
+}
+
 MlirValue item_build_value(MlirValue address) {
   return build("omp.map.info", fir_type_of(address), OPERANDS(address),
                string_format("var_type = %s, map_type = #omp<clause_map_flags implicit>, "

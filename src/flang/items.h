@@ -53,6 +53,12 @@ void item_remove_mapper(MlirOperation item);
 
 // Builds an item for the byte at `address`, which is a POINTER. `words` are joined by '|'.
 MlirValue item_build(MlirValue address, const char *words);
+// Builds an implicit `tofrom` item for what is at `address`, with no bounds.
+MlirOperation item_build_implicit(MlirValue address);
+// Builds the address of one of the components of the item's variable, whose type is `type`.
+MlirValue item_build_component(MlirOperation item, size_t index, const char *type);
+// `member` is the item of that component.
+void item_add_member(MlirOperation item, size_t index, MlirOperation member);
 // Builds an item that hands a kernel the number at `address` by value.
 MlirValue item_build_value(MlirValue address);
 // Builds bounds that make the item a range of bytes. Both values are indices.

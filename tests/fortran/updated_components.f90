@@ -47,6 +47,7 @@ contains
     g%parts(2)%values = [0, 0]
     g%other = 1
     !$omp target enter data map(to: g)
+    !$omp target enter data map(to: g%other)
     g%n = 10
     g%cells = 100
     g%scalar = 1000
@@ -67,6 +68,7 @@ contains
     !$omp target update from(g) nowait
     !$omp taskwait
     call check(all(g%cells == 3) .and. all(g%parts(2)%values == 5) .and. all(g%other == 2), 'from')
+    !$omp target exit data map(delete: g%other)
     !$omp target exit data map(delete: g)
   end subroutine
 
@@ -101,6 +103,7 @@ contains
     select type (it)
     type is (weighted)
       call check(it%values(1) == 3 .and. it%weights(1) == 4, 'an extension')
+      !$omp target exit data map(delete: it)
     end select
   end subroutine
 
