@@ -49,6 +49,8 @@ for variable in ("CUDA_HOME", "CUDA_PATH", "HOME", "PKG_CONFIG_PATH"):
 
 machine = json.loads(subprocess.check_output([ferry, "info", "--json"]))
 config.available_features.update([compiler, device, "host-threads" if device == "cpu" else "grid"])
+release = int(compiler.removeprefix("clang-"))
+config.available_features.update(f"since-{n}" for n in config.releases if int(n) <= release)
 if device.startswith("gfx"):
     config.available_features.add("amd")
 if device.startswith("sm_"):
@@ -86,6 +88,7 @@ if compiler in ("clang-15", "clang-16"):
     options += " -fopenmp-version=51"
 options += " " + lit_config.params.get("flags", "")
 host_triple = subprocess.check_output([f"{compilers}/{compiler}", "-dumpmachine"], text=True).strip()
+config.available_features.add(f"target-{host_triple.split('-')[0]}")
 doubles = shlex.quote(f"{config.build_folder}/tests/doubles")
 config.substitutions += [
     ("%cc", f"ferry cc {options}"),
@@ -94,7 +97,7 @@ config.substitutions += [
     ("%grid-language", "-x hip" if device.startswith(("gfx", "sim64")) else "-x cuda"),
     ("%compiler", compiler),
     ("%host-triple", host_triple),
-    ("%release", compiler.removeprefix("clang-")),
+    ("%release", str(release)),
     ("%device", device),
     ("%opt", f"{shlex.quote(llvm_tools)}/opt -S -load-pass-plugin={shlex.quote(plugin)}"),
     ("%llvm", shlex.quote(os.path.dirname(llvm_tools))),

@@ -27,6 +27,8 @@ typedef struct {
   bool has_mature_gpu_code;
   // They cannot pass variadic arguments, and clang cannot read any.
   bool lacks_gpu_variadics;
+  // clang parses `masked taskloop` and its combinations, and emits no code for them.
+  bool drops_masked_taskloops;
   // clang maps a pointer's target apart from the pointer, and then asks for it to be attached.
   bool attaches_pointers;
   // clang notes each assignment to a conditional lastprivate that is not in a nested region.

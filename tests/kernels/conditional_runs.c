@@ -1,7 +1,7 @@
 // Each run of a construct with lastprivate(conditional:) finds its own last assignment.
 // RUN: %cc -O2 -Wno-pass-failed %s -o %t && %run %t
 // RUN: %cc -O0 -g %s -o %t.0 && %run %t.0
-// RUN: %if clang-19 %{ not %cc -DNESTED -c %s -o %t.o 2>&1 | grep "conditional_runs.c:[0-9]*: .* nested region" %}
+// RUN: %if !since-22 %{ not %cc -DNESTED -c %s -o %t.o 2>&1 | grep "conditional_runs.c:[0-9]*: .* nested region" %}
 #include "check.h"
 
 #include <complex.h>

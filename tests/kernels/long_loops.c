@@ -1,6 +1,6 @@
 // Loops whose 32-bit counters come near their limit. Only a GPU has the time for all of them.
 // RUN: %cc -O2 %if nvidia || amd %{ -DALL %} %s -o %t && %run %t
-// UNSUPPORTED: sim64 || (clang-19 && sim)
+// UNSUPPORTED: sim64 || (!since-22 && sim)
 #include "check.h"
 
 #include <limits.h>

@@ -5,7 +5,8 @@
 // RUN: %{refuses} -DTARGET_DEVICE | FileCheck %s --check-prefix=DEVICE
 // RUN: %{refuses} -DCONSTRUCT | FileCheck %s --check-prefix=CONSTRUCT
 // RUN: %{refuses} -DATTRIBUTE | FileCheck %s --check-prefix=ATTRIBUTE
-// RUN: %if clang-22 %{ %{refuses} -DNOWAIT -fopenmp-version=60 | FileCheck %s --check-prefix=NOWAIT %}
+// RUN: %if since-22 %{ %{refuses} -DNOWAIT -fopenmp-version=60 | FileCheck %s --check-prefix=NOWAIT %}
+// RUN: %{refuses} -DFILTER | FileCheck %s --check-prefix=FILTER
 // RUN: %cxx -O1 %s -o %t && %run %t
 #include "check.h"
 
@@ -30,6 +31,10 @@ template <int N> static int count_threads(int wanted) {
 #elif defined(NOWAIT)
   // NOWAIT: refused_choices.cpp:[[@LINE+1]]: clang ignores the argument of `nowait`
 #pragma omp target map(target_device) nowait(wanted > 1)
+#elif defined(FILTER)
+  // FILTER: refused_choices.cpp:[[@LINE+1]]: clang ignores `filter` {{.*}} two directives
+#pragma omp masked taskloop filter(wanted)
+  for (int i = 0; i < N; i++)
 #else
 #pragma omp metadirective when(user = {condition(sizeof(int) > 1)} : target parallel num_threads(wanted) reduction(+ : target_device))
 #endif

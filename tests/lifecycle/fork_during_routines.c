@@ -1,6 +1,6 @@
 // A child finds no lock taken, whichever routines of OpenMP or the Offload API other threads were
 // in at the fork. The program's own handlers may offload, and wait for threads that do.
-// REQUIRES: cpu && clang-22
+// REQUIRES: cpu && since-22
 // RUN: %cc -O1 %s -I%build/lib/ferry/include/offload -lLLVMOffload -o %t && %run %t
 #include "check.h"
 

@@ -1,6 +1,6 @@
 // A library has no code for the device. The host may run its regions only while the variables of
 // the two agree.
-// REQUIRES: cpu, clang-22
+// REQUIRES: cpu, since-22
 // RUN: %cc -O2 %s -rdynamic -o %t
 // RUN: ferry cc --for=sim -O2 -fPIC -shared -DLIBRARY %s -o %t.so
 // RUN: %run env LIBRARY=%t.so %t

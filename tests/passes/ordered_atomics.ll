@@ -1,4 +1,4 @@
-; RUN: %opt -passes=ferry-ordered_atomics %s | FileCheck %s --check-prefixes=CHECK,%if clang-19 %{OLD%} %else %{NEW%}
+; RUN: %opt -passes=ferry-ordered_atomics %s | FileCheck %s --check-prefixes=CHECK,%if since-22 %{NEW%} %else %{OLD%}
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-LABEL: @orders

@@ -1,4 +1,4 @@
-; REQUIRES: clang-22
+; REQUIRES: since-22
 ; RUN: %opt -passes=ferry-temporaries %s | FileCheck %s
 target triple = "nvptx64-nvidia-cuda"
 

@@ -1,7 +1,7 @@
 // Sixteen threads run a random mix of constructs, on data of their own and on data that they share.
 // Usage: soak [SECONDS]. With a time, memory must also stay flat once a fifth of it has passed.
 // clang 19 leaves out the step of an update whose length is not a constant.
-// UNSUPPORTED: clang-19
+// REQUIRES: since-22
 // RUN: %cc -O2 %s -o %t && %run %t
 #include "check.h"
 

@@ -1,5 +1,6 @@
 // Widens the atomic operations with which clang combines a section of an array of bool. It gives
-// them the type of one bit, which is not valid IR and crashes the back end.
+// them the type of one bit, which is not valid IR and crashes the back end. Release 18 does the
+// same to the plain loads beside them, and gives those the range of a byte.
 //
 //   %old = load atomic i1, ptr %p             ->   %old = trunc (load atomic i8, ptr %p) to i1
 //   cmpxchg ptr %p, i1 %old, i8 %new          ->   cmpxchg ptr %p, i8 (zext %old), i8 %new
@@ -48,7 +49,7 @@ static void widen_update(LLVMValueRef update) {
 void pass_bool_atomics(LLVMModuleRef module) {
   EACH_FUNCTION (function, module) {
     EACH_INSTRUCTION (at, function) {
-      if (LLVMIsALoadInst(at) && is_bit(at) && LLVMGetOrdering(at) != LLVMAtomicOrderingNotAtomic)
+      if (LLVMIsALoadInst(at) && is_bit(at))
         widen_load(at);
       else if (LLVMIsAAtomicCmpXchgInst(at) && is_bit(LLVMGetOperand(at, 1)))
         widen_exchange(at);

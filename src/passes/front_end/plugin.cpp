@@ -6,6 +6,7 @@
 #include "passes/front_end/directives.h"
 #include "passes/front_end/final_counters.h"
 #include "passes/front_end/last_values.h"
+#include "passes/front_end/masked_taskloops.h"
 #include "passes/front_end/private_globals.h"
 #include "passes/front_end/teams_loops.h"
 
@@ -81,8 +82,9 @@ class Rewriter : public ASTConsumer {
     keep_copies_private(context, directive);
     refuse_conditional_nowait(context, directive);
     translate_initial_device(context, directive);
-    if (!is_target_region(directive)) return;
+    repair_masked_taskloop(context, directive);
     spread_teams_loop(context, directive);
+    if (!is_target_region(directive)) return;
     agreement.note(directive);
     if (!launches_kernels) return;
     if (!shares_addresses) refuse_retargeted_pointers(directive);

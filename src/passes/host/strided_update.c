@@ -51,7 +51,8 @@ static LLVMValueRef field_store(const Update *update, LLVMValueRef dimensions, u
 
 static LLVMValueRef field(const Update *update, LLVMValueRef dimensions, unsigned dimension,
                           unsigned which) {
-  return LLVMGetOperand(field_store(update, dimensions, dimension, which), 0);
+  LLVMValueRef store = field_store(update, dimensions, dimension, which);
+  return store ? LLVMGetOperand(store, 0) : NULL;
 }
 
 // Deletes each store that overwrites a begin. Returns the instruction after the last of them.
@@ -126,7 +127,7 @@ static LLVMValueRef describe_stepped(const Update *update, const SectionDimensio
   LLVMValueRef size = map_arrays_size(&update->arrays, update->item);
   if (!stepped->count && (!is_product(size) || stepped->omits_length))
     refuse(update, "drops the step of",
-           "write the length as a number or a variable, or use clang 22");
+           "write the length as a number or a variable, or use clang 22 or later");
   LLVMValueRef count = stepped->count ? ir_int64(stepped->count) : LLVMGetOperand(size, 0);
   return ir_call(ir_before(before), ir_pointer_type(), "__ferry_stepped_section",
                  ARGUMENTS(first, count, ir_int64(stepped->step)));

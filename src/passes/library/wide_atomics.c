@@ -65,21 +65,22 @@ static LLVMValueRef compare_exchange(const Access *access) {
   return LLVMBuildInsertValue(builder, pair, is_done, 1, "");
 }
 
+static const char *const updates[] = {
+    [LLVMAtomicRMWBinOpAdd] = "add",   [LLVMAtomicRMWBinOpSub] = "sub",
+    [LLVMAtomicRMWBinOpAnd] = "and",   [LLVMAtomicRMWBinOpNand] = "nand",
+    [LLVMAtomicRMWBinOpOr] = "or",     [LLVMAtomicRMWBinOpXor] = "xor",
+    [LLVMAtomicRMWBinOpMax] = "max",   [LLVMAtomicRMWBinOpMin] = "min",
+    [LLVMAtomicRMWBinOpUMax] = "umax", [LLVMAtomicRMWBinOpUMin] = "umin"};
+
 // NULL if the library lacks the operation.
 static LLVMValueRef update(const Access *access) {
-  static const char *const names[] = {
-      [LLVMAtomicRMWBinOpAdd] = "add",   [LLVMAtomicRMWBinOpSub] = "sub",
-      [LLVMAtomicRMWBinOpAnd] = "and",   [LLVMAtomicRMWBinOpNand] = "nand",
-      [LLVMAtomicRMWBinOpOr] = "or",     [LLVMAtomicRMWBinOpXor] = "xor",
-      [LLVMAtomicRMWBinOpMax] = "max",   [LLVMAtomicRMWBinOpMin] = "min",
-      [LLVMAtomicRMWBinOpUMax] = "umax", [LLVMAtomicRMWBinOpUMin] = "umin"};
   LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(access->instruction);
   LLVMValueRef operand = LLVMGetOperand(access->instruction, 1);
   if (operation == LLVMAtomicRMWBinOpXchg) return exchange(access, operand);
-  if (operation >= COUNT_OF(names) || LLVMConstIntGetZExtValue(access->size) != WIDEST_UPDATE)
+  if (operation >= COUNT_OF(updates) || LLVMConstIntGetZExtValue(access->size) != WIDEST_UPDATE)
     return NULL;
   return ir_call(ir_before(access->instruction), access->type,
-                 string_format("__ferry_atomic_%s", names[operation]),
+                 string_format("__ferry_atomic_%s", updates[operation]),
                  ARGUMENTS(access->object, operand, access->order));
 }
 
@@ -129,13 +130,19 @@ static void lower_call(LLVMValueRef call, const char *name) {
   ir_replace(call, ir_call(ir_before(call), LLVMTypeOf(call), name, arguments, count));
 }
 
+static void lower_calls(LLVMModuleRef module, const char *callee, const char *operation) {
+  Values calls = ir_calls_of(module, callee);
+  FOR_EACH (call, &calls) lower_call(*call, text_format("__ferry_atomic_%s", operation).chars);
+  VECTOR_FREE(&calls);
+}
+
 void pass_wide_atomics(LLVMModuleRef module) {
   static const char *const simple[] = {"load", "store", "exchange", "is_lock_free"};
-  for (size_t i = 0; i < COUNT_OF(simple); i++) {
-    Values calls = ir_calls_of(module, text_format("__atomic_%s", simple[i]).chars);
-    FOR_EACH (call, &calls) lower_call(*call, text_format("__ferry_atomic_%s", simple[i]).chars);
-    VECTOR_FREE(&calls);
-  }
+  for (size_t i = 0; i < COUNT_OF(simple); i++)
+    lower_calls(module, text_format("__atomic_%s", simple[i]).chars, simple[i]);
+  for (size_t i = 0; i < COUNT_OF(updates); i++)
+    if (updates[i])
+      lower_calls(module, text_format("__atomic_fetch_%s_16", updates[i]).chars, updates[i]);
   Values calls = ir_calls_of(module, "__atomic_compare_exchange");
   FOR_EACH (call, &calls) lower_compare_exchange_call(*call);
   VECTOR_FREE(&calls);

@@ -100,22 +100,12 @@ static void name_schedule(LLVMValueRef loop) {
     LLVMSetOperand(loop, LOOP_CHUNK, LLVMConstInt(LLVMTypeOf(chunk), 1, false));
 }
 
-// See front_end/teams_loops.cpp.
-static bool shares_teams_loop(LLVMValueRef loop) {
-  if (!ir_calls(loop, THREADS_LOOP)) return false;
-  EACH_USE (use, LLVMGetOperand(loop, LOOP_STRIDE)) {
-    LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
-    if (store && is_number(LLVMGetOperand(store, 0), STRIDE_OF_TEAMS_LOOP)) return true;
-  }
-  return false;
-}
-
 void pass_distribute(LLVMModuleRef module) {
   EACH_FUNCTION (function, module) {
     EACH_INSTRUCTION (instruction, function) {
       if (ir_calls(instruction, DISTRIBUTE) && has_default_chunk(instruction))
         name_schedule(instruction);
-      else if (shares_teams_loop(instruction))
+      else if (is_marked_teams_loop(instruction))
         run_iterations_alone(instruction, "__kmpc_for_static_fini");
     }
   }

@@ -58,3 +58,12 @@ Values loop_steps(LLVMValueRef loop) {
   VECTOR_FREE(&sums);
   return steps;
 }
+
+bool is_marked_teams_loop(LLVMValueRef instruction) {
+  if (!ir_calls(instruction, THREADS_LOOP)) return false;
+  EACH_USE (use, LLVMGetOperand(instruction, LOOP_STRIDE)) {
+    LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
+    if (store && is_number(LLVMGetOperand(store, 0), STRIDE_OF_TEAMS_LOOP)) return true;
+  }
+  return false;
+}

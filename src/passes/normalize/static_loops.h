@@ -20,6 +20,8 @@ bool distributes_to_regions(LLVMValueRef function);
 
 bool is_number(LLVMValueRef value, uint64_t number);
 bool loop_has_schedule(LLVMValueRef loop, unsigned schedule);
+// Whether it calls THREADS_LOOP for a loop that front_end/teams_loops.cpp has marked.
+bool is_marked_teams_loop(LLVMValueRef instruction);
 // Whether it is `schedule(static, 1)`.
 bool deals_single_iterations(LLVMValueRef loop);
 // Each `value + stride`. The caller frees them.

@@ -18,8 +18,8 @@ enum { STREAM_COUNT = 3 };
 enum { BAD_SETTING = 2, CANNOT_START = 127 };
 
 static Error *missing(Error *error) {
-  return error_advise(error, "install LLVM 22 (libllvm22 and lld-22) and a Ferry that was built "
-                             "with it, or rebuild the program without -fopenmp-target-jit");
+  return error_advise(error, "install the newest LLVM that Ferry was built for, with its lld, or "
+                             "rebuild the program without -fopenmp-target-jit");
 }
 
 // Beside the library, so that an installation can be moved.
@@ -86,8 +86,8 @@ static Error *explain(int status, int messages) {
   Error *error = error_new(ERROR_DAMAGED, "%s", message.chars);
   if (WIFSIGNALED(status))
     error = error_wrap(error, "LLVM stopped (%s)", strsignal(WTERMSIG(status)));
-  return error_advise(
-      error, "rebuild the program with clang 22 or earlier, or without -fopenmp-target-jit");
+  return error_advise(error, "rebuild the program with a compiler that `ferry info` lists, or "
+                             "without -fopenmp-target-jit");
 }
 
 static Error *run_on(const char **arguments, int streams[STREAM_COUNT], Bytes input,
