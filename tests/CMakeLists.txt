@@ -29,6 +29,7 @@ foreach(release ${FERRY_FOUND_RELEASES})
   endforeach()
 endforeach()
 
+file(CREATE_LINK ${FERRY_LIT} ${CMAKE_CURRENT_BINARY_DIR}/lit SYMBOLIC)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 # NAME starts with its folder. The rest are the arguments of support/run-suite.
