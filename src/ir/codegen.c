@@ -35,21 +35,6 @@ void ir_link(LLVMModuleRef module, LLVMModuleRef library) {
     ir_die(error_new(ERROR_INVALID, "LLVM cannot link the two modules"));
 }
 
-LLVMTargetMachineRef ir_machine(const char *triple, const char *processor, const char *features,
-                                LLVMCodeGenOptLevel level) {
-  LLVMInitializeAllTargetInfos();
-  LLVMInitializeAllTargets();
-  LLVMInitializeAllTargetMCs();
-  LLVMInitializeAllAsmPrinters();
-  LLVMInitializeAllAsmParsers();
-  LLVMTargetRef target;
-  char *reason;
-  if (LLVMGetTargetFromTriple(triple, &target, &reason))
-    ir_die(error_new(ERROR_UNAVAILABLE, "LLVM cannot compile for %s: %s", triple, reason));
-  return LLVMCreateTargetMachine(target, triple, processor, features, level, LLVMRelocPIC,
-                                 LLVMCodeModelDefault);
-}
-
 void ir_emit(LLVMModuleRef module, LLVMTargetMachineRef machine, LLVMCodeGenFileType type,
              const char *path) {
   char *reason;

@@ -13,8 +13,5 @@ LLVMModuleRef ir_read_lazily(const char *path);
 // `library` is used up.
 void ir_link(LLVMModuleRef module, LLVMModuleRef library);
 
-// `triple` is the host's, NVIDIA's or AMD's. The code is position-independent.
-LLVMTargetMachineRef ir_machine(const char *triple, const char *processor, const char *features,
-                                LLVMCodeGenOptLevel level);
 void ir_emit(LLVMModuleRef module, LLVMTargetMachineRef machine, LLVMCodeGenFileType type,
              const char *path);

@@ -5,6 +5,7 @@
 #include "wire/simulator_arch.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
@@ -30,6 +31,21 @@ _Noreturn void ir_die_at(LLVMValueRef instruction, Error *error) {
   const char *file = LLVMGetDebugLocFilename(instruction, &length);
   if (length && line) ir_die(error_wrap(error, "%.*s:%u", (int)length, file, line));
   ir_die(error_wrap(error, "in %s", demangle(ir_name(ir_function_of(instruction))).chars));
+}
+
+LLVMTargetMachineRef ir_machine(const char *triple, const char *processor, const char *features,
+                                LLVMCodeGenOptLevel level) {
+  LLVMInitializeAllTargetInfos();
+  LLVMInitializeAllTargets();
+  LLVMInitializeAllTargetMCs();
+  LLVMInitializeAllAsmPrinters();
+  LLVMInitializeAllAsmParsers();
+  LLVMTargetRef target;
+  char *reason;
+  if (LLVMGetTargetFromTriple(triple, &target, &reason))
+    ir_die(error_new(ERROR_UNAVAILABLE, "LLVM cannot compile for %s: %s", triple, reason));
+  return LLVMCreateTargetMachine(target, triple, processor, features, level, LLVMRelocPIC,
+                                 LLVMCodeModelDefault);
 }
 
 void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {

@@ -46,6 +46,9 @@ static inline void values_add(Values *values, LLVMValueRef value) {
   ir_require(VECTOR_PUSH(values, value));
 }
 
+// For the caller to dispose of. Its code is position-independent.
+LLVMTargetMachineRef ir_machine(const char *triple, const char *processor, const char *features,
+                                LLVMCodeGenOptLevel level);
 // `passes` are as `opt -passes` takes them. `machine` may be NULL.
 void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 

@@ -29,6 +29,7 @@ typedef struct {
   bool lacks_gpu_variadics;
   // clang parses `masked taskloop` and its combinations, and emits no code for them.
   bool drops_masked_taskloops;
+  bool fuses_reducing_loops; // see passes/front_end/fused_loops.h
   // clang maps a pointer's target apart from the pointer, and then asks for it to be attached.
   bool attaches_pointers;
   // clang notes each assignment to a conditional lastprivate that is not in a nested region.

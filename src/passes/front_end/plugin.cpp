@@ -5,6 +5,7 @@
 #include "passes/front_end/device_clause.h"
 #include "passes/front_end/directives.h"
 #include "passes/front_end/final_counters.h"
+#include "passes/front_end/fused_loops.h"
 #include "passes/front_end/last_values.h"
 #include "passes/front_end/masked_taskloops.h"
 #include "passes/front_end/private_globals.h"
@@ -84,6 +85,7 @@ class Rewriter : public ASTConsumer {
     translate_initial_device(context, directive);
     repair_masked_taskloop(context, directive);
     spread_teams_loop(context, directive);
+    keep_loops_apart(context, directive);
     if (!is_target_region(directive)) return;
     agreement.note(directive);
     if (!launches_kernels) return;

@@ -75,6 +75,19 @@ static void hide_shared_variables(LLVMModuleRef module) {
       LLVMSetLinkage(variable, LLVMInternalLinkage);
 }
 
+// From release 23 on, the inliner asks the machine whether a callee's features fit its caller's.
+// Without one it wants them equal, and the runtime is built for any processor.
+static void inline_runtime(LLVMModuleRef module) {
+  const char *triple = LLVMGetTarget(module), *processor = NULL;
+  EACH_FUNCTION (function, module)
+    if (!processor && ir_string_attribute(function, STAMP_ATTRIBUTE))
+      processor = ir_string_attribute(function, "target-cpu");
+  LLVMTargetMachineRef machine =
+      ir_machine(triple, processor ? processor : "", "", LLVMCodeGenLevelDefault);
+  ir_run_passes(module, "always-inline,globaldce", machine);
+  LLVMDisposeTargetMachine(machine);
+}
+
 void pass_runtime(LLVMModuleRef module) {
   hide_shared_variables(module);
   set_linkage_of_held(module, LLVMExternalLinkage);
@@ -84,10 +97,11 @@ void pass_runtime(LLVMModuleRef module) {
   refuse_unprepared_calls(module, "__kmpc_parallel_60");
   mark_waiting_functions(module);
   EACH_FUNCTION (function, module) forget_unused_inputs(function);
-  ir_run_passes(module, "always-inline,globaldce", NULL);
+  inline_runtime(module);
 }
 
 void runtime_release(LLVMModuleRef module) {
   set_linkage_of_held(module, LLVMInternalLinkage);
-  ir_run_passes(module, "globaldce,always-inline,globaldce", NULL);
+  ir_run_passes(module, "globaldce", NULL);
+  inline_runtime(module);
 }
