@@ -27,6 +27,7 @@ typedef struct {
   bool has_mature_gpu_code;
   // They cannot pass variadic arguments, and clang cannot read any.
   bool lacks_gpu_variadics;
+  bool lacks_grid_ranges; // see passes/releases/grid_ranges.c
   // clang parses `masked taskloop` and its combinations, and emits no code for them.
   bool drops_masked_taskloops;
   bool fuses_reducing_loops; // see passes/front_end/fused_loops.h

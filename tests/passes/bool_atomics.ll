@@ -12,7 +12,7 @@ define i1 @bit(ptr %p) {
 }
 
 ; CHECK-LABEL: define i1 @not_atomic
-; CHECK-NEXT: load i1
+; CHECK-NEXT: load i8, ptr %p, align 1{{$}}
 define i1 @not_atomic(ptr %p) {
   %value = load i1, ptr %p
   ret i1 %value

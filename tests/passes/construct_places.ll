@@ -35,4 +35,4 @@ declare void @__tgt_target_kernel(ptr)
 !0 = !{i32 2, !"Debug Info Version", i32 3}
 !1 = distinct !DICompileUnit(language: DW_LANG_Fortran95, file: !2, emissionKind: NoDebug)
 !2 = !DIFile(filename: "solver.f90", directory: "/home")
-!3 = distinct !DISubprogram(name: "step", file: !2, spFlags: DISPFlagDefinition, unit: !1)
+!3 = distinct !DISubprogram(type: !DISubroutineType(types: !{}), name: "step", file: !2, spFlags: DISPFlagDefinition, unit: !1)

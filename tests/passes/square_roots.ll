@@ -1,4 +1,6 @@
-; RUN: %opt -passes=ferry-square_roots,verify %s | FileCheck %s
+; Release 23 has another spelling of the attribute.
+; RUN: sed %if since-23 %{ 's/"denormal.*-sign"/denormal_fpenv(float: preservesign)/' %} %else %{ "" %} %s \
+; RUN:   | %opt -passes=ferry-square_roots,verify | FileCheck %s
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-LABEL: define float @in_loop(

@@ -11,23 +11,28 @@ namespace {
 
 // A directive has room for only the clauses that it was parsed with. What makes more room is
 // private, and only an explicit instantiation may name it.
-using PartsMaker = OMPChildren *(void *, ArrayRef<OMPClause *>, Stmt *, unsigned);
-void add_clause(const ASTContext &context, OMPExecutableDirective &directive, OMPClause *clause);
-
-template <auto member, auto size_of, PartsMaker *make> struct PartsAccess {
-  friend void add_clause(const ASTContext &context, OMPExecutableDirective &directive,
-                         OMPClause *clause) {
-    OMPChildren *&parts = directive.*member;
-    SmallVector<OMPClause *> clauses(directive.clauses());
-    clauses.push_back(clause);
-    const ArrayRef<Stmt *> children = parts->getChildren();
-    void *room = context.Allocate(size_of(clauses.size(), true, children.size()));
-    parts = make(room, clauses, directive.getAssociatedStmt(), children.size());
-    llvm::copy(children, parts->getChildren().begin());
-  }
+struct PartsAccess {
+  OMPChildren *OMPExecutableDirective::*member;
+  size_t (*size)(unsigned clause_count, bool has_statement, unsigned child_count);
+  OMPChildren *(*create)(void *room, ArrayRef<OMPClause *>, Stmt *, unsigned child_count);
 };
-template struct PartsAccess<&OMPExecutableDirective::Data, &OMPChildren::size,
-                            &OMPChildren::Create>;
+PartsAccess parts_access();
+
+template <auto member, auto size, decltype(PartsAccess::create) create> struct Grant {
+  friend PartsAccess parts_access() { return {member, size, create}; }
+};
+template struct Grant<&OMPExecutableDirective::Data, &OMPChildren::size, &OMPChildren::Create>;
+
+void add_clause(const ASTContext &context, OMPExecutableDirective &directive, OMPClause *clause) {
+  const PartsAccess access = parts_access();
+  OMPChildren *&parts = directive.*access.member;
+  SmallVector<OMPClause *> clauses(directive.clauses());
+  clauses.push_back(clause);
+  const ArrayRef<Stmt *> children = parts->getChildren();
+  void *room = context.Allocate(access.size(clauses.size(), true, children.size()));
+  parts = access.create(room, clauses, directive.getAssociatedStmt(), children.size());
+  llvm::copy(children, parts->getChildren().begin());
+}
 
 } // namespace
 
