@@ -55,8 +55,8 @@ static json_t *about_compilers(void) {
   json_t *all = json_array();
   for (const Release *release = releases; release < releases + release_count; release++) {
     const char *number = string_format("%u", release->number);
-    json_t *entry = json_pack("{s:s, s:b}", "name", string_format("clang-%s", number), "is_built_for",
-                              built_version(release) != NULL);
+    json_t *entry = json_pack("{s:s, s:b}", "name", string_format("clang-%s", number),
+                              "is_built_for", built_version(release) != NULL);
     json_array_append_new(all, entry);
     Compiler compiler;
     if (!info_note_problem(entry, compiler_find(number, LANGUAGE_C, &compiler))) continue;

@@ -104,5 +104,6 @@ void info_print_summary(const json_t *info) {
   }
   printf("  This machine calls for --for=%s\n", text_at(info, "default_targets"));
   print_given_settings(info);
-  puts("`ferry info --all` adds each device's limits, the other releases of LLVM, and every setting.");
+  puts("`ferry info --all` adds each device's limits, the other releases of LLVM, and every "
+       "setting.");
 }

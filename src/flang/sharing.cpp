@@ -278,7 +278,8 @@ BoundPair sharing_reduced_range(unsigned line, const char *name, size_t dimensio
   const std::vector<const Designator *> items = reduced_items(line, name);
   const auto *section = items.size() == 1 ? Unwrap<ArrayElement>(*items[0]) : nullptr;
   if (!section || dimension >= section->PARSED_SUBSCRIPTS.size()) return {};
-  return range_of(*std::next(section->PARSED_SUBSCRIPTS.begin(), static_cast<ptrdiff_t>(dimension)));
+  return range_of(
+      *std::next(section->PARSED_SUBSCRIPTS.begin(), static_cast<ptrdiff_t>(dimension)));
 }
 
 bool sharing_has_shared_locality(unsigned line, const char *name) {

@@ -30,12 +30,15 @@ static Error *check_linked_release(void) {
 }
 
 ol_result_t ol_init(void) {
-  Error *mismatch = check_linked_release();
+  // The check takes a lock of the dynamic linker's, which a child of fork may find taken.
+  static bool is_checked;
+  HOLD(&lock);
+  Error *mismatch = is_checked ? NULL : check_linked_release();
   if (mismatch) {
     log_error("error", mismatch, NULL);
     return result_of(mismatch);
   }
-  HOLD(&lock);
+  is_checked = true;
   ol_user_count++;
   return OL_SUCCESS;
 }

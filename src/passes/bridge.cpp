@@ -59,13 +59,17 @@ void table_free(Table *table) { delete table; }
 uintptr_t table_get(const Table *table, const void *key) { return table->lookup(key); }
 void table_set(Table *table, const void *key, uintptr_t value) { (*table)[key] = value; }
 
+namespace {
+
 // The two have one opcode in some releases, and one name in all.
-static unsigned ways_of_br(LLVMValueRef value) {
+unsigned ways_of_br(LLVMValueRef value) {
   const auto *instruction = dyn_cast_or_null<Instruction>(unwrap(value));
   const bool is_br =
       instruction && instruction->isTerminator() && StringRef(instruction->getOpcodeName()) == "br";
   return is_br ? instruction->getNumSuccessors() : 0;
 }
+
+} // namespace
 
 bool ir_is_jump(LLVMValueRef value) { return ways_of_br(value) == 1; }
 bool ir_is_branch(LLVMValueRef value) { return ways_of_br(value) == 2; }

@@ -74,7 +74,9 @@ void ir_make_plain(LLVMValueRef atomic) {
     lowerAtomicCmpXchgInst(unwrap<AtomicCmpXchgInst>(atomic));
 }
 
-static Function *take_body(Function *old, FunctionType *type) {
+namespace {
+
+Function *take_body(Function *old, FunctionType *type) {
   Function *heir = Function::Create(type, old->getLinkage(), old->getAddressSpace());
   old->getParent()->getFunctionList().insert(old->getIterator(), heir);
   heir->copyAttributesFrom(old);
@@ -83,6 +85,8 @@ static Function *take_body(Function *old, FunctionType *type) {
   heir->splice(heir->end(), old);
   return heir;
 }
+
+} // namespace
 
 LLVMValueRef ir_move_body(LLVMValueRef function, LLVMTypeRef type) {
   auto *old = unwrap<Function>(function);

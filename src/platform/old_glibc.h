@@ -1,5 +1,5 @@
-// What Ferry uses of glibc 2.32, for the 2.28 of RHEL 8 and the 2.31 of SLES 15, which many clusters
-// run. The build puts this before every C file there, and nowhere else.
+// What Ferry uses of glibc 2.32, for the 2.28 of RHEL 8 and the 2.31 of SLES 15, which many
+// clusters run. The build puts this before every C file there, and nowhere else.
 #pragma once
 
 #include <pthread.h>

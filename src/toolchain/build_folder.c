@@ -119,7 +119,7 @@ static void hook_into_cmake(BuildFolder folder) {
 void build_folder_record(const char *variable, const char *value) {
   enum { OPEN_FOLDERS = 16 };
   BuildFolder folder = probed_folder();
-  if (!folder.system) return;
+  if (!folder.path) return;
   if (folder.system == &build_systems[CMAKE]) hook_into_cmake(folder);
   const char *link = inside(inside(folder.path, folder.system->record), variable);
   const char *before = link_text(link);

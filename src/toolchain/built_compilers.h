@@ -1,5 +1,6 @@
 // The LLVMs that Ferry was built for, one of a release at most. releases.cmake leaves in each one's
-// folder a link to its clang, the first line that it gave for --version, its triple and its sysroot.
+// folder a link to its clang, the first line that it gave for --version, its triple and its
+// sysroot.
 #pragma once
 
 #include "toolchain/compiler.h"

@@ -48,21 +48,22 @@ static DIR *open_memory(void) {
   return is_ours ? opendir(path) : NULL;
 }
 
-static void forget_old(DIR *memory) {
+static void forget_old(DIR *memory, int folder) {
   struct stat status;
   for (const struct dirent *entry; (entry = readdir(memory));)
-    if (fstatat(dirfd(memory), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+    if (fstatat(folder, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
         status.st_mtime + SECONDS_REMEMBERED < time(NULL))
-      unlinkat(dirfd(memory), entry->d_name, 0);
+      unlinkat(folder, entry->d_name, 0);
 }
 
 static bool is_new(const char *text) {
   DIR *memory = open_memory();
-  if (!memory) return true;
+  int folder = memory ? dirfd(memory) : -1;
+  if (folder < 0) return true;
   const char *key = string_format("%s %s", occasion(), text);
   const char *name = string_format("%016" PRIx64, hash_bytes(0, key, strlen(key)));
-  forget_old(memory);
-  bool was_said = mknodat(dirfd(memory), name, S_IFREG | S_IRUSR, 0) != 0 && errno == EEXIST;
+  forget_old(memory, folder);
+  bool was_said = mknodat(folder, name, S_IFREG | S_IRUSR, 0) != 0 && errno == EEXIST;
   closedir(memory);
   return !was_said;
 }

@@ -261,7 +261,7 @@ Expected<Item> by_value(Builder &builder, Function *parent, const Item &item) {
   if (!combiner) return combiner.takeError();
   auto combine = [&code = builder.Builder, combiner = *combiner](
                      Place at, Value *left, Value *right, Value *&result) -> Result {
-    code.restoreIP(at);
+    code.SetInsertPoint(at.getBlock(), at.getPoint());
     SmallVector<Value *> copies;
     for (Value *side : {left, right}) {
       copies.push_back(

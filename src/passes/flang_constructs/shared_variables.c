@@ -3,8 +3,8 @@
 // own way to start a region. The CPU device's threads can reach each other's stacks.
 //
 //   %x = call @__kmpc_alloc_shared(i64 8)                    %x = alloca [8 x i8]
-//   call @__kmpc_parallel_60(..., @body, @wrapper, ...)  ->  call @__kmpc_parallel_60(..., null, ...)
-//   call @__kmpc_free_shared(ptr %x, i64 8)
+//   call @__kmpc_parallel_60(..., @body, @wrapper, ...)  ->  call @__kmpc_parallel_60(..., null,
+//   ...) call @__kmpc_free_shared(ptr %x, i64 8)
 #include "passes/ir.h"
 #include "passes/pipeline.h"
 

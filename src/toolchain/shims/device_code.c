@@ -217,6 +217,7 @@ Provenance device_code_provenance(const char *name, Bytes bytes, const char *too
   Object object = {name, .code = &code};
   if (!open_object(&object, bytes, tools)) return (Provenance){0};
   visit_containers(&object, note_container);
+  // NOLINTNEXTLINE(clang-analyzer-core.StackAddressEscape): the words are on the heap
   return (Provenance){object.built_for,
                       object.release,
                       code.has_entries,
