@@ -3,7 +3,7 @@
 // sysroot.
 #pragma once
 
-#include "toolchain/compiler.h"
+#include "releases/release.h"
 
 // Ferry's folder for the release, which may not exist.
 const char *built_support_folder(const Release *release);

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import lit.formats  # type: ignore[import-not-found]
-import lit.Test  # type: ignore[import-not-found]
+import lit.formats  # type: ignore[import]
+import lit.Test  # type: ignore[import]
 
 FEATURES = {
     r"%fc|ferry[ -]fc": "fortran",
