@@ -4,6 +4,7 @@
 #include "runtime/facts.h"
 #include "toolchain/archs.h"
 #include "toolchain/built_compilers.h"
+#include "toolchain/compiler.h"
 #include "toolchain/rocm.h"
 #include "toolchain/toolkit.h"
 
