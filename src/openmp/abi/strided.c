@@ -96,7 +96,7 @@ static Error *refuse(const MapItem *item, const char *remedy) {
   return error_advise(error, "%s", remedy);
 }
 
-static const char rebuild[] = "build it with `ferry cc` and clang 19 or later";
+static const char rebuild[] = "build it with `ferry cc` and clang 18 or later";
 
 // The innermost lower bound counts elements. An outer one counts rows, and the descriptor has only
 // the product of a row's length and the step.
