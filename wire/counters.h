@@ -11,9 +11,9 @@
 
 // A 64-bit word, whose upper half says how the code was instrumented. The front end sets none.
 #define RAW_VERSION_SYMBOL "__llvm_profile_raw_version"
-enum { RAW_PROFILE_VERSION = 10 };
 
-// The data record of that version of LLVM's raw profiles.
+// Whichever release compiled the code, this is the data record of version 10 of LLVM's raw
+// profiles.
 typedef struct {
   uint64_t name_hash, shape_hash;
   // Of its first counter, in bytes. In these symbols it counts from the file's first counter, and

@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { FIELD_NAME_HASH = 0, FIELD_SHAPE_HASH = 1 };
+enum { COUNT_COUNTER = 0, COUNT_STEP = 2 }; // arguments of __llvm_profile_instrument_gpu
 
 static const char record_prefix[] = "__profd_", counters_prefix[] = "__profc_";
 
@@ -81,9 +82,37 @@ static void move_counters(const Counted *counted, LLVMValueRef block) {
   }
 }
 
+static void replace_calls(LLVMModuleRef module, const char *name, LLVMValueRef result) {
+  Values calls = ir_calls_of(module, name);
+  FOR_EACH (call, &calls) {
+    if (result) LLVMReplaceAllUsesWith(*call, result);
+    LLVMInstructionEraseFromParent(*call);
+  }
+  free(calls.items);
+}
+
+// clang 23 counts through a library on the device, in a sample of the teams. Here every team
+// counts, and the second counter, of the times that a whole warp came by, is left out.
+static void replace_device_library(LLVMModuleRef module) {
+  replace_calls(module, "__llvm_profile_sampling_gpu", ir_int32(1));
+  replace_calls(module, "__llvm_profile_register_function", NULL);
+  replace_calls(module, "__llvm_profile_register_names_function", NULL);
+  Values counts = ir_calls_of(module, "__llvm_profile_instrument_gpu");
+  FOR_EACH (call, &counts) {
+    LLVMBuildAtomicRMW(ir_before(*call), LLVMAtomicRMWBinOpAdd,
+                       LLVMGetOperand(*call, COUNT_COUNTER), LLVMGetOperand(*call, COUNT_STEP),
+                       LLVMAtomicOrderingMonotonic, false);
+    LLVMInstructionEraseFromParent(*call);
+  }
+  free(counts.items);
+}
+
 static void drop_clangs_variables(LLVMModuleRef module) {
   EACH_GLOBAL (global, module) {
     if (!is_clangs(global) || LLVMIsDeclaration(global)) continue;
+    // A record stays if the code writes the warp's size into it.
+    LLVMSetInitializer(global, LLVMConstNull(LLVMGlobalGetValueType(global)));
+    LLVMSetSection(global, "");
     LLVMSetComdat(global, NULL);
     LLVMSetLinkage(global, LLVMInternalLinkage);
   }
@@ -106,7 +135,11 @@ void tool_counters(char **arguments) {
            &kept);
   add_kept(module, COUNTED_NAMES_PREFIX, suffix, LLVMGetInitializer(names), &kept);
   LLVMValueRef version = LLVMGetNamedGlobal(module, RAW_VERSION_SYMBOL);
-  if (version) values_add(&kept, LLVMConstPointerCast(version, ir_pointer_type()));
+  if (version) {
+    LLVMSetVisibility(version, LLVMProtectedVisibility);
+    values_add(&kept, LLVMConstPointerCast(version, ir_pointer_type()));
+  }
+  replace_device_library(module);
   replace_used_lists(module, &kept);
   drop_clangs_variables(module);
   if (LLVMWriteBitcodeToFile(module, path))

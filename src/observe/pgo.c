@@ -3,39 +3,21 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "event/event.h"
-#include "image/counters.h"
+#include "observe/raw_profile.h"
 #include "runtime/program/program.h"
 #include "runtime/stream/transfer.h"
-#include "wire/counters.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { DEBUG_PGO_DUMP = 16 };
 
-// From the profile library that clang links into an instrumented program. It replaces the file
-// TRIPLE.NAME beside the host's profile, and returns 0 on success.
-__attribute__((weak)) int
-__llvm_write_custom_profile(const char *triple, const CountedFunction *functions,
-                            const CountedFunction *functions_end, const void *counters,
-                            const void *counters_end, const char *names, const char *names_end,
-                            const uint64_t *version);
-
 static void (*warn_of)(Error *error);
 
-// The counts of one block so far, summed over devices and over the times that it was loaded.
-typedef struct {
-  const char *triple;
-  CountedFunction *functions; // whose offsets count from `counters`
-  uint64_t *counters;
-  char *names;
-  size_t function_count, counter_count, names_size;
-} Tally;
-
 static Lock lock = LOCK(PGO);
-static VECTOR(Tally) tallies;
+static Tallies tallies;
+static const RawFormat *process_format; // the first image's
 
-// The profile library wants the three arrays in one block of memory, in this order.
 static Error *make_room(Tally *tally) {
   tally->counters =
       calloc(1, tally->counter_count * sizeof *tally->counters +
@@ -48,8 +30,11 @@ static Error *make_room(Tally *tally) {
 
 static Error *read_functions(const CounterBlock *block, Tally *tally) {
   for (size_t i = 0; i < tally->function_count; i++) {
+    const uint8_t *record = block->functions.data + i * block->layout->record_size;
     CountedFunction given;
-    memcpy(&given, block->functions.data + i * sizeof given, sizeof given);
+    memcpy(&given, record, offsetof(CountedFunction, unused_addresses));
+    memcpy(&given.counter_count, record + block->layout->counter_count_at,
+           sizeof given.counter_count);
     uint64_t offset =
         (uint64_t)given.counter_offset + (uint64_t)block->bias + i * (uint64_t)block->bias_step;
     if (!fits_in(offset / sizeof(uint64_t), given.counter_count, tally->counter_count))
@@ -61,7 +46,7 @@ static Error *read_functions(const CounterBlock *block, Tally *tally) {
 }
 
 static Error *read_block(const Program *program, const CounterBlock *block, Tally *tally) {
-  tally->function_count = block->functions.size / sizeof *tally->functions;
+  tally->function_count = block->functions.size / block->layout->record_size;
   tally->counter_count = block->size / sizeof *tally->counters;
   tally->names_size = block->names.size;
   TRY(make_room(tally));
@@ -103,71 +88,23 @@ static Error *add(Tally *tally) {
   return NULL;
 }
 
-// Into the form of a raw profile, where each offset counts from its own record.
-static void append(Tally *all, const Tally *part) {
-  uint64_t *counters = all->counters + all->counter_count;
-  memcpy(counters, part->counters, part->counter_count * sizeof *counters);
-  all->counter_count += part->counter_count;
-  memcpy(all->names + all->names_size, part->names, part->names_size);
-  all->names_size += part->names_size;
-  for (size_t i = 0; i < part->function_count; i++) {
-    CountedFunction *function = &all->functions[all->function_count++];
-    *function = part->functions[i];
-    function->counter_offset += (char *)counters - (char *)function;
-  }
-}
-
-static Error *join(Tally *all) {
-  FOR_EACH (part, &tallies) {
-    if (strcmp(part->triple, all->triple) != 0) continue;
-    all->function_count += part->function_count;
-    all->counter_count += part->counter_count;
-    all->names_size += part->names_size;
-  }
-  TRY(make_room(all));
-  all->function_count = all->counter_count = all->names_size = 0;
-  FOR_EACH (part, &tallies) {
-    if (strcmp(part->triple, all->triple) == 0) append(all, part);
-  }
-  return NULL;
-}
-
 static const char *triple_of(const Program *program) {
   const Backend *backend = program->device->backend;
   if (backend == &cuda_backend || backend == &sim_backend) return "nvptx64-nvidia-cuda";
   return backend == &cpu_backend ? image_host_triple() : "amdgcn-amd-amdhsa";
 }
 
-static Error *read_version(const Image *image, uint64_t *version) {
-  *version = RAW_PROFILE_VERSION;
-  Bytes stated = image_read_symbol(image, RAW_VERSION_SYMBOL);
-  if (stated.size == sizeof *version) memcpy(version, stated.data, sizeof *version);
-  if ((uint32_t)*version == RAW_PROFILE_VERSION) return NULL;
-  return error_advise(error_new(ERROR_INVALID, "they have the format %u", (uint32_t)*version),
-                      "build with clang 22");
-}
-
-static Error *store(const char *triple, uint64_t version) {
-  if (!__llvm_write_custom_profile)
-    return error_advise(error_new(ERROR_UNAVAILABLE, "the program lacks clang's profile library"),
-                        "link the executable with --pgo too");
-  Tally all = {triple};
-  TRY(join(&all));
-  int failed = __llvm_write_custom_profile(
-      triple, all.functions, all.functions + all.function_count, all.counters,
-      all.counters + all.counter_count, all.names, all.names + all.names_size, &version);
-  free(all.counters);
-  if (!failed) return NULL;
-  return error_advise(error_new(ERROR_UNAVAILABLE, "their file cannot be written"),
-                      "set LLVM_PROFILE_FILE to a path in a folder that you may write to");
-}
-
 static Error *save(const Program *program, int device, CounterBlocks *blocks) {
   TRY(counters_find(program->image, blocks));
   if (!blocks->count) return NULL;
-  uint64_t version;
-  TRY(read_version(program->image, &version));
+  const RawFormat *format;
+  uint64_t version_word;
+  TRY(counters_format(program->image, &format, &version_word));
   HOLD(&lock);
+  if (process_format && process_format != format)
+    return error_advise(error_new(ERROR_INVALID, "the program has profiles of two formats"),
+                        "build each part that has --pgo with the same --compiler");
+  process_format = format;
   FOR_EACH (block, blocks) {
     Tally tally = {triple_of(program)};
     Error *error = read_block(program, block, &tally);
@@ -176,7 +113,7 @@ static Error *save(const Program *program, int device, CounterBlocks *blocks) {
     free(tally.counters);
     TRY(error);
   }
-  return store(triple_of(program), version);
+  return raw_profile_write(&tallies, triple_of(program), format, version_word);
 }
 
 static void receive(const Event *event) {

@@ -1,2 +1,2 @@
 add_lit_suite(observe ${clang} cpu)
-add_lit_suite(observe ${clang} sim "--filter=(tracing|pgo)\\.c")
+add_lit_suite(observe ${clang} sim "--filter=(tracing|pgo.*)\\.c")

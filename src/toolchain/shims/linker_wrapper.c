@@ -92,6 +92,15 @@ static const char *compile_anchor(const LinkSettings *settings) {
   return anchor;
 }
 
+static bool is_left_out(const Link *link, const char *word, bool must_link) {
+  // With -v some releases make the host's linker verbose too, which misleads CMake.
+  if (strcmp(word, "--verbose") == 0) return words_contain(&link->line, "--wrapper-verbose");
+  // Ferry writes a device's counts. With clang's library in it, an image would write them again.
+  if (is_one_of(word, "--device-compiler=*-fprofile-generate"))
+    return link->settings.counts_branches;
+  return must_link && strcmp(word, "--embed-bitcode") == 0;
+}
+
 static Words wrapper_command(const Link *link, const char *anchor) {
   // A simulator's image is compiled now, and this wrapper would embed bitcode without linking.
   bool must_link =
@@ -110,10 +119,7 @@ static Words wrapper_command(const Link *link, const char *anchor) {
     ADD(&command, "-mllvm", "-amdgpu-enable-lower-module-lds=false");
   for (size_t i = 0; i < link->line.count; i++) {
     if (anchor && i == link->first_archive) ADD(&command, anchor);
-    const char *word = link->line.items[i];
-    // With -v some releases make the host's linker verbose too, which misleads CMake.
-    bool is_unasked = !strcmp(word, "--verbose") && words_contain(&link->line, "--wrapper-verbose");
-    if (!is_unasked && (!must_link || strcmp(word, "--embed-bitcode") != 0)) ADD(&command, word);
+    if (!is_left_out(link, link->line.items[i], must_link)) ADD(&command, link->line.items[i]);
   }
   if (collects_entries(&link->line)) ADD(&command, "-z", "nostart-stop-gc");
   // clang reduces a complex number or a struct with calls into libatomic, and does not link it.
