@@ -42,8 +42,9 @@ struct Queue {
   STAILQ_HEAD(, Waiting) backlog;
   Worker *worker;
   bool worker_has_job;
-  bool is_lost;   // its work stayed with the parent of a fork
-  Error *failure; // the first since the last queue_wait
+  Waiter *served_waiter; // whose place the worker has just passed
+  bool is_lost;          // its work stayed with the parent of a fork
+  Error *failure;        // the first since the last queue_wait
 };
 
 static struct {
@@ -131,12 +132,12 @@ static Waiting *take_next(Queue *queue, Error *error) {
   HOLD(&queue->lock);
   queue->failure = error_first(queue->failure, error);
   Waiting *next = STAILQ_FIRST(&queue->backlog);
-  if (next) {
-    STAILQ_REMOVE_HEAD(&queue->backlog, in_backlog);
-  } else {
-    queue->is_behind = false;
-    lock_wake_all(&queue->lock);
-  }
+  if (next) STAILQ_REMOVE_HEAD(&queue->backlog, in_backlog);
+  queue->is_behind = next;
+  // A waiter goes on only now, so that it finds the queue finished if nothing came after it.
+  if (queue->served_waiter) queue->served_waiter->is_done = true;
+  if (queue->served_waiter || !next) lock_wake_all(&queue->lock);
+  queue->served_waiter = NULL;
   return next;
 }
 
@@ -221,8 +222,7 @@ static void wake_after_failure(void *argument, const Error *failure) {
   Queue *queue = waiter->queue;
   HOLD(&queue->lock);
   if (waiter->takes_failure) waiter->failure = take_failure(queue);
-  waiter->is_done = true;
-  lock_wake_all(&queue->lock);
+  queue->served_waiter = waiter;
 }
 
 static void wake(void *waiter) { wake_after_failure(waiter, NULL); }

@@ -42,6 +42,15 @@ static void host_functions_keep_their_place(void) {
   open_gate();
   OK(olSyncQueue(queue));
   CHECK(peek(word) == 7111 && INFO(Queue, queue, OL_QUEUE_INFO_EMPTY, bool));
+  // The thread that runs host functions must have caught up by the time that a wait returns.
+  int busy_after_wait = 0;
+  for (int round = 0; round < 2000; round++) {
+    number = 0;
+    OK(olLaunchHostFunction(queue, append_digit, &number));
+    OK(olSyncQueue(queue));
+    busy_after_wait += !INFO(Queue, queue, OL_QUEUE_INFO_EMPTY, bool);
+  }
+  CHECK(busy_after_wait == 0);
   OK(olMemFree(word));
   OK(olDestroyQueue(queue));
 }
