@@ -59,8 +59,9 @@ static void add_polls(LLVMValueRef function) {
 
 static bool involves_active_lanes(LLVMValueRef function) {
   static const char *const families[] = {
-      "llvm.nvvm.activemask", "llvm.amdgcn.ballot",        "llvm.amdgcn.ds.bpermute",
-      "llvm.amdgcn.readlane", "llvm.amdgcn.readfirstlane", "llvm.amdgcn.wave.barrier",
+      "llvm.nvvm.activemask",   "llvm.amdgcn.ballot",        "llvm.amdgcn.ds.bpermute",
+      "llvm.amdgcn.readlane",   "llvm.amdgcn.readfirstlane", "llvm.amdgcn.wave.barrier",
+      "llvm.amdgcn.ds.swizzle", "llvm.amdgcn.update.dpp",
   };
   for (size_t i = 0; i < COUNT_OF(families); i++)
     if (text_starts_with(ir_name(function), families[i])) return true;
@@ -187,9 +188,11 @@ static void structure(LLVMValueRef function) {
                  LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : LLVMGetPoison(result));
     LLVMInstructionEraseFromParent(end);
   }
+  ir_merge_returns(function);
   ir_remove_attribute(function, "optnone");
-  ir_run_function_passes(function, "lower-switch,unreachableblockelim,mergereturn,fix-irreducible,"
-                                   "unify-loop-exits,structurizecfg");
+  ir_run_function_passes(
+      function,
+      "lower-switch,unreachableblockelim,fix-irreducible,unify-loop-exits,structurizecfg");
 }
 
 // No two functions share a number, so lanes that called different ones are told apart.

@@ -34,7 +34,8 @@ struct Pipeline {
 void ir_run_function_passes(LLVMValueRef function, const char *passes) {
   Pipeline pipeline;
   FunctionPassManager manager;
-  cantFail(pipeline.builder.parsePassPipeline(manager, passes));
+  if (Error failure = pipeline.builder.parsePassPipeline(manager, passes))
+    report_fatal_error(std::move(failure), false);
   manager.run(*unwrap<Function>(function), pipeline.functions);
 }
 

@@ -206,6 +206,32 @@ LLVMBasicBlockRef ir_add_block(LLVMValueRef function) {
   return LLVMAppendBasicBlockInContext(ir_context(), function, "");
 }
 
+static bool is_ordinary_return(LLVMValueRef instruction) {
+  if (!LLVMIsAReturnInst(instruction)) return false;
+  LLVMValueRef call = LLVMIsACallInst(LLVMGetPreviousInstruction(instruction));
+  return !call || LLVMGetTailCallKind(call) != LLVMTailCallKindMustTail;
+}
+
+void ir_merge_returns(LLVMValueRef function) {
+  Values returns = {0};
+  EACH_INSTRUCTION (instruction, function)
+    if (is_ordinary_return(instruction)) values_add(&returns, instruction);
+  if (returns.count > 1) {
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    LLVMBasicBlockRef way_out = ir_add_block(function);
+    LLVMBuilderRef builder = ir_at_end(way_out);
+    LLVMValueRef result = type == ir_void_type() ? NULL : LLVMBuildPhi(builder, type, "");
+    LLVMBuildRet(builder, result);
+    FOR_EACH (old, &returns) {
+      LLVMBasicBlockRef block = LLVMGetInstructionParent(*old);
+      if (result) LLVMAddIncoming(result, (LLVMValueRef[]){LLVMGetOperand(*old, 0)}, &block, 1);
+      LLVMBuildBr(ir_before(*old), way_out);
+      LLVMInstructionEraseFromParent(*old);
+    }
+  }
+  VECTOR_FREE(&returns);
+}
+
 LLVMValueRef ir_callee(LLVMValueRef instruction) {
   return LLVMIsACallInst(instruction) ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
 }

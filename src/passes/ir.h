@@ -99,6 +99,9 @@ LLVMValueRef ir_accessed_address(LLVMValueRef instruction);
 // An internal function with an empty entry block, for the same processor as `parent`.
 LLVMValueRef ir_add_helper(LLVMValueRef parent, const char *suffix, LLVMTypeRef type);
 LLVMBasicBlockRef ir_add_block(LLVMValueRef function);
+// Leaves `function` with one return, besides those of required tail calls. LLVM 23 has no such
+// pass.
+void ir_merge_returns(LLVMValueRef function);
 
 // The function that an instruction calls by name, or NULL.
 LLVMValueRef ir_callee(LLVMValueRef instruction);

@@ -186,7 +186,7 @@ static void prepare_for_all_threads(LLVMValueRef kernel) {
       continue;
     ir_replace(instruction, LLVMConstNull(ir_pointer_type()));
   }
-  ir_run_function_passes(kernel, "mergereturn");
+  ir_merge_returns(kernel);
 }
 
 static void place_variables(const CallGraph *graph, LLVMValueRef kernel, Mode mode) {
