@@ -41,10 +41,62 @@ uint64_t AMDGCN(ballot_i64)(bool is_set) { return meet_active_lanes(is_set, 0)->
 uint32_t AMDGCN(ballot_i32)(bool is_set) { return (uint32_t)meet_active_lanes(is_set, 0)->ballot; }
 
 // A lane that is not active gives 0.
-uint32_t AMDGCN(ds_bpermute)(uint32_t address, uint32_t value) {
-  uint32_t source = address / sizeof value % WAVE_SIZE;
+static uint32_t fetch(uint32_t value, uint32_t source) {
   const SimMeeting *meeting = meet_active_lanes(value, source);
   return meeting->lanes >> source & 1 ? meeting->value : 0;
+}
+
+uint32_t AMDGCN(ds_bpermute)(uint32_t address, uint32_t value) {
+  return fetch(value, address / sizeof value % WAVE_SIZE);
+}
+
+// Two bits of `pattern` for each lane of a group of four say which of them it reads.
+static uint32_t source_in_quad(uint32_t lane, uint32_t pattern) {
+  return (lane & ~3u) | (pattern >> lane % 4 * 2 & 3);
+}
+
+// LLVM 23 turns a shuffle with a fixed pattern into one of the next two.
+uint32_t AMDGCN(ds_swizzle)(uint32_t value, uint32_t pattern) {
+  enum { QUADS = 0x8000, ROTATION = 0xc000, FFT = 0xe000, BACKWARDS = 0x400 };
+  uint32_t lane = self()->lane, low = pattern & 31, middle = pattern >> 5 & 31, source;
+  if (pattern >= FFT) __builtin_trap();
+  if (pattern >= ROTATION)
+    source = (lane & low) | ((pattern & BACKWARDS ? lane - middle : lane + middle) & ~low);
+  else if (pattern >= QUADS)
+    source = source_in_quad(lane, pattern);
+  else
+    source = ((lane & low) | middle) ^ (pattern >> 10 & 31);
+  return fetch(value, (lane & 32) | (source & 31));
+}
+
+// The lane that `control` selects on gfx9, or one outside the wave if it selects none.
+static uint32_t dpp_source(uint32_t lane, uint32_t control) {
+  enum { ROW = 16, NONE = WAVE_SIZE };
+  uint32_t row = lane & -ROW, place = lane % ROW, distance = control % ROW;
+  switch (control) {
+  case 0 ... 0xff: return source_in_quad(lane, control);
+  case 0x101 ... 0x10f: return place + distance < ROW ? lane + distance : NONE;
+  case 0x111 ... 0x11f: return place >= distance ? lane - distance : NONE;
+  case 0x121 ... 0x12f: return row + (place - distance) % ROW;
+  case 0x130: return lane + 1;
+  case 0x134: return (lane + 1) % WAVE_SIZE;
+  case 0x138: return lane - 1;
+  case 0x13c: return (lane - 1) % WAVE_SIZE;
+  case 0x140: return lane ^ (ROW - 1);
+  case 0x141: return lane ^ (ROW / 2 - 1);
+  case 0x142: return row - 1;
+  case 0x143: return lane >= 32 ? 31 : NONE;
+  default: __builtin_trap();
+  }
+}
+
+uint32_t AMDGCN(update_dpp_i32)(uint32_t old, uint32_t value, uint32_t control, uint32_t rows,
+                                uint32_t banks, bool absent_gives_zero) {
+  uint32_t lane = self()->lane, source = dpp_source(lane, control);
+  const SimMeeting *meeting = meet_active_lanes(value, source % WAVE_SIZE);
+  if (!(rows >> lane / 16 & banks >> lane / 4 % 4 & 1)) return old;
+  if (source < WAVE_SIZE && meeting->lanes >> source & 1) return meeting->value;
+  return absent_gives_zero ? 0 : old;
 }
 
 static uint32_t read_lane(uint32_t value, uint32_t lane) {
