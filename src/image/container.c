@@ -64,7 +64,9 @@ Error *container_open(Bytes bytes, Container *container) {
     return error_new(ERROR_DAMAGED, "the offload container has version %u, and Ferry reads 1 and 2",
                      header.version);
   if (header.version > 1 && header.record_count != 1)
-    return error_new(ERROR_DAMAGED, "the offload container does not hold exactly one image");
+    return error_advise(
+        error_new(ERROR_DAMAGED, "the offload container does not hold exactly one image"),
+        "compile it with `ferry cc`");
   if (header.size > bytes.size) return damaged();
   bytes.size = header.size;
   *container = (Container){.size = header.size, .triple = "", .arch = ""};

@@ -264,8 +264,7 @@ static void compile(const Build *build, const FortranSource *source, const char 
   ADD(&pack, string_format("%s/llvm-offload-binary", build->toolchain->compiler.tools), "-o",
       package);
   FOR_EACH (device, &build->devices) ADD(&pack, image_for(build, device));
-  packager_rename_files(&pack);
-  run_step(&pack, true);
+  if (!packager_run(&pack)) exit(EXIT_FAILURE);
   if (build->toolchain->checks) instrument(build, host_bitcode(build));
 
   Words command = flang_command(build, false);

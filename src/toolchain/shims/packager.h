@@ -1,11 +1,9 @@
-// The packager puts each device's code of one source into a container. Its option --image is a list
-// between commas, so it cannot take a path that has one, and clang names its temporary files after
-// the source.
+// The packager puts the code that one source has for each device into a container.
 #pragma once
 
 #include "command/words.h"
 
-// Gives each such file of the packager's command line a second name, until this process exits.
-void packager_rename_files(Words *command);
+// Runs the packager's command line, for any paths, with one container to each image.
+bool packager_run(Words *command);
 // The shim for the packager. Returns the exit status.
 int shim_packager(const char *name, char **arguments);
