@@ -1,6 +1,7 @@
 #include "toolchain/dependencies.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "command/system.h"
 
 #include <errno.h>
@@ -86,4 +87,25 @@ void dependencies_complete(const Dependencies *dependencies, const char *extra) 
   const char *whole = string_format("%.*s \\\n  %s%s%s", (int)length, list,
                                     words_join(&missing, " \\\n  "), list + length, phony);
   file_write(dependencies->path, (Bytes){(const uint8_t *)whole, strlen(whole)});
+}
+
+// Linkers give each file a line in the first rule, and an empty rule of its own. The wrapper has
+// removed its own object by now.
+void dependencies_prune_link(const Words *line) {
+  const char *path = words_last_after(line, "--dependency-file=");
+  Bytes file = {0};
+  if (path) error_free(file_map(path, &file));
+  if (!file.size) return;
+  Words lines = {0};
+  words_add_split(&lines, string_format("%.*s", (int)file.size, (const char *)file.data), "\n");
+  Words kept = {0};
+  FOR_EACH (text, &lines) {
+    bool is_ours = temporary_folder_exists() && strstr(*text, temporary_folder());
+    if (!is_ours && !strstr(*text, ".image.wrapper-"))
+      ADD(&kept, *text);
+    else if (!text_ends_with(*text, "\\"))
+      ADD(&kept, ""); // it may have ended the first rule
+  }
+  const char *whole = string_format("%s\n", words_join(&kept, "\n"));
+  file_write(path, (Bytes){(const uint8_t *)whole, strlen(whole)});
 }

@@ -14,3 +14,7 @@ typedef struct {
 Dependencies dependencies_watch(CommandLine *line);
 // Adds what the list lacks, once the compiler has succeeded. `extra` is one more file, or NULL.
 void dependencies_complete(const Dependencies *dependencies, const char *extra);
+
+// Takes temporary files out of the list that a linker has written for --dependency-file. A build
+// system would miss them, and link again every time.
+void dependencies_prune_link(const Words *line);

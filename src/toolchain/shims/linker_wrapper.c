@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "command/response_file.h"
 #include "command/system.h"
+#include "toolchain/dependencies.h"
 #include "toolchain/shims/device_code.h"
 #include "toolchain/shims/link_inputs.h"
 #include "toolchain/shims/sanitizers.h"
@@ -154,7 +155,10 @@ int shim_linker_wrapper(char **arguments) {
   }
   const char *anchor = needs_anchor(&link) ? compile_anchor(&link.settings) : NULL;
   Words command = wrapper_command(&link, anchor);
-  if (program_succeeds(&command)) return EXIT_SUCCESS;
+  if (program_succeeds(&command)) {
+    dependencies_prune_link(&link.line);
+    return EXIT_SUCCESS;
+  }
   if (link.unfit) log_error("note", error_wrap(link.unfit, "if device code is missing"), NULL);
   return EXIT_FAILURE;
 }
