@@ -104,28 +104,44 @@ EXPORT FerryCudaStatus ferry_cudart_launch(const char *call, const void *key, Fe
   return launch(&command, shared_size, stream);
 }
 
-typedef struct {
-  size_t size;
-  const void *values;
-} PackedArguments;
+// What clang's own stub passes: see lists_grid_arguments in releases/release.h.
+typedef union {
+  struct {
+    size_t size;
+    const void *values;
+  } packed;
+  struct {
+    uint32_t count;
+    void *const *addresses;
+  } listed;
+} StubArguments;
+
+static _Noreturn void abort_launch(void) {
+  policy_abort(error_new(ERROR_INVALID, "a launch has failed: %s",
+                         ferry_cudart_error_text(ferry_cudart_last_error(false))));
+}
 
 // From clang's own header, whose dim3 leaves the axes that were not given at 0. Such a program has
 // no way to wait or to hear of a failure, so the launch waits, and a failure ends the program.
 EXPORT unsigned llvmLaunchKernel(const void *key, FerryCudaSides blocks, FerryCudaSides threads,
-                                 const PackedArguments *arguments, size_t shared_size,
-                                 void *stream) {
+                                 const StubArguments *arguments, size_t shared_size, void *stream) {
   if (!blocks.x) return FERRY_CUDA_INVALID_CONFIGURATION;
   const Kernel *kernel = find_kernel(__func__, key);
+  if (!kernel) abort_launch();
+  const Release *release = CONTAINER_OF(kernel, TargetKernel, kernel)->release;
+  bool is_listed = release && release->lists_grid_arguments;
+  uint8_t packed[kernel->packed_size + 1];
+  if (is_listed) grid_pack_arguments(kernel, arguments->listed.addresses, packed);
   Command command = {COMMAND_LAUNCH,
                      {API_CUDA, __func__, __builtin_return_address(0)},
-                     {arguments->values, arguments->size},
+                     {is_listed ? packed : arguments->packed.values,
+                      is_listed ? kernel->packed_size : arguments->packed.size},
                      .launch = {kernel,
                                 {{blocks.x, MAX(blocks.y, 1), MAX(blocks.z, 1)},
                                  {threads.x, MAX(threads.y, 1), MAX(threads.z, 1)}}}};
-  if (!kernel || launch(&command, shared_size, NULL) ||
+  if (launch(&command, shared_size, NULL) ||
       cuda_wait_for_turn(__func__, kernel->device->default_queue))
-    policy_abort(error_new(ERROR_INVALID, "a launch has failed: %s",
-                           ferry_cudart_error_text(ferry_cudart_last_error(false))));
+    abort_launch();
   return FERRY_CUDA_SUCCESS;
 }
 

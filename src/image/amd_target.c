@@ -28,8 +28,9 @@ static bool take_feature(const char **rest, const char *name, AmdFeature *featur
 }
 
 Error *amd_target_parse(const char *id, AmdTarget *target) {
-  static const char triple[] = "amdgcn-amd-amdhsa--";
-  if (text_starts_with(id, triple)) id += strlen(triple);
+  static const char *const triples[] = {"amdgcn-amd-amdhsa--", "amdgcn-amd-amdhsa-unknown-"};
+  for (size_t i = 0; i < COUNT_OF(triples); i++)
+    if (text_starts_with(id, triples[i])) id += strlen(triples[i]);
   size_t length = strcspn(id, ":");
   *target = (AmdTarget){0};
   if (length >= sizeof target->processor) return malformed();

@@ -50,14 +50,17 @@ static void identify_cubin(Image *image) {
   snprintf(image->arch, sizeof image->arch, "sm_%u", image->cuda.sm);
 }
 
-// The metadata names the processor in full, as in "amdgcn-amd-amdhsa--gfx90a:xnack-".
+// The metadata names the processor in full, as in "amdgcn-amd-amdhsa--gfx90a:xnack-". LLVM 23
+// writes "unknown" between the two dashes.
 static void identify_amd_code_object(Image *image) {
-  static const char triple[] = "amdgcn-amd-amdhsa--";
+  static const char triple[] = "amdgcn-amd-amdhsa-";
   Bytes note = elf_find_note(&image->elf, "AMDGPU", AMD_METADATA_NOTE);
   const uint8_t *at = note.data ? memmem(note.data, note.size, triple, strlen(triple)) : NULL;
   size_t length = 0;
   image->kind = IMAGE_AMD;
   if (at) at += strlen(triple);
+  if (at) at = memchr(at, '-', (size_t)(note.data + note.size - at));
+  if (at) at++;
   while (at && at + length < note.data + note.size && at[length] > ' ' && at[length] <= 'z')
     length++;
   snprintf(image->arch, sizeof image->arch, "%.*s", length ? (int)length : 6,

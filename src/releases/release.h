@@ -16,7 +16,9 @@ typedef struct {
   unsigned code_object_version; // AMD's, by default
   bool has_flang;
   bool builds_grid_languages; // CUDA and HIP
-  bool counts_branches;       // in kernels, for PGO
+  // Its own stub for a CUDA kernel passes the address of each argument, and not a block of them.
+  bool lists_grid_arguments;
+  bool counts_branches; // in kernels, for PGO
   // Its linker wrapper runs LTO itself, with one set of options for all devices, and takes the GPU
   // runtime from the host's link line. Otherwise each device's linker does.
   bool wrapper_runs_lto, wrapper_takes_runtime;
@@ -27,7 +29,8 @@ typedef struct {
   bool has_mature_gpu_code;
   // They cannot pass variadic arguments, and clang cannot read any.
   bool lacks_gpu_variadics;
-  bool lacks_grid_ranges; // see passes/releases/grid_ranges.c
+  bool keeps_stack_addresses; // see passes/releases/stack_temporaries.c
+  bool lacks_grid_ranges;     // see passes/releases/grid_ranges.c
   // clang parses `masked taskloop` and its combinations, and emits no code for them.
   bool drops_masked_taskloops;
   bool fuses_reducing_loops; // see passes/front_end/fused_loops.h

@@ -38,7 +38,7 @@ __device__ double strtod(const char *text, char **end) noexcept;
 }
 
 // Unlike a function, a variable cannot be declared once for each side.
-#if defined(__NVPTX__) || defined(__AMDGCN__)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #undef stdin
 #undef stdout
 #undef stderr

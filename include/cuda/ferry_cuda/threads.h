@@ -5,7 +5,7 @@
 
 #include <ctime>
 
-#if defined(__NVPTX__) || defined(__AMDGCN__)
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #include <gpuintrin.h>
 #else
 #include "host_pass.h"
