@@ -54,7 +54,11 @@ SourcePlace source_of_variable(const char *encoded) {
   SourcePlace place = split(encoded, true);
   place.is_fortran = *place.file.chars == '/' ||
                      (source_is_fortran_file(place.file.chars) && !strchr(place.name.chars, '.'));
-  return place.is_fortran ? place : split(encoded, false);
+  if (place.is_fortran) return place;
+  // flang 23 puts the name first, as clang does.
+  place = split(encoded, false);
+  place.is_fortran = source_is_fortran_file(place.file.chars);
+  return place;
 }
 
 SourcePlace source_of_kernel(const char *symbol) {

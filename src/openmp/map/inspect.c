@@ -25,6 +25,17 @@ static const MapEntry *entry_of(const MapTable *table, const MapItem *item) {
                     : table_match_pointer(table, item->begin);
 }
 
+// flang 23 lists an array's data after its descriptor, under one name, and gives it the
+// descriptor's address as its base. The array's own is the descriptor's first word.
+static uintptr_t base_of(const Plan *plan, const MapItem *item) {
+  if (item == plan->items.items || item->kind != ITEM_DATA || !item->name) return item->base;
+  const MapItem *before = item - 1;
+  bool follows_descriptor = before->name == item->name && before->begin == item->base &&
+                            before->size >= sizeof(uintptr_t) &&
+                            item->begin - before->begin > before->size;
+  return follows_descriptor && item->base ? *(const uintptr_t *)item->base : item->base;
+}
+
 void map_describe_items(const Plan *plan, EventClause *clauses) {
   HOLD(&plan->table->lock);
   FOR_EACH (item, &plan->items) {
@@ -35,7 +46,7 @@ void map_describe_items(const Plan *plan, EventClause *clauses) {
                             item->flags,
                             item->kind == ITEM_PRIVATE,
                             item->kind == ITEM_ATTACH};
-    clause->base = item->base;
+    clause->base = base_of(plan, item);
     const MapEntry *entry = entry_of(plan->table, item);
     if (!entry || !is_placed(entry)) continue;
     clause->device = entry_device_address(entry, item->begin);

@@ -86,10 +86,11 @@ static void show_internal_error(const char *line) {
 
 // flang would complain of each byte of another compiler's module.
 static bool show_foreign_module(const char *line) {
-  static const char words[] = ": error: Cannot parse module file for module '";
-  const char *start = strstr(line, words);
+  const char *start = strstr(line, ": error: Cannot parse module file for module '");
+  if (!start && strstr(line, "is not a module file for this compiler"))
+    start = strstr(line, ": error: Cannot read module file for module '");
   if (!start) return false;
-  const char *name = start + strlen(words);
+  const char *name = strchr(start, '\'') + 1;
   log_line("error: %.*s: the module '%.*s' was not compiled by flang. %s.", (int)(start - line),
            line, (int)strcspn(name, "'"), name,
            text_starts_with(name, "mpi_f08'")
