@@ -17,5 +17,5 @@ typedef struct {
 typedef VECTOR(Tally) Tallies;
 
 // Replaces the file TRIPLE.NAME beside the host's profile by the tallies of that triple.
-MUST_USE Error *raw_profile_write(const Tallies *tallies, const char *triple, const RawFormat *format,
-                                  uint64_t version_word);
+MUST_USE Error *raw_profile_write(const Tallies *tallies, const char *triple,
+                                  const RawFormat *format, uint64_t version_word);

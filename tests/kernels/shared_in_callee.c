@@ -1,7 +1,7 @@
 // A function that two kernels call, and that stays a call, finds each team's shared variable.
 // RUN: %cc -O2 %s -o %t && %run %t
 // RUN: %cc -O0 -g %s -o %t.0 && %run %t.0
-// RUN: %if sim64 %{ %cc --compiler=clang-19 -O2 %s -o %t && %run %t %}
+// RUN: %if sim64 && has-clang-19 %{ %cc --compiler=clang-19 -O2 %s -o %t && %run %t %}
 #include "check.h"
 
 #pragma omp begin declare target

@@ -96,7 +96,12 @@ int main(int argc, char **argv) {
   }
 }
 
+// clang 23 takes no escape of a byte here.
+#if __clang_major__ < 23
 #line 1 "a\"b\\c<script>\377</script><!--.c"
+#else
+#line 1 "a\"b\\c<script>?</script><!--.c"
+#endif
 static void odd_names(void) {
 #pragma omp target update to(table[0 : sizeof "</script>'"])
 #pragma omp target map(to : table[0 : sizeof "</script>'"])
