@@ -3,6 +3,7 @@
 // A compilation prepares its module by itself. A device link names `ferry-link` or
 // `ferry-link-unoptimized` as its whole pipeline. Tests name `ferry-prepare`, `ferry-lower`,
 // `ferry-tune`, `ferry-finish`, or `ferry-NAME` for one pass.
+#include "passes/own_release.h"
 #include "passes/pipeline.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -72,8 +73,12 @@ void repair_before_writing(StringRef pass, Any unit) {
 
 // A pipeline that names Ferry's passes may hold LLVM's default one, whose start must then add none.
 void register_passes(PassBuilder &builder) {
-  if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
+  if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
     callbacks->registerBeforeNonSkippedPassCallback(repair_before_writing);
+    if (OWN_RELEASE->has_unsound_amd_attributor)
+      callbacks->registerShouldRunOptionalPassCallback(
+          [](StringRef pass, Any) { return pass != "AMDGPUAttributorPass"; });
+  }
   auto is_named = std::make_shared<bool>(false);
   builder.registerPipelineStartEPCallback(
       [is_named](ModulePassManager &manager, OptimizationLevel) {

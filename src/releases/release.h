@@ -30,7 +30,9 @@ typedef struct {
   // They cannot pass variadic arguments, and clang cannot read any.
   bool lacks_gpu_variadics;
   bool keeps_stack_addresses; // see passes/releases/stack_temporaries.c
-  bool lacks_grid_ranges;     // see passes/releases/grid_ranges.c
+  // That pass takes a pointer that another thread has put in shared memory for the reader's own.
+  bool has_unsound_amd_attributor;
+  bool lacks_grid_ranges; // see passes/releases/grid_ranges.c
   // clang parses `masked taskloop` and its combinations, and emits no code for them.
   bool drops_masked_taskloops;
   bool fuses_reducing_loops; // see passes/front_end/fused_loops.h

@@ -1,4 +1,6 @@
 // A program's own functions with variable arguments, of every class and alignment.
+// clang 18 cannot read a struct among them on AMD.
+// UNSUPPORTED: clang-18 && (amd || sim64)
 // RUN: %cc -O2 %s -o %t && %run %t
 // RUN: %cc -O0 %s -o %t.0 && %run %t.0
 #include "check.h"

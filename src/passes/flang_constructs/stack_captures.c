@@ -46,7 +46,9 @@ static void widen_field(LLVMValueRef old, LLVMTypeRef type) {
     if (LLVMIsALoadInst(user) && is_stack_address(LLVMTypeOf(user))) {
       widen_load(user, field);
     } else if (LLVMIsAStoreInst(user) && is_stack_address(LLVMTypeOf(LLVMGetOperand(user, 0)))) {
-      LLVMSetOperand(user, 0, LLVMBuildAddrSpaceCast(ir_before(user), LLVMGetOperand(user, 0), ir_pointer_type(), ""));
+      LLVMSetOperand(
+          user, 0,
+          LLVMBuildAddrSpaceCast(ir_before(user), LLVMGetOperand(user, 0), ir_pointer_type(), ""));
       LLVMSetAlignment(user, sizeof(uint64_t));
     }
   }
