@@ -1,11 +1,14 @@
 #include "passes/bridge.h"
 
+#include "passes/own_release.h"
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Signals.h>
 
@@ -20,23 +23,45 @@ struct Pipeline {
   ModuleAnalysisManager modules;
   PassBuilder builder;
 
-  Pipeline() {
+  explicit Pipeline(TargetMachine *machine = nullptr,
+                    PassInstrumentationCallbacks *callbacks = nullptr)
+      : builder(machine, PipelineTuningOptions(), std::nullopt, callbacks) {
     builder.registerLoopAnalyses(loops);
     builder.registerFunctionAnalyses(functions);
     builder.registerCGSCCAnalyses(components);
     builder.registerModuleAnalyses(modules);
     builder.crossRegisterProxies(loops, functions, components, modules);
   }
+
+  template <typename Manager> Manager parse(const char *passes) {
+    Manager manager;
+    if (Error failure = builder.parsePassPipeline(manager, passes))
+      report_fatal_error(std::move(failure), false);
+    return manager;
+  }
 };
 
 } // namespace
 
+bool ir_pass_is_sound(const char *name, size_t length) {
+  return StringRef(name, length) != "AMDGPUAttributorPass" ||
+         !OWN_RELEASE->has_unsound_amd_attributor;
+}
+
+void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
+  PassInstrumentationCallbacks callbacks;
+  callbacks.registerShouldRunOptionalPassCallback(
+      [](StringRef pass, Any) { return ir_pass_is_sound(pass.data(), pass.size()); });
+  Pipeline pipeline(reinterpret_cast<TargetMachine *>(machine), &callbacks);
+  // They leave a function alone if it has optnone.
+  StandardInstrumentations standard(unwrap(module)->getContext(), false);
+  standard.registerCallbacks(callbacks, &pipeline.modules);
+  pipeline.parse<ModulePassManager>(passes).run(*unwrap(module), pipeline.modules);
+}
+
 void ir_run_function_passes(LLVMValueRef function, const char *passes) {
   Pipeline pipeline;
-  FunctionPassManager manager;
-  if (Error failure = pipeline.builder.parsePassPipeline(manager, passes))
-    report_fatal_error(std::move(failure), false);
-  manager.run(*unwrap<Function>(function), pipeline.functions);
+  pipeline.parse<FunctionPassManager>(passes).run(*unwrap<Function>(function), pipeline.functions);
 }
 
 void ir_set_option(const char *name, const char *value) {

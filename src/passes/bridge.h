@@ -3,12 +3,17 @@
 #pragma once
 
 #include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 
 LLVM_C_EXTERN_C_BEGIN
 
 // `passes` are as `opt -passes` takes them, and run even if the function was compiled with -O0.
 void ir_run_function_passes(LLVMValueRef function, const char *passes);
+// `passes` are as `opt -passes` takes them. `machine` may be NULL.
+void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
+// Whether this release's pass, by the name of its class, can be trusted.
+bool ir_pass_is_sound(const char *name, size_t length);
 // Sets one of LLVM's options as `-mllvm -NAME=VALUE` does, if this release has it.
 void ir_set_option(const char *name, const char *value);
 // The same, unless it has been set.

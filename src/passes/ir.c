@@ -6,7 +6,6 @@
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 static LLVMContextRef current_context;
@@ -46,14 +45,6 @@ LLVMTargetMachineRef ir_machine(const char *triple, const char *processor, const
     ir_die(error_new(ERROR_UNAVAILABLE, "LLVM cannot compile for %s: %s", triple, reason));
   return LLVMCreateTargetMachine(target, triple, processor, features, level, LLVMRelocPIC,
                                  LLVMCodeModelDefault);
-}
-
-void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef failure = LLVMRunPasses(module, passes, machine, options);
-  if (failure)
-    ir_die(error_new(ERROR_INVALID, "cannot run %s: %s", passes, LLVMGetErrorMessage(failure)));
-  LLVMDisposePassBuilderOptions(options);
 }
 
 bool ir_is_for_amd(LLVMModuleRef module) {

@@ -49,8 +49,6 @@ static inline void values_add(Values *values, LLVMValueRef value) {
 // For the caller to dispose of. Its code is position-independent.
 LLVMTargetMachineRef ir_machine(const char *triple, const char *processor, const char *features,
                                 LLVMCodeGenOptLevel level);
-// `passes` are as `opt -passes` takes them. `machine` may be NULL.
-void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine);
 
 // Address spaces, which have the same numbers on both kinds of GPU.
 enum { GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE = 3, CONSTANT_SPACE = 4, STACK_SPACE = 5 };

@@ -3,7 +3,7 @@
 // A compilation prepares its module by itself. A device link names `ferry-link` or
 // `ferry-link-unoptimized` as its whole pipeline. Tests name `ferry-prepare`, `ferry-lower`,
 // `ferry-tune`, `ferry-finish`, or `ferry-NAME` for one pass.
-#include "passes/own_release.h"
+#include "passes/bridge.h"
 #include "passes/pipeline.h"
 
 #include <llvm/Config/llvm-config.h>
@@ -75,9 +75,8 @@ void repair_before_writing(StringRef pass, Any unit) {
 void register_passes(PassBuilder &builder) {
   if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
     callbacks->registerBeforeNonSkippedPassCallback(repair_before_writing);
-    if (OWN_RELEASE->has_unsound_amd_attributor)
-      callbacks->registerShouldRunOptionalPassCallback(
-          [](StringRef pass, Any) { return pass != "AMDGPUAttributorPass"; });
+    callbacks->registerShouldRunOptionalPassCallback(
+        [](StringRef pass, Any) { return ir_pass_is_sound(pass.data(), pass.size()); });
   }
   auto is_named = std::make_shared<bool>(false);
   builder.registerPipelineStartEPCallback(
