@@ -6,6 +6,7 @@
 #include "passes/front_end/directives.h"
 #include "passes/front_end/final_counters.h"
 #include "passes/front_end/fused_loops.h"
+#include "passes/front_end/iterators.h"
 #include "passes/front_end/last_values.h"
 #include "passes/front_end/masked_taskloops.h"
 #include "passes/front_end/private_globals.h"
@@ -82,6 +83,7 @@ class Rewriter : public ASTConsumer {
     if (auto *nest = dyn_cast<OMPLoopDirective>(directive)) repair_final_counters(nest);
     keep_copies_private(context, directive);
     refuse_conditional_nowait(context, directive);
+    refuse_data_iterators(context, directive);
     translate_initial_device(context, directive);
     repair_masked_taskloop(context, directive);
     spread_teams_loop(context, directive);
