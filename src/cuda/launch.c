@@ -39,7 +39,7 @@ EXPORT unsigned __llvmPopCallConfiguration(FerryCudaSides *blocks, FerryCudaSide
 }
 
 // NULL if it fails, and then the status is the thread's latest failure.
-static Kernel *find_kernel(const char *call, const void *key) {
+static TargetKernel *find_target_kernel(const char *call, const void *key) {
   Target *target;
   if (cuda_use_device(call, &target)) return NULL;
   TargetKernel *found = NULL;
@@ -47,13 +47,18 @@ static Kernel *find_kernel(const char *call, const void *key) {
                      ? target_programs_find_kernel(target, key, &found)
                      : error_advise(error_new(ERROR_INVALID, "it runs no grids"),
                                     "make a GPU or a simulator the current device");
-  if (!error) return &found->kernel;
+  if (!error) return found;
   if (error_fault(error))
     cuda_conclude(call, target->device, error);
   else
     cuda_refuse(call, found ? FERRY_CUDA_NO_IMAGE : FERRY_CUDA_INVALID_KERNEL,
                 target_blame(target, error));
   return NULL;
+}
+
+static Kernel *find_kernel(const char *call, const void *key) {
+  TargetKernel *found = find_target_kernel(call, key);
+  return found ? &found->kernel : NULL;
 }
 
 static Error *blame(const Kernel *kernel, Error *error) {
@@ -126,10 +131,10 @@ static _Noreturn void abort_launch(void) {
 EXPORT unsigned llvmLaunchKernel(const void *key, FerryCudaSides blocks, FerryCudaSides threads,
                                  const StubArguments *arguments, size_t shared_size, void *stream) {
   if (!blocks.x) return FERRY_CUDA_INVALID_CONFIGURATION;
-  const Kernel *kernel = find_kernel(__func__, key);
-  if (!kernel) abort_launch();
-  const Release *release = CONTAINER_OF(kernel, TargetKernel, kernel)->release;
-  bool is_listed = release && release->lists_grid_arguments;
+  const TargetKernel *found = find_target_kernel(__func__, key);
+  if (!found) abort_launch();
+  const Kernel *kernel = &found->kernel;
+  bool is_listed = found->release && found->release->lists_grid_arguments;
   uint8_t packed[kernel->packed_size + 1];
   if (is_listed) grid_pack_arguments(kernel, arguments->listed.addresses, packed);
   Command command = {COMMAND_LAUNCH,

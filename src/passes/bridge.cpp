@@ -51,7 +51,7 @@ bool ir_pass_is_sound(const char *name, size_t length) {
 void ir_run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
   PassInstrumentationCallbacks callbacks;
   callbacks.registerShouldRunOptionalPassCallback(
-      [](StringRef pass, Any) { return ir_pass_is_sound(pass.data(), pass.size()); });
+      [](StringRef pass, const Any &) { return ir_pass_is_sound(pass.data(), pass.size()); });
   Pipeline pipeline(reinterpret_cast<TargetMachine *>(machine), &callbacks);
   // They leave a function alone if it has optnone.
   StandardInstrumentations standard(unwrap(module)->getContext(), false);

@@ -76,7 +76,7 @@ void register_passes(PassBuilder &builder) {
   if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
     callbacks->registerBeforeNonSkippedPassCallback(repair_before_writing);
     callbacks->registerShouldRunOptionalPassCallback(
-        [](StringRef pass, Any) { return ir_pass_is_sound(pass.data(), pass.size()); });
+        [](StringRef pass, const Any &) { return ir_pass_is_sound(pass.data(), pass.size()); });
   }
   auto is_named = std::make_shared<bool>(false);
   builder.registerPipelineStartEPCallback(

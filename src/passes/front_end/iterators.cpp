@@ -6,7 +6,9 @@
 
 using namespace clang;
 
-static bool iterates_over_data(const OMPClause *clause) {
+namespace {
+
+bool iterates_over_data(const OMPClause *clause) {
 #if CLANG_VERSION_MAJOR >= 22 // earlier ones refuse these two themselves
   if (const auto *to = dyn_cast<OMPToClause>(clause))
     return llvm::is_contained(to->getMotionModifiers(), OMPC_MOTION_MODIFIER_iterator);
@@ -16,6 +18,8 @@ static bool iterates_over_data(const OMPClause *clause) {
   const auto *map = dyn_cast<OMPMapClause>(clause);
   return map && llvm::is_contained(map->getMapTypeModifiers(), OMPC_MAP_MODIFIER_iterator);
 }
+
+} // namespace
 
 void refuse_data_iterators(const ASTContext &context, const OMPExecutableDirective *directive) {
   for (const OMPClause *clause : directive->clauses())
