@@ -36,7 +36,8 @@ struct FerryPass : PassInfoMixin<FerryPass> {
 };
 
 bool add_link(PassBuilder &builder, ModulePassManager &manager, const char *optimizer) {
-  cantFail(builder.parsePassPipeline(manager, optimizer));
+  if (Error failure = builder.parsePassPipeline(manager, optimizer))
+    report_fatal_error(std::move(failure), false);
   return true;
 }
 

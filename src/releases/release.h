@@ -30,7 +30,7 @@ typedef struct {
   // They cannot pass variadic arguments, and clang cannot read any.
   bool lacks_gpu_variadics;
   bool keeps_stack_addresses; // see passes/releases/stack_temporaries.c
-  // That pass takes a pointer that another thread has put in shared memory for the reader's own.
+  // LLVM's AMDGPUAttributor takes a pointer that another thread has shared for the reader's own.
   bool has_unsound_amd_attributor;
   bool lacks_grid_ranges; // see passes/releases/grid_ranges.c
   // clang parses `masked taskloop` and its combinations, and emits no code for them.

@@ -1,7 +1,9 @@
 // The counts of a target's devices add up in one file.
 // RUN: rm -rf %t.d && mkdir %t.d && %cc --pgo -O1 %s -o %t && env LLVM_PROFILE_FILE=%t.d/run %t
-// RUN: llvm-profdata show --all-functions --counts %t.d/*-*.run | FileCheck %s
-// CHECK: Block counts: [1200, 120, 2{{(, 2)?}}]
+// RUN: llvm-profdata show --all-functions --counts %t.d/*-*.run \
+// RUN:   | FileCheck %s --check-prefix=%if cpu %{CPU%} %else %{GRID%}
+// CPU: Block counts: [1200, 120, 2]
+// GRID: Block counts: [1200, 120, 2, 2]
 int main(void) {
   int tenths = 0;
   for (int device = 0; device < 2; device++) {

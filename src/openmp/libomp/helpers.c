@@ -4,6 +4,7 @@
 #include "platform/fork.h"
 #include "platform/library.h"
 #include "platform/lock.h"
+#include "wire/queueing.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -141,7 +142,7 @@ void helpers_unload(void) {
 void helpers_watch_binary(const void *address) {
   static const char name[] = "__kmpc_omp_target_task_alloc";
   // Ferry's passes leave this call in the place of that one.
-  if (library_imports(address, "__ferry_make_link")) are_expected = true;
+  if (library_imports(address, MAKE_LINK_SYMBOL)) are_expected = true;
   if (!library_imports(address, name)) return;
   are_expected = true;
   error_free(library_redirect_at(address, name, (void (*)(void))helpers_make_task));
