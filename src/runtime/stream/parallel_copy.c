@@ -30,6 +30,8 @@ typedef struct {
   ParallelCopy *copy;
   Worker *worker; // the first lane has none, and runs on the caller's thread
   Slot slots[SLOTS];
+  atomic_size_t next_offset; // in its share of the piece, which other lanes take from too
+  size_t end;
   Error *error;
 } Lane;
 
@@ -41,8 +43,7 @@ struct ParallelCopy {
   Lock lock; // held for a whole copy
   Direction direction;
   Piece piece;
-  size_t chunk_size;
-  atomic_size_t next_offset;
+  size_t chunk_size, lane_count;
   Lane lanes[MOST_LANES];
 };
 
@@ -99,6 +100,37 @@ static Error *start_chunk(ParallelCopy *copy, Slot *slot, size_t offset) {
   return NULL;
 }
 
+// More lanes than processors would only queue up behind each other.
+static size_t lanes_to_use(void) {
+  size_t lanes = MIN(options.copy_threads, processors_count());
+  return MAX(MIN(lanes, MOST_LANES), 1);
+}
+
+// A lane begins with its own share. So a copy that is repeated finds the host's bytes in the cache
+// of the processor that had them last.
+static bool take_chunk(const Lane *lane, size_t *offset) {
+  ParallelCopy *copy = lane->copy;
+  size_t own = (size_t)(lane - copy->lanes);
+  for (size_t i = 0; i < copy->lane_count; i++) {
+    Lane *owner = &copy->lanes[(own + i) % copy->lane_count];
+    if (owner->next_offset >= owner->end) continue;
+    *offset = atomic_fetch_add(&owner->next_offset, copy->chunk_size);
+    if (*offset < owner->end) return true;
+  }
+  return false;
+}
+
+static void share_out(ParallelCopy *copy) {
+  size_t size = copy->piece.size, lanes = copy->lane_count = lanes_to_use();
+  // Several chunks for each lane, so that the link is busy from early on until near the end.
+  copy->chunk_size = MIN(SLOT_SIZE, align_up(size / lanes / 8 + 1, 256 * KIB));
+  size_t chunks = divide_up(size, copy->chunk_size);
+  for (size_t i = 0; i < lanes; i++) {
+    copy->lanes[i].next_offset = chunks * i / lanes * copy->chunk_size;
+    copy->lanes[i].end = MIN(chunks * (i + 1) / lanes * copy->chunk_size, size);
+  }
+}
+
 static void run_lane(void *argument) {
   Lane *lane = argument;
   ParallelCopy *copy = lane->copy;
@@ -107,19 +139,13 @@ static void run_lane(void *argument) {
   for (; !error; turn++) {
     Slot *slot = &lane->slots[turn % SLOTS];
     if ((error = finish_chunk(copy, slot))) break;
-    size_t offset = atomic_fetch_add(&copy->next_offset, copy->chunk_size);
-    if (offset >= copy->piece.size) break;
+    size_t offset;
+    if (!take_chunk(lane, &offset)) break;
     error = start_chunk(copy, slot, offset);
   }
   for (size_t i = 0; i < SLOTS; i++)
     error = error_first(error, finish_chunk(copy, &lane->slots[(turn + i) % SLOTS]));
   lane->error = error;
-}
-
-// More lanes than processors would only queue up behind each other.
-static size_t lanes_to_use(void) {
-  size_t lanes = MIN(options.copy_threads, processors_count());
-  return MAX(MIN(lanes, MOST_LANES), 1);
 }
 
 bool parallel_copy_suits(ParallelCopy *copy, size_t size) {
@@ -130,15 +156,13 @@ bool parallel_copy_suits(ParallelCopy *copy, size_t size) {
 
 Error *parallel_copy_run(ParallelCopy *copy, Direction direction, const Piece *piece) {
   HOLD(&copy->lock);
-  size_t wanted = lanes_to_use(), started = 1;
   copy->direction = direction;
   copy->piece = *piece;
-  // Several chunks for each lane, so that the link is busy from early on until near the end.
-  copy->chunk_size = MIN(SLOT_SIZE, align_up(piece->size / wanted / 8 + 1, 256 * KIB));
-  copy->next_offset = 0;
+  share_out(copy);
 
   // Lanes share out the chunks as they go, so one that cannot start costs only speed.
-  for (; started < wanted; started++) {
+  size_t started = 1;
+  for (; started < copy->lane_count; started++) {
     Lane *lane = &copy->lanes[started];
     Error *no_thread = worker_start(&lane->worker, run_lane, lane);
     error_free(no_thread);
