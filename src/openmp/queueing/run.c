@@ -3,7 +3,7 @@
 #include "base/options.h"
 
 // A simulator's stream takes any number of commands, and each needs memory.
-enum { LONGEST_RUN = 16384 };
+enum { LONGEST_RUN = 8192 };
 
 static _Thread_local Construct *kept;
 static _Thread_local unsigned length; // of the run
