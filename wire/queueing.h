@@ -25,6 +25,11 @@ enum { PARAMETER_ITSELF = UINT16_MAX, MOST_FOLLOWED_POINTERS = 61 };
 // Of a kernel that does not call the host, and reaches nothing but the device's own memory and what
 // these pointers point into. In the image it follows the kernel's name with the suffix, and ends
 // with its last pointer. Other kernels have none.
+//
+// NVIDIA's driver does not say which kernel has faulted, and the device's memory is lost by then.
+// So there the kernel and its variants take one more parameter, an address in the host's memory.
+// Unless that is null, they begin by writing the start mark to it. To load the address from
+// anywhere else would take long enough for another thread's fault to come first.
 typedef struct {
   uint32_t start_mark; // not 0
   uint32_t count;
@@ -32,10 +37,3 @@ typedef struct {
 } KernelReach;
 
 #define REACH_SUFFIX "_reach"
-
-// NVIDIA's driver does not say which kernel has faulted, and the device's memory is lost by then.
-// So a kernel with a reach takes the low bits of its launch environment's address for an index.
-// Unless that is 0, it begins by writing its start mark to that element of an array in the host's
-// memory. The host writes the array's address to the symbol.
-#define START_MARKS_SYMBOL "__ferry_start_marks"
-enum { START_MARK_COUNT = 256 };

@@ -291,9 +291,8 @@ static Error *provide_scratch(Construct *construct, size_t record_size, size_t t
 static Error *gather_arguments(Construct *construct, const LaunchRequest *request, Launch *launch) {
   VECTOR_CLEAR(&construct->arguments);
   TRY(VECTOR_RESERVE(&construct->arguments,
-                     construct->plan.results.count + 1 + MOST_ADDED_ARGUMENTS));
-  if (request->takes_launch_environment)
-    VECTOR_PUT(&construct->arguments, &construct->launch_environment);
+                     construct->plan.results.count + 2 + MOST_ADDED_ARGUMENTS));
+  if (request->takes_launch_environment) VECTOR_PUT(&construct->arguments, &construct->scratch);
   FOR_EACH (result, &construct->plan.results) VECTOR_PUT(&construct->arguments, result);
   launch->arguments = construct->arguments.items;
   launch->argument_count = construct->arguments.count;
@@ -311,11 +310,11 @@ static Error *launch_kernel(Construct *construct, const LaunchRequest *request, 
     TRY(provide_scratch(construct, (size_t)record_size, launch->teams[0]));
   TRY(gather_arguments(construct, request, launch));
   const Plan *plan = &construct->plan;
-  unsigned mark_index = 0;
+  construct->mark = 0;
   if (construct->is_ahead || construct->may_end_early)
-    TRY(suspects_add(&construct->suspects, (Suspect){kernel, plan->site}, &mark_index));
-  construct->launch_environment = construct->scratch + mark_index;
+    TRY(suspects_add(&construct->suspects, (Suspect){kernel, plan->site}, &construct->mark));
   const Kernel *version = variants_pick(kernel, request, plan, launch, &construct->needs);
+  if (kernel->reach.start_mark) launch->arguments[launch->argument_count++] = &construct->mark;
   Event note;
   if (plan->scope)
     note = (Event){EVENT_LAUNCH, plan->device, plan->site, plan->scope,

@@ -35,9 +35,9 @@ struct Construct {
   VECTOR(void *) arguments;
   VariantNeeds needs; // of the kernel's variant, with the values of the arguments that it adds
   uintptr_t scratch;  // a LaunchEnvironment and its records, on the device
-  uintptr_t launch_environment; // the kernel's argument
   size_t scratch_size;
   LaunchEnvironment scratch_header;
+  uintptr_t mark; // the kernel's last argument: see wire/queueing.h
 
   Watch watch;
   Construct *next_idle, *next;

@@ -61,8 +61,8 @@ void ir_expand_constant_users(LLVMValueRef global);
 // Turns an atomicrmw or cmpxchg into a plain load and store.
 void ir_make_plain(LLVMValueRef atomic);
 
-// Returns the function that takes the place of `function`, which only direct calls may use. They
-// pass poison for the new, last parameter.
+// Returns the function that takes the place of `function`, which must not be called through a
+// pointer. Its calls pass poison for the new, last parameter.
 LLVMValueRef ir_add_parameter(LLVMValueRef function, LLVMTypeRef type);
 // Returns a function of `type` that has taken the name, the body and the uses of `function`, but
 // not what was said of its parameters. The caller replaces those, and deletes `function`.

@@ -108,8 +108,9 @@ LLVMValueRef ir_add_parameter(LLVMValueRef function, LLVMTypeRef type) {
     longer->getArg(parameter.getArgNo())->takeName(&parameter);
   }
   old->removeDeadConstantUsers();
-  while (!old->use_empty()) {
-    auto *call = cast<CallInst>(old->user_back());
+  for (User *user : make_early_inc_range(old->users())) {
+    auto *call = dyn_cast<CallInst>(user);
+    if (!call) continue;
     SmallVector<Value *> arguments(call->args());
     arguments.push_back(PoisonValue::get(unwrap(type)));
     CallInst *twin = IRBuilder<>(call).CreateCall(longer, arguments);
@@ -119,7 +120,7 @@ LLVMValueRef ir_add_parameter(LLVMValueRef function, LLVMTypeRef type) {
     call->replaceAllUsesWith(twin);
     call->eraseFromParent();
   }
-  if (old->isUsedByMetadata()) ValueAsMetadata::handleRAUW(old, longer);
+  old->replaceAllUsesWith(longer);
   old->eraseFromParent();
   return wrap(longer);
 }

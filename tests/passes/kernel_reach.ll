@@ -1,5 +1,5 @@
 ; RUN: %opt -passes=ferry-kernel_reach %s | FileCheck %s --implicit-check-not='_reach ='
-; RUN: %opt -passes=ferry-kernel_reach,ferry-start_marks,verify %s | FileCheck %s --check-prefix=MARK
+; RUN: %opt -passes=ferry-kernel_reach,ferry-start_marks,ferry-start_marks,verify %s | FileCheck %s --check-prefix=MARK
 target triple = "nvptx64-nvidia-cuda"
 
 @plain_kernel_environment = constant i8 0
@@ -17,11 +17,9 @@ declare i32 @vprintf(ptr, ptr)
 ; CHECK: @plain_reach = {{.*}} [i32 {{.*}}, i32 1, i32 -65535]
 ; MARK: @plain_reach = {{.*}} [i32 [[MARK:[-0-9]+]],
 ; MARK-LABEL: @plain(
-; MARK: [[INDEX:%.*]] = and i64 {{.*}}, 255
-; MARK: [[ADDRESS:%.*]] = getelementptr i8, ptr %environment
-; MARK: getelementptr i32, ptr {{.*}}, i64 [[INDEX]]
-; MARK-NEXT: store volatile i32 [[MARK]],
-; MARK: store i32 0, ptr [[ADDRESS]]
+; MARK-SAME: ptr %unused, ptr [[PLACE:%.*]])
+; MARK: icmp ne ptr [[PLACE]], null
+; MARK: store volatile i32 [[MARK]], ptr [[PLACE]]
 ; MARK-LABEL: @chases(
 ; MARK-NOT: volatile
 define ptx_kernel void @plain(ptr %environment, i64 %n, ptr %a, ptr %unused) {

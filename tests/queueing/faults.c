@@ -37,12 +37,27 @@ static void before_a_reduction(void) {
   for (int i = 0; i < 1000; i++) sum += a[0];
 }
 
+// Thousands of threads fault with their first instruction.
+static inline void at_once(long offset) {
+  for (int step = 0; step < 3; step++) {
+    long now = step == 2 ? offset : 0;
+#pragma omp target
+    a[0]++;
+#line 401
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < 1 << 16; i++)
+      if (now) a[now] = i;
+  }
+}
+static void all_threads(void) { _Pragma("omp target data map(a)") at_once(1L << 41); }
+
 int main(int argc, char **argv) {
   CHECK_ABORTS(first, "faults.c:101|, on device 0");
   CHECK_ABORTS(in_the_middle, "faults.c:201");
   CHECK_ABORTS(last, "faults.c:301|it called abort");
   CHECK_ABORTS(first_again, "faults.c:101");
   CHECK_ABORTS(in_a_long_run, "faults.c:201");
+  CHECK_ABORTS(all_threads, "faults.c:401");
   CHECK_ABORTS(before_a_reduction, "faults.c:301|it called abort");
   char message[4096];
   run_case("in_the_middle", message, sizeof message);

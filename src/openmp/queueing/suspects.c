@@ -10,12 +10,12 @@ static bool needs_mark(const Suspects *suspects, const TargetKernel *kernel) {
 
 bool suspects_admit(Suspects *suspects, const TargetKernel *kernel) {
   if (!needs_mark(suspects, kernel)) return true;
-  if (!suspects->mark_index) suspects->mark_index = fault_claim_mark(kernel->kernel.device);
-  return suspects->mark_index;
+  if (!suspects->mark) suspects->mark = fault_claim_mark(kernel->kernel.device);
+  return suspects->mark;
 }
 
-Error *suspects_add(Suspects *suspects, Suspect suspect, unsigned *mark_index) {
-  *mark_index = needs_mark(suspects, suspect.kernel) ? suspects->mark_index : 0;
+Error *suspects_add(Suspects *suspects, Suspect suspect, uintptr_t *mark) {
+  *mark = needs_mark(suspects, suspect.kernel) ? (uintptr_t)suspects->mark : 0;
   if (suspects->latest == suspect.kernel) return NULL;
   suspects->latest = suspect.kernel;
   FOR_EACH (known, &suspects->list) {
@@ -25,8 +25,7 @@ Error *suspects_add(Suspects *suspects, Suspect suspect, unsigned *mark_index) {
 }
 
 void suspects_clear(Suspects *suspects) {
-  if (suspects->list.count > 1 && suspects->mark_index)
-    *fault_mark(suspects->latest->kernel.device, suspects->mark_index) = 0;
+  if (suspects->list.count > 1 && suspects->mark) *suspects->mark = 0;
   suspects->list.count = 0;
   suspects->latest = NULL;
 }
@@ -37,20 +36,15 @@ static Error *fault_in_any_variant(const TargetKernel *kernel) {
 }
 
 static bool is_culprit(const Suspects *suspects, const TargetKernel *kernel, Error **fault) {
-  const Device *device = kernel->kernel.device;
-  if (!fault_names_kernel(device))
-    return suspects->mark_index &&
-           *fault_mark(device, suspects->mark_index) == kernel->reach.start_mark;
+  if (!fault_names_kernel(kernel->kernel.device))
+    return suspects->mark && *suspects->mark == kernel->reach.start_mark;
   Error *own = fault_in_any_variant(kernel);
   *fault = error_first(own, *fault);
   return own;
 }
 
-// The first has written no mark. A kernel that faults at once may not have got its own across the
-// bus, and then the one before it is found.
+// The first has written no mark.
 const Suspect *suspects_culprit(const Suspects *suspects, Error **fault) {
-  if (suspects->list.count > 1 && !fault_names_kernel(suspects->latest->kernel.device))
-    *fault = error_wrap(*fault, "or the kernel that was queued next (FERRY_QUEUE=0 tells which)");
   FOR_EACH (suspect, &suspects->list) {
     if (is_culprit(suspects, suspect->kernel, fault)) return suspect;
   }

@@ -13,13 +13,13 @@ typedef struct {
 typedef struct {
   VECTOR(Suspect) list; // each kernel once
   const TargetKernel *latest;
-  unsigned mark_index; // see wire/queueing.h; 0 until it needs one
+  volatile uint32_t *mark; // see wire/queueing.h; NULL until it needs one
 } Suspects;
 
 // Whether a fault could be told to be that of `kernel`, which has a reach, if it were queued next.
 bool suspects_admit(Suspects *suspects, const TargetKernel *kernel);
-// *mark_index is for the kernel's launch environment.
-MUST_USE Error *suspects_add(Suspects *suspects, Suspect suspect, unsigned *mark_index);
+// *mark is where the kernel must write its start mark, or 0.
+MUST_USE Error *suspects_add(Suspects *suspects, Suspect suspect, uintptr_t *mark);
 // The stream is idle.
 void suspects_clear(Suspects *suspects);
 // NULL if there is no suspect. *fault is the stream's, and loses the culprit's name if it has that.

@@ -2,7 +2,6 @@
 
 #include "base/options.h"
 #include "runtime/program/fault.h"
-#include "wire/queueing.h"
 
 static Error *write_common(const Program *program, const Surroundings *surroundings) {
   if (!image_find_symbol(program->image, DEVICE_ENVIRONMENT_SYMBOL)) return NULL;
@@ -33,15 +32,7 @@ static Error *write_extra(const Program *program, const Surroundings *surroundin
   return program_write_global(program, EXTRA_ENVIRONMENT_SYMBOL, &environment, sizeof environment);
 }
 
-static Error *write_marks(const Program *program) {
-  if (!image_find_symbol(program->image, START_MARKS_SYMBOL)) return NULL;
-  uint64_t marks;
-  TRY(fault_provide_marks(program->device, &marks));
-  return program_write_global(program, START_MARKS_SYMBOL, &marks, sizeof marks);
-}
-
 Error *environment_write(const Program *program, const Surroundings *surroundings) {
   TRY(write_common(program, surroundings));
-  TRY(write_marks(program));
   return write_extra(program, surroundings);
 }

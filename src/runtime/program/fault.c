@@ -1,14 +1,15 @@
 #include "runtime/program/fault.h"
 
 #include "symbols/source.h"
-#include "wire/queueing.h"
 
 #include <string.h>
+
+enum { MOST_MARKS = 256 };
 
 // One allocation of page-locked memory.
 typedef struct {
   FaultRecord record;
-  uint32_t marks[START_MARK_COUNT];
+  uint32_t marks[MOST_MARKS];
 } Evidence;
 
 Error *fault_provide_record(Device *device, uint64_t *address) {
@@ -49,18 +50,12 @@ Error *fault_in(const Kernel *kernel) {
   return device->backend->fault_in(device->handle, kernel->handle);
 }
 
-Error *fault_provide_marks(Device *device, uint64_t *address) {
-  TRY(fault_provide_record(device, address));
-  *address += offsetof(Evidence, marks);
-  return NULL;
-}
-
-unsigned fault_claim_mark(Device *device) {
-  if (!device->fault || device->claimed_marks >= START_MARK_COUNT) return 0;
-  unsigned index = ++device->claimed_marks;
-  return index < START_MARK_COUNT ? index : 0;
-}
-
-volatile uint32_t *fault_mark(const Device *device, unsigned index) {
-  return &((Evidence *)device->fault)->marks[index];
+volatile uint32_t *fault_claim_mark(Device *device) {
+  uint64_t evidence;
+  if (device->claimed_marks >= MOST_MARKS) return NULL;
+  Error *error = fault_provide_record(device, &evidence);
+  error_free(error);
+  if (error) return NULL;
+  unsigned index = device->claimed_marks++;
+  return index < MOST_MARKS ? &((Evidence *)evidence)->marks[index] : NULL;
 }

@@ -14,8 +14,6 @@ bool fault_names_kernel(const Device *device);
 // Where it does: the fault, without the kernel's name, if it was in `kernel`.
 MUST_USE Error *fault_in(const Kernel *kernel);
 
-// Where it does not, kernels leave start marks: see wire/queueing.h. This is their array's address.
-MUST_USE Error *fault_provide_marks(Device *device, uint64_t *address);
-// An index in that array for the caller to keep, or 0 if there is none.
-unsigned fault_claim_mark(Device *device);
-volatile uint32_t *fault_mark(const Device *device, unsigned index);
+// Where it does not, kernels leave start marks: see wire/queueing.h. This is a place for one, for
+// the caller to keep, or NULL if none can be had.
+volatile uint32_t *fault_claim_mark(Device *device);
