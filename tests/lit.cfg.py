@@ -47,6 +47,12 @@ for variable in ("CUDA_HOME", "CUDA_PATH", "HOME", "PKG_CONFIG_PATH"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
+# ROCm's device libraries are not among the packages that tests need.
+if device.startswith("gfx") and "ROCM_PATH" in os.environ:
+    config.environment["ROCM_PATH"] = os.environ["ROCM_PATH"]
+elif device.startswith("gfx"):
+    config.available_features.add("no-libm")
+
 machine = json.loads(subprocess.check_output([ferry, "info", "--json"]))
 config.available_features.update([compiler, device, "host-threads" if device == "cpu" else "grid"])
 release = int(compiler.removeprefix("clang-"))

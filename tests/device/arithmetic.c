@@ -1,6 +1,6 @@
 // libm and complex arithmetic give what the host gets. Without <complex.h>, the products and
-// quotients come from the device runtime. AMD's libm is not among the packages that tests need.
-// UNSUPPORTED: amd
+// quotients come from the device runtime.
+// UNSUPPORTED: no-libm
 // RUN: %cc -O2 %s -lm -o %t && %run %t
 #include "check.h"
 

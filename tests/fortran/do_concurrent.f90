@@ -1,4 +1,5 @@
 ! DO CONCURRENT loops become kernels, and keep Fortran's rules for their variables.
+! UNSUPPORTED: no-libm
 ! RUN: %fc -O2 -fdo-concurrent-to-openmp=device %s -o %t && %run %t
 program concurrent
   implicit none

@@ -1,4 +1,5 @@
 // A constant table that is declared inside a parallel region and read at a varying index.
+// UNSUPPORTED: no-libm
 // RUN: %cc -O3 -fno-unroll-loops %s -o %t -lm && %run %t
 #include "check.h"
 

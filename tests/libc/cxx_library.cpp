@@ -1,6 +1,6 @@
 // Everyday uses of the C++ library give the host's results, and its errors end the kernel with
-// their own words. AMD's libm is not among the packages that tests need.
-// UNSUPPORTED: amd, nvidia && no-gpu
+// their own words.
+// UNSUPPORTED: no-libm, nvidia && no-gpu
 // RUN: %cxx -O%if nvidia %{2%} %else %{0%} -D_GLIBCXX_ASSERTIONS -std=c++17 -w %s -o %t && %run %t
 #include "check.h"
 

@@ -1,7 +1,6 @@
 // Every road to libm gives the host's results: clang's headers, builtins, vectors, a function that
-// is declared by hand or called through a pointer, and complex.h. AMD's libm is not among the
-// packages that tests need.
-// UNSUPPORTED: amd
+// is declared by hand or called through a pointer, and complex.h.
+// UNSUPPORTED: no-libm
 // RUN: %cc -O1 %s %S/Inputs/math_by_hand.c -lm -o %t && %run %t
 #include "check.h"
 

@@ -1,6 +1,7 @@
 ! A kernel pays only for what it uses: these need no heap, no mailbox and no table of types. Many
 ! threads' automatic arrays and temporaries, which do need the heap, take turns at a small one.
 ! REQUIRES: grid
+! UNSUPPORTED: no-libm
 ! RUN: %fc -O2 -cpp %s -o %t && %run %t
 ! RUN: not grep -a -e __ferry_uses_ -e __ferry_address_table %t
 ! RUN: %fc -O1 -cpp -DHEAP %s -o %t.heap && env LIBOMPTARGET_HEAP_SIZE=67108864 %run %t.heap

@@ -1,5 +1,6 @@
 ! Assignment, allocation, pointers and polymorphism in a kernel, against the host's values.
 ! REQUIRES: grid
+! UNSUPPORTED: no-libm
 ! RUN: %fc -O0 %s -o %t.0 && %run %t.0
 ! RUN: %fc -O2 %s -o %t && %run %t
 #include "../Inputs/against_host.inc"

@@ -1,12 +1,13 @@
 ! PRINT, WRITE, STOP and ERROR STOP in kernels.
 ! REQUIRES: grid
+! UNSUPPORTED: no-libm
 ! RUN: %fc -O2 %s -o %t
-! RUN: %run %t print %t.data 2> %t.errors | FileCheck %s
-! RUN: FileCheck %s --check-prefix=ERRORS < %t.errors
-! RUN: sh -c '%run %t code %t.data; echo status $?' 2>&1 | FileCheck %s --check-prefix=CODE
-! RUN: sh -c '%run %t text %t.data; echo status $?' 2>&1 | FileCheck %s --check-prefix=TEXT
-! RUN: sh -c '%run %t plain %t.data; echo status $?' 2>&1 | FileCheck %s --check-prefix=PLAIN
-! RUN: not --crash %run %t mod %t.data 2>&1 | FileCheck %s --check-prefix=MOD
+! RUN: %if !own-runner %{ %run %t print %t.data 2> %t.errors | FileCheck %s %}
+! RUN: %if !own-runner %{ FileCheck %s --check-prefix=ERRORS < %t.errors %}
+! RUN: %if !own-runner %{ sh -c '%run %t code %t.data; echo status $?' 2>&1 | FileCheck %s --check-prefix=CODE %}
+! RUN: %if !own-runner %{ sh -c '%run %t text %t.data; echo status $?' 2>&1 | FileCheck %s --check-prefix=TEXT %}
+! RUN: %if !own-runner %{ sh -c '%run %t plain %t.data; echo status $?' 2>&1 | FileCheck %s --check-prefix=PLAIN %}
+! RUN: %if !own-runner %{ not --crash %run %t mod %t.data 2>&1 | FileCheck %s --check-prefix=MOD %}
 program print_and_stop
   use iso_fortran_env, only: error_unit
   use omp_lib
