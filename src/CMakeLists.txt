@@ -135,9 +135,9 @@ set_target_properties(ferry_command PROPERTIES OUTPUT_NAME ferry
                       RUNTIME_OUTPUT_DIRECTORY ${FERRY_BIN} BUILD_RPATH "${run_path}"
                       INSTALL_RPATH "$ORIGIN/../lib;${run_path}" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ferry_command RUNTIME DESTINATION bin)
-foreach(language cc c++ fc)
-  file(CREATE_LINK ferry ${FERRY_BIN}/ferry-${language} SYMBOLIC)
-  install(FILES ${FERRY_BIN}/ferry-${language} DESTINATION bin)
+foreach(command cc c++ fc llvm-ar llvm-ranlib clang-scan-deps)
+  file(CREATE_LINK ferry ${FERRY_BIN}/ferry-${command} SYMBOLIC)
+  install(FILES ${FERRY_BIN}/ferry-${command} DESTINATION bin)
 endforeach()
 
 # The slowest file to compile is in the first, so it starts early.

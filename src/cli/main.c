@@ -58,6 +58,9 @@ void answer_common_option(const char *word) {
 
 static int dispatch(const char *command, char **arguments) {
   options_load(starts_a_program(command) ? error_free : warn);
+  if (is(command, "llvm-ar") || is(command, "llvm-ranlib"))
+    return command_llvm_tool(command, arguments);
+  if (is(command, "clang-scan-deps")) return command_scan_dependencies(command, arguments);
   if (is(command, "help") || asks_for_help(*arguments)) return fputs(usage, stdout) < 0;
   answer_common_option(command);
   if (is(command, "cc")) return command_compile(LANGUAGE_C, arguments);

@@ -107,7 +107,10 @@ static bool complete_compiler(CommandLine *line) {
 static LinkChoice follow_objects(CommandLine *line, Language language, bool keeps_compiler) {
   Compiler usual;
   Error *absent = compiler_find(line->compiler, language, &usual);
-  LinkChoice objects = link_choice_of(line, absent ? NULL : usual.tools);
+  Words recorded = {0};
+  const char *devices = build_folder_recall("FERRY_FOR").value;
+  if (devices) words_add_split(&recorded, devices, ",");
+  LinkChoice objects = link_choice_of(line, absent ? NULL : usual.tools, &recorded);
   const Release *release = release_numbered(objects.release);
   bool can_serve = release && (language != LANGUAGE_FORTRAN || release->has_flang);
   if (!keeps_compiler && can_serve && (absent || usual.release != release)) {

@@ -66,20 +66,28 @@ static const Object *first_without(const Objects *objects, const char *device) {
   return NULL;
 }
 
-// A library may well serve more devices than a program wants.
-static void take_common_devices(const Objects *objects, const Object *object, LinkChoice *choice) {
+static bool has_kernels_outside_archives(const Objects *objects) {
+  FOR_EACH (object, objects)
+    if (object->provenance.has_entries && !object->is_in_archive) return true;
+  return false;
+}
+
+// A library may well serve more devices than a program wants, if the program has said which.
+static void take_common_devices(const Objects *objects, const Object *object, const Words *recorded,
+                                LinkChoice *choice) {
   FOR_EACH (device, &object->provenance.devices) {
     const Object *lacking = first_without(objects, *device);
     if (!lacking)
       words_add_once(&choice->devices, *device);
-    else if (!choice->loss && !object->is_in_archive)
+    else if (!choice->loss && (!object->is_in_archive || words_contain(recorded, *device) ||
+                               !has_kernels_outside_archives(objects)))
       choice->loss = error_advise(error_new(ERROR_INVALID, "%s was compiled for %s, and %s was not",
                                             object->name, *device, lacking->name),
                                   "give the same --for to every compilation");
   }
 }
 
-LinkChoice link_choice_of(const CommandLine *line, const char *tools) {
+LinkChoice link_choice_of(const CommandLine *line, const char *tools, const Words *recorded) {
   Objects objects = objects_with_device_code(line, tools);
   LinkChoice choice = {0};
   const Provenance *leader = NULL;
@@ -88,7 +96,7 @@ LinkChoice link_choice_of(const CommandLine *line, const char *tools) {
     choice.checks |= provenance->checks;
     choice.counts_branches |= provenance->counts_branches;
     if (!leader || (provenance->has_entries && !leader->has_entries)) leader = provenance;
-    if (provenance->has_entries) take_common_devices(&objects, object, &choice);
+    if (provenance->has_entries) take_common_devices(&objects, object, recorded, &choice);
   }
   if (!leader) return choice;
   choice.has_kernels = leader->has_entries;

@@ -11,5 +11,6 @@ typedef struct {
   Error *loss; // that an object has code for a device which another lacks, or NULL
 } LinkChoice;
 
-// `tools` is the folder of an LLVM that can read the objects which are bitcode, or NULL.
-LinkChoice link_choice_of(const CommandLine *line, const char *tools);
+// `tools` is the folder of an LLVM that can read the objects which are bitcode, or NULL. `recorded`
+// has the devices that the build folder was configured for.
+LinkChoice link_choice_of(const CommandLine *line, const char *tools, const Words *recorded);

@@ -98,6 +98,14 @@ static Error *refuse(const MapItem *item, const char *remedy) {
 
 static const char rebuild[] = "build it with `ferry cc` and clang 18 or later";
 
+// Without the section's text a step of 1 is only likely.
+static void warn_of_unknown_step(void) {
+  Error *error =
+      error_new(ERROR_INVALID, "the compiler does not say whether a target update has a step in an "
+                               "outer dimension. It moves the right elements only if it has none");
+  policy_warn(error_advise(error, "%s, or with -g", rebuild));
+}
+
 // The innermost lower bound counts elements. An outer one counts rows, and the descriptor has only
 // the product of a row's length and the step.
 static Error *find_first(const MapItem *described, const Dimension *dimensions, size_t rank,
@@ -108,6 +116,7 @@ static Error *find_first(const MapItem *described, const Dimension *dimensions, 
   *first = described->base + dimensions[rank - 1].lower_bound * dimensions[rank].stride;
   for (size_t d = 0; d + 1 < rank; d++) {
     uint64_t step = text.rank == rank ? text.dimensions[d].step : 1;
+    if (text.rank != rank && dimensions[d].lower_bound) warn_of_unknown_step();
     if (!step && dimensions[d].lower_bound) return refuse(described, rebuild);
     *first += dimensions[d].lower_bound * (dimensions[d].stride / MAX(step, 1));
   }

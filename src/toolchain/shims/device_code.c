@@ -143,6 +143,9 @@ static bool lacks_a_device(const Object *object) {
   return !needed || object->code->devices.count < needed;
 }
 
+static const char one_release[] = "give the same --compiler to every compilation and to the link, "
+                                  "or keep each release's code in a shared library of its own";
+
 static Error *of_another_release(const Object *object) {
   unsigned ours = object->link->release->number;
   const char *theirs =
@@ -151,8 +154,14 @@ static Error *of_another_release(const Object *object) {
                                 "%s was compiled by %s of LLVM, whose device code clang %u cannot "
                                 "link",
                                 object->name, theirs, ours),
-                      "give the same --compiler to every compilation and to the link, or keep each "
-                      "release's code in a shared library of its own");
+                      "%s", one_release);
+}
+
+// The runtime takes the form of a strided update from the release of the whole binary.
+static bool has_updates_of_another_form(const Object *object) {
+  const Release *release = release_numbered(object->release);
+  return release && release->counts_strided_bytes != object->link->release->counts_strided_bytes &&
+         bytes_mention(object->code->elf.file, "__tgt_target_data_update");
 }
 
 static Error *why_unfit(const Object *object) {
@@ -190,6 +199,12 @@ DeviceCode device_code_of(const char *name, Bytes bytes, const LinkSettings *lin
   Object object = {name, link, &code};
   if (!open_object(&object, bytes, link->tools)) return (DeviceCode){0};
   visit_containers(&object, sort_container);
+  if (has_updates_of_another_form(&object))
+    die(error_advise(error_new(ERROR_INVALID,
+                               "%s was compiled by release %u of LLVM, whose target updates differ "
+                               "from those of clang %u",
+                               name, object.release, link->release->number),
+                     "%s", one_release));
   code.unfit = why_unfit(&object);
   return code;
 }
