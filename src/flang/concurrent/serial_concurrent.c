@@ -6,14 +6,17 @@
 // becomes
 //   omp.target { fir.do_loop %i { fir.do_loop %j { ... } } }
 //
-// The host's calls of such a procedure go to a copy, whose loops do become kernels. Otherwise they
-// would miss the data that `target data` keeps on the device.
+// Such a procedure gets a copy, whose loops do become kernels, and to which
+// passes/flang_host/host_copies.c hands the host's calls. Otherwise they would miss the data that
+// `target data` keeps on the device.
 //
 // A loop with a LOCAL that needs more than storage is left, and concurrent_scalars.c refuses it.
 #include "flang/build.h"
 #include "flang/concurrent/analysis/callees.h"
 #include "flang/concurrent/loops.h"
 #include "wire/fortran_section.h"
+
+#include <string.h>
 
 // The target regions, the loops and the procedures whose statements a device may run.
 static Operations device_code(MlirOperation module, const Operations *functions) {
@@ -32,49 +35,47 @@ static bool is_in(const Operations *code, MlirOperation operation) {
          operations_contain(code, fir_enclosing(operation, "func.func"));
 }
 
-static bool reaches_loop(MlirOperation function, const Operations *functions) {
-  Operations reached = {0};
-  fir_require(VECTOR_PUSH(&reached, function));
-  callees_add(&reached, functions);
-  FOR_EACH (each, &reached) {
-    if (fir_find(*each, "fir.do_concurrent").count) return true;
+static bool is_outside_kernels(MlirOperation operation) {
+  return mlirOperationIsNull(fir_enclosing(operation, "omp.target")) &&
+         mlirOperationIsNull(fir_enclosing(operation, "fir.do_concurrent"));
+}
+
+static bool has_own_loop(MlirOperation function) {
+  const Operations loops = fir_find(function, "fir.do_concurrent");
+  FOR_EACH (loop, &loops) {
+    if (is_outside_kernels(*loop)) return true;
   }
   return false;
 }
 
-// It becomes part of the kernels' names, in which the host and a device would spell a dot apart.
-static const char *host_name(MlirOperation function) {
-  return string_format("%s" FORTRAN_HOST_COPY_SUFFIX, fir_attribute(function, "sym_name"));
+// Only of an internal procedure does this file see every use.
+static bool host_may_call(MlirOperation module, MlirOperation function) {
+  if (fir_attribute_has(function, "omp.declare_target", "nohost")) return false;
+  if (!*fir_attribute(function, "fir.host_symbol")) return true;
+  const char *symbol = string_format("@%s", fir_attribute(function, "sym_name"));
+  const Operations calls = fir_find(module, "fir.call"),
+                   addresses = fir_find(module, "fir.address_of");
+  FOR_EACH (call, &calls) {
+    if (is_outside_kernels(*call) && strcmp(fir_attribute(*call, "callee"), symbol) == 0)
+      return true;
+  }
+  FOR_EACH (address, &addresses) {
+    if (strcmp(fir_attribute(*address, "symbol"), symbol) == 0) return true;
+  }
+  return false;
 }
 
-static MlirOperation add_host_copy(MlirOperation function) {
+// The name becomes part of the kernels', in which the host and a device would spell a dot apart.
+static void add_host_copy(MlirOperation function) {
   build_before(function);
   MlirOperation copy = build_clone(function, NO_OPERANDS);
-  fir_set_string(copy, "sym_name", host_name(function));
-  // A device has no call of it, and would drop a private one with its kernels.
+  fir_set_string(copy, "sym_name",
+                 string_format("%s" FORTRAN_HOST_COPY_SUFFIX, fir_attribute(function, "sym_name")));
+  // Nothing calls it yet, and flang would drop a private one with its kernels.
   fir_remove_attribute(copy, "sym_visibility");
   fir_set_attribute(copy, "llvm.linkage", "#llvm.linkage<internal>");
   fir_remove_attribute(copy, "omp.declare_target");
   fir_remove_attribute(copy, "fir.bindc_name");
-  return copy;
-}
-
-static void copy_for_host(MlirOperation module, const Operations *functions,
-                          const Operations *on_device) {
-  Operations calls = fir_find(module, "fir.call"), copied = {0};
-  for (size_t i = 0; i < calls.count; i++) {
-    MlirOperation call = calls.items[i], callee = callee_of(call, functions);
-    if (!operations_contain(on_device, callee) || is_in(on_device, call) ||
-        !mlirOperationIsNull(fir_enclosing(call, "omp.target")) ||
-        !mlirOperationIsNull(fir_enclosing(call, "fir.do_concurrent")) ||
-        !reaches_loop(callee, functions))
-      continue;
-    fir_set_attribute(call, "callee", string_format("@\"%s\"", host_name(callee)));
-    if (operations_contain(&copied, callee)) continue;
-    fir_require(VECTOR_PUSH(&copied, callee));
-    const Operations inner = fir_find(add_host_copy(callee), "fir.call");
-    FOR_EACH (each, &inner) fir_require(VECTOR_PUSH(&calls, *each));
-  }
 }
 
 void repair_serial_concurrent(MlirOperation module) {
@@ -82,7 +83,11 @@ void repair_serial_concurrent(MlirOperation module) {
   if (!loops.count) return;
   const Operations functions = fir_find(module, "func.func");
   const Operations on_device = device_code(module, &functions);
-  if (getenv(FORTRAN_CONCURRENT_VARIABLE)) copy_for_host(module, &functions, &on_device);
+  FOR_EACH (function, &functions) {
+    if (getenv(FORTRAN_CONCURRENT_VARIABLE) && operations_contain(&on_device, *function) &&
+        has_own_loop(*function) && host_may_call(module, *function))
+      add_host_copy(*function);
+  }
   FOR_EACH (loop, &loops) {
     if (is_in(&on_device, *loop) && concurrent_has_plain_locals(*loop))
       concurrent_make_serial(*loop);
