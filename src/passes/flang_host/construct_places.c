@@ -12,6 +12,7 @@
 #include "symbols/demangle.h"
 #include "symbols/source.h"
 
+#include <ctype.h>
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -54,12 +55,23 @@ static Text procedure_of(LLVMValueRef call) {
   return demangle(text_format("%.*s", length, name).chars);
 }
 
+// A launch that is the first to need a mapper has the mapper's line. The kernel's name ends with
+// its own, and perhaps a count: "..._l12_1.region_id".
+static unsigned line_of(LLVMValueRef call) {
+  enum { KERNEL = 4 };
+  unsigned line = LLVMGetDebugLocLine(call);
+  if (!ir_calls(call, "__tgt_target_kernel") || LLVMGetNumArgOperands(call) <= KERNEL) return line;
+  for (const char *at = ir_name(LLVMGetOperand(call, KERNEL)); (at = strstr(at, "_l")); at++)
+    if (isdigit((unsigned char)at[2])) line = (unsigned)strtoul(at + 2, NULL, 10);
+  return line;
+}
+
 // The end of a data region has the line of its start, which flang has given it.
 static const char *describe(LLVMValueRef call, SourcePlace given) {
   Text line = source_line_of(call);
   int file_length = (int)(strrchr(line.chars, ':') - line.chars);
   return string_format(";%.*s;%s;%u;%u;;", file_length, line.chars, procedure_of(call).chars,
-                       given.line ? given.line : LLVMGetDebugLocLine(call),
+                       given.line ? given.line : line_of(call),
                        given.line ? given.column : LLVMGetDebugLocColumn(call));
 }
 
