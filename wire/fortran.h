@@ -101,3 +101,11 @@ static inline size_t fortran_step_size(size_t bytes) {
   return sizeof(FortranStep) +
          (bytes + _Alignof(FortranStep) - 1) / _Alignof(FortranStep) * _Alignof(FortranStep);
 }
+
+// What a kernel has allocated of one mapped variable: see flang/allocations/mapped_allocations.c.
+typedef struct {
+  uint64_t balance; // the sum of the addresses that were allocated, less those deallocated
+  const char *variable;
+  const char *file; // of the statement that allocated last
+  int32_t line, has_given_up;
+} FortranWatch;

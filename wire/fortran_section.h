@@ -7,6 +7,8 @@
 #define MADE_NAME_MARK "_ferry"
 // Ends the name of a procedure's copy: see flang/concurrent/serial_concurrent.c.
 #define FORTRAN_HOST_COPY_SUFFIX MADE_NAME_MARK "0"
+// The same for flang/allocations/twins.h. PTX allows no dot in a name that other files see.
+#define FORTRAN_TWIN_SUFFIX MADE_NAME_MARK "1"
 
 // `ferry fc` sets these for flang's plugin, with --check and -fdo-concurrent-to-openmp=device.
 #define FORTRAN_CHECKS_VARIABLE "ferry_fortran_checks"

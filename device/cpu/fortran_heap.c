@@ -10,8 +10,9 @@ void free(void *memory);
 
 _Noreturn void __ferry_fail(const char *cause, const char *detail, const char *file, uint32_t line,
                             const char *remedy) {
-  dprintf(STANDARD_ERROR, "ferry: error: %s:%u: a kernel has failed: %s%s%s.\n",
-          file ? file : "unknown", line, cause, remedy ? "; " : "", remedy ? remedy : "");
+  dprintf(STANDARD_ERROR, "ferry: error: %s:%u: a kernel has failed: %s%s%s%s%s.\n",
+          file ? file : "unknown", line, cause, detail ? ": " : "", detail ? detail : "",
+          remedy ? "; " : "", remedy ? remedy : "");
   abort();
 }
 

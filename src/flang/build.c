@@ -56,6 +56,15 @@ MlirOperation build_clone_with_operands(MlirOperation operation) {
   return build_clone(operation, operands);
 }
 
+MlirOperation build_private_copy(MlirOperation function, const char *name) {
+  build_before(function);
+  MlirOperation copy = build_clone(function, NO_OPERANDS);
+  fir_set_string(copy, "sym_name", name);
+  fir_set_string(copy, "sym_visibility", "private");
+  fir_set_attribute(copy, "llvm.linkage", "#llvm.linkage<internal>");
+  return copy;
+}
+
 MlirOperation build_holder(const char *name, Operands operands, const char *attributes) {
   MlirOperationState state = describe(name, attributes);
   mlirOperationStateAddOperands(&state, (intptr_t)operands.count, operands.items);
@@ -147,6 +156,12 @@ MlirValue build_declaration(MlirValue address, const char *symbol, const char *a
   mlirOperationStateAddOperands(&state, 1, &address);
   mlirOperationStateAddResults(&state, 2, (MlirType[]){type, type});
   return mlirOperationGetResult(insert(mlirOperationCreate(&state)), 0);
+}
+
+MlirValue build_component(MlirValue address, size_t index, const char *type) {
+  return build(
+      "fir.coordinate_of", string_format("!fir.ref<%s>", type), OPERANDS(address),
+      string_format("baseType = %s, field_indices = array<i32: %zu>", fir_type_of(address), index));
 }
 
 MlirValue build_load(MlirValue address) {

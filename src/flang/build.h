@@ -12,6 +12,8 @@ MlirValue build(const char *name, const char *result, Operands operands, const c
 MlirOperation build_clone(MlirOperation operation, Operands operands);
 // A copy of it and of those that give its operands, such as an address, a shape and numbers.
 MlirOperation build_clone_with_operands(MlirOperation operation);
+// A copy of a function, for this file alone. The place of insertion moves.
+MlirOperation build_private_copy(MlirOperation function, const char *name);
 // An operation with no result, and one region that has no block yet.
 MlirOperation build_holder(const char *name, Operands operands, const char *attributes);
 // A loop whose iterations may run in any order. Returns its body, whose argument is the counter.
@@ -41,6 +43,8 @@ BuiltDimension build_dimension(MlirValue descriptor, size_t dimension);
 MlirValue build_variable(const char *type);
 // Makes that a scalar variable of the program's, with one of Fortran's attributes.
 MlirValue build_declaration(MlirValue address, const char *symbol, const char *attribute);
+// The address of a component, whose type is `type`, of the variable at `address`.
+MlirValue build_component(MlirValue address, size_t index, const char *type);
 // `address` is a !fir.ref.
 MlirValue build_load(MlirValue address);
 void build_store(MlirValue value, MlirValue address);

@@ -136,6 +136,13 @@ static MlirAttribute attribute_of(MlirOperation operation, const char *name) {
   return mlirOperationGetAttributeByName(operation, reference_to(name));
 }
 
+MlirOperation fir_callee(MlirOperation call) {
+  MlirAttribute callee = attribute_of(call, "callee");
+  if (mlirAttributeIsNull(callee)) return (MlirOperation){0};
+  return fir_symbol(fir_enclosing(call, "builtin.module"),
+                    mlirSymbolRefAttrGetLeafReference(callee));
+}
+
 MlirOperation fir_named(const Operations *symbols, const char *name) {
   FOR_EACH (symbol, symbols) {
     if (mlirStringRefEqual(mlirStringAttrGetValue(attribute_of(*symbol, "sym_name")),
@@ -158,11 +165,13 @@ static void append(MlirStringRef part, void *data) {
   text->count--;
 }
 
-const char *fir_type_of(MlirValue value) {
+const char *fir_type_text(MlirType type) {
   Characters text = {0};
-  mlirTypePrint(mlirValueGetType(value), append, &text);
+  mlirTypePrint(type, append, &text);
   return text.items;
 }
+
+const char *fir_type_of(MlirValue value) { return fir_type_text(mlirValueGetType(value)); }
 
 bool fir_type_is(const char *type, const char *kind) {
   return text_starts_with(type, text_format("!fir.%s<", kind).chars);
@@ -295,6 +304,31 @@ void fir_declare_target(MlirOperation function) {
   fir_set_attribute(
       function, "omp.declare_target",
       "#omp.declaretarget<device_type = (any), capture_clause = (to), automap = false>");
+}
+
+void fir_add_operand(MlirOperation operation, MlirValue value) {
+  intptr_t count = mlirOperationGetNumOperands(operation);
+  MlirValue all[count + 1];
+  for (intptr_t i = 0; i < count; i++) all[i] = mlirOperationGetOperand(operation, i);
+  all[count] = value;
+  mlirOperationSetOperands(operation, count + 1, all);
+}
+
+MlirValue fir_add_parameter(MlirOperation function, MlirType type) {
+  MlirBlock body = fir_body(function);
+  MlirValue added = mlirBlockAddArgument(body, type, mlirOperationGetLocation(function));
+  const char *types = "";
+  for (intptr_t i = 0; i < mlirBlockGetNumArguments(body); i++)
+    types =
+        string_format("%s%s%s", types, i ? ", " : "", fir_type_of(mlirBlockGetArgument(body, i)));
+  const char *results = strstr(fir_attribute(function, "function_type"), ") -> ");
+  for (const char *later; (later = strstr(results + 1, ") -> "));) results = later;
+  fir_set_attribute(function, "function_type", string_format("(%s%s", types, results));
+  const char *list = fir_attribute(function, "arg_attrs");
+  if (*list)
+    fir_set_attribute(function, "arg_attrs",
+                      string_format("%.*s, {}]", (int)strlen(list) - 1, list));
+  return added;
 }
 
 void fir_set_group(MlirOperation operation, unsigned group, Operands operands) {

@@ -47,6 +47,8 @@ bool fir_comes_before(MlirOperation first, MlirOperation second);
 MlirOperation fir_holder_in(MlirBlock block, MlirOperation operation);
 // The function, global or privatizer of that name; null if there is none.
 MlirOperation fir_symbol(MlirOperation module, MlirStringRef name);
+// The function that a call names; null if it names none.
+MlirOperation fir_callee(MlirOperation call);
 // The one of `symbols`, such as functions, that is called `name`; null if there is none.
 MlirOperation fir_named(const Operations *symbols, const char *name);
 // The fir.global that `address` lies in; null if there is none.
@@ -64,6 +66,7 @@ bool fir_is_used(MlirValue value);
 // How the type of an assumed-rank array starts.
 #define ANY_RANK "!fir.array<*:"
 
+const char *fir_type_text(MlirType type);
 const char *fir_type_of(MlirValue value);
 // `kind` is a word such as "ref", for "!fir.ref<f32>".
 bool fir_type_is(const char *type, const char *kind);
@@ -102,6 +105,9 @@ void fir_set_attribute(MlirOperation operation, const char *name, const char *te
 void fir_set_string(MlirOperation operation, const char *name, const char *string);
 void fir_remove_attribute(MlirOperation operation, const char *name);
 void fir_declare_target(MlirOperation function);
+void fir_add_operand(MlirOperation operation, MlirValue value);
+// Adds a last one to a function that has a body.
+MlirValue fir_add_parameter(MlirOperation function, MlirType type);
 void fir_set_group(MlirOperation operation, unsigned group, Operands operands);
 void fir_add_to_group(MlirOperation operation, unsigned group, MlirValue value);
 // Inside `scope`, gives the uses of `old` to `new`.

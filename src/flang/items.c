@@ -129,10 +129,7 @@ MlirOperation item_build_implicit(MlirValue address) {
 }
 
 MlirValue item_build_component(MlirOperation item, size_t index, const char *type) {
-  MlirValue whole = item_variable(item);
-  return build(
-      "fir.coordinate_of", string_format("!fir.ref<%s>", type), OPERANDS(whole),
-      string_format("baseType = %s, field_indices = array<i32: %zu>", fir_type_of(whole), index));
+  return build_component(item_variable(item), index, type);
 }
 
 // The attribute has each member's way from the item: "[[0], [2], [2, 0]]".

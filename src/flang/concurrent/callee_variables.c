@@ -94,24 +94,6 @@ static void redirect(MlirOperation call, MlirOperation code, const Callee *calle
                     string_format("@\"%s\"", fir_attribute(callee.copy, "sym_name")));
 }
 
-static void add_arguments(const Callee *callee) {
-  MlirBlock body = fir_body(callee->copy);
-  FOR_EACH (variable, &callee->variables)
-    mlirBlockAddArgument(body, mlirValueGetType(mlirOperationGetOperand(*variable, 0)),
-                         mlirOperationGetLocation(*variable));
-  const char *types = "";
-  for (intptr_t i = 0; i < mlirBlockGetNumArguments(body); i++)
-    types =
-        string_format("%s%s%s", types, i ? ", " : "", fir_type_of(mlirBlockGetArgument(body, i)));
-  const char *results = strstr(fir_attribute(callee->copy, "function_type"), ") -> ");
-  for (const char *later; (later = strstr(results + 1, ") -> "));) results = later;
-  fir_set_attribute(callee->copy, "function_type", string_format("(%s%s", types, results));
-  const char *list = fir_attribute(callee->copy, "arg_attrs");
-  for (size_t i = 0; *list && i < callee->variables.count; i++)
-    list = string_format("%.*s, {}]", (int)strlen(list) - 1, list);
-  if (*list) fir_set_attribute(callee->copy, "arg_attrs", list);
-}
-
 static void use_arguments(const Callee *callee) {
   const Operations declarations = fir_find(callee->copy, "hlfir.declare");
   FOR_EACH (each, &declarations) {
@@ -129,14 +111,11 @@ static Callee callee_for(MlirOperation function) {
   Callee callee = {function, .variables = callees_outer_variables(function, &functions)};
   if (callee.variables.count) {
     callee.first_added = mlirBlockGetNumArguments(fir_body(function));
-    build_before(function);
-    callee.copy = build_clone(function, NO_OPERANDS);
-    fir_set_string(callee.copy, "sym_name",
-                   string_format("%s" CALLEE_MARK "%td", fir_attribute(function, "sym_name"),
-                                 callee.first_added));
-    fir_set_string(callee.copy, "sym_visibility", "private");
-    fir_set_attribute(callee.copy, "llvm.linkage", "#llvm.linkage<internal>");
-    add_arguments(&callee);
+    callee.copy = build_private_copy(function, string_format("%s" CALLEE_MARK "%td",
+                                                             fir_attribute(function, "sym_name"),
+                                                             callee.first_added));
+    FOR_EACH (variable, &callee.variables)
+      fir_add_parameter(callee.copy, mlirValueGetType(mlirOperationGetOperand(*variable, 0)));
   }
   fir_require(VECTOR_PUSH(&callees, callee));
   if (callee.variables.count) use_arguments(&callee);
