@@ -108,6 +108,7 @@ config.substitutions += [
     ("%opt", f"{shlex.quote(llvm_tools)}/opt -S -load-pass-plugin={shlex.quote(plugin)}"),
     ("%llvm", shlex.quote(os.path.dirname(llvm_tools))),
     ("%run", runner),
+    ("%mpiexec", shlex.quote(f"{config.test_source_root}/support/mpiexec")),
     ("%with-cuda-double", f"env LD_LIBRARY_PATH={doubles}"),
     ("%with-hsa-double", f"env LD_LIBRARY_PATH={doubles}/hsa"),
     ("%build", shlex.quote(config.build_folder)),

@@ -2,7 +2,7 @@
 // in no order with them, as a library that takes device pointers does.
 // REQUIRES: mpich, !own-runner
 // RUN: env MPICH_CC=ferry-cc FERRY_FOR=%device mpicc.mpich -O2 -I%source/tests/support %s -o %t
-// RUN: env UCX_TLS=self,sm timeout 120 mpirun.mpich -launcher fork -hosts 127.0.0.1 -localhost 127.0.0.1 -n 2 %t
+// RUN: env UCX_TLS=self,sm timeout 120 %mpiexec -hosts 127.0.0.1 -localhost 127.0.0.1 -n 2 %t
 #include "check.h"
 
 #include <mpi.h>
