@@ -32,6 +32,8 @@ typedef struct {
   bool keeps_stack_addresses; // see passes/releases/stack_temporaries.c
   // LLVM's AMDGPUAttributor takes a pointer that another thread has shared for the reader's own.
   bool has_unsound_amd_attributor;
+  // At level 0 its code generator crashes on a function with a hundred parameters.
+  bool runs_out_of_amd_registers;
   bool lacks_grid_ranges; // see passes/releases/grid_ranges.c
   // clang parses `masked taskloop` and its combinations, and emits no code for them.
   bool drops_masked_taskloops;

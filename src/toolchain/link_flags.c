@@ -96,6 +96,9 @@ static void add_amd_linking(const Toolchain *toolchain, Words *flags) {
   const char *folder = string_format("%s/amdgcn", toolchain->compiler.support);
   const char *search = string_format("-L%s", folder);
   add_gpu_linking(toolchain, AMDGCN, flags);
+  if (toolchain->compiler.release->runs_out_of_amd_registers && !toolchain->optimizes &&
+      archs_have_real_amd(&toolchain->archs))
+    add_for_device_linker(toolchain, AMDGCN, "--lto-CGO1", flags);
   if (toolchain->compiler.release->wrapper_takes_runtime) {
     ADD(flags, search, "-lferry-amdgcn");
     return;
