@@ -120,7 +120,9 @@ static Words wrapper_command(const Link *link, const char *anchor) {
     ADD(&command, "-mllvm", "-amdgpu-enable-lower-module-lds=false");
   for (size_t i = 0; i < link->line.count; i++) {
     if (anchor && i == link->first_archive) ADD(&command, anchor);
-    if (!is_left_out(link, link->line.items[i], must_link)) ADD(&command, link->line.items[i]);
+    // Some wrappers take the linker's -v for their own --version, and then do not link.
+    const char *word = strcmp(link->line.items[i], "-v") == 0 ? "-V" : link->line.items[i];
+    if (!is_left_out(link, word, must_link)) ADD(&command, word);
   }
   if (collects_entries(&link->line)) ADD(&command, "-z", "nostart-stop-gc");
   // clang reduces a complex number or a struct with calls into libatomic, and does not link it.
