@@ -13,7 +13,7 @@
 //
 // A procedure of this file that has such statements is copied, to take the watch as an argument.
 // One of another file has a twin that does. A call through a binding or a pointer is itself such a
-// statement.
+// statement, unless other threads may change the variable meanwhile: then nothing is watched.
 #include "flang/allocations/probes.h"
 #include "flang/allocations/sites.h"
 #include "flang/allocations/twins.h"
@@ -28,7 +28,7 @@
 typedef struct {
   MlirOperation procedure, copy;
   int place;
-  bool is_nested;
+  bool is_nested, is_shared;
 } Visit;
 
 typedef VECTOR(Visit) Visits;
@@ -39,6 +39,7 @@ typedef struct {
   // An unseen procedure may change what the probes round its call do not reach. The balance then
   // leaves out all such parts, or it could count one half of a pair.
   bool is_shallow;
+  bool has_shared_twins; // which are probed from outside too, if the balance is shallow
   Visits copies;
 } Watched;
 
@@ -46,14 +47,15 @@ static Visit *find_visit(const Visits *visits, const Site *call) {
   MlirOperation callee = fir_callee(call->statement);
   FOR_EACH (visit, visits) {
     if (mlirOperationEqual(visit->procedure, callee) && visit->place == call->place &&
-        visit->is_nested == call->is_nested)
+        visit->is_nested == call->is_nested && visit->is_shared == call->is_shared)
       return visit;
   }
   return NULL;
 }
 
 static Visit visit_for(const Site *call) {
-  return (Visit){site_callee(call->statement), .place = call->place, call->is_nested};
+  return (Visit){site_callee(call->statement), .place = call->place, call->is_nested,
+                 call->is_shared};
 }
 
 // Adds those that `site` stands for, with the callee's in the place of a SITE_CALLS.
@@ -78,14 +80,21 @@ static const char *type_at(const Watched *watched, const Site *site) {
   return string_format("!fir.ref<%s>", fir_attribute(watched->global, "type"));
 }
 
+// The probes round a call that several threads make would each count one thread's change.
 static void judge(Watched *watched, const Site *site) {
   const Sites all = all_behind(watched, site);
   FOR_EACH (each, &all) {
-    if (each->kind == SITE_HIDES) watched->is_hidden = true;
+    if (each->kind == SITE_HIDES || (each->kind == SITE_CALLS_UNSEEN && each->is_shared))
+      watched->is_hidden = true;
+    if (each->kind == SITE_CALLS_TWIN && each->is_shared) watched->has_shared_twins = true;
     if (each->kind == SITE_CALLS_UNSEEN && each->place != BY_NAME &&
         !probe_sees_all(type_at(watched, each)))
       watched->is_shallow = true;
   }
+}
+
+static bool is_beyond_watching(const Watched *watched) {
+  return watched->is_hidden || (watched->is_shallow && watched->has_shared_twins);
 }
 
 static bool counts(const Watched *watched, const Site *site) {
@@ -224,7 +233,7 @@ static void watch_variable(MlirOperation target, MlirOperation global, const cha
   FOR_EACH (site, all) {
     if (counts(&watched, site)) fir_require(VECTOR_PUSH(&sites, *site));
   }
-  if (!sites.count || watched.is_hidden) return;
+  if (!sites.count || is_beyond_watching(&watched)) return;
   const char *mark = strrchr(symbol, 'E'); // the program's own name follows
   watch_sites(&watched, &sites, add_watch(scope_of(target, &sites), mark ? mark + 1 : symbol));
 }
@@ -282,7 +291,8 @@ static void add_calls(MlirOperation target, MlirValue variable, Sites *sites) {
   FOR_EACH (site, sites) is_changed |= !site->is_nested;
   const Sites calls = is_changed ? sites_of_calls(target) : (Sites){0};
   FOR_EACH (call, &calls) {
-    const Site unseen = {SITE_CALLS_UNSEEN, call->statement, variable, .place = BY_NAME};
+    const Site unseen = {SITE_CALLS_UNSEEN, call->statement, variable, .place = BY_NAME,
+                         .is_shared = call->is_shared};
     fir_require(VECTOR_PUSH(sites, unseen));
   }
 }
@@ -318,7 +328,11 @@ static bool changes_argument(MlirOperation function) {
 static void watch_argument(MlirOperation twin, MlirValue argument, MlirValue watch) {
   const Sites sites = sites_of_argument(argument, false);
   Watched watched = {0};
-  FOR_EACH (site, &sites) judge(&watched, site);
+  FOR_EACH (site, &sites) {
+    Site shared = *site;
+    shared.is_shared = true; // for all that this file knows of its callers
+    judge(&watched, &shared);
+  }
   build_before(mlirBlockGetFirstOperation(fir_body(twin)));
   if (watched.is_hidden || watched.is_shallow)
     build_call("__ferry_fortran_watch_give_up", NULL, OPERANDS(watch));

@@ -44,8 +44,26 @@ MlirOperation site_callee(MlirOperation call) {
   return is_defined ? callee : (MlirOperation){0};
 }
 
+static bool is_any(MlirOperation operation, const char *const *names) {
+  while (*names && !fir_is(operation, *names)) names++;
+  return *names;
+}
+
+#define IS_ANY(operation, ...) is_any(operation, (const char *const[]){__VA_ARGS__, NULL})
+
+// An iteration is taken to have its element to itself.
+static bool is_among_threads(const Site *site) {
+  for (MlirOperation outer = site->statement; !IS_ANY(outer, "omp.target", "func.func");
+       outer = mlirOperationGetParentOperation(outer)) {
+    if (fir_is(outer, "omp.loop_nest") && site->is_element) return false;
+    if (IS_ANY(outer, "omp.teams", "omp.parallel", "omp.task")) return true;
+  }
+  return false;
+}
+
 static void add(Sites *sites, Site site, SiteKind kind) {
   site.kind = kind;
+  site.is_shared = is_among_threads(&site);
   fir_require(VECTOR_PUSH(sites, site));
 }
 
@@ -108,6 +126,7 @@ static void follow(Sites *sites, Site site, MlirValue value);
 static void follow_part(Sites *sites, Site site, intptr_t result, bool is_nested) {
   site.object = mlirOperationGetResult(site.statement, result);
   site.is_nested |= is_nested;
+  site.is_element |= is_nested && fir_is(site.statement, "hlfir.designate");
   if (may_change(site.object)) follow(sites, site, site.object);
 }
 
@@ -118,13 +137,6 @@ static void follow_load(Sites *sites, Site site) {
   if (!is_address_of(site.object, "ptr") || is_fixed_pointer(site.object, (MlirOperation){0}))
     follow_part(sites, site, 0, true);
 }
-
-static bool is_any(MlirOperation operation, const char *const *names) {
-  while (*names && !fir_is(operation, *names)) names++;
-  return *names;
-}
-
-#define IS_ANY(operation, ...) is_any(operation, (const char *const[]){__VA_ARGS__, NULL})
 
 // Each side of a defined assignment is yielded by a region, and becomes an argument of a third.
 static void follow_yield(Sites *sites, Site site) {
@@ -144,11 +156,25 @@ static void follow_yield(Sites *sites, Site site) {
   follow(sites, site, site.object);
 }
 
-// A pointer that nothing else sets is one more name for the object.
-static void follow_pointer(Sites *sites, Site site) {
+// A procedure hands its variables to its internal procedures in a tuple.
+static bool is_for_internal_procedures(MlirValue address) {
+  MlirOperation part = fir_definition(address);
+  return fir_is(part, "fir.coordinate_of") &&
+         text_starts_with(fir_type_of(mlirOperationGetOperand(part, 0)), "!fir.ref<tuple<");
+}
+
+// Whether other procedures may use that declared variable: it is an argument, or is static.
+static bool is_seen_outside(MlirValue variable) {
+  MlirValue storage = mlirOperationGetOperand(fir_definition(variable), 0);
+  if (!mlirValueIsABlockArgument(storage)) return !fir_is(fir_definition(storage), "fir.alloca");
+  return fir_is(mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(storage)), "func.func");
+}
+
+// A local pointer that nothing else sets is one more name for the object.
+static void follow_stored(Sites *sites, Site site) {
   MlirValue pointer = mlirOperationGetOperand(site.statement, 1);
-  if (!is_address_of(pointer, "ptr")) return;
-  if (!is_fixed_pointer(pointer, site.statement)) {
+  if (!is_address_of(pointer, "ptr") && !is_for_internal_procedures(pointer)) return;
+  if (!is_fixed_pointer(pointer, site.statement) || is_seen_outside(pointer)) {
     add(sites, site, SITE_HIDES);
     return;
   }
@@ -183,10 +209,10 @@ static void follow(Sites *sites, Site site, MlirValue value) {
     else if (IS_ANY(user, "hlfir.assign", "fir.store") && site.place == 1)
       add(sites, site, fir_is(user, "fir.store") ? SITE_SETS : SITE_ASSIGNS);
     else if (fir_is(user, "fir.store"))
-      follow_pointer(sites, site);
+      follow_stored(sites, site);
     else if (fir_is(user, "hlfir.yield"))
       follow_yield(sites, site);
-    else if (IS_ANY(user, "arith.select", "fir.result"))
+    else if (IS_ANY(user, "arith.select", "fir.result", "func.return"))
       add(sites, site, SITE_HIDES);
   }
 }
@@ -234,6 +260,10 @@ Sites sites_of_global(MlirOperation code, MlirOperation global) {
 }
 
 Sites sites_behind(const Site *call, MlirOperation callee, MlirOperation global) {
-  if (call->place == BY_NAME) return sites_of_global(callee, global);
-  return sites_of_argument(mlirBlockGetArgument(fir_body(callee), call->place), call->is_nested);
+  Sites sites =
+      call->place == BY_NAME
+          ? sites_of_global(callee, global)
+          : sites_of_argument(mlirBlockGetArgument(fir_body(callee), call->place), call->is_nested);
+  FOR_EACH (site, &sites) site->is_shared |= call->is_shared;
+  return sites;
 }

@@ -22,6 +22,8 @@ typedef struct {
   MlirValue object; // null for a fir.global that is used BY_NAME
   bool is_nested;   // it is an element, or lies in what is allocated
   int place;        // among a call's arguments
+  bool is_element;  // this code has chosen it by subscripts
+  bool is_shared;   // other threads may change it while the statement runs
 } Site;
 
 typedef VECTOR(Site) Sites;

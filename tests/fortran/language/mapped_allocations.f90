@@ -21,6 +21,7 @@ module elsewhere
   contains
     procedure :: take
     procedure :: open_bag
+    procedure :: open_together
     generic :: assignment(=) => take
   end type
   real, allocatable :: store(:)
@@ -62,6 +63,32 @@ contains
     class(grid) :: whole
     deallocate (whole%cells(1)%values)
   end subroutine
+
+  subroutine fill_within(one)
+    !$omp declare target
+    type(cell) :: one
+    call inner()
+  contains
+    subroutine inner()
+      one%values = [1, 2]
+    end subroutine
+  end subroutine
+
+  subroutine aim(alias, one)
+    !$omp declare target
+    type(cell), pointer :: alias
+    type(cell), target :: one
+    alias => one
+  end subroutine
+
+  subroutine open_together(self)
+    !$omp declare target
+    class(bag), intent(inout) :: self
+    !$omp barrier
+    !$omp single
+    self%items = [1, 2]
+    !$omp end single
+  end subroutine
 end module
 #--- main.f90
 include 'verdict.inc'
@@ -90,6 +117,12 @@ contains
   subroutine close_table()
     deallocate (table)
   end subroutine
+
+  function alias_of(one) result(alias)
+    type(cell), target :: one
+    type(cell), pointer :: alias
+    alias => one
+  end function
 end module
 
 program mapped_allocations
@@ -280,6 +313,35 @@ contains
     !$omp end target
   end subroutine
 
+  subroutine by_other_names(first, second, third)
+    type(cell), target :: first, second, third
+    !$omp target map(first, second, third) map(from: total)
+    block
+      type(cell), pointer :: alias
+      call fill_within(first)
+      call aim(alias, second)
+      alias%values = [3]
+      alias => alias_of(third)
+      alias%values = [4]
+      total = sum(first%values) + sum(second%values) + sum(third%values)
+      deallocate (first%values, second%values, third%values)
+    end block
+    !$omp end target
+    call check(total == 10, 'an internal procedure, a pointer argument and a pointer result')
+  end subroutine
+
+  subroutine by_all_threads(any)
+    class(bag) :: any
+    !$omp target map(any) map(from: total)
+    !$omp parallel num_threads(4)
+    call any%open_together()
+    !$omp end parallel
+    total = sum(any%items)
+    deallocate (any%items)
+    !$omp end target
+    call check(total == 3, 'all threads call a binding, in which one allocates')
+  end subroutine
+
   subroutine valid()
     !$omp target map(from: total) map(text, scalar, blank, full)
     unset = three
@@ -326,6 +388,8 @@ contains
     call close_store()
     !$omp end target
     call check(.not. (allocated(unset) .or. allocated(g%cells(1)%values)), "the host's status")
+    call by_other_names(row(1), row(2), row(3))
+    call by_all_threads(sack)
     call conclude()
   end subroutine
 end program

@@ -32,7 +32,7 @@ FOLDED void __ferry_fortran_watch_change(FortranWatch *watch, uint64_t before, u
 
 FOLDED void __ferry_fortran_watch_end(const FortranWatch *watch) {
   if (watch->balance && !watch->has_given_up)
-    __ferry_fail("it changes what is allocated of a mapped variable, and does not undo that,",
+    __ferry_fail("it does not undo a change in what is allocated of a mapped variable",
                  watch->variable, watch->file, (uint32_t)watch->line,
                  "the host cannot get that memory, so allocate it there first, or use a variable "
                  "of a BLOCK");
