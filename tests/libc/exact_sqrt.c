@@ -5,9 +5,11 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %cc -O2 %s -lm -o program && %run %t/program
 // RUN: env FERRY_SKIP_PASSES=square_roots %cc -O2 %s -lm -o exact -Wl,--save-temps -Xoffload-linker --save-temps
-// RUN: cat exact*.s | FileCheck %s --implicit-check-not=approx --implicit-check-not=ftz
+// clang 18 keeps no PTX.
+// RUN: %if since-19 %{ cat exact*.s | FileCheck %s \
+// RUN:   --implicit-check-not=approx --implicit-check-not=ftz %}
 // RUN: %cc -O2 -ffast-math %s -lm -o fast -Wl,--save-temps -Xoffload-linker --save-temps
-// RUN: cat fast*.s | FileCheck %s --check-prefix=FAST
+// RUN: %if since-19 %{ cat fast*.s | FileCheck %s --check-prefix=FAST %}
 // CHECK-DAG: sqrt.rn.f32
 // CHECK-DAG: div.rn.f32
 // FAST: sqrt.approx

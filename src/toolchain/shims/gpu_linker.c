@@ -88,6 +88,8 @@ static _Noreturn void generate_nvidia_code(const Link *link) {
       string_format("--cuda-path=%s", link->settings.toolkit), "-Wno-unknown-cuda-version",
       string_format("-B%s", support_path("shims/toolkit/bin")), "-Xclang=-disable-llvm-passes",
       "-x", "ir", *link->inputs.items, "-o", link->output);
+  // It would call a library to divide 128-bit integers.
+  ADD(&command, "-mllvm", "-expand-div-rem-bits=64");
   program_become(&command);
 }
 
