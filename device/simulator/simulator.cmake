@@ -20,7 +20,11 @@ add_custom_command(OUTPUT ${simulator}/stand-ins.bc DEPENDS ${stand_in_parts} VE
 # The least that clang takes for a CUDA toolkit. Its libdevice is empty, so calls of libm stay calls.
 # It has the real one's triple, and comes from the oldest compiler so that all can read it.
 set(toolkit ${simulator}/toolkit)
-file(MAKE_DIRECTORY ${toolkit}/bin ${toolkit}/lib ${toolkit}/nvvm/libdevice)
+file(MAKE_DIRECTORY ${toolkit}/nvvm/libdevice)
+foreach(folder bin lib)
+  file(CONFIGURE OUTPUT ${toolkit}/${folder}/README
+       CONTENT "clang looks for this folder, and a package may drop an empty one.\n")
+endforeach()
 file(CONFIGURE OUTPUT ${toolkit}/include/cuda.h CONTENT "#define CUDA_VERSION 12000\n")
 file(CONFIGURE OUTPUT libdevice.ll CONTENT "target triple = \"nvptx64-nvidia-gpulibs\"\n")
 list(GET FERRY_RELEASES 0 oldest)
