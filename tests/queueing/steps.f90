@@ -1,5 +1,5 @@
 ! Time loops in Fortran are queued: the driver's double logs no wait between their launches.
-! REQUIRES: cuda-toolkit
+! REQUIRES: cuda-toolkit, fortran, since-22
 ! RUN: ferry fc --for=sm_90 -O2 %s -o %t.double
 ! RUN: %with-cuda-double CUDA_DOUBLE_LOG=1 %t.double unchecked > %t.log 2>&1
 ! RUN: sed -n '/start/,/chain/p' %t.log | FileCheck %s --implicit-check-not=cuStreamSynchronize
