@@ -65,12 +65,14 @@ static const char *debug_mark(Bytes ptx) {
                   : NULL;
 }
 
-static const char *without_mark(Bytes ptx, const char *mark) {
+// Returns the name of a copy that has spaces in place of `part`.
+static const char *without(Bytes ptx, const char *part, size_t length) {
+  static unsigned count;
   char *copy = malloc(ptx.size);
   if (!copy) die(error_out_of_host_memory());
   memcpy(copy, ptx.data, ptx.size);
-  memset(copy + (mark - (const char *)ptx.data), ' ', strlen(DEBUG_MARK));
-  const char *path = string_format("%s/lines-only.s", temporary_folder());
+  memset(copy + (part - (const char *)ptx.data), ' ', length);
+  const char *path = string_format("%s/edited-%u.s", temporary_folder(), count++);
   file_write(path, (Bytes){(const uint8_t *)copy, ptx.size});
   free(copy);
   return path;
@@ -94,7 +96,7 @@ static void settle_debugging(Words *command) {
   require(file_map(*source, &ptx));
   const char *mark = debug_mark(ptx);
   if (words_contain(command, "-g") == (mark != NULL)) return;
-  if (mark) *source = without_mark(ptx, mark);
+  if (mark) *source = without(ptx, mark, strlen(DEBUG_MARK));
   Words optimized = {0};
   FOR_EACH (word, command) {
     if (!is_one_of(*word, "-g -O0 -lineinfo --dont-merge-basicblocks --return-at-end"))
@@ -102,6 +104,25 @@ static void settle_debugging(Words *command) {
   }
   ADD(&optimized, "-lineinfo");
   *command = optimized;
+}
+
+// flang 22 gives each file an index of its names, and ptxas fails on a second section of one name.
+// These sections lie together, and debuggers do without them.
+static void drop_name_indices(Words *command) {
+  static const char start[] = "\t.section\t.debug_pub";
+  const char **source = source_of(command);
+  Bytes ptx = {0};
+  if (source) require(file_map(*source, &ptx));
+  const char *end = (const char *)ptx.data + ptx.size;
+  const char *first = ptx.size ? memmem(ptx.data, ptx.size, start, strlen(start)) : NULL;
+  if (!first) return;
+  const char *after = first;
+  for (const char *at = first; at;
+       at = memmem(after, (size_t)(end - after), start, strlen(start))) {
+    if (at > after + 1 || !(at = memchr(at, '}', (size_t)(end - at)))) break;
+    after = at + 1;
+  }
+  *source = without(ptx, first, (size_t)(after - first));
 }
 
 // The most that any one function has. Each ends with a brace at the start of a line.
@@ -123,10 +144,13 @@ static size_t most_calls_of_fortran_library(const Words *command) {
 // With full debug information, a whole program's kernels get no room for the shared variables of
 // the functions that they call. And with many calls of Fortran's library in one function, ptxas
 // would take minutes. The bound on registers lets a kernel of any size call the functions.
-static void assemble_as_whole_program(Words *command) {
+static void assemble_as_whole_program(Words *command, Words *link_options) {
   enum { MANY_CALLS = 64 };
   size_t calls = most_calls_of_fortran_library(command);
-  if (calls) ADD(command, "--suppress-stack-size-warning"); // the recursion is not the program's
+  if (calls) { // the recursion is not the program's
+    ADD(command, "--suppress-stack-size-warning");
+    ADD(link_options, "--suppress-stack-size-warning");
+  }
   if (words_contain(command, "-g")) return;
   if (calls > MANY_CALLS) {
     ADD(command, "--maxrregcount=64");
@@ -142,18 +166,21 @@ static bool is_part(const char *word) {
          text_ends_with(word, ".a") || text_starts_with(word, "-l");
 }
 
-static void assemble_noted_parts(const Words *link) {
-  Words parts = {0};
+// Returns more options for the link.
+static Words assemble_noted_parts(const Words *link) {
+  Words parts = {0}, options = {0};
   FOR_EACH (word, link) {
     if (is_part(*word)) ADD(&parts, *word);
   }
   FOR_EACH (part, &parts) {
     Words assemble = {0};
     if (!read_note(*part, &assemble)) continue;
+    drop_name_indices(&assemble);
     settle_debugging(&assemble);
-    if (parts.count == 1) assemble_as_whole_program(&assemble);
+    if (parts.count == 1) assemble_as_whole_program(&assemble, &options);
     if (!program_succeeds(&assemble)) exit(EXIT_FAILURE);
   }
+  return options;
 }
 
 // nvlink takes a file of any other name for a host's object.
@@ -165,9 +192,9 @@ static const char *named_as_cubin(const char *part) {
 }
 
 int shim_nvlink_wrapper(const Words *wrapper) {
-  assemble_noted_parts(wrapper);
-  Words link = {0};
+  Words options = assemble_noted_parts(wrapper), link = {0};
   ADD(&link, real_tool("nvlink"));
+  words_append(&link, &options);
   for (size_t i = 1; i < wrapper->count; i++) {
     const char *word = wrapper->items[i];
     if (text_starts_with(word, "--cuda-path=")) continue;
@@ -180,6 +207,7 @@ int shim_nvlink(char **arguments) {
   Words link = {0};
   ADD(&link, real_tool("nvlink"));
   words_add_all(&link, (const char *const *)arguments);
-  assemble_noted_parts(&link);
+  Words options = assemble_noted_parts(&link);
+  words_append(&link, &options);
   return !program_succeeds(&link);
 }
