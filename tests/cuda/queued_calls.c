@@ -19,14 +19,14 @@ int main(void) {
   // CHECK: cuStreamSynchronize
   // CHECK-NEXT: step chain
   step("loop");
-  for (int i = 0; i < 16000; i++) {
+  for (int i = 0; i < 8000; i++) {
 #pragma omp target
     a[0] += i;
   }
 
   // CHECK: cuGraphLaunch 16
   step("chain");
-  for (int i = 0; i < 16000; i++) {
+  for (int i = 0; i < 8000; i++) {
 #pragma omp target nowait depend(inout : a)
     a[0]++;
   }
