@@ -88,14 +88,18 @@ static const char **source_of(const Words *command) {
 
 // ptxas cannot optimize code with full debug information. clang chooses between the two by the
 // link's flags, whatever the objects were compiled with. Where they disagree, the code is optimized
-// and keeps its source lines.
+// and keeps its source lines, unless the link does not optimize.
 static void settle_debugging(Words *command) {
   const char **source = source_of(command);
   Bytes ptx = {0};
-  if (!source || !link_settings_inherited().optimizes) return;
+  if (!source) return;
   require(file_map(*source, &ptx));
   const char *mark = debug_mark(ptx);
   if (words_contain(command, "-g") == (mark != NULL)) return;
+  if (!link_settings_inherited().optimizes) {
+    if (mark) ADD(command, "-g");
+    return;
+  }
   if (mark) *source = without(ptx, mark, strlen(DEBUG_MARK));
   Words optimized = {0};
   FOR_EACH (word, command) {
