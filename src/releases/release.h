@@ -34,6 +34,8 @@ typedef struct {
   bool has_unsound_amd_attributor;
   // At level 0 its code generator crashes on a function with a hundred parameters.
   bool runs_out_of_amd_registers;
+  // It crashes where a kernel with a table of AMD's shared variables calls through a pointer.
+  bool crashes_on_shared_tables;
   bool lacks_grid_ranges; // see passes/releases/grid_ranges.c
   // clang parses `masked taskloop` and its combinations, and emits no code for them.
   bool drops_masked_taskloops;

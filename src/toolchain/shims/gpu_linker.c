@@ -103,6 +103,8 @@ int shim_gpu_linker(const char *name, char **arguments) {
     if (!link.is_lld && file_is_bitcode(*link.inputs.items)) generate_nvidia_code(&link);
     if (!link.is_lld) return shim_nvlink_wrapper(&link.command);
     ADD(&link.command, "--lto-newpm-passes=verify");
+    if (link.settings.release->crashes_on_shared_tables)
+      ADD(&link.command, "-plugin-opt=-amdgpu-lower-module-lds-strategy=module");
   }
   response_file_shorten(&link.command);
   program_become(&link.command);
