@@ -10,3 +10,6 @@ enum {
   // arguments in one array.
   VERSION_ENVIRONMENT_LAST = 5,
 };
+
+// A uint32_t in an image for NVIDIA: the release that linked it. Other images have a comment.
+#define RELEASE_SYMBOL "__ferry_release"

@@ -2,8 +2,18 @@
 
 #include "openmp/abi/policy.h"
 #include "platform/library.h"
+#include "wire/launch_version.h"
+
+#include <string.h>
 
 #define LLVM_RUNTIME "libomptarget.so."
+
+static const Release *release_of_image(const Image *image) {
+  Bytes mark = image_read_symbol(image, RELEASE_SYMBOL);
+  uint32_t number = elf_llvm_release(&image->elf);
+  if (mark.size == sizeof number) memcpy(&number, mark.data, sizeof number);
+  return release_numbered(number);
+}
 
 Error *origin_note(Binary *binary) {
   const char *version = library_need_after(binary->descriptor, LLVM_RUNTIME);
@@ -15,8 +25,7 @@ Error *origin_note(Binary *binary) {
                   version),
         "rebuild it with a compiler that `ferry info` lists, or run it without Ferry");
   FOR_EACH (image, &binary->images) {
-    if (!binary->release && !image->is_bitcode)
-      binary->release = release_numbered(elf_llvm_release(&image->elf));
+    if (!binary->release && !image->is_bitcode) binary->release = release_of_image(image);
   }
   return NULL;
 }
