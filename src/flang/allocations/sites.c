@@ -76,6 +76,8 @@ static bool is_from_library(MlirOperation call) {
 static void add_library_call(Sites *sites, Site site) {
   const char *callee = fir_attribute(site.statement, "callee");
   if (strstr(callee, "MoveAlloc") && site.place <= 1) add(sites, site, SITE_RELEASES);
+  if (strstr(callee, "PointerAssociate") && site.place == 1 && !is_address_of(site.object, "heap"))
+    add(sites, site, SITE_HIDES);
   if (site.place != 0) return;
   if (strstr(callee, "Deallocate") || strstr(callee, "Destroy"))
     add(sites, site, SITE_RELEASES);
@@ -91,10 +93,17 @@ static bool is_input(MlirOperation call, int place) {
          (*callee && sharing_is_input(callee + strlen("@"), (unsigned)place));
 }
 
-static void add_call(Sites *sites, Site site) {
+// As CLASS(*) or a parent's class, an object can get its allocatables back by SELECT TYPE.
+static bool shows_allocatables(MlirValue value) {
+  return strstr(fir_type_of(value), "<!fir.heap<");
+}
+
+static void add_call(Sites *sites, Site site, MlirValue passed) {
   MlirOperation call = site.statement;
   if (is_from_library(call))
     add_library_call(sites, site);
+  else if (!shows_allocatables(passed) && !is_input(call, site.place))
+    add(sites, site, SITE_HIDES);
   else if (!mlirOperationIsNull(site_callee(call)))
     add(sites, site, SITE_CALLS);
   else if (!is_input(call, site.place))
@@ -173,8 +182,11 @@ static bool is_seen_outside(MlirValue variable) {
 // A local pointer that nothing else sets is one more name for the object.
 static void follow_stored(Sites *sites, Site site) {
   MlirValue pointer = mlirOperationGetOperand(site.statement, 1);
-  if (!is_address_of(pointer, "ptr") && !is_for_internal_procedures(pointer)) return;
-  if (!is_fixed_pointer(pointer, site.statement) || is_seen_outside(pointer)) {
+  bool is_c_address = strcmp(fir_type_of(pointer), "!fir.ref<i64>") == 0;
+  if (!is_address_of(pointer, "ptr") && !is_for_internal_procedures(pointer) && !is_c_address)
+    return;
+  if (!shows_allocatables(pointer) || !is_fixed_pointer(pointer, site.statement) ||
+      is_seen_outside(pointer)) {
     add(sites, site, SITE_HIDES);
     return;
   }
@@ -205,7 +217,7 @@ static void follow(Sites *sites, Site site, MlirValue value) {
     else if (fir_is(user, "fir.load"))
       follow_load(sites, site);
     else if (IS_ANY(user, "fir.call", "fir.dispatch"))
-      add_call(sites, site);
+      add_call(sites, site, value);
     else if (IS_ANY(user, "hlfir.assign", "fir.store") && site.place == 1)
       add(sites, site, fir_is(user, "fir.store") ? SITE_SETS : SITE_ASSIGNS);
     else if (fir_is(user, "fir.store"))
@@ -230,7 +242,7 @@ static Sites without_pointers(const Sites *all) {
 
 Sites sites_of_argument(MlirValue variable, bool is_nested) {
   Sites sites = {0};
-  if (!strstr(fir_type_of(variable), "<!fir.heap<")) return sites;
+  if (!shows_allocatables(variable)) return sites;
   follow(&sites, (Site){.object = variable, .is_nested = is_nested}, variable);
   return without_pointers(&sites);
 }

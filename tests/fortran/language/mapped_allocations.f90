@@ -64,6 +64,15 @@ contains
     deallocate (whole%cells(1)%values)
   end subroutine
 
+  subroutine fill_anything(object)
+    !$omp declare target
+    class(*) :: object
+    select type (object)
+    type is (cell)
+      object%values = [2]
+    end select
+  end subroutine
+
   subroutine fill_within(one)
     !$omp declare target
     type(cell) :: one
@@ -330,6 +339,25 @@ contains
     call check(total == 10, 'an internal procedure, a pointer argument and a pointer result')
   end subroutine
 
+  subroutine by_other_types()
+    use iso_c_binding
+    type(cell), target :: first, second, third
+    !$omp target map(first, second, third) map(from: total)
+    block
+      type(cell), pointer :: alias
+      class(*), pointer :: anything
+      call c_f_pointer(c_loc(first), alias)
+      alias%values = [1]
+      anything => second
+      call fill_anything(anything)
+      call fill_anything(third)
+      total = sum(first%values) + sum(second%values) + sum(third%values)
+      deallocate (first%values, second%values, third%values)
+    end block
+    !$omp end target
+    call check(total == 5, 'a C address, and a pointer and an argument of any type')
+  end subroutine
+
   subroutine by_all_threads(any)
     class(bag) :: any
     !$omp target map(any) map(from: total)
@@ -389,6 +417,7 @@ contains
     !$omp end target
     call check(.not. (allocated(unset) .or. allocated(g%cells(1)%values)), "the host's status")
     call by_other_names(row(1), row(2), row(3))
+    call by_other_types()
     call by_all_threads(sack)
     call conclude()
   end subroutine
