@@ -36,6 +36,8 @@ typedef struct {
   bool runs_out_of_amd_registers;
   // It crashes where a kernel with a table of AMD's shared variables calls through a pointer.
   bool crashes_on_shared_tables;
+  // For NVIDIA it rejects the complex type of 128-bit numbers that glibc 2.41's headers declare.
+  bool rejects_wide_complex;
   bool lacks_grid_ranges; // see passes/releases/grid_ranges.c
   // clang parses `masked taskloop` and its combinations, and emits no code for them.
   bool drops_masked_taskloops;

@@ -32,6 +32,8 @@ void flags_add_passes(const Toolchain *toolchain, Words *flags) {
 // to stay calls.
 static void add_nvidia_devices(const Toolchain *toolchain, Words *flags) {
   const Archs *archs = &toolchain->archs;
+  if (toolchain->compiler.release->rejects_wide_complex)
+    ADD(flags, "-Xopenmp-target=" NVPTX, "-D__TC__=__DC__");
   ADD(flags, "-Xopenmp-target=" NVPTX,
       string_format("--offload-arch=%s", words_join(&archs->nvidia, ",")),
       string_format("--cuda-path=%s", toolchain->toolkit.folder), "-Wno-unknown-cuda-version");
