@@ -15,7 +15,7 @@ int command_llvm_tool(const char *name, char **arguments) {
   require(compiler_find(line.compiler, LANGUAGE_C, &compiler));
   Words command = {0};
   ADD(&command, string_format("%s/%s", compiler.tools, name));
-  while (*arguments) ADD(&command, *arguments++);
+  words_add_all(&command, (const char *const *)arguments);
   program_become(&command);
 }
 
