@@ -262,7 +262,7 @@ static Operations globals_of(MlirOperation module, MlirOperation target) {
     const Operations declarations = fir_find(*code, "hlfir.declare");
     FOR_EACH (each, &declarations) {
       const char *symbol = fir_attribute(*each, "uniq_name");
-      if (!strstr(fir_type_of(mlirOperationGetResult(*each, 0)), "<!fir.heap<") ||
+      if (!type_mentions_allocatables(fir_type_of(mlirOperationGetResult(*each, 0))) ||
           strchr(symbol, 'F') || !fir_is_used(mlirOperationGetResult(*each, 0)))
         continue;
       MlirOperation global = fir_named(&all, symbol);

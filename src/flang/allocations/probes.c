@@ -32,7 +32,7 @@ static MlirValue sum_at(MlirValue object, MlirValue address) {
   MlirValue sum = build_constant(0, "i64");
   const Types components = fir_type_is(type, "type") ? fir_type_components(type) : (Types){0};
   for (size_t i = 0; i < components.count; i++) {
-    if (!strstr(components.items[i], "<!fir.heap<")) continue;
+    if (!type_mentions_allocatables(components.items[i])) continue;
     MlirValue part = build_component(address, i, components.items[i]);
     sum = build_binary("arith.addi", sum, sum_at(object, part));
   }

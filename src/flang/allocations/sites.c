@@ -16,6 +16,7 @@ static bool is_address_of(MlirValue value, const char *kind) {
 }
 
 bool type_is_allocatable(const char *type) { return is_descriptor_of(type, "heap"); }
+bool type_mentions_allocatables(const char *type) { return strstr(type, "<!fir.heap<"); }
 
 // Where a type recurs within its own text, it has no components.
 bool type_holds_allocatables(const char *type) {
@@ -24,7 +25,7 @@ bool type_holds_allocatables(const char *type) {
   if (!fir_type_is(element, "type")) return false;
   if (!strchr(element, '{')) return true;
   const Types components =
-      strstr(element, "<!fir.heap<") ? fir_type_components(element) : (Types){0};
+      type_mentions_allocatables(element) ? fir_type_components(element) : (Types){0};
   FOR_EACH (component, &components) {
     if (type_is_allocatable(*component) ||
         (!fir_type_is_descriptor(*component) && type_holds_allocatables(*component)))
@@ -95,7 +96,7 @@ static bool is_input(MlirOperation call, int place) {
 
 // As CLASS(*) or a parent's class, an object can get its allocatables back by SELECT TYPE.
 static bool shows_allocatables(MlirValue value) {
-  return strstr(fir_type_of(value), "<!fir.heap<");
+  return type_mentions_allocatables(fir_type_of(value));
 }
 
 static void add_call(Sites *sites, Site site, MlirValue passed) {

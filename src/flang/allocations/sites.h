@@ -41,5 +41,7 @@ MlirOperation site_callee(MlirOperation call);
 
 // Whether it is the type of an allocatable's descriptor.
 bool type_is_allocatable(const char *type);
+// Whether its text has such a type anywhere, also behind a pointer.
+bool type_mentions_allocatables(const char *type);
 // Whether the data behind any addresses and descriptors may have allocatable components.
 bool type_holds_allocatables(const char *type);
