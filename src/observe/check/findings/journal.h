@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 #define JOURNAL_VARIABLE "FERRY_CHECK_JOURNAL"
-enum { JOURNAL_VERSION = 1, MOST_FINDINGS = 1000, MOST_SUPPRESSIONS = 1000 };
+enum { JOURNAL_VERSION = 2, MOST_FINDINGS = 1000, MOST_SUPPRESSIONS = 1000 };
 
 // KIND(constant, name, description)
 #define EACH_FINDING_KIND(KIND)                                                                    \
@@ -25,7 +25,10 @@ enum { JOURNAL_VERSION = 1, MOST_FINDINGS = 1000, MOST_SUPPRESSIONS = 1000 };
   KIND(BAD_FREE, "bad-free", "Device memory is freed twice, or something else is freed as such.")  \
   KIND(LEAK, "leak", "Data is still mapped or allocated at exit.")                                 \
   KIND(REDUNDANT_COPY, "redundant-copy", "The same unchanged bytes are sent again and again.")     \
-  KIND(NOWAIT_RACE, "nowait-race", "The host touches data that an unfinished nowait region uses.")
+  KIND(NOWAIT_RACE, "nowait-race", "The host touches data that an unfinished nowait region uses.") \
+  KIND(DATA_RACE, "data-race",                                                                     \
+       "Two accesses of kernels conflict, and OpenMP does not order them.")                        \
+  KIND(LOST_WRITE, "lost-write", "The host reads a scalar of which a kernel changed only its copy.")
 
 typedef enum {
 #define CONSTANT_OF(constant, name, description) FINDING_##constant,
