@@ -16,7 +16,7 @@ static const char usage[] =
     "  fc [OPTION...] FILE...        the same for Fortran, with flang\n"
     "  flags [OPTION...]             print those flags, for a build system of your own\n"
     "  run PROGRAM [ARGUMENT...]     run a program linked against LLVM's runtime on Ferry\n"
-    "  check [--sarif FILE] [--suppressions FILE] PROGRAM [ARGUMENT...]\n"
+    "  check [--no-races] [--sarif FILE] [--suppressions FILE] PROGRAM [ARGUMENT...]\n"
     "                                run a program, and find its mapping mistakes\n"
     "  info [--all] [--json] [PROGRAM]\n"
     "                                show devices, compilers and settings, or a program's images\n"

@@ -5,6 +5,8 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -135,4 +137,19 @@ Table *ir_post_dominators(LLVMValueRef function) {
     if (const auto *node = tree.getNode(&block))
       table_set(table, &block, reinterpret_cast<uintptr_t>(node->getIDom()->getBlock()));
   return table;
+}
+
+// Declarations were calls until 18, and could be either calls or records until 20.
+LLVMMetadataRef ir_declared_variable(LLVMValueRef variable, const char **name, size_t *length) {
+  DILocalVariable *found = nullptr;
+#if LLVM_VERSION_MAJOR < 21
+  for (auto *declaration : findDbgDeclares(unwrap(variable))) found = declaration->getVariable();
+#endif
+#if LLVM_VERSION_MAJOR > 18
+  for (auto *declaration : findDVRDeclares(unwrap(variable))) found = declaration->getVariable();
+#endif
+  if (!found) return nullptr;
+  *name = found->getName().data();
+  *length = found->getName().size();
+  return wrap(found);
 }

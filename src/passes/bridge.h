@@ -40,6 +40,8 @@ bool ir_may_write(LLVMValueRef instruction);
 bool ir_is_speculatable(LLVMValueRef instruction);
 // Returns whether the getelementptr adds a constant, and if so adds that to `offset`.
 bool ir_add_constant_offset(LLVMModuleRef module, LLVMValueRef address, int64_t *offset);
+// The variable of the debug information that an alloca holds, or NULL, and its name.
+LLVMMetadataRef ir_declared_variable(LLVMValueRef variable, const char **name, size_t *length);
 // From each block to its immediate post-dominator, if it has one. The caller frees it.
 Table *ir_post_dominators(LLVMValueRef function);
 

@@ -2,6 +2,7 @@
 
 #include "command/system.h"
 #include "toolchain/link_flags.h"
+#include "wire/race_marks.h"
 
 // With these the address sanitizer's pass does nothing but call a function before each access: see
 // observe/check/probe/hooks.c. The thread sanitizer's would skip long doubles and vectors of over
@@ -186,7 +187,7 @@ void flags_add_users(const Toolchain *toolchain, const Words *words, Words *flag
 static void add_instrumentation(Words *flags) {
   ADD(flags, "-g", "-fstandalone-debug", "-gno-split-dwarf", "-fno-lto", "-fno-offload-lto",
       "-fno-vectorize", "-fno-slp-vectorize", "-Wno-pass-failed", "-U_FORTIFY_SOURCE",
-      "-fsanitize=kernel-address");
+      "-fsanitize=kernel-address", "-Xclang", "-default-function-attr", "-Xclang", CHECK_ATTRIBUTE);
   add_llvm_option(flags, "-no-stack-coloring");
   for (const char *const *option = instrumentation_options; *option; option++)
     add_llvm_option(flags, *option);

@@ -35,7 +35,7 @@ static Journal *create_journal(void) {
 
 #define NEEDS_INSTRUMENTATION                                                                      \
   "stale-host-read, stale-device-read, uninitialized-read, out-of-bounds, host-pointer, "          \
-  "device-pointer and nowait-race"
+  "device-pointer, nowait-race, data-race and lost-write"
 
 static Words notices_of(unsigned sightings) {
   static const struct {
@@ -47,6 +47,9 @@ static Words notices_of(unsigned sightings) {
       {SAW_OTHER_DEVICE, NEEDS_INSTRUMENTATION ", on devices other than the CPU device"},
       {SAW_UNIFIED_MEMORY, "host-pointer, device-pointer and out-of-bounds, since the program "
                            "requires unified_shared_memory"},
+      {SAW_UNMARKED_CODE, "data-race, in kernels that were built by a clang before 18 or by an "
+                          "earlier release of Ferry"},
+      {SAW_ENDLESS_KERNEL, "data-race, in a kernel's iterations after the first 2^34"},
       {SAW_HOST_FALLBACK, "the constructs that fell back to the host. See `ferry info PROGRAM`"},
   };
   Words notices = {0};
@@ -120,8 +123,9 @@ static int check(Words *command, Journal *journal, const char *log_path) {
 }
 
 static _Noreturn void refuse(const char *cause) {
-  die(error_advise(error_new(ERROR_INVALID, "%s", cause),
-                   "use `ferry check [--sarif FILE] [--suppressions FILE] PROGRAM [ARGUMENT...]`"));
+  die(error_advise(
+      error_new(ERROR_INVALID, "%s", cause),
+      "use `ferry check [--no-races] [--sarif FILE] [--suppressions FILE] PROGRAM [ARGUMENT...]`"));
 }
 
 // For `--name=FILE` and `--name FILE`. NULL if the word is another option.
@@ -140,7 +144,9 @@ int command_check(char **arguments) {
     const char *word = *arguments++;
     if (strcmp(word, "--") == 0) break;
     answer_common_option(word);
-    if ((file = file_of(word, "--sarif", &arguments)))
+    if (strcmp(word, "--no-races") == 0)
+      journal->skips_races = true;
+    else if ((file = file_of(word, "--sarif", &arguments)))
       log_path = file;
     else if ((file = file_of(word, "--suppressions", &arguments)))
       require(suppressions_read(file, journal));

@@ -6,7 +6,9 @@
 #include "flang/builder/loops.h"
 
 #include "passes/ir.h"
+#include "wire/fortran_section.h"
 #include "wire/lowering.h"
+#include "wire/race_marks.h"
 
 // Iterations, of which there is at least one.
 typedef struct {
@@ -223,6 +225,14 @@ static Chunk open_loop(const Sharing *sharing) {
   return (Chunk){sharing->zero, count, start, loop->exit};
 }
 
+static void mark_for_checker(LLVMValueRef branch, LLVMValueRef iteration) {
+  LLVMBasicBlockRef body =
+      ir_split_edges(LLVMGetInstructionParent(branch), LLVMGetSuccessor(branch, 0));
+  LLVMBuilderRef builder = ir_before(LLVMGetBasicBlockTerminator(body));
+  ir_call(builder, ir_void_type(), RACE_ITERATION_HOOK,
+          ARGUMENTS(LLVMBuildIntCast2(builder, iteration, ir_int_type(64), false, "")));
+}
+
 static void run_chunk(const FlangLoop *loop, Chunk chunk, LLVMBasicBlockRef entrance) {
   LLVMValueRef step = LLVMGetIncomingValue(loop->counter, 1);
   LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(loop->test));
@@ -234,6 +244,7 @@ static void run_chunk(const FlangLoop *loop, Chunk chunk, LLVMBasicBlockRef entr
   LLVMSetOperand(step, 0, loop->counter);
   LLVMSetOperand(loop->test, 0, loop->counter);
   LLVMSetOperand(loop->test, 1, chunk.count);
+  if (!loop->is_for_host && getenv(FORTRAN_CHECKS_VARIABLE)) mark_for_checker(branch, iteration);
 }
 
 LLVMValueRef flang_loop_share(const FlangLoop *loop) {

@@ -4,6 +4,7 @@
 #include "observe/check/coherence.h"
 #include "observe/check/follow.h"
 #include "observe/check/lifetimes.h"
+#include "observe/check/race_finder.h"
 #include "observe/check/records/objects.h"
 #include "observe/check/records/state.h"
 #include "observe/check/repeats.h"
@@ -21,6 +22,7 @@ Error *checker_start(void) {
   TRY(coherence_start());
   TRY(stack_start());
   TRY(repeats_start());
+  TRY(race_finder_start());
   follow_events();
   process = getpid();
   return NULL;
@@ -46,7 +48,7 @@ const CheckLink *checker_link(void) {
       touch_in_library,   lifetimes_allocated,
       lifetimes_may_free, lifetimes_unmapping,
       regions_submitting, regions_submitted,
-      regions_waited,
+      regions_waited,     race_finder_attach,
   };
   return process ? &link : NULL;
 }

@@ -5,6 +5,8 @@
 #include "observe/check/copies.h"
 #include "observe/check/lifetimes.h"
 #include "observe/check/pointers.h"
+#include "observe/check/race_finder.h"
+#include "observe/check/races/outstanding.h"
 #include "observe/check/records/objects.h"
 #include "observe/check/records/slots.h"
 #include "observe/check/records/state.h"
@@ -29,10 +31,16 @@ static Origin origin_of(const Event *event, const char *variable) {
                   .construct = event->scope->kind, spot_of(event)};
 }
 
-static Error *allocate_guarded(size_t size, uintptr_t *address) {
+static Error *allocate_slot(size_t size, uintptr_t *address) {
   HOLD_RECORDS();
   TRY(slots_allocate(size, address));
   ledger_forget_blocks(slots_extent_around(*address));
+  return NULL;
+}
+
+static Error *allocate_guarded(size_t size, uintptr_t *address) {
+  TRY(allocate_slot(size, address));
+  outstanding_note_allocation(extent_of(*address, size));
   return NULL;
 }
 
@@ -61,6 +69,7 @@ static void open_device(int number) {
   pool_substitute(target->device->pool, &guarded);
   map_table_keep_entries_apart(target->table);
   state_track(number);
+  race_finder_take_over(target);
 }
 
 static void add_variable(int device, const Mapping *bound) {
@@ -102,6 +111,8 @@ static bool can_be_read(Extent extent) {
 }
 
 static void begin_mapping(const Event *event) {
+  outstanding_note_mapped(event->device, extent_of(event->data.host, event->data.size),
+                          event->data.device);
   const Extent on_host = extent_of(event->data.host, event->data.size);
   bool has_shadow = state_is_tracked(event->device) && can_be_read(on_host);
   const Frame frame =
@@ -117,6 +128,8 @@ static void begin_mapping(const Event *event) {
 }
 
 static void end_mapping(const Event *event) {
+  outstanding_note_unmapped(event->device, extent_of(event->data.host, event->data.size),
+                            event->data.device);
   HOLD_RECORDS();
   Storage *mapping = ledger_mapping_on_device(extent_of(event->data.device, 1));
   if (!mapping) return;
@@ -204,6 +217,15 @@ static bool follow_rows(const Event *event, Spot spot) {
   return true;
 }
 
+static void copy_beside_kernels(const Event *event, Spot spot) {
+  const Rows one = {.size = event->data.size, .count = 1};
+  const Rows *rows = event->data.rows ? event->data.rows : &one;
+  for (size_t row = 0; row < rows->count; row++)
+    race_finder_note_copy(event->scope->kind, spot,
+                          extent_of(event->data.device + row * rows->device_pitch, rows->size),
+                          event->data.to_device);
+}
+
 static void copy(const Event *event) {
   const Extent on_host = extent_of(event->data.host, event->data.size);
   check_lock();
@@ -216,6 +238,7 @@ static void copy(const Event *event) {
     access_check_race(
         event->data.to_device ? "a copy to the device" : "a copy to the host", origin.spot,
         &(Access){on_host.begin, event->data.size, NULL, !event->data.to_device}, 1 << USE_FETCHES);
+  copy_beside_kernels(event, origin.spot);
   if (follow_rows(event, origin.spot) || !event->data.to_device) return;
   access_copy_for("firstprivate", origin.spot, &(Access){on_host.begin, event->data.size},
                   &(Access){event->data.device, event->data.size, NULL, true, true});
@@ -224,7 +247,10 @@ static void copy(const Event *event) {
 // The CPU device's kernels run between the two events.
 static void start_kernel(const Event *event) {
   objects_enter_device();
-  if (state_is_tracked(event->device)) stack_mark_as_host(event->launch.frame);
+  if (!state_is_tracked(event->device)) return;
+  stack_mark_as_host(event->launch.frame);
+  HOLD_RECORDS();
+  race_finder_note_launch(spot_of(event));
 }
 
 static void end_kernel(const Event *event) {

@@ -2,6 +2,7 @@
 
 #include "observe/check/access.h"
 #include "observe/check/findings/phrases.h"
+#include "observe/check/race_finder.h"
 #include "observe/check/records/objects.h"
 #include "observe/check/records/slots.h"
 #include "observe/check/records/state.h"
@@ -11,6 +12,7 @@
 
 // Kernels may use what the runtime allocates, and what they allocate themselves.
 void lifetimes_allocated(void *block, size_t size, const void *caller) {
+  race_finder_note_block(block, size, caller);
   if (objects_are_instrumented() && !objects_device_is_running() &&
       objects_kind_at(caller) != CODE_RUNTIME)
     shadow_fill(states, extent_of((uintptr_t)block, size), STATE_HOST);
@@ -91,6 +93,7 @@ bool lifetimes_may_free(void *block, const void *caller) {
                                                ledger_knows_device() && !check_holds_lock());
   const Storage storage = may_be_device ? storage_on_device_at(address) : (Storage){0};
   if (!slots_hold(address) && (storage.device != address || storage.has_ended)) {
+    race_finder_note_free(block, caller);
     end_on_host(extent_of(address, malloc_usable_size(block)), caller);
     return true;
   }

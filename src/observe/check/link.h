@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/util.h"
+#include "openmp/libomp/libomp.h"
 
 enum { CHECK_LINK_VERSION = 1 };
 
@@ -29,6 +30,24 @@ typedef struct {
 typedef enum { WAIT_CHILDREN, WAIT_DEPENDENCES, WAIT_GROUP, WAIT_BARRIER, WAIT_JOIN } WaitKind;
 
 typedef struct {
+  int32_t count;
+  const Dependence *items;
+} TaskDependences;
+
+// What an image's hooks call to find races: see wire/race_marks.h. `touch` is for reads and for
+// writes, by the logarithm of their size.
+enum { RACE_SIZES = 4 };
+typedef void RaceHook(uintptr_t address, const void *caller);
+typedef struct {
+  RaceHook *touch[2][RACE_SIZES];
+  void (*touch_range)(uintptr_t address, size_t size, bool is_write, const void *caller);
+  void (*atomic)(uintptr_t address, size_t size, uint32_t flags, const void *caller);
+  void (*iteration)(uint64_t number);
+  void (*variable)(uintptr_t address, size_t size, const char *name, const void *caller);
+  void (*reduction)(uint32_t begins);
+} RaceLink;
+
+typedef struct {
   // From the constructor and the destructor of an instrumented object, which `view` lies in.
   void (*attach)(ProbeView *view);
   void (*detach)(const ProbeView *view);
@@ -44,9 +63,14 @@ typedef struct {
   void (*unmapping)(void *pages, size_t size, const void *caller);
 
   // Around the submission of a task. The first returns what the second takes.
-  void *(*submitting)(void *task, bool is_target, bool has_dependences, const void *caller);
+  void *(*submitting)(void *task, bool is_target, const TaskDependences *dependences,
+                      const void *caller);
   void (*submitted)(void *region);
-  void (*waited)(WaitKind kind, const void *caller);
+  // `dependences` is NULL but for WAIT_DEPENDENCES.
+  void (*waited)(WaitKind kind, const TaskDependences *dependences, const void *caller);
+
+  // After `attach`. NULL unless the object is an image whose races are to be found.
+  const RaceLink *(*attach_races)(const ProbeView *view, bool is_marked);
 } CheckLink;
 
 // Exported by the library. NULL unless the program runs under `ferry check`.

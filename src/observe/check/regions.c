@@ -18,12 +18,13 @@ typedef struct Region {
   int level;
   bool has_dependences;
   bool is_paused_for, has_started, has_finished;
+  uint64_t number; // among the tasks
   VECTOR(RegionClaim) claims;
   LIST_ENTRY(Region) among_all;
 } Region;
 
 static LIST_HEAD(, Region) regions; // newest first
-static atomic_size_t region_count;
+static atomic_bool has_had_tasks;
 static bool pauses_are_futile;
 static _Thread_local Region *running;
 static _Thread_local bool has_dependent_host_task; // which a region might have to wait for
@@ -43,7 +44,6 @@ static void retire(Region *region) {
   VECTOR_FREE(&region->claims);
   if (region->is_paused_for) return;
   LIST_REMOVE(region, among_all);
-  region_count--;
   free(region);
 }
 
@@ -66,20 +66,34 @@ static int32_t run_region(int32_t thread, HostTask *task) {
   return result;
 }
 
-void *regions_submitting(void *task, bool is_target, bool has_dependences, const void *caller) {
-  if (objects_kind_at(caller) != CODE_HOST) return NULL;
+static uint64_t add_task(const TaskDependences *dependences) {
+  const void *parent = current_task();
+  int level = omp_get_level();
+  HOLD_RECORDS();
+  has_had_tasks = true;
+  return tasks_add(parent, level, dependences);
+}
+
+// A task of the host's or of the runtime's may be a link in a chain of dependences.
+void *regions_submitting(void *task, bool is_target, const TaskDependences *dependences,
+                         const void *caller) {
+  bool has_dependences = dependences->count;
+  CodeKind kind = objects_kind_at(caller);
+  uint64_t number =
+      kind != CODE_DEVICE && (is_target || has_dependences) ? add_task(dependences) : 0;
+  if (kind != CODE_HOST) return NULL;
   has_dependent_host_task |= has_dependences && !is_target;
   if (!is_target) return NULL;
   HostTask *submitted = task;
   const Region made = {submitted,       submitted->entry,
                        current_task(),  omp_get_level(),
-                       has_dependences, !has_dependences || !has_dependent_host_task};
+                       has_dependences, !has_dependences || !has_dependent_host_task,
+                       .number = number};
   submitted->entry = run_region;
   if (made.is_paused_for) stack_mark_as_host(__builtin_frame_address(0));
   HOLD_RECORDS();
   Region *region = check_clone(&made, sizeof made);
   LIST_INSERT_HEAD(&regions, region, among_all);
-  region_count++;
   return made.is_paused_for ? region : NULL;
 }
 
@@ -95,28 +109,25 @@ void regions_submitted(void *handle) {
   stack_unmark();
 }
 
-// Errs on the side of yes, which can only lose a finding.
 static bool may_cover(WaitKind kind, const Region *region, const void *task, int level) {
-  switch (kind) {
-  case WAIT_CHILDREN: return region->parent == task;
-  case WAIT_DEPENDENCES: return region->parent == task && region->has_dependences;
-  case WAIT_BARRIER: return region->level >= level;
-  case WAIT_JOIN: return region->level > level;
-  default: return true;
-  }
+  return (kind != WAIT_DEPENDENCES || region->has_dependences) &&
+         tasks_wait_may_cover(kind, task, level, region->parent, region->level);
 }
 
-void regions_waited(WaitKind kind, const void *caller) {
+void regions_waited(WaitKind kind, const TaskDependences *dependences, const void *caller) {
   if (kind == WAIT_CHILDREN || kind == WAIT_BARRIER) has_dependent_host_task = false;
-  if (!region_count || objects_kind_at(caller) == CODE_DEVICE) return;
+  if (!has_had_tasks || objects_kind_at(caller) == CODE_DEVICE) return;
   const void *task = current_task();
   int level = omp_get_level();
   HOLD_RECORDS();
+  tasks_note_wait(kind, task, level, dependences);
   for (Region *region = LIST_FIRST(&regions), *next; region; region = next) {
     next = LIST_NEXT(region, among_all);
     if (region->has_finished && may_cover(kind, region, task, level)) retire(region);
   }
 }
+
+TaskId regions_task(void) { return (TaskId){current_task(), running ? running->number : 0}; }
 
 bool regions_is_running_one(void) { return running; }
 

@@ -3,13 +3,16 @@
 // until it has run; the host data that it moved then stays marked until the wait.
 #pragma once
 
-#include "observe/check/link.h"
+#include "observe/check/races/tasks.h"
 #include "observe/check/records/ledger.h"
 
 // As in CheckLink. These take the records' lock.
-void *regions_submitting(void *task, bool is_target, bool has_dependences, const void *caller);
+void *regions_submitting(void *task, bool is_target, const TaskDependences *dependences,
+                         const void *caller);
 void regions_submitted(void *region);
-void regions_waited(WaitKind kind, const void *caller);
+void regions_waited(WaitKind kind, const TaskDependences *dependences, const void *caller);
+// The calling thread's task. This needs no lock.
+TaskId regions_task(void);
 
 typedef enum { USE_SENDS, USE_FETCHES, USE_COMPUTES } RegionUse;
 

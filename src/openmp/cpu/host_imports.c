@@ -16,6 +16,7 @@ typedef struct {
 } DeviceState;
 
 static DeviceState devices[4];
+static const CpuSubstitute *substitutes[COUNT_OF(devices)];
 
 static void set_if_positive(atomic_int *variable, int value) {
   if (value > 0) *variable = value;
@@ -62,20 +63,33 @@ static DeviceState *state_of(const Target *target) {
   return &devices[(size_t)target->device->index % COUNT_OF(devices)];
 }
 
-static void *find_for_teams(const char *name) {
-  const CpuImport *const lists[] = {cpu_team_imports, cpu_league_imports, cpu_parallel_imports,
-                                    cpu_loop_imports, cpu_fiber_imports,  cpu_reduction_imports};
-  for (size_t i = 0; i < COUNT_OF(lists); i++)
-    for (const CpuImport *import = lists[i]; import->name; import++)
+void host_imports_set_substitute(const Target *target, const CpuSubstitute *substitute) {
+  substitutes[state_of(target) - devices] = substitute;
+}
+
+const CpuSubstitute *host_imports_substitute(const Target *target) {
+  return substitutes[state_of(target) - devices];
+}
+
+static void *find_in(const CpuImport *const *lists, const char *name) {
+  for (; *lists; lists++)
+    for (const CpuImport *import = *lists; import->name; import++)
       if (strcmp(name, import->name) == 0) return (void *)import->function;
   return NULL;
 }
 
 static void *find_answer(const char *name, const void *present, const void *state) {
+  static const CpuImport *const for_teams[] = {cpu_team_imports,
+                                               cpu_league_imports,
+                                               cpu_parallel_imports,
+                                               cpu_loop_imports,
+                                               cpu_fiber_imports,
+                                               cpu_reduction_imports,
+                                               NULL};
+  ptrdiff_t device = (const DeviceState *)state - devices;
   for (size_t i = 0; i < COUNT_OF(imports); i++)
-    if (strcmp(name, imports[i].name) == 0)
-      return (void *)imports[i].answers[(const DeviceState *)state - devices];
-  return find_for_teams(name);
+    if (strcmp(name, imports[i].name) == 0) return (void *)imports[i].answers[device];
+  return find_in(substitutes[device] ? substitutes[device]->imports : for_teams, name);
 }
 
 Error *host_imports_redirect(const Target *target, const Program *program) {

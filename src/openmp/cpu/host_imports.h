@@ -2,10 +2,15 @@
 // the answers that belong to the device instead. Thread-safe.
 #pragma once
 
+#include "openmp/cpu/substitute.h"
 #include "openmp/target.h"
 
 // Makes a freshly loaded program call them. Does nothing on a device that runs grids.
 MUST_USE Error *host_imports_redirect(const Target *target, const Program *program);
+
+// Before the device's first image is loaded. The second gives NULL if there is none.
+void host_imports_set_substitute(const Target *target, const CpuSubstitute *substitute);
+const CpuSubstitute *host_imports_substitute(const Target *target);
 
 // The device's nteams-var and teams-thread-limit-var; 0 if nothing has set them.
 int host_imports_team_count(const Target *target);

@@ -57,9 +57,13 @@ static void set_league_defaults(const HostKernel *host, int32_t teams, int32_t l
 
 // clang's kernel starts its own teams, with their clauses. The request's threads may come from
 // num_threads, which limits nothing. The target construct's own limit is in the encountering task.
-static void run_for_clang(const HostKernel *host, const KernelCall *call) {
+static int32_t limit_for_clang(const HostKernel *host) {
   int32_t limit = first_given(host->request->threads[0], 0);
-  limit = limit && host->task_limit != initial_thread_limit ? MAX(limit, host->task_limit) : 0;
+  return limit && host->task_limit != initial_thread_limit ? MAX(limit, host->task_limit) : 0;
+}
+
+static void run_for_clang(const HostKernel *host, const KernelCall *call) {
+  int32_t limit = limit_for_clang(host);
   set_league_defaults(host, host_imports_team_count(host->target), limit);
   run_without_league(call, limit);
 }
@@ -78,6 +82,17 @@ static void run_for_flang(const HostKernel *host, const KernelCall *call) {
   cpu_league_run(call);
 }
 
+static void run_substitute(const HostKernel *host, const KernelCall *call) {
+  const LaunchRequest *request = host->request;
+  bool is_for_flang = host->kernel->environment.mode != MODE_BARE;
+  int32_t limit = is_for_flang ? first_given(request->threads[0], 0) : limit_for_clang(host);
+  const CpuGrid grid = {
+      first_given(is_for_flang ? request->teams[0] : 0, host_imports_team_count(host->target)),
+      limit ? limit : host_imports_team_thread_limit(host->target), request->trip_count,
+      is_for_flang};
+  host_imports_substitute(host->target)->run(host->prepared, &grid, call);
+}
+
 static void enclose(const void *context, const KernelCall *call) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   const HostKernel *host = context;
@@ -89,7 +104,10 @@ static void enclose(const void *context, const KernelCall *call) {
                        .siblings = 1,
                        .device_threads = initial_thread_limit,
                        .cores = MIN(initial_controls.threads, initial_thread_limit)};
-  (host->kernel->environment.mode == MODE_BARE ? run_for_clang : run_for_flang)(host, call);
+  if (host_imports_substitute(host->target))
+    run_substitute(host, call);
+  else
+    (host->kernel->environment.mode == MODE_BARE ? run_for_clang : run_for_flang)(host, call);
   cpu_team = outer_team;
   cpu_controls_write(&outer_controls);
 }
@@ -98,6 +116,8 @@ void host_kernel_prepare(HostKernel *kernel, Launch *launch) {
   // libomp sees an initial thread only outside its own parallel regions and teams.
   launch->needs_own_thread = omp_get_level() > 0 || omp_get_num_teams() > 1;
   kernel->task_limit = omp_get_thread_limit();
+  const CpuSubstitute *substitute = host_imports_substitute(kernel->target);
+  if (substitute) kernel->prepared = substitute->prepare();
   launch->enclose = enclose;
   launch->enclose_context = kernel;
 }

@@ -10,6 +10,7 @@ typedef struct {
   const TargetKernel *kernel;
   const LaunchRequest *request;
   int task_limit; // the encountering task's thread-limit-var, which host_kernel_prepare notes
+  void *prepared; // by the device's substitute
 } HostKernel;
 
 // `kernel` must outlast the launch.

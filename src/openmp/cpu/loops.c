@@ -1,7 +1,7 @@
 #include "openmp/cpu/loops.h"
 
-#include "base/util.h"
 #include "openmp/cpu/fibers.h"
+#include "openmp/cpu/shares.h"
 #include "wire/cpu_hints.h"
 
 // The compilers' numbers for schedules.
@@ -19,56 +19,26 @@ enum {
   MODIFIERS = MONOTONIC | NONMONOTONIC,
 };
 
-// One of several who divide iterations: a team of a league, or a thread of a team.
-typedef struct {
-  uint64_t number, count;
-} Sharer;
-
-// Its iterations, counted from 0: `length` from `first`, and again every `stride`. A stride never
-// reaches further than the end of the loop, so it fits the loop's counter.
-typedef struct {
-  uint64_t first, length, stride;
-  bool has_last;
-} Share;
-
-static Share no_share(uint64_t trips) { return (Share){trips, 0, 1}; }
-
-static Share even_share(Sharer sharer, uint64_t trips) {
-  if (sharer.number >= trips) return no_share(trips);
-  uint64_t each = trips / sharer.count, spare = trips % sharer.count;
-  uint64_t first = sharer.number * each + MIN(sharer.number, spare);
-  uint64_t length = each + (sharer.number < spare);
-  return (Share){first, length, trips - first, first + length == trips};
-}
-
-static Share chunked_share(Sharer sharer, uint64_t trips, uint64_t chunk) {
-  uint64_t chunks = divide_up(trips, chunk);
-  if (sharer.number >= chunks) return no_share(trips);
-  uint64_t first = sharer.number * chunk;
-  bool has_more = chunks - sharer.number > sharer.count;
-  return (Share){first, MIN(chunk, trips - first), has_more ? sharer.count * chunk : trips - first,
-                 (chunks - 1) % sharer.count == sharer.number};
-}
-
 // A lone team takes its chunks as one, which saves a parallel region for each, unless that region
 // can tell.
 static Share team_share(const Ident *ident, int32_t kind, uint64_t trips, uint64_t chunk) {
   const Sharer team = {(uint64_t)cpu_team.number, (uint64_t)cpu_team.count};
   cpu_team.has_distributed = true;
   if (kind == DISTRIBUTE || (team.count == 1 && ident->hint != HINT_FULL_TEAM_SIZE))
-    return even_share(team, trips);
-  return chunked_share(team, trips, chunk);
+    return share_evenly(team, trips);
+  return share_in_chunks(team, trips, chunk);
 }
 
 // So does a lone thread, unless the chunk is 1: in `distribute parallel for`, clang then runs one
 // iteration for each stride whatever the bounds say.
 static Share thread_share(int32_t kind, uint64_t trips, uint64_t chunk) {
   const Sharer thread = {(uint64_t)cpu_fibers_thread_num(), (uint64_t)cpu_fibers_num_threads()};
-  if (kind == STATIC || (thread.count == 1 && chunk > 1)) return even_share(thread, trips);
-  return chunked_share(thread, trips, chunk);
+  if (kind == STATIC || (thread.count == 1 && chunk > 1)) return share_evenly(thread, trips);
+  return share_in_chunks(thread, trips, chunk);
 }
 
-static Share static_share(const Ident *ident, int32_t schedule, uint64_t trips, int64_t chunk) {
+static Share static_share(const Ident *ident, int32_t schedule, uint64_t trips, int64_t chunk,
+                          const void *caller) {
   int32_t kind = schedule & ~MODIFIERS;
   uint64_t length = (uint64_t)MAX(chunk, 1);
   if (kind == DISTRIBUTE || kind == DISTRIBUTE_CHUNKED)
@@ -76,28 +46,7 @@ static Share static_share(const Ident *ident, int32_t schedule, uint64_t trips, 
   return thread_share(kind, trips, length);
 }
 
-// A sharer with nothing to do gets a lower bound just past the upper one.
-// NOLINTBEGIN(bugprone-macro-parentheses): Index and Step are types
-#define STATIC_INIT(suffix, Index, Step)                                                           \
-  static void static_init_##suffix(const Ident *ident, int32_t thread, int32_t schedule,           \
-                                   int32_t *is_last, Index *lower, Index *upper, Step *stride,     \
-                                   Step step, Step chunk) {                                        \
-    uint64_t start = (uint64_t)*lower, end = (uint64_t)*upper, by = (uint64_t)step, trips = 0;     \
-    if (step > 0 && *lower <= *upper) trips = (end - start) / by + 1;                              \
-    if (step < 0 && *lower >= *upper) trips = (start - end) / -by + 1;                             \
-    const Share share = static_share(ident, schedule, trips, chunk);                               \
-    if (is_last) *is_last = share.has_last;                                                        \
-    *stride = (Step)(share.stride * by);                                                           \
-    if (!trips) return;                                                                            \
-    *lower = (Index)(start + share.first * by);                                                    \
-    *upper = (Index)(start + (share.first + share.length - 1) * by);                               \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-
-STATIC_INIT(4, int32_t, int32_t)
-STATIC_INIT(4u, uint32_t, int32_t)
-STATIC_INIT(8, int64_t, int64_t)
-STATIC_INIT(8u, uint64_t, int64_t)
+SHARE_STATIC_INITS(static_share)
 
 static void static_fini(const Ident *ident, int32_t thread) {}
 
@@ -168,10 +117,7 @@ static int dispatch_next_4(const Ident *ident, int32_t thread, int32_t *is_last,
 }
 
 const CpuImport cpu_loop_imports[] = {
-    CPU_IMPORT(__kmpc_for_static_init_4, static_init_4),
-    CPU_IMPORT(__kmpc_for_static_init_4u, static_init_4u),
-    CPU_IMPORT(__kmpc_for_static_init_8, static_init_8),
-    CPU_IMPORT(__kmpc_for_static_init_8u, static_init_8u),
+    SHARE_STATIC_IMPORTS,
     CPU_IMPORT(__kmpc_for_static_fini, static_fini),
     CPU_IMPORT(__kmpc_dispatch_init_4, dispatch_init_4),
     CPU_IMPORT(__kmpc_dispatch_init_4u, dispatch_init_4u),

@@ -104,6 +104,8 @@ CpuStack **cpu_stacks_take(size_t count) {
   return NULL;
 }
 
+const void *cpu_stack_bottom(const CpuStack *stack) { return stack->memory; }
+
 static bool jump_in(CpuStack *stack, jmp_buf registers) {
   switch (_setjmp(stack->caller)) {
   case 0: _longjmp(registers, 1);

@@ -67,6 +67,12 @@ void omp_set_schedule(int kind, int chunk);
 uintptr_t omp_get_default_allocator(void);
 void omp_set_default_allocator(uintptr_t allocator);
 uintptr_t omp_init_allocator(uintptr_t space, int trait_count, const void *traits);
+void *omp_alloc(size_t size, uintptr_t allocator);
+void *omp_aligned_alloc(size_t alignment, size_t size, uintptr_t allocator);
+void *omp_calloc(size_t count, size_t size, uintptr_t allocator);
+void *omp_aligned_calloc(size_t alignment, size_t count, size_t size, uintptr_t allocator);
+void *omp_realloc(void *block, size_t size, uintptr_t allocator, uintptr_t old_allocator);
+void omp_free(void *block, uintptr_t allocator);
 size_t kmp_get_stacksize_s(void);
 void kmp_set_defaults(const char *settings);
 
@@ -82,6 +88,8 @@ int __kmp_invoke_microtask(Microtask *body, int thread, int number, int count, v
 void __kmpc_error(const Ident *ident, int severity, const char *message);
 
 void __kmpc_barrier(const Ident *ident, int32_t thread);
+int32_t __kmpc_cancel(const Ident *ident, int32_t thread, int32_t construct);
+int32_t __kmpc_cancellationpoint(const Ident *ident, int32_t thread, int32_t construct);
 void __kmpc_flush(const Ident *ident);
 int32_t __kmpc_masked(const Ident *ident, int32_t thread, int32_t filter);
 void __kmpc_end_masked(const Ident *ident, int32_t thread);

@@ -78,10 +78,13 @@ enum {
   SAW_OTHER_DEVICE = 1 << 2, // in an instrumented program
   SAW_UNIFIED_MEMORY = 1 << 3,
   SAW_HOST_FALLBACK = 1 << 4,
+  SAW_UNMARKED_CODE = 1 << 5, // is instrumented, but not for races
+  SAW_ENDLESS_KERNEL = 1 << 6,
 };
 
 typedef struct {
   uint32_t version;
+  bool skips_races;
   size_t suppression_count;
   Suppression suppressions[MOST_SUPPRESSIONS];
 

@@ -58,6 +58,8 @@ void report_sighting(unsigned sighting) {
   if (!(journal->sightings & sighting)) journal->sightings |= sighting;
 }
 
+bool report_wants_races(void) { return !journal->skips_races; }
+
 typedef struct {
   SourcePlace items[MOST_PLACES]; // innermost first
   size_t count;

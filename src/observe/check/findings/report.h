@@ -8,6 +8,7 @@
 
 MUST_USE Error *report_start(const char *journal_path);
 void report_sighting(unsigned sighting);
+bool report_wants_races(void);
 
 // The place in the user's own code, rather than in a header of the system's.
 SourcePlace report_place_of(Spot spot);

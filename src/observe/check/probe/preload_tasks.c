@@ -6,16 +6,17 @@
 
 static _Thread_local void *latest_target_task;
 
-EXPORT void *__kmpc_omp_target_task_alloc(void *ident, int32_t thread, int32_t flags, size_t size,
-                                          size_t shareds_size, void *entry, int64_t device) {
+EXPORT HostTask *__kmpc_omp_target_task_alloc(const Ident *ident, int32_t thread, int32_t flags,
+                                              size_t size, size_t shareds_size,
+                                              HostTaskEntry *entry, int64_t device) {
   return latest_target_task = NEXT(__kmpc_omp_target_task_alloc)(ident, thread, flags, size,
                                                                  shareds_size, entry, device);
 }
 
-static void *submitting(void *task, bool has_dependences, const void *caller) {
+static void *submitting(void *task, const TaskDependences *dependences, const void *caller) {
   bool is_target = task == latest_target_task;
   latest_target_task = NULL;
-  return checker ? checker->submitting(task, is_target, has_dependences, caller) : NULL;
+  return checker ? checker->submitting(task, is_target, dependences, caller) : NULL;
 }
 
 static int32_t submitted(void *region, int32_t result) {
@@ -23,70 +24,73 @@ static int32_t submitted(void *region, int32_t result) {
   return result;
 }
 
-EXPORT int32_t __kmpc_omp_task(void *ident, int32_t thread, void *task) {
-  void *region = submitting(task, false, CALLER);
+EXPORT int32_t __kmpc_omp_task(const Ident *ident, int32_t thread, HostTask *task) {
+  void *region = submitting(task, &(TaskDependences){0}, CALLER);
   return submitted(region, NEXT(__kmpc_omp_task)(ident, thread, task));
 }
 
-#define DEPENDENCES int32_t count, void *list, int32_t unaliased_count, void *unaliased
+// No compiler uses the second list.
+#define DEPENDENCES int32_t count, Dependence *list, int32_t unaliased_count, Dependence *unaliased
 #define PASS_DEPENDENCES count, list, unaliased_count, unaliased
 
-EXPORT int32_t __kmpc_omp_task_with_deps(void *ident, int32_t thread, void *task, DEPENDENCES) {
-  void *region = submitting(task, true, CALLER);
+EXPORT int32_t __kmpc_omp_task_with_deps(const Ident *ident, int32_t thread, HostTask *task,
+                                         DEPENDENCES) {
+  void *region = submitting(task, &(TaskDependences){count, list}, CALLER);
   return submitted(region, NEXT(__kmpc_omp_task_with_deps)(ident, thread, task, PASS_DEPENDENCES));
 }
 
 static int32_t waited(WaitKind kind, const void *caller, int32_t result) {
-  if (checker) checker->waited(kind, caller);
+  if (checker) checker->waited(kind, NULL, caller);
   return result;
 }
 
-EXPORT int32_t __kmpc_omp_taskwait(void *ident, int32_t thread) {
+EXPORT int32_t __kmpc_omp_taskwait(const Ident *ident, int32_t thread) {
   return waited(WAIT_CHILDREN, CALLER, NEXT(__kmpc_omp_taskwait)(ident, thread));
 }
 
-EXPORT void __kmpc_omp_wait_deps(void *ident, int32_t thread, DEPENDENCES) {
+EXPORT void __kmpc_omp_wait_deps(const Ident *ident, int32_t thread, DEPENDENCES) {
   NEXT(__kmpc_omp_wait_deps)(ident, thread, PASS_DEPENDENCES);
-  waited(WAIT_DEPENDENCES, CALLER, 0);
+  if (checker) checker->waited(WAIT_DEPENDENCES, &(TaskDependences){count, list}, CALLER);
 }
 
-EXPORT void __kmpc_omp_taskwait_deps_51(void *ident, int32_t thread, DEPENDENCES, int32_t nowait) {
+EXPORT void __kmpc_omp_taskwait_deps_51(const Ident *ident, int32_t thread, DEPENDENCES,
+                                        int32_t nowait) {
   NEXT(__kmpc_omp_taskwait_deps_51)(ident, thread, PASS_DEPENDENCES, nowait);
-  waited(WAIT_DEPENDENCES, CALLER, 0);
+  if (checker) checker->waited(WAIT_DEPENDENCES, &(TaskDependences){count, list}, CALLER);
 }
 
-EXPORT void __kmpc_end_taskgroup(void *ident, int32_t thread) {
+EXPORT void __kmpc_end_taskgroup(const Ident *ident, int32_t thread) {
   NEXT(__kmpc_end_taskgroup)(ident, thread);
   waited(WAIT_GROUP, CALLER, 0);
 }
 
-EXPORT void __kmpc_barrier(void *ident, int32_t thread) {
+EXPORT void __kmpc_barrier(const Ident *ident, int32_t thread) {
   NEXT(__kmpc_barrier)(ident, thread);
   waited(WAIT_BARRIER, CALLER, 0);
 }
 
-EXPORT int32_t __kmpc_cancel_barrier(void *ident, int32_t thread) {
+EXPORT int32_t __kmpc_cancel_barrier(const Ident *ident, int32_t thread) {
   return waited(WAIT_BARRIER, CALLER, NEXT(__kmpc_cancel_barrier)(ident, thread));
 }
 
-EXPORT void __kmpc_copyprivate(void *ident, int32_t thread, size_t size, void *data, void *copy,
-                               int32_t is_source) {
+EXPORT void __kmpc_copyprivate(const Ident *ident, int32_t thread, size_t size, void *data,
+                               void *copy, int32_t is_source) {
   NEXT(__kmpc_copyprivate)(ident, thread, size, data, copy, is_source);
   waited(WAIT_BARRIER, CALLER, 0);
 }
 
-EXPORT void __kmpc_end_serialized_parallel(void *ident, int32_t thread) {
+EXPORT void __kmpc_end_serialized_parallel(const Ident *ident, int32_t thread) {
   NEXT(__kmpc_end_serialized_parallel)(ident, thread);
   waited(WAIT_JOIN, CALLER, 0);
 }
 
 // The region's shared variables follow, a word for each.
-EXPORT void __kmpc_fork_call(void *ident, int32_t count, void *body, ...) {
+EXPORT void __kmpc_fork_call(const Ident *ident, int32_t count, Microtask *body, ...) {
   enum { FIXED = 3 };
   unsigned total = FIXED + (unsigned)count;
   void *words[total], *addresses[total];
   ffi_type *types[total];
-  words[0] = ident, words[1] = (void *)(intptr_t)count, words[2] = body;
+  words[0] = (void *)ident, words[1] = (void *)(intptr_t)count, words[2] = (void *)body;
   va_list rest;
   va_start(rest, body);
   for (unsigned i = 0; i < total; i++) {

@@ -1,0 +1,96 @@
+#include "observe/check/race_finder.h"
+
+#include "observe/check/findings/report.h"
+#include "observe/check/races/agents.h"
+#include "observe/check/races/outstanding.h"
+#include "observe/check/races/places.h"
+#include "observe/check/races/touches.h"
+#include "observe/check/records/objects.h"
+#include "observe/check/regions.h"
+#include "observe/check/schedule/allocators.h"
+#include "observe/check/schedule/constructs.h"
+#include "observe/check/schedule/doacross.h"
+#include "observe/check/schedule/locks.h"
+#include "observe/check/schedule/teams.h"
+#include "observe/check/schedule/worksharing.h"
+#include "openmp/cpu/host_imports.h"
+
+#include <string.h>
+
+static RaceLink hooks;
+// Whether an object that can report races has attached, and whether a device has been taken over.
+static atomic_bool is_offered, is_running;
+static _Thread_local Work next_work;
+
+static void note_variable(uintptr_t address, size_t size, const char *name, const void *caller) {
+  if (present_is_caller()) places_add_local(&(Local){extent_of(address, size), name, caller});
+}
+
+Error *race_finder_start(void) {
+  if (!report_wants_races()) return NULL;
+  hooks = (RaceLink){.touch_range = touches_range_hook,
+                    agents_note_atomic,
+                    agents_begin_iteration,
+                    note_variable,
+                    agents_set_reducing};
+  memcpy((void *)hooks.touch, (const void *)touches_hooks, sizeof hooks.touch);
+  TRY(order_start());
+  TRY(history_start());
+  return actors_start();
+}
+
+const RaceLink *race_finder_attach(const ProbeView *view, bool is_marked) {
+  if (!report_wants_races()) return NULL;
+  is_offered = true;
+  if (!view->is_device) return NULL;
+  if (!is_marked) report_sighting(SAW_UNMARKED_CODE);
+  conflicts_note_image(view);
+  return is_marked ? &hooks : NULL;
+}
+
+void race_finder_note_launch(Spot construct) {
+  next_work.construct = construct;
+  next_work.task = regions_task();
+}
+
+static void *prepare(void) { return &next_work; }
+
+static void run(void *prepared, const CpuGrid *grid, const KernelCall *call) {
+  Work *work = prepared;
+  outstanding_begin(work);
+  teams_run_kernel(grid, call);
+  locks_end_kernel();
+  outstanding_end(work);
+}
+
+void race_finder_take_over(const Target *target) {
+  static const CpuImport *const imports[] = {teams_imports, worksharing_imports, doacross_imports,
+                                             locks_imports, constructs_imports,  allocators_imports,
+                                             NULL};
+  static const CpuSubstitute substitute = {prepare, run, imports};
+  if (report_wants_races() && !is_offered) report_sighting(SAW_UNMARKED_CODE);
+  if (!is_offered) return;
+  is_running = true;
+  host_imports_set_substitute(target, &substitute);
+}
+
+// A mapping's first and last copies cannot meet a kernel that holds it. A copy to the host that
+// does not wait for a region is a nowait-race.
+void race_finder_note_copy(ConstructKind kind, Spot construct, Extent on_device, bool is_write) {
+  const TaskId task = regions_task();
+  if (is_running && (kind == CONSTRUCT_UPDATE || kind == CONSTRUCT_EXIT_DATA) &&
+      (task.number || is_write))
+    outstanding_note_copy(task, construct, on_device, is_write);
+}
+
+static bool is_for_kernel(const void *caller) {
+  return present_is_caller() && objects_kind_at(caller) != CODE_RUNTIME;
+}
+
+void race_finder_note_block(void *block, size_t size, const void *caller) {
+  if (is_for_kernel(caller)) places_add_block(extent_of((uintptr_t)block, size));
+}
+
+void race_finder_note_free(void *block, const void *caller) {
+  if (is_for_kernel(caller)) places_remove_block((uintptr_t)block);
+}

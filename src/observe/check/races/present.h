@@ -1,0 +1,58 @@
+// The thread of a kernel that runs now, in the form that each access needs. It belongs to whoever
+// holds the kernels' lock.
+#pragma once
+
+#include "observe/check/races/actors.h"
+#include "observe/check/races/history.h"
+
+typedef struct {
+  Extent extent;
+  const char *name; // encoded
+  const void *code; // in its function
+} Local;
+
+// One of OpenMP's threads in a kernel.
+typedef struct Agent {
+  struct Agent *parent;
+  Extent stack;
+  VECTOR(Local) locals;
+  Strand own, loop;
+  Strand *strand; // `loop` while it is in one
+  Actor actor;    // is up to date only while another runs
+  // It has learned which thread or team it is, so its iterations may count on sharing one.
+  bool knows_itself;
+  bool is_loose; // each iteration of its loop is a strand
+  bool is_reducing;
+  unsigned serial_regions; // that it is inside; their loops are its own business
+  unsigned locks, polls;
+  void (*give_way)(void);
+} Agent;
+
+// No iteration has this number, so the next one takes the long way.
+#define NO_ITERATION UINT64_MAX
+
+typedef struct {
+  Extent stack; // the agent's
+  Time horizon; // all that is earlier is ordered
+  Stamp mode;   // STAMP_ATOMIC during a reduction
+  uint64_t next_iteration;
+  Time *iteration_start;
+  uintptr_t last_repeated_read;
+  unsigned repeats;
+  Agent *agent;
+} Present;
+
+extern Present present;
+
+static inline bool present_owns(uintptr_t address) {
+  return address - present.stack.begin < extent_size(present.stack);
+}
+
+// Whether the caller is that thread. Any may ask: constructors run outside kernels.
+static inline bool present_is_caller(void) {
+  const char here = 0;
+  return present_owns((uintptr_t)&here);
+}
+
+// The agent may be waiting for another, which cannot run unless this one gives way.
+void present_poll(void);

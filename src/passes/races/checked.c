@@ -1,0 +1,12 @@
+#include "passes/races/checked.h"
+
+#include "wire/fortran_section.h"
+#include "wire/race_marks.h"
+
+// flang has no option that gives its functions an attribute.
+bool is_checked(LLVMModuleRef module) {
+  if (ir_is_from(module, "flang")) return getenv(FORTRAN_CHECKS_VARIABLE);
+  EACH_FUNCTION (function, module)
+    if (ir_string_attribute(function, CHECK_ATTRIBUTE)) return true;
+  return false;
+}

@@ -1,0 +1,63 @@
+// Tells the checker the names of the local variables that a function's teams or threads may share.
+//
+//   %sum = alloca double                   %sum = alloca double
+//                                     ->   __ferry_race_variable(%sum, 8, ";sum;a.c;7;0;;")
+//   __kmpc_fork_call(@body, %sum)          __kmpc_fork_call(@body, %sum)
+#include "passes/cpu/traits.h"
+#include "passes/pipeline.h"
+#include "passes/races/checked.h"
+#include "wire/race_marks.h"
+
+#include <llvm-c/DebugInfo.h>
+
+static bool forks(LLVMValueRef instruction) {
+  return ir_calls(instruction, "__kmpc_fork_") || ir_calls(instruction, "__kmpc_parallel_");
+}
+
+static bool is_passed_on(LLVMValueRef address) {
+  EACH_USE (use, address) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAGetElementPtrInst(user) ? is_passed_on(user)
+        : LLVMIsAStoreInst(user)       ? LLVMGetOperand(user, 0) == address
+                                       : !LLVMIsALoadInst(user) && !ir_calls(user, "llvm."))
+      return true;
+  }
+  return false;
+}
+
+// As clang writes a clause's item. A variable that a region captures has no file of its own.
+static const char *encode(LLVMMetadataRef variable, const char *name, size_t name_length) {
+  LLVMMetadataRef file = LLVMDIVariableGetFile(variable);
+  if (!file) file = LLVMDIScopeGetFile(LLVMDIVariableGetScope(variable));
+  unsigned length = 0;
+  const char *path = file ? LLVMDIFileGetFilename(file, &length) : "";
+  return string_format(";%.*s;%.*s;%u;0;;", (int)name_length, name, (int)length, path,
+                       LLVMDIVariableGetLine(variable));
+}
+
+static void mark(LLVMValueRef variable) {
+  const char *name;
+  size_t name_length;
+  LLVMMetadataRef declared = ir_declared_variable(variable, &name, &name_length);
+  if (!declared || !name_length) return;
+  LLVMValueRef place = LLVMGetNextInstruction(variable);
+  while (ir_is_fixed_variable(place)) place = LLVMGetNextInstruction(place);
+  LLVMBuilderRef builder = ir_before(place);
+  uint64_t each = ir_size_of(ir_module_of(variable), LLVMGetAllocatedType(variable));
+  LLVMValueRef count =
+      LLVMBuildIntCast2(builder, LLVMGetOperand(variable, 0), ir_int_type(64), false, "");
+  ir_call(builder, ir_void_type(), RACE_VARIABLE_HOOK,
+          ARGUMENTS(variable, LLVMBuildMul(builder, count, ir_int64(each), ""),
+                    LLVMBuildGlobalString(builder, encode(declared, name, name_length), "")));
+}
+
+void pass_variable_marks(LLVMModuleRef module) {
+  if (!is_checked(module)) return;
+  Table *forking = traits_find(module, forks, THROUGH_CALLS);
+  EACH_FUNCTION (function, module) {
+    if (!table_get(forking, function)) continue;
+    EACH_INSTRUCTION (variable, function)
+      if (LLVMIsAAllocaInst(variable) && is_passed_on(variable)) mark(variable);
+  }
+  table_free(forking);
+}
