@@ -90,7 +90,8 @@ static void held_launches_start(void) {
   CHECK_EQUAL(a[1], 1);
 }
 
-// The host runs ahead of the device, but only so far.
+// The host runs ahead of the device, but only so far. A whole run of launches takes about 6 MiB,
+// if the device gets no turn meanwhile, and all of these would take twelve times that.
 static void memory_stays_bounded(void) {
   enum { LAUNCHES = 100000 };
   long before = resident_bytes();
@@ -101,7 +102,7 @@ static void memory_stays_bounded(void) {
     a[0]++;
   }
   CHECK_EQUAL(a[0], LAUNCHES);
-  CHECK(resident_bytes() - before < 5 << 20);
+  CHECK(resident_bytes() - before < 12 << 20);
 }
 
 int main(void) {
