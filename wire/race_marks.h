@@ -16,7 +16,8 @@
 // (void *address, size_t size, uint32_t flags): comes before an atomic operation, or with a size of
 // 0 before a fence or a volatile read.
 #define RACE_ATOMIC_HOOK "__ferry_race_atomic"
-// (uint32_t begins): encloses the initializer of a reduction, which may read the original.
+// (uint32_t begins): encloses a reduction's use of the original, other than between
+// __kmpc_reduce and its end.
 #define RACE_REDUCTION_HOOK "__ferry_race_reduction"
 
 enum {

@@ -139,14 +139,18 @@ Table *ir_post_dominators(LLVMValueRef function) {
   return table;
 }
 
-// Declarations were calls until 18, and could be either calls or records until 20.
+// Declarations were calls until 18, and could be either calls or records until 20. In optimized
+// code the markers of assignments take their place.
 LLVMMetadataRef ir_declared_variable(LLVMValueRef variable, const char **name, size_t *length) {
+  auto *alloca = unwrap<Instruction>(variable);
   DILocalVariable *found = nullptr;
 #if LLVM_VERSION_MAJOR < 21
-  for (auto *declaration : findDbgDeclares(unwrap(variable))) found = declaration->getVariable();
+  for (auto *declaration : findDbgDeclares(alloca)) found = declaration->getVariable();
+  for (auto *marker : at::getAssignmentMarkers(alloca)) found = marker->getVariable();
 #endif
 #if LLVM_VERSION_MAJOR > 18
-  for (auto *declaration : findDVRDeclares(unwrap(variable))) found = declaration->getVariable();
+  for (auto *declaration : findDVRDeclares(alloca)) found = declaration->getVariable();
+  for (auto *marker : at::getDVRAssignmentMarkers(alloca)) found = marker->getVariable();
 #endif
   if (!found) return nullptr;
   *name = found->getName().data();

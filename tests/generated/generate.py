@@ -26,7 +26,8 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--build", type=Path, default=Path("build"), help="Ferry's build folder")
-    add("--for", dest="devices", default="sim,sim64", help=f"devices; '{programs.HOST}' is the compiler without Ferry")
+    add("--for", dest="devices", default="sim,sim64",
+        help=f"devices; '{programs.HOST}' is the compiler without Ferry, and '{programs.CHECK}' is `ferry check`")
     add("--compiler", dest="compilers", default="clang-22,clang-22,clang-19", help="compilers; flang-22 gives Fortran")
     add("-O", dest="level", type=int, choices=range(4), help="the optimization level")
     add("--debug", action=argparse.BooleanOptionalAction, help="whether to pass -g")

@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 KERNELS_PER_SEED = 25
 SECONDS_TO_BUILD = 600
 HOST = "host"  # in place of a device: clang's or gcc's own OpenMP with no offloading, to check the generator
+CHECK = "check"  # in place of a device: the CPU device under `ferry check`, which must find no error
 SUFFIXES = {C: ".c", CXX: ".cpp", FORTRAN: ".F90"}
 FERRY_COMMANDS = {C: "cc", CXX: "c++", FORTRAN: "fc"}
 GFORTRAN = ["gfortran", "-ffree-line-length-none"]
@@ -79,9 +80,13 @@ class Program:
         flags += ["-DFOR_NVIDIA"] * (self.device == "sim" or self.device.startswith("sm_"))
         flags += ["-fopenmp-offload-mandatory"] * (self.language != FORTRAN)
         return [
-            str(self.build / "bin/ferry"), FERRY_COMMANDS[self.language], f"--for={self.device}",
+            str(self.build / "bin/ferry"), FERRY_COMMANDS[self.language],
+            "--check" if self.device == CHECK else f"--for={self.device}",
             f"--compiler={self.compiler}", *flags, "-DEXPECTS_DEVICE",
         ]
+
+    def launcher(self) -> list[str]:
+        return [str(self.build / "bin/ferry"), "check"] if self.device == CHECK else []
 
 
 def compile_source(compiler: list[str], source: Path, output: Path) -> str:
@@ -138,7 +143,7 @@ def build_parts(program: Program, indices: list[int], expected: dict[str, str], 
             return parts
     built = {} if complaint else {str(index): expected[str(index)] for index in indices}
     unbuilt = {",".join(map(str, indices)): complaint} if complaint else {}
-    Manifest(program.device, f"-O{program.level}", program.command(), built, unbuilt).save(path)
+    Manifest(program.device, f"-O{program.level}", program.command(), built, unbuilt, program.launcher()).save(path)
     return [*parts, path]
 
 

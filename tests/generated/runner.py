@@ -26,6 +26,7 @@ class Manifest:
     command: str  # builds and runs one kernel, given its index
     expected: dict[str, str]  # each kernel's line, by index
     unbuilt: dict[str, str]  # the compiler's complaint, by index or list of indices
+    launcher: list[str]  # the command that runs the program, if any
 
     def save(self, program: Path) -> None:
         program.with_suffix(".json").write_text(json.dumps(asdict(self), indent=1))
@@ -44,13 +45,13 @@ def read_lines(output: str) -> dict[str, str]:
     return {line.split()[1]: line for line in lines}
 
 
-def start_at(program: Path, index: str) -> tuple[dict[str, str], str]:
+def start_at(launcher: list[str], program: Path, index: str) -> tuple[dict[str, str], str]:
     """Gives the kernels' lines, and how the program ended if that was not well."""
     libraries = [str(program.parent / "lib"), *os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)]
     settings = {"OMP_TARGET_OFFLOAD": "mandatory", "LD_LIBRARY_PATH": os.pathsep.join(filter(None, libraries))}
     try:
         ended = subprocess.run(
-            [program, index], env=os.environ | settings, stdin=subprocess.DEVNULL, capture_output=True,
+            [*launcher, program, index], env=os.environ | settings, stdin=subprocess.DEVNULL, capture_output=True,
             text=True, errors="replace", timeout=SECONDS_PER_PROGRAM, check=False,
         )
     except subprocess.TimeoutExpired:
@@ -71,7 +72,7 @@ def run_program(program: Path) -> list[Outcome]:
     failures = {index: f"does not build: {complaint}" for index, complaint in manifest.unbuilt.items()}
     waiting = list(manifest.expected)
     while waiting:
-        lines, ending = start_at(program, waiting[0])
+        lines, ending = start_at(manifest.launcher, program, waiting[0])
         while waiting and waiting[0] in lines:
             index = waiting.pop(0)
             failures[index] = compare(lines[index], manifest.expected[index])

@@ -7,6 +7,8 @@
 #include "flang/dialect.h"
 #include "flang/repairs.h"
 #include "passes/flang_constructs/team_turns.h"
+#include "wire/fortran_section.h"
+#include "wire/race_marks.h"
 
 #include <dlfcn.h>
 #include <llvm/Frontend/OpenMP/OMPIRBuilder.h>
@@ -220,6 +222,14 @@ Place end_of(Builder &builder, const Builder::LocationDescription &where) {
   return builder.Builder.saveIP();
 }
 
+// The checker takes a lock to order only one team.
+void mark_for_checker(const Builder &builder, IRBuilder<> &code, bool begins) {
+  if (!builder.Config.isTargetDevice() || !getenv(FORTRAN_CHECKS_VARIABLE)) return;
+  code.CreateCall(
+      builder.M.getOrInsertFunction(RACE_REDUCTION_HOOK, code.getVoidTy(), code.getInt32Ty()),
+      code.getInt32(begins));
+}
+
 // libomp's reductions are among the threads of one team, and do not keep other teams out. So on a
 // CPU whoever has a value of its own combines it under a lock.
 Result reduce_in_turn(Builder &builder, const Builder::LocationDescription &where,
@@ -232,6 +242,7 @@ Result reduce_in_turn(Builder &builder, const Builder::LocationDescription &wher
   code.SetCurrentDebugLocation(where.DL);
   code.CreateCall(builder.getOrCreateRuntimeFunctionPtr(omp::OMPRTL___kmpc_critical),
                   {place, thread, lock});
+  mark_for_checker(builder, code, true);
   for (auto [item, is_array] : zip(items, in_descriptor)) {
     Expected<Function *> combiner =
         write_combiner(where.IP.getBlock()->getParent(), item, is_array);
@@ -239,6 +250,7 @@ Result reduce_in_turn(Builder &builder, const Builder::LocationDescription &wher
     code.CreateCall(*combiner,
                     {item.Variable, is_array ? own_descriptor(item) : item.PrivateVariable});
   }
+  mark_for_checker(builder, code, false);
   code.CreateCall(builder.getOrCreateRuntimeFunctionPtr(omp::OMPRTL___kmpc_end_critical),
                   {place, thread, lock});
   return end_of(builder, where);

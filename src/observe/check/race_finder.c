@@ -29,10 +29,10 @@ static void note_variable(uintptr_t address, size_t size, const char *name, cons
 Error *race_finder_start(void) {
   if (!report_wants_races()) return NULL;
   hooks = (RaceLink){.touch_range = touches_range_hook,
-                    agents_note_atomic,
-                    agents_begin_iteration,
-                    note_variable,
-                    agents_set_reducing};
+                     agents_note_atomic,
+                     agents_begin_iteration,
+                     note_variable,
+                     agents_set_reducing};
   memcpy((void *)hooks.touch, (const void *)touches_hooks, sizeof hooks.touch);
   TRY(order_start());
   TRY(history_start());

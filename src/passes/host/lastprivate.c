@@ -14,6 +14,7 @@
 #include "passes/host/last_value.h"
 #include "passes/host/lastprivate_launch.h"
 #include "passes/pipeline.h"
+#include "passes/races/checked.h"
 #include "symbols/source.h"
 
 #include <string.h>
@@ -62,14 +63,16 @@ static LLVMValueRef address_for(const Handover *handover) {
                          LLVMConstPointerCast(unread, ir_pointer_type()), "");
 }
 
+// Threads may read the variable while the last one writes it, but then have no use for the value.
 static void pass_address_along(const LastValuePath *path, bool moves) {
   LLVMTypeRef type;
   LLVMValueRef copy = last_value_destination(path->stores.items[0], &type);
   FOR_EACH (parameter, &path->parameters) {
     LLVMValueRef store = last_value_initial_store(*parameter);
     LLVMBuilderRef builder = ir_before(store);
-    if (!path->is_counter)
-      LLVMSetOperand(store, 0, LLVMBuildLoad2(builder, type, as_pointer(builder, *parameter), ""));
+    if (path->is_counter) continue;
+    LLVMSetOperand(store, 0, LLVMBuildLoad2(builder, type, as_pointer(builder, *parameter), ""));
+    hide_from_sanitizer(LLVMGetOperand(store, 0));
   }
   FOR_EACH (handover, &path->handovers)
     lastprivate_set_address(handover->user, handover->operand, address_for(handover));
@@ -80,7 +83,7 @@ static void pass_address_along(const LastValuePath *path, bool moves) {
     if (moves)
       store_distance(builder, last, address);
     else
-      LLVMBuildStore(builder, last, address);
+      hide_from_sanitizer(LLVMBuildStore(builder, last, address));
   }
 }
 

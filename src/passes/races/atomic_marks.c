@@ -11,11 +11,6 @@
 
 #include <string.h>
 
-static void hide_from_sanitizer(LLVMValueRef access) {
-  LLVMSetMetadata(access, ir_metadata_kind("nosanitize"),
-                  LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), NULL, 0)));
-}
-
 static void mark(LLVMValueRef operation, LLVMValueRef address, LLVMValueRef size, unsigned flags) {
   ir_call(ir_before(operation), ir_void_type(), RACE_ATOMIC_HOOK,
           ARGUMENTS(address, size, ir_int32(flags)));

@@ -10,3 +10,12 @@ bool is_checked(LLVMModuleRef module) {
     if (ir_string_attribute(function, CHECK_ATTRIBUTE)) return true;
   return false;
 }
+
+void hide_from_sanitizer(LLVMValueRef access) {
+  LLVMSetMetadata(access, ir_metadata_kind("nosanitize"),
+                  LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), NULL, 0)));
+}
+
+bool is_hidden_from_sanitizer(LLVMValueRef access) {
+  return LLVMGetMetadata(access, ir_metadata_kind("nosanitize"));
+}

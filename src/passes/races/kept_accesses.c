@@ -47,6 +47,8 @@ static void keep_accesses(LLVMValueRef function) {
     if (use) table_set(uses, path.root, table_get(uses, path.root) | use << 2 * path.loads);
   }
   EACH_INSTRUCTION (access, function) {
+    // The optimizer would drop the mark of an access that it rewrites.
+    if (use_of(access, &path) && is_hidden_from_sanitizer(access)) LLVMSetVolatile(access, true);
     if (use_of(access, &path) &&
         (table_get(uses, path.root) >> 2 * path.loads & (READ | WRITTEN)) == (READ | WRITTEN))
       LLVMSetVolatile(access, true);

@@ -89,6 +89,7 @@ void conflicts_judge(const Touch *touch, const Cell *cell, const Stamp *earlier,
                level,
                place,
                .holds_lock = present.agent->locks,
+               .is_rewritten = order_gap(present.agent->strand, cell->write),
                .is_revisited = cell->read / TICK == cell->write / TICK};
   if (are_writes && touch->caller && !touch->is_atomic && !race.earlier.is_atomic)
     put_off(&race);

@@ -49,8 +49,8 @@ typedef struct {
 typedef struct Strand {
   struct Strand *parent;
   Level level;
-  Period siblings;             // the earlier strands of its kind; it starts where this ends
-  Periods pauses;              // in order; what ran while it waited
+  Period siblings;           // the earlier strands of its kind; it starts where this ends
+  Periods pauses;            // in order; what ran while it waited
   Knowledge known, gathered; // its own, and that of its children that have ended
   Time flushed;
   Time published[SCOPE_COUNT]; // its past until then has been released

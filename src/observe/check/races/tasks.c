@@ -94,7 +94,8 @@ static Task *task_numbered(uint64_t number) {
 
 void tasks_add_period(uint64_t number, Period period) {
   Task *task = task_numbered(number);
-  if (task) task->period = (Period){task->period.end ? task->period.begin : period.begin, period.end};
+  if (task)
+    task->period = (Period){task->period.end ? task->period.begin : period.begin, period.end};
 }
 
 bool tasks_have_periods(void) {
@@ -117,7 +118,8 @@ void tasks_list_unordered(TaskId id, Periods *periods) {
   if (id.number && !own) return;
   FOR_EACH_UNFINISHED (task) {
     if (task == own || !task->period.end || task->parent != (own ? own->parent : id.task)) continue;
-    if (!own || !own->predecessors.of[task - tasks]) check_require(VECTOR_PUSH(periods, task->period));
+    if (!own || !own->predecessors.of[task - tasks])
+      check_require(VECTOR_PUSH(periods, task->period));
   }
   VECTOR_SORT(periods, compare_periods);
 }

@@ -5,7 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-static Text name_of_party(const Party *party, Level level) {
+static Text name_of_party(const Race *race, const Party *party) {
+  Level level = race->level;
   const Actor *actor = &party->actor;
   if (level == LEVEL_KERNEL) return text_format(party->caller ? "a kernel" : "a copy");
   Text name = text_format("another thread");
@@ -20,7 +21,8 @@ static Text name_of_party(const Party *party, Level level) {
   if (level == LEVEL_SHARE && actor->thread != NOBODY)
     return text_format("%s within iteration %" PRId64 " of the distribute loop", name.chars,
                        actor->share);
-  if (level == LEVEL_THREAD && actor->iteration != NOBODY)
+  if (level == LEVEL_THREAD && actor->iteration != NOBODY &&
+      race->later.actor.loop != race->earlier.actor.loop)
     return text_format("%s on thread %d", name.chars, actor->thread);
   return name;
 }
@@ -42,10 +44,10 @@ static Subject subject_of(const Race *race) {
   const Storage *storage = &race->storage;
   const Origin *origin = &storage->origin;
   ptrdiff_t offset = (ptrdiff_t)(race->extent.begin - storage->device);
-  const Spot here = {.caller = race->later.caller};
   Subject subject = {
       unnamed(race, offset), phrase_item(origin), storage->size == extent_size(race->extent),
-      source_is_fortran_file(report_place_of(here).file.chars) || phrase_is_fortran(origin)};
+      source_is_fortran_file(report_place_of(race->later.actor.construct).file.chars) ||
+          phrase_is_fortran(origin)};
   if (origin->variable || origin->kind != STORAGE_MAPPING)
     subject.element = phrase_element(storage, offset);
   const Element element = phrase_find_element(storage, offset);
@@ -105,21 +107,23 @@ static Text fix_for(const Race *race, const Subject *subject) {
   if (race->is_same_value)
     return text_format("put %s before the write, or let one thread make it",
                        directive(subject, "atomic write").chars);
+  if (later->is_write && !earlier->is_write && race->is_rewritten && !later->is_atomic)
+    return text_format("add private(%s), or declare it inside the construct", name);
   if (later->actor.loop != earlier->actor.loop) return fix_for_missing_wait(race, subject);
   if (later->is_atomic || earlier->is_atomic)
     return text_format("make the other access %s too%s", directive(subject, "atomic").chars,
                        later->actor.loop ? "" : ", or put a barrier between the two");
   if (race->is_revisited && !later->is_write) return fix_for_update(race, subject);
-  if (race->is_revisited)
-    return text_format("add private(%s), or declare it inside the construct", name);
   if (later->is_write && earlier->is_write) return fix_for_two_writes(race, subject);
   if (!later->actor.loop) return fix_for_missing_wait(race, subject);
   return text_format("these iterations depend on each other: write the results to a second array, "
                      "or keep them in one team and add `ordered`");
 }
 
+// Code that the compiler has written for a clause may have no line.
 static Spot spot_of(const Party *party) {
-  return party->caller ? (Spot){.caller = party->caller} : party->actor.construct;
+  const Spot own = {.caller = party->caller};
+  return report_place_of(own).line ? own : party->actor.construct;
 }
 
 static void add_details(Draft *draft, const Race *race) {
@@ -127,7 +131,7 @@ static void add_details(Draft *draft, const Race *race) {
   report_add_detail(draft, spot_of(earlier),
                     text_format("%s%s by %s", earlier->is_write ? "written" : "read",
                                 earlier->is_atomic ? " atomically" : "",
-                                name_of_party(earlier, race->level).chars));
+                                name_of_party(race, earlier).chars));
   if (race->level == LEVEL_KERNEL)
     report_add_detail(draft, earlier->actor.construct, text_format("in the nowait region"));
   if (race->place == PLACE_DEVICE) phrase_add_origin(draft, &race->storage.origin);
@@ -141,10 +145,10 @@ _Atomic(uint64_t) *wording_report(const Race *race, bool is_past) {
                  is_past,
                  race->storage.origin.variable};
   const Text other = race->level == LEVEL_KERNEL ? text_format("an unfinished nowait region")
-                                                 : name_of_party(&race->earlier, race->level);
+                                                 : name_of_party(race, &race->earlier);
   draft.finding.summary.text =
       text_format("%s %s %s, which %s %s%s, and nothing orders the two",
-                  name_of_party(later, race->level).chars, later->is_write ? "writes" : "reads",
+                  name_of_party(race, later).chars, later->is_write ? "writes" : "reads",
                   subject.element.chars, other.chars, race->earlier.is_write ? "writes" : "reads",
                   race->is_same_value ? " with the same value" : "");
   add_details(&draft, race);

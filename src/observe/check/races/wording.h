@@ -17,6 +17,7 @@ typedef struct {
   PlaceKind place;
   Storage storage;
   bool holds_lock;    // the later party does
+  bool is_rewritten;  // some party beside the later one wrote it
   bool is_revisited;  // the earlier party both read and wrote it
   bool is_same_value; // both write, and the later changes nothing
 } Race;

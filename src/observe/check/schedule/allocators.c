@@ -12,28 +12,36 @@ static void *removed(void *block) {
   return block;
 }
 
+// libomp lacks those for a contention group, a team and a thread, and would say so at each call.
+static uintptr_t served(uintptr_t allocator) {
+  enum { DEFAULT = 1, FIRST_LOCAL = 6, LAST_LOCAL = 8 };
+  return allocator >= FIRST_LOCAL && allocator <= LAST_LOCAL ? DEFAULT : allocator;
+}
+
 static void *allocate(size_t size, uintptr_t allocator) {
-  return added(omp_alloc(size, allocator), size);
+  return added(omp_alloc(size, served(allocator)), size);
 }
 
 static void *allocate_aligned(size_t alignment, size_t size, uintptr_t allocator) {
-  return added(omp_aligned_alloc(alignment, size, allocator), size);
+  return added(omp_aligned_alloc(alignment, size, served(allocator)), size);
 }
 
 static void *allocate_zeros(size_t count, size_t size, uintptr_t allocator) {
-  return added(omp_calloc(count, size, allocator), count * size);
+  return added(omp_calloc(count, size, served(allocator)), count * size);
 }
 
 static void *allocate_aligned_zeros(size_t alignment, size_t count, size_t size,
                                     uintptr_t allocator) {
-  return added(omp_aligned_calloc(alignment, count, size, allocator), count * size);
+  return added(omp_aligned_calloc(alignment, count, size, served(allocator)), count * size);
 }
 
 static void *reallocate(void *block, size_t size, uintptr_t allocator, uintptr_t old_allocator) {
-  return added(omp_realloc(removed(block), size, allocator, old_allocator), size);
+  return added(omp_realloc(removed(block), size, served(allocator), served(old_allocator)), size);
 }
 
-static void release(void *block, uintptr_t allocator) { omp_free(removed(block), allocator); }
+static void release(void *block, uintptr_t allocator) {
+  omp_free(removed(block), served(allocator));
+}
 
 // Those of the allocate directive and clause.
 
