@@ -190,15 +190,26 @@ static void copied_structs(void) {
   EXPECT(out[7].mass, 7);
 }
 
-static void same_value(void) {
+static void last_writer_wins(void) {
   int found = 0;
 #pragma omp target teams distribute parallel for map(found)
   for (int i = 0; i < N; i++)
-    // CHECK: warning[data-race]: {{.*}}.c:[[@LINE+1]]: iteration 1 writes found, which iteration 0 writes with the same value
-    if (!fixed || i == 7) found = 1;
+    // CHECK: error[data-race]: {{.*}}.c:[[@LINE+2]]: iteration 1 writes found, which iteration 0 writes
+    // CHECK: fix: add private(found), or lastprivate(found)
+    found = fixed ? 1 : i;
   EXPECT(found, 1);
+}
+
+static void reduction_in_each_team(void) {
+  int sum = 0;
+#pragma omp target teams num_teams(fixed ? 1 : 2) map(sum)
+  // CHECK: error[data-race]: {{.*}}: thread 0 of team 1 reads sum, which thread 0 of team 0 writes
+  // CHECK: fix: give the teams construct the same reduction clause for 'sum'
+#pragma omp distribute parallel for reduction(+ : sum)
+  for (int i = 0; i < N; i++) sum++;
+  EXPECT(sum, N);
 }
 
 CASES(missing_reduction, shared_inner_counter, rare_collision, neighbours, critical_across_teams,
       team_shared_tile, nowait_loop, two_distribute_loops, half_atomic, waits_on_plain_flag,
-      copied_structs, same_value)
+      copied_structs, last_writer_wins, reduction_in_each_team)

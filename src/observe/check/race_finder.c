@@ -26,13 +26,17 @@ static void note_variable(uintptr_t address, size_t size, const char *name, cons
   if (present_is_caller()) places_add_local(&(Local){extent_of(address, size), name, caller});
 }
 
+static void note_reduction(uint32_t begins) {
+  agents_set_reduction(begins ? REDUCTION_IN_LEAGUE : REDUCTION_NONE);
+}
+
 Error *race_finder_start(void) {
   if (!report_wants_races()) return NULL;
   hooks = (RaceLink){.touch_range = touches_range_hook,
                      agents_note_atomic,
                      agents_begin_iteration,
                      note_variable,
-                     agents_set_reducing};
+                     note_reduction};
   memcpy((void *)hooks.touch, (const void *)touches_hooks, sizeof hooks.touch);
   TRY(order_start());
   TRY(history_start());

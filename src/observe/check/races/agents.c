@@ -7,6 +7,23 @@
 // The clock stops half way, so that a running loop cannot make it wrap.
 #define LAST_TIME ((Time)1 << 63)
 
+// For the hooks' short way. It holds until the next tick that is not a new iteration.
+static void note_siblings(const Agent *agent) {
+  const Knowledge *known = &agent->strand->known;
+  if (known->acquired[SCOPE_TEAM] || known->acquired[SCOPE_DEVICE]) return;
+  if (agent->strand == &agent->loop && agent->is_loose)
+    present.loose_since = agent->loop.siblings.begin;
+  for (const Strand *strand = agent->strand; strand; strand = strand->parent) {
+    if (strand->level == LEVEL_THREAD) present.other_threads = strand->siblings;
+    if (strand->level == LEVEL_TEAM) present.other_teams = strand->siblings;
+  }
+}
+
+static void forget_siblings(void) {
+  present.loose_since = UINT64_MAX;
+  present.other_threads = present.other_teams = (Period){0};
+}
+
 static void act_as(const Actor *actor) {
   conflicts_settle();
   order_time += TICK;
@@ -15,6 +32,7 @@ static void act_as(const Actor *actor) {
     report_sighting(SAW_ENDLESS_KERNEL);
   }
   actors_note(actor, false);
+  forget_siblings();
   present.next_iteration = NO_ITERATION;
 }
 
@@ -22,6 +40,7 @@ static void act_as(const Actor *actor) {
 static void tick(void) {
   if (!actors_are_counting() && order_time < LAST_TIME) {
     order_time += TICK;
+    forget_siblings();
     return;
   }
   const Actor actor = actors_at(order_time);
@@ -31,7 +50,7 @@ static void tick(void) {
 void agents_enter(Agent *agent) {
   present.agent = agent;
   present.stack = agent->stack;
-  present.mode = agent->is_reducing ? STAMP_ATOMIC : 0;
+  present.mode = agent->reduction ? STAMP_ATOMIC : 0;
   act_as(&agent->actor);
 }
 
@@ -42,6 +61,7 @@ void agents_leave(void) {
 }
 
 static void acquire_observed(Strand *strand) {
+  forget_siblings();
   order_acquire(strand, SCOPE_DEVICE, strand->known.observed);
 }
 
@@ -65,6 +85,7 @@ static void end_loop(Agent *agent) {
 void agents_begin_phase(Level level, Time since) {
   Agent *agent = present.agent;
   order_begin(agent->strand = &agent->own, agent->parent->strand, level, since);
+  note_siblings(agent);
 }
 
 void agents_end_phase(void) {
@@ -110,9 +131,11 @@ __attribute__((noinline)) static void begin_iteration_slowly(uint64_t number) {
   agent->polls = 0;
   present.next_iteration = number + 1;
   present.iteration_start = agent->is_loose ? &agent->loop.siblings.end : &unused;
-  if (!agent->is_loose) return;
-  order_end(&agent->loop);
-  order_begin(&agent->loop, &agent->own, agent->loop.level, agent->loop.siblings.begin);
+  if (agent->is_loose) {
+    order_end(&agent->loop);
+    order_begin(&agent->loop, &agent->own, agent->loop.level, agent->loop.siblings.begin);
+  }
+  note_siblings(agent);
 }
 
 void agents_begin_iteration(uint64_t number) {
@@ -134,6 +157,7 @@ static void tighten(Agent *agent) {
   agent->knows_itself = true;
   if (agent->strand != &agent->loop || !agent->is_loose) return;
   agent->is_loose = false;
+  present.loose_since = UINT64_MAX;
   agent->loop.siblings.end = agent->loop.siblings.begin;
   agent->loop.published[SCOPE_TEAM] = agent->loop.published[SCOPE_DEVICE] = 0;
   present.next_iteration = NO_ITERATION;
@@ -144,10 +168,10 @@ void agents_reveal(Level level) {
     if (agent->own.level == level) tighten(agent);
 }
 
-void agents_set_reducing(uint32_t is_reducing) {
+void agents_set_reduction(Reduction reduction) {
   if (!present_is_caller()) return;
-  present.agent->is_reducing = is_reducing;
-  present.mode = is_reducing ? STAMP_ATOMIC : 0;
+  present.agent->reduction = reduction;
+  present.mode = reduction ? STAMP_ATOMIC : 0;
 }
 
 void agents_flush(void) {

@@ -24,7 +24,7 @@ void agents_begin_iteration(uint64_t number);
 void agents_end_loop(void);
 // The program has learned which thread or which team it runs on.
 void agents_reveal(Level level);
-void agents_set_reducing(uint32_t is_reducing);
+void agents_set_reduction(Reduction reduction);
 
 void agents_flush(void);
 // Within the team. The first returns what the second takes.

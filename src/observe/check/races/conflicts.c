@@ -8,7 +8,6 @@
 typedef struct {
   const void *caller;
   uintptr_t page;
-  bool is_same_value;
   _Atomic(uint64_t) *count;
 } Verdict;
 
@@ -30,24 +29,23 @@ static const void *code_of(Stamp stamp, const void *neighbour) {
   return (const void *)(lowest + ((stamp - lowest) & STAMP_CODE));
 }
 
-static Verdict *verdict_for(const void *caller, bool is_same_value) {
-  return &verdicts[((uintptr_t)caller + is_same_value) % COUNT_OF(verdicts)];
+static Verdict *verdict_for(const void *caller) {
+  return &verdicts[(uintptr_t)caller % COUNT_OF(verdicts)];
 }
 
-static bool count_repeat(const void *caller, uintptr_t address, bool is_same_value) {
-  const Verdict *verdict = verdict_for(caller, is_same_value);
-  bool is_known = caller && verdict->caller == caller && verdict->page == address / SHADOW_PAGE &&
-                  verdict->is_same_value == is_same_value;
+static bool count_repeat(const void *caller, uintptr_t address) {
+  const Verdict *verdict = verdict_for(caller);
+  bool is_known = caller && verdict->caller == caller && verdict->page == address / SHADOW_PAGE;
   if (is_known) ++*verdict->count;
   return is_known;
 }
 
 static void report(Race *race, bool is_past) {
   const void *caller = race->later.caller;
-  if (count_repeat(caller, race->extent.begin, race->is_same_value)) return;
+  if (count_repeat(caller, race->extent.begin)) return;
   race->storage = places_storage_at(race->extent.begin);
-  *verdict_for(caller, race->is_same_value) = (Verdict){
-      caller, race->extent.begin / SHADOW_PAGE, race->is_same_value, wording_report(race, is_past)};
+  *verdict_for(caller) =
+      (Verdict){caller, race->extent.begin / SHADOW_PAGE, wording_report(race, is_past)};
 }
 
 static size_t compared_size(const Race *race) {
@@ -58,9 +56,8 @@ void conflicts_settle(void) {
   if (!pending.is_set) return;
   pending.is_set = false;
   Race *race = &pending.race;
-  race->is_same_value =
-      memcmp(pending.old_value, (void *)race->extent.begin, compared_size(race)) == 0;
-  report(race, true);
+  if (memcmp(pending.old_value, (void *)race->extent.begin, compared_size(race)) != 0)
+    report(race, true);
 }
 
 static void put_off(const Race *race) {
@@ -82,7 +79,7 @@ void conflicts_judge(const Touch *touch, const Cell *cell, const Stamp *earlier,
   const void *other = code_of(*earlier, touch->caller);
   bool are_writes = touch->is_write && earlier == &cell->write;
   if (may_be_private(place, level) || (!other && !touch->caller)) return;
-  if (!are_writes && count_repeat(touch->caller, touch->extent.begin, false)) return;
+  if (!are_writes && count_repeat(touch->caller, touch->extent.begin)) return;
   Race race = {touch->extent,
                {actors_at(order_time), touch->caller, touch->is_write, touch->is_atomic},
                {actors_at(*earlier), other, earlier == &cell->write, *earlier & STAMP_ATOMIC},
@@ -90,6 +87,8 @@ void conflicts_judge(const Touch *touch, const Cell *cell, const Stamp *earlier,
                place,
                .holds_lock = present.agent->locks,
                .is_rewritten = order_gap(present.agent->strand, cell->write),
+               .is_team_reduction = present.agent->reduction == REDUCTION_IN_TEAM &&
+                                    level >= LEVEL_SHARE && level != LEVEL_KERNEL,
                .is_revisited = cell->read / TICK == cell->write / TICK};
   if (are_writes && touch->caller && !touch->is_atomic && !race.earlier.is_atomic)
     put_off(&race);

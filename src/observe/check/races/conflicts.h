@@ -12,7 +12,8 @@ typedef struct {
 
 // `earlier` is one of the cell's two stamps, which do not have the access yet.
 void conflicts_judge(const Touch *touch, const Cell *cell, const Stamp *earlier, Level level);
-// Whether a write changed anything shows only after it, so its finding waits for this.
+// Two writes of one value cannot give a wrong number. That shows only after the second, so its
+// finding waits for this.
 void conflicts_settle(void);
 // Stamps keep only the low bits of code addresses. A copy's conflicts take the rest from this.
 void conflicts_note_image(const void *inside);

@@ -8,5 +8,5 @@ Present present;
 void present_poll(void) {
   Agent *agent = present.agent;
   present.next_iteration = NO_ITERATION;
-  if (++agent->polls % POLLS_IN_A_TURN == 0 && !agent->is_reducing) agent->give_way();
+  if (++agent->polls % POLLS_IN_A_TURN == 0 && !agent->reduction) agent->give_way();
 }

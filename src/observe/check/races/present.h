@@ -11,6 +11,9 @@ typedef struct {
   const void *code; // in its function
 } Local;
 
+// Whom a thread that combines its value with the original keeps out meanwhile.
+typedef enum { REDUCTION_NONE, REDUCTION_IN_TEAM, REDUCTION_IN_LEAGUE } Reduction;
+
 // One of OpenMP's threads in a kernel.
 typedef struct Agent {
   struct Agent *parent;
@@ -22,7 +25,7 @@ typedef struct Agent {
   // It has learned which thread or team it is, so its iterations may count on sharing one.
   bool knows_itself;
   bool is_loose; // each iteration of its loop is a strand
-  bool is_reducing;
+  Reduction reduction;
   unsigned serial_regions; // that it is inside; their loops are its own business
   unsigned locks, polls;
   void (*give_way)(void);
@@ -37,7 +40,10 @@ typedef struct {
   Stamp mode;   // STAMP_ATOMIC during a reduction
   uint64_t next_iteration;
   Time *iteration_start;
-  uintptr_t last_repeated_read;
+  // Some of what ran beside it: its loop's iterations since then, and two periods.
+  Time loose_since;
+  Period other_threads, other_teams;
+  uintptr_t last_read_again;
   unsigned repeats;
   Agent *agent;
 } Present;

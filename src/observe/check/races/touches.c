@@ -4,7 +4,7 @@ enum { READS_IN_A_POLL = 64 };
 
 // Whether it is recent enough to be unordered, and not the present strand's own.
 static inline bool is_in_doubt(Stamp stamp) {
-  return stamp - present.horizon < order_time - present.horizon;
+  return stamp >= present.horizon && stamp < order_time;
 }
 
 static inline Level gap_to(Stamp stamp) {
@@ -18,10 +18,15 @@ static void replace(Stamp *old, Level gap, Stamp new) {
   if (!gap || is_weaker) *old = new;
 }
 
+static bool can_meet(Stamp earlier, Level gap, Stamp later) {
+  if (present.agent->reduction == REDUCTION_IN_TEAM && gap >= LEVEL_SHARE) return true;
+  return gap && !(earlier & later & STAMP_ATOMIC);
+}
+
 static void enter_in_cell(const Touch *touch, Cell *cell, Stamp stamp) {
   const Level write_gap = gap_to(cell->write), read_gap = gap_to(cell->read);
-  bool meets_write = write_gap && !(cell->write & stamp & STAMP_ATOMIC);
-  bool meets_read = touch->is_write && read_gap && !(cell->read & stamp & STAMP_ATOMIC);
+  bool meets_write = can_meet(cell->write, write_gap, stamp);
+  bool meets_read = touch->is_write && can_meet(cell->read, read_gap, stamp);
   if (meets_read)
     conflicts_judge(touch, cell, &cell->read, read_gap);
   else if (meets_write)
@@ -53,39 +58,51 @@ __attribute__((noinline)) void touches_range_hook(uintptr_t address, size_t size
 }
 
 // A loop that reads one location again and again may be waiting for it to change.
-static inline void note_repeat(uintptr_t address) {
-  present.repeats = address == present.last_repeated_read ? present.repeats + 1 : 1;
-  present.last_repeated_read = address;
-  if (UNLIKELY(present.repeats % READS_IN_A_POLL == 0)) present_poll();
+__attribute__((noinline)) static void count_repeat(void) {
+  if (present_is_caller() && ++present.repeats % READS_IN_A_POLL == 0) present_poll();
 }
 
-// Neighbouring iterations often read the same data, and so do all threads.
+static inline void note_read_again(uintptr_t address) {
+  if (UNLIKELY(address == present.last_read_again))
+    count_repeat();
+  else
+    present.last_read_again = address;
+}
+
+__attribute__((noinline)) static void touch_slowly(uintptr_t address, const void *caller,
+                                                   unsigned shift, bool is_write) {
+  touches_range_hook(address, (size_t)1 << shift, is_write, caller);
+  if (!is_write) note_read_again(address);
+}
+
+// Neighbouring iterations often read the same data, and so do all threads and teams.
 static inline bool is_sibling_read(Stamp stamp) {
-  const Strand *strand = present.agent->strand;
-  if (UNLIKELY((stamp & STAMP_ATOMIC) || strand->known.acquired[SCOPE_TEAM])) return false;
-  while (strand && !period_holds(strand->siblings, stamp)) strand = strand->parent;
-  return strand;
+  if (UNLIKELY(stamp & STAMP_ATOMIC)) return false;
+  return stamp >= present.loose_since || period_holds(present.other_threads, stamp) ||
+         period_holds(present.other_teams, stamp);
 }
 
+// The agent's own stack seldom has cells, and a stamp there does no harm. Nor does one from a
+// thread outside any kernel.
 static inline void touch_quickly(uintptr_t address, unsigned shift, bool is_write,
                                  const void *caller) {
-  if (present_owns(address) || UNLIKELY(!present_is_caller())) return;
   Cell *cell = history_cell(address, shift);
-  const Stamp stamp = order_time | present.mode | ((uintptr_t)caller & STAMP_CODE);
-  if (UNLIKELY(!cell || is_in_doubt(cell->write))) {
-    touches_range_hook(address, (size_t)1 << shift, is_write, caller);
-    if (!is_write) note_repeat(address);
-  } else if (is_in_doubt(cell->read)) {
-    if (is_write || !is_sibling_read(cell->read))
-      touches_range_hook(address, (size_t)1 << shift, is_write, caller);
-    if (!is_write) note_repeat(address);
-  } else if (is_write) {
-    cell->write = stamp;
-  } else if (cell->read == stamp) {
-    note_repeat(address);
-  } else {
-    cell->read = stamp;
+  if (UNLIKELY(!cell)) {
+    if (!present_owns(address)) touch_slowly(address, caller, shift, is_write);
+    return;
   }
+  const Stamp stamp = order_time | present.mode | ((uintptr_t)caller & STAMP_CODE);
+  const Stamp read = cell->read;
+  if (UNLIKELY(is_in_doubt(cell->write) || (is_write && is_in_doubt(read))))
+    touch_slowly(address, caller, shift, is_write);
+  else if (is_write)
+    cell->write = stamp;
+  else if (read < present.horizon || (read >= order_time && read != stamp))
+    cell->read = stamp;
+  else if (read == stamp || is_sibling_read(read))
+    note_read_again(address);
+  else
+    touch_slowly(address, caller, shift, false);
 }
 
 #define HOOKS(shift)                                                                               \

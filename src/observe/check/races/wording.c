@@ -104,9 +104,10 @@ static Text fix_for(const Race *race, const Subject *subject) {
   if (race->level == LEVEL_KERNEL)
     return text_format("give both constructs depend(inout: %s), or put %s between them", name,
                        directive(subject, "taskwait").chars);
-  if (race->is_same_value)
-    return text_format("put %s before the write, or let one thread make it",
-                       directive(subject, "atomic write").chars);
+  if (race->is_team_reduction)
+    return text_format("give the teams construct the same reduction clause for '%s': this one "
+                       "combines only a team's threads",
+                       name);
   if (later->is_write && !earlier->is_write && race->is_rewritten && !later->is_atomic)
     return text_format("add private(%s), or declare it inside the construct", name);
   if (later->actor.loop != earlier->actor.loop) return fix_for_missing_wait(race, subject);
@@ -130,7 +131,7 @@ static void add_details(Draft *draft, const Race *race) {
   const Party *earlier = &race->earlier;
   report_add_detail(draft, spot_of(earlier),
                     text_format("%s%s by %s", earlier->is_write ? "written" : "read",
-                                earlier->is_atomic ? " atomically" : "",
+                                earlier->is_atomic && !race->is_team_reduction ? " atomically" : "",
                                 name_of_party(race, earlier).chars));
   if (race->level == LEVEL_KERNEL)
     report_add_detail(draft, earlier->actor.construct, text_format("in the nowait region"));
@@ -140,17 +141,13 @@ static void add_details(Draft *draft, const Race *race) {
 _Atomic(uint64_t) *wording_report(const Race *race, bool is_past) {
   const Party *later = &race->later;
   const Subject subject = subject_of(race);
-  Draft draft = {{FINDING_DATA_RACE, race->is_same_value ? SEVERITY_WARNING : SEVERITY_ERROR},
-                 spot_of(later),
-                 is_past,
-                 race->storage.origin.variable};
+  Draft draft = {{FINDING_DATA_RACE}, spot_of(later), is_past, race->storage.origin.variable};
   const Text other = race->level == LEVEL_KERNEL ? text_format("an unfinished nowait region")
                                                  : name_of_party(race, &race->earlier);
   draft.finding.summary.text =
-      text_format("%s %s %s, which %s %s%s, and nothing orders the two",
+      text_format("%s %s %s, which %s %s, and nothing orders the two",
                   name_of_party(race, later).chars, later->is_write ? "writes" : "reads",
-                  subject.element.chars, other.chars, race->earlier.is_write ? "writes" : "reads",
-                  race->is_same_value ? " with the same value" : "");
+                  subject.element.chars, other.chars, race->earlier.is_write ? "writes" : "reads");
   add_details(&draft, race);
   draft.finding.fix = fix_for(race, &subject);
   return report_file(&draft);

@@ -39,19 +39,21 @@ static void copyprivate(const Ident *ident, int32_t thread, size_t size, void *d
   scheduler_barrier();
 }
 
-// Each party combines its own values at once, and its accesses count as atomic.
+// Each party combines its own values at once, and its accesses count as atomic among its peers.
 static int32_t reduce(const Ident *ident, int32_t thread, int32_t count, size_t size, void *values,
                       void *combine, void *lock) {
-  agents_set_reducing(true);
+  const Fiber *fiber = scheduler_fiber();
+  if (!fiber->agent.serial_regions)
+    agents_set_reduction(fiber->member->level ? REDUCTION_IN_TEAM : REDUCTION_IN_LEAGUE);
   return COMBINE_NOW;
 }
 
 static void end_reduce_nowait(const Ident *ident, int32_t thread, void *lock) {
-  agents_set_reducing(false);
+  agents_set_reduction(REDUCTION_NONE);
 }
 
 static void end_reduce(const Ident *ident, int32_t thread, void *lock) {
-  agents_set_reducing(false);
+  agents_set_reduction(REDUCTION_NONE);
   scheduler_barrier();
 }
 
