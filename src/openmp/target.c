@@ -28,6 +28,7 @@ static Error *add_target(Device *device) {
     free(target);
     return error;
   }
+  if (device_has_watched_bounds(device)) map_table_guard_entries(target->table);
   device_set_number(device, target->number);
   targets.items[targets.count] = target;
   targets.count++;

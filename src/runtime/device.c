@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "platform/fork.h"
 #include "platform/linker.h"
+#include "platform/sanitizer.h"
 #include "runtime/memory/pool.h"
 #include "runtime/stream/parallel_copy.h"
 
@@ -78,10 +79,15 @@ Error *devices_of_backend(const Backend *backend, DeviceList *devices) {
   return error_copy(probe->error);
 }
 
+bool device_has_watched_bounds(const Device *device) {
+  return sanitizer_watches_bounds() && device->info.runs_on_host && !device->info.runs_grids;
+}
+
 static Error *start(Device *device) {
   const DeviceLimits limits = {options.heap_size, options.stack_size};
   TRY(device->backend->open(device->index, &limits, &device->handle));
   TRY(pool_create(device->backend, device->handle, device, options.pool_limit, &device->pool));
+  if (device_has_watched_bounds(device)) pool_bypass(device->pool);
   return parallel_copy_create(device->backend, device->handle, &device->parallel_copy);
 }
 

@@ -86,3 +86,6 @@ bool device_reaches_host(const Device *device, const void *host, size_t size);
 // Before device memory goes back to the pool. Other libraries count on a driver's free, which waits
 // for the work that they have queued.
 MUST_USE Error *device_await_libraries(const Device *device);
+
+// Whether the address sanitizer checks its kernels, and so must see where each block ends.
+bool device_has_watched_bounds(const Device *device);

@@ -1,5 +1,6 @@
 // Entering a data environment: counts, new entries, attachments and uploads.
 #include "openmp/map/internal.h"
+#include "platform/sanitizer.h"
 
 static Use *use_at(const Plan *plan, uint32_t index) {
   return index == NO_USE ? NULL : &plan->uses.items[index];
@@ -202,6 +203,12 @@ static uintptr_t aligned_start(const Allocation *allocation) {
   return align_up(allocation->address, allocation->alignment);
 }
 
+static void guard(const MapEntry *entry, const Allocation *allocation) {
+  sanitizer_forbid(allocation->address, entry->device);
+  sanitizer_forbid(entry->device + (entry->end - entry->begin),
+                   allocation->address + allocation->size);
+}
+
 static void fill_in_results(Plan *plan) {
   FOR_EACH (item, &plan->items) {
     if (item->result == NO_RESULT) continue;
@@ -228,6 +235,8 @@ static Error *place(Plan *plan) {
   FOR_EACH (use, &plan->uses) {
     if (!use->is_new) continue;
     use->entry->device += aligned_start(&plan->allocations.items[use->allocation]);
+    if (UNLIKELY(plan->table->guards_entries))
+      guard(use->entry, &plan->allocations.items[use->allocation]);
     plan_note_entry(plan, EVENT_MAPPED, use->entry);
   }
   FOR_EACH (item, &plan->items) {

@@ -35,7 +35,7 @@ struct MapTable {
   RangeTree entries;     // by host address; they never overlap
   RangeTree attachments; // a pointer's host address -> the value of its device copy
   size_t global_count;
-  bool keeps_entries_apart;
+  bool keeps_entries_apart, guards_entries;
   size_t tended_tickets; // those that only one thread can retire: owned or settling
   Arena entry_arena, block_arena;
 };

@@ -27,6 +27,10 @@ void map_table_destroy(MapTable *table) {
 
 void map_table_keep_entries_apart(MapTable *table) { table->keeps_entries_apart = true; }
 
+void map_table_guard_entries(MapTable *table) {
+  table->keeps_entries_apart = table->guards_entries = true;
+}
+
 MapEntry *table_last_overlap(const MapTable *table, uintptr_t begin, uintptr_t end) {
   MapEntry *entry = range_tree_at_or_before(&table->entries, end - 1).value;
   return entry && entry->end > begin ? entry : NULL;

@@ -14,6 +14,8 @@ void map_table_destroy(MapTable *table);
 
 // Before its first use: gives each entry an allocation of its own, however small it is.
 void map_table_keep_entries_apart(MapTable *table);
+// The same, and tells the address sanitizer that the rest of that allocation is out of bounds.
+void map_table_guard_entries(MapTable *table);
 
 // Making the same binding again does nothing. `name` is plain text, or NULL.
 MUST_USE Error *map_bind_storage(MapTable *table, Binding binding, uintptr_t host, size_t size,

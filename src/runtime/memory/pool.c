@@ -39,6 +39,7 @@ struct Pool {
   struct Device *owner;
   size_t idle_limit;
   const PoolSubstitute *substitute;
+  bool is_bypassed;
 
   Lock lock;       // guards the rest
   RangeTree slabs; // by address
@@ -48,6 +49,7 @@ struct Pool {
 };
 
 static SizeClass class_of(const Pool *pool, size_t size) {
+  if (UNLIKELY(pool->is_bypassed)) return (SizeClass){UNPOOLED, MAX(size, 1), 1};
   unsigned shift = MAX(log2_up(size), SMALLEST_SHIFT);
   if (shift <= LARGEST_SMALL_SHIFT)
     return (SizeClass){shift - SMALLEST_SHIFT, (size_t)1 << shift, 64};
@@ -151,6 +153,8 @@ static Error *adopt(Pool *pool, Slab *slab) {
 void pool_substitute(Pool *pool, const PoolSubstitute *substitute) {
   pool->substitute = substitute;
 }
+
+void pool_bypass(Pool *pool) { pool->is_bypassed = true; }
 
 Error *pool_allocate(Pool *pool, size_t size, uintptr_t *address) {
   if (UNLIKELY(pool->substitute)) return pool->substitute->allocate(size, address);

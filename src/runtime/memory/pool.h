@@ -24,6 +24,9 @@ typedef struct {
 
 // Before the pool's first use. `substitute` has static storage.
 void pool_substitute(Pool *pool, const PoolSubstitute *substitute);
+// Before the pool's first use. Each block is then a driver's allocation of just its size, and is
+// not used again.
+void pool_bypass(Pool *pool);
 
 // How much more it could allocate: what the driver has free, and what lies idle. Where a driver
 // does not tell, the pool takes itself for the only user of `memory_size` bytes.
