@@ -3,6 +3,7 @@
 #include "openmp/cpu/controls.h"
 #include "openmp/cpu/outlined.h"
 #include "platform/lock.h"
+#include "platform/sanitizer.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -54,9 +55,18 @@ void cpu_league_release(League *league, int32_t threads) {
   lock_release(&league->lock);
 }
 
+// The thread sanitizer sees a race only between two threads, so a quick runner must not take all.
+static int64_t next_batch(League *league, int64_t turn) {
+  if (!sanitizer_watches_threads() || !cpu_team.league)
+    return atomic_fetch_add(&league->next_team, league->batch);
+  int level = cpu_team.hidden_levels - 1;
+  return (turn * omp_get_team_size(level) + omp_get_ancestor_thread_num(level)) * league->batch;
+}
+
 // Teams start in the order of their numbers, as on a GPU, so one may wait for an earlier one.
 static void run_teams(League *league, CpuTeam team) {
-  for (int64_t first; (first = atomic_fetch_add(&league->next_team, league->batch)) < team.count;) {
+  cpu_team = team;
+  for (int64_t first, turn = 0; (first = next_batch(league, turn)) < team.count; turn++) {
     int64_t end = MIN(first + league->batch, team.count);
     for (team.number = (int32_t)first; team.number < end; team.number++) {
       cpu_team = team;

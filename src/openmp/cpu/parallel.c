@@ -2,6 +2,7 @@
 
 #include "openmp/cpu/fibers.h"
 #include "openmp/cpu/league.h"
+#include "platform/sanitizer.h"
 #include "wire/cpu_hints.h"
 
 // The num_threads clause of this thread's next region.
@@ -93,7 +94,7 @@ static void call_outlined(const void *outlined) { cpu_outlined_call(outlined); }
 static void run_fibers(const void *fibers) { cpu_fibers_run(fibers); }
 
 static CpuStack **stacks_for(const Ident *ident, int32_t size) {
-  bool suits = ident->hint == HINT_FIBERS && size > cpu_team.cores;
+  bool suits = ident->hint == HINT_FIBERS && size > cpu_team.cores && !sanitizer_watches_stacks();
   return suits ? cpu_stacks_take((size_t)size) : NULL;
 }
 
