@@ -3,6 +3,9 @@
 
 #include "backend/host/fiber.h"
 
+#include "platform/sanitizer.h"
+
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -16,8 +19,16 @@ enum { SIGNAL_STACK_SIZE = 256 * KIB };
 // Not NULL while a fiber runs.
 static __thread FiberStack *running __attribute__((tls_model("initial-exec")));
 
+// A sanitizer's own version takes both ends of a jump to be on the thread's stack.
+static void (*long_jump)(jmp_buf, int) __attribute__((noreturn)) = _longjmp;
+
+static void bypass_sanitizer(void) {
+  void *plain = sanitizer_watches_stacks() ? dlsym(RTLD_NEXT, "_longjmp") : NULL;
+  if (plain) memcpy((void *)&long_jump, (void *)&plain, sizeof plain);
+}
+
 // The jump itself may be what overflows the stack, so `running` stays set until it lands.
-static _Noreturn void stop(FiberOutcome outcome) { _longjmp(running->host, outcome); }
+static _Noreturn void stop(FiberOutcome outcome) { long_jump(running->host, outcome); }
 
 static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 static struct sigaction earlier_actions[NSIG];
@@ -97,9 +108,14 @@ static Error *resize(FiberStack *stack, size_t size) {
   return NULL;
 }
 
+static void prepare_process(void) {
+  bypass_sanitizer();
+  catch_faults();
+}
+
 Error *fiber_stack_enter(FiberStack *stack, size_t size) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, catch_faults);
+  pthread_once(&once, prepare_process);
   if (!stack->end) TRY(reserve(stack));
   TRY(resize(stack, size));
   sigaltstack(&stack->signal_stack, &stack->host_signal_stack);
@@ -110,7 +126,7 @@ void fiber_stack_leave(FiberStack *stack) { sigaltstack(&stack->host_signal_stac
 
 static FiberOutcome jump(FiberStack *stack, jmp_buf registers) {
   switch (_setjmp(stack->host)) {
-  case 0: _longjmp(registers, 1);
+  case 0: long_jump(registers, 1);
   case FIBER_ENDED: return FIBER_ENDED;
   case FIBER_SUSPENDED: return FIBER_SUSPENDED;
   case FIBER_ABANDONED: return FIBER_ABANDONED;

@@ -5,6 +5,7 @@
 #include "openmp/libomp/helpers.h"
 #include "openmp/queueing/chain.h"
 #include "openmp/queueing/run.h"
+#include "platform/sanitizer.h"
 #include "runtime/stream/staging.h"
 
 static _Thread_local bool has_leave;
@@ -27,12 +28,12 @@ bool queueing_take_leave(void) {
   return take_leave();
 }
 
-// An observer gets the tasks that the program wrote. A link is freed once its work is queued, and a
-// firstprivate variable too large to be staged would be read after that.
+// An observer or a sanitizer gets the tasks that the program wrote. A link is freed once its work
+// is queued, and a firstprivate variable too large to be staged would be read after that.
 EXPORT HostTask *__ferry_make_link(const Ident *ident, int32_t thread, int32_t flags,
                                    size_t task_size, size_t shareds_size, HostTaskEntry *entry,
                                    int64_t device) {
-  if (!run_is_allowed() || shareds_size > LARGEST_STAGED_PIECE)
+  if (!run_is_allowed() || sanitizer_watches_threads() || shareds_size > LARGEST_STAGED_PIECE)
     return helpers_make_task(ident, thread, flags, task_size, shareds_size, entry, device);
   HostTask *task = NULL;
   policy_require(chain_make_link(

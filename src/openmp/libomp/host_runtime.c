@@ -4,16 +4,31 @@
 #include "platform/fork.h"
 #include "platform/library.h"
 #include "platform/linker.h"
+#include "platform/sanitizer.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 static void (*complain)(Error *);
+
+// libomp loses some of its own records of teams. And from a thread's pool it hands out the memory
+// of tasks that other threads have run, in an order that the thread sanitizer does not see.
+static void *allocate_excused(size_t size) {
+  enum { POOL_SIZE = 1 * MIB };
+  void *block = malloc(size);
+  if (block) sanitizer_excuse_block(block);
+  if (block && size == POOL_SIZE) sanitizer_excuse_races(block, size);
+  return block;
+}
 
 void host_runtime_load(void (*warn)(Error *)) {
   complain = warn;
   helpers_load();
   error_free(library_redirect_at((void *)__kmpc_get_target_offload, "__register_atfork",
                                  (void (*)(void))fork_adopt_libomp));
+  if (sanitizer_looks_for_leaks() || sanitizer_watches_threads())
+    error_free(library_redirect_at((void *)__kmpc_get_target_offload, "malloc",
+                                   (void (*)(void))allocate_excused));
 }
 
 void host_runtime_unload(void) { helpers_unload(); }

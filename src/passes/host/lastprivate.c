@@ -62,6 +62,14 @@ static LLVMValueRef address_for(const Handover *handover) {
                          LLVMConstPointerCast(unread, ir_pointer_type()), "");
 }
 
+// The store races with the other teams' loads of a first value, which they do not use, and with
+// their stores of values that nobody reads.
+static void hide_from_thread_sanitizer(LLVMValueRef store) {
+  if (ir_enum_attribute(ir_function_of(store), LLVMAttributeFunctionIndex, "sanitize_thread"))
+    LLVMSetMetadata(store, ir_metadata_kind("nosanitize"),
+                    LLVMMetadataAsValue(ir_context(), LLVMMDNodeInContext2(ir_context(), NULL, 0)));
+}
+
 static void pass_address_along(const LastValuePath *path, bool moves) {
   LLVMTypeRef type;
   LLVMValueRef copy = last_value_destination(path->stores.items[0], &type);
@@ -80,7 +88,7 @@ static void pass_address_along(const LastValuePath *path, bool moves) {
     if (moves)
       store_distance(builder, last, address);
     else
-      LLVMBuildStore(builder, last, address);
+      hide_from_thread_sanitizer(LLVMBuildStore(builder, last, address));
   }
 }
 

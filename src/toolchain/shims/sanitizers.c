@@ -7,10 +7,15 @@
 
 #include <string.h>
 
-// libomp's and Ferry's own copying must not count as the program's. The first definition takes the
-// place of the runtime's, and yields to the program's. Archer looks only at the variable.
+// libomp's and Ferry's own copying must not count as the program's, nor the threads that libomp
+// never joins. The first definition takes the place of the runtime's, and yields to the program's.
+// Archer looks only at the variable, and hears of a taskgroup's end only after libomp has finished
+// its reductions.
 static const char thread_options[] =
-    "#define OPTIONS \"ignore_noninstrumented_modules=1\"\n"
+    "#define OPTIONS \"ignore_noninstrumented_modules=1:report_thread_leaks=0\"\n"
+    "__attribute__((weak)) const char *__tsan_default_suppressions(void) {\n"
+    "  return \"race:.red_comb.\\nrace:.red_fini.\\n\";\n"
+    "}\n"
     "int setenv(const char *, const char *, int);\n"
     "__attribute__((weak)) const char *__tsan_default_options(void) { return OPTIONS; }\n"
     "__attribute__((constructor(101))) static void tell(void) {\n"
