@@ -11,6 +11,7 @@
 #include "passes/front_end/masked_taskloops.h"
 #include "passes/front_end/private_globals.h"
 #include "passes/front_end/teams_loops.h"
+#include "passes/front_end/undefined_checks.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTMutationListener.h>
@@ -74,6 +75,7 @@ public:
 
 // Examines and changes each declaration before the code generator sees it.
 class Rewriter : public ASTConsumer {
+  LangOptions &options;
   const bool launches_kernels;
   bool shares_addresses = false;
   Metadirectives metadirectives;
@@ -88,6 +90,7 @@ class Rewriter : public ASTConsumer {
     repair_masked_taskloop(context, directive);
     spread_teams_loop(context, directive);
     keep_loops_apart(context, directive);
+    drop_checks_round_data_region(context, directive);
     if (!is_target_region(directive)) return;
     agreement.note(directive);
     if (!launches_kernels) return;
@@ -99,6 +102,7 @@ class Rewriter : public ASTConsumer {
     if (const auto *requirements = dyn_cast<OMPRequiresDecl>(declaration))
       for (const OMPClause *clause : requirements->clauselists())
         shares_addresses |= isa<OMPUnifiedSharedMemoryClause>(clause);
+    drop_checks_for_mappers(options, declaration);
     each_directive(declaration, [&](OMPExecutableDirective *directive) {
       examine(declaration->getASTContext(), directive);
     });
@@ -106,7 +110,8 @@ class Rewriter : public ASTConsumer {
 
 public:
   explicit Rewriter(CompilerInstance &compiler)
-      : launches_kernels(!compiler.getLangOpts().OMPTargetTriples.empty() &&
+      : options(compiler.getLangOpts()),
+        launches_kernels(!compiler.getLangOpts().OMPTargetTriples.empty() &&
                          !compiler.getLangOpts().OpenMPIsTargetDevice),
         metadirectives(compiler), agreement(compiler) {}
 
