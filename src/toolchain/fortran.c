@@ -8,6 +8,7 @@
 #include "toolchain/flang/culprit.h"
 #include "toolchain/flang/mpi.h"
 #include "toolchain/flang/rewrites.h"
+#include "toolchain/flang/sanitizers.h"
 #include "toolchain/fortran_line.h"
 #include "toolchain/shims/packager.h"
 #include "wire/fortran_section.h"
@@ -26,7 +27,8 @@ typedef struct {
   const Toolchain *toolchain;
   FortranLine line;
   Devices devices;
-  const char *folder; // for the files between steps
+  const char *folder;    // for the files between steps
+  Words instrumentation; // for `opt`, on the code of the host and the CPU device
 } Build;
 
 static void add_gpus(Devices *devices, const char *triple, const Words *processors) {
@@ -99,7 +101,7 @@ static void add_source(Words *command, const FortranSource *source) {
 static void instrument(const Build *build, const char *bitcode) {
   Words command = {0};
   ADD(&command, string_format("%s/opt", build->toolchain->compiler.tools), bitcode, "-o", bitcode);
-  flags_add_instrumentation_for_opt(&command);
+  words_append(&command, &build->instrumentation);
   run_step(&command, false);
 }
 
@@ -155,7 +157,7 @@ static Words device_command(const Build *build, const FortranSource *source, con
   Words command = flang_command(build, device->processor);
   add_for_frontend(&command, "-fopenmp-is-target-device", NULL);
   add_for_frontend(&command, "-fopenmp-host-ir-file-path", host_bitcode(build));
-  add_repairs(build, device->processor || build->toolchain->checks, &command);
+  add_repairs(build, device->processor || build->instrumentation.count, &command);
   flags_add_passes(build->toolchain, &command);
   if (device->processor) {
     add_for_gpu(build, device, &command);
@@ -164,7 +166,7 @@ static Words device_command(const Build *build, const FortranSource *source, con
                      string_format("%s/flang-cpu.bc", build->toolchain->compiler.support));
   }
   ADD(&command, "-fno-lto", "-fPIC", "-c", "-o", device_code(build, device),
-      build->toolchain->checks ? "-emit-llvm" : NULL);
+      build->instrumentation.count ? "-emit-llvm" : NULL);
   add_source(&command, source);
   return command;
 }
@@ -252,7 +254,7 @@ static void translate_or_exit(const Build *build, const FortranSource *given) {
 // The packager's argument for a device's code.
 static const char *image_for(const Build *build, const Device *device) {
   const char *code = device_code(build, device);
-  if (build->toolchain->checks) code = compile_instrumented(build, code);
+  if (build->instrumentation.count && !device->processor) code = compile_instrumented(build, code);
   return string_format("--image=file=%s,triple=%s,arch=%s,kind=openmp", code, device->triple,
                        device->processor ? device->processor : "generic");
 }
@@ -265,7 +267,7 @@ static void compile(const Build *build, const FortranSource *source, const char 
       package);
   FOR_EACH (device, &build->devices) ADD(&pack, image_for(build, device));
   if (!packager_run(&pack)) exit(EXIT_FAILURE);
-  if (build->toolchain->checks) instrument(build, host_bitcode(build));
+  if (build->instrumentation.count) instrument(build, host_bitcode(build));
 
   Words command = flang_command(build, false);
   add_for_frontend(&command, string_format("-fembed-offload-object=%s", package), NULL);
@@ -295,7 +297,8 @@ static _Noreturn void leave_to_flang(const Toolchain *toolchain, const CommandLi
   ADD(&command, toolchain->compiler.flang);
   if (line->has_input) flags_add_first_for_flang(&command);
   if (words_contain(&line->rest, "-E")) keep_openacc(&command); // CMake compiles that output
-  words_append(&command, &line->rest);
+  FOR_EACH (word, &line->rest)
+    if (!is_one_of(*word, "-fsanitize* -fno-sanitize*")) ADD(&command, *word);
   run_step(&command, true);
   exit(EXIT_SUCCESS);
 }
@@ -315,6 +318,10 @@ void fortran_compile(const Toolchain *toolchain, CommandLine *line) {
     leave_to_flang(toolchain, line);
   set_variables(&build);
   if (build.line.sources.count) build.folder = temporary_folder();
+  if (toolchain->checks)
+    flags_add_instrumentation_for_opt(&build.instrumentation);
+  else if (build.line.sources.count)
+    build.instrumentation = sanitizers_options_for_opt(&build.line.link);
   if (!line->links) compile_each(&build);
 
   line->rest = build.line.link;

@@ -10,7 +10,8 @@ static const char source_files[] =
 static const char for_the_processor[] = "-march=* -mcpu=* -mtune=* -mcmodel=* -fveclib=*";
 static const char for_the_link_alone[] =
     "-l* -L* -Wl,* -Xlinker -Xoffload-linker* -shared -shared-* -static -static-* -pie -no-pie "
-    "-rdynamic -rpath -fuse-ld=* --ld-path=* -s -r -u -z -T -e -nostdlib -nodefaultlibs";
+    "-rdynamic -rpath -fuse-ld=* --ld-path=* -s -r -u -z -T -e -nostdlib -nodefaultlibs "
+    "-fsanitize* -fno-sanitize*";
 static const char for_the_link_too[] =
     "-O* -g -g[0-3] -v -pthread -flto* -fno-lto -fPI[CE] -fpi[ce] -I* -D* -U* -B* --sysroot* "
     "--gcc-toolchain=* --gcc-install-dir=* -fprofile-generate* -ffast-math";
