@@ -123,6 +123,7 @@ void tool_simulate(char **arguments) {
   simulate_shared_memory(&simulation);
   simulate_memory(&simulation);
   simulate_scheduling(&simulation);
+  simulate_debugging(&simulation);
   simulate_calls(&simulation, stand_ins);
   make_writable_for_host(module);
   describe_image(&simulation);

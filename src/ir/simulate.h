@@ -32,6 +32,8 @@ void simulate_globals(LLVMModuleRef module);
 void simulate_memory(const Simulation *simulation);
 // Adds the points at which a thread yields, and what tells which lanes run together.
 void simulate_scheduling(const Simulation *simulation);
+// Lets a debugger read the variables that lie behind tags.
+void simulate_debugging(const Simulation *simulation);
 // Links the stand-ins for all that the GPU or its libraries provide. `stand_ins` is used up.
 void simulate_calls(const Simulation *simulation, LLVMModuleRef stand_ins);
 
