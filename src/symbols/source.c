@@ -1,5 +1,6 @@
 #include "symbols/source.h"
 
+#include "symbols/abbreviate.h"
 #include "symbols/demangle.h"
 
 #include <dlfcn.h>
@@ -8,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+enum { WIDEST_FUNCTION = 120 }; // in a message
 
 // The compilers write "unknown" for a field that they lack.
 static Text field(const char *begin, const char *end) {
@@ -61,19 +64,32 @@ SourcePlace source_of_variable(const char *encoded) {
   return place;
 }
 
-SourcePlace source_of_kernel(const char *symbol) {
-  SourcePlace place = {0};
+// The part of a kernel's symbol that is its function's, and the line after it.
+typedef struct {
+  const char *begin, *end;
+  unsigned line;
+} KernelSymbol;
+
+static KernelSymbol split_kernel(const char *symbol) {
   int start = 0;
   (void)sscanf(symbol, "__omp_offloading_%*[0-9a-f]_%*[0-9a-f]_%n", &start);
   const char *line = NULL;
   for (const char *at = symbol + start; start && (at = strstr(at, "_l")); at++) line = at;
-  if (!line) {
-    place.name = text_format("%s", symbol);
-    return place;
-  }
-  place.name = field(symbol + start, line);
-  place.line = (unsigned)strtoul(line + 2, NULL, 10);
-  return place;
+  if (!line) return (KernelSymbol){symbol, symbol + strlen(symbol)};
+  return (KernelSymbol){symbol + start, line, (unsigned)strtoul(line + 2, NULL, 10)};
+}
+
+SourcePlace source_of_kernel(const char *symbol) {
+  const KernelSymbol parts = split_kernel(symbol);
+  return (SourcePlace){.name = field(parts.begin, parts.end), .line = parts.line};
+}
+
+char *source_function_of_kernel(const char *symbol) {
+  const KernelSymbol parts = split_kernel(symbol);
+  char *mangled = strndup(parts.begin, (size_t)(parts.end - parts.begin));
+  char *plain = mangled ? demangle_whole(mangled) : NULL;
+  free(mangled);
+  return plain;
 }
 
 const char *source_if_loaded(const char *encoded) {
@@ -95,10 +111,14 @@ Text source_variable_name(const char *encoded_variable, uintptr_t address) {
 
 Text source_kernel_name(const char *symbol, const char *encoded_construct) {
   SourcePlace place = source_of_construct(encoded_construct);
+  if (!*place.file.chars) place = source_of_kernel(symbol);
+  if (!*place.file.chars || strlen(place.name.chars) > WIDEST_FUNCTION) {
+    char *function = source_function_of_kernel(symbol);
+    if (function) place.name = abbreviate(function, WIDEST_FUNCTION);
+    free(function);
+  }
   if (*place.file.chars)
     return text_format("the kernel in %s at %s:%u", place.name.chars, place.file.chars, place.line);
-  place = source_of_kernel(symbol);
-  place.name = demangle(place.name.chars);
   if (!place.line) return text_format("the kernel %s", place.name.chars);
   return text_format("the kernel in %s at line %u", place.name.chars, place.line);
 }

@@ -18,6 +18,8 @@ SourcePlace source_of_construct(const char *encoded);
 SourcePlace source_of_variable(const char *encoded);
 // The function and line that a kernel's symbol holds: "__omp_offloading_ID_ID_main_l12".
 SourcePlace source_of_kernel(const char *symbol);
+// That function's name, demangled and whole, for the caller to free. NULL if there is no memory.
+char *source_function_of_kernel(const char *symbol);
 
 // A mapping can outlive the library whose strings it points at. This gives NULL for those.
 const char *source_if_loaded(const char *encoded);

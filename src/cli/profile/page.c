@@ -44,9 +44,9 @@ static json_t *about_process(const Profile *profile, const Timeline *timeline, u
   const ProfileHeader *header = &profile->header;
   json_t *rows = json_array(), *lanes = json_array();
   FOR_EACH (row, &profile->rows) {
-    json_array_append_new(rows,
-                          json_pack("[s, o, o]", profile_kind_name(row->totals.kind),
-                                    json_of_text(row->name), json_of_text(row_place(row, false))));
+    json_array_append_new(rows, json_pack("[s, o, o]", profile_kind_name(row->totals.kind),
+                                          json_of_text(profile_row_title(row).chars),
+                                          json_of_text(row_place(row, false))));
   }
   FOR_EACH (lane, &timeline->lanes)
     json_array_append_new(lanes, json_string(timeline_lane_name(lane).chars));

@@ -85,7 +85,7 @@ static json_t *gather_notes(const Merged *merged, const char *failure) {
     if (row->totals.launches > row->totals.count)
       json_array_append_new(
           notes, json_of_text(string_format("The kernel in %s (%s) had not finished at the end.",
-                                            row->name, row_place(row, true))));
+                                            profile_row_title(row).chars, row_place(row, true))));
   }
   if (lacks_names)
     json_array_append_new(notes, json_string("Some names and places are unknown. Compile with "

@@ -2,11 +2,21 @@
 
 #include "cli/cli.h"
 #include "event/describe.h"
+#include "symbols/abbreviate.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-typedef enum { AS_TEXT, AS_PLACE, AS_COUNT, AS_TIME, AS_BYTES, AS_RATIO, AS_GRID } Form;
+typedef enum {
+  AS_TEXT,
+  AS_FUNCTION,
+  AS_PLACE,
+  AS_COUNT,
+  AS_TIME,
+  AS_BYTES,
+  AS_RATIO,
+  AS_GRID
+} Form;
 
 typedef struct {
   const char *key, *heading;
@@ -15,7 +25,7 @@ typedef struct {
 } Column;
 
 static const Column kernel_columns[] = {
-    {"name", "Kernel in", AS_TEXT},
+    {"name", "Kernel in", AS_FUNCTION},
     {"place", "Place", AS_PLACE},
     {"count", "Count", AS_COUNT},
     {"time", "Time", AS_TIME},
@@ -70,6 +80,7 @@ static json_t *cell_text(const json_t *entry, const Column *column) {
   if (!value) return json_string("");
   switch (column->form) {
   case AS_TEXT: break;
+  case AS_FUNCTION: return json_of_text(abbreviate(json_string_value(value), WIDEST_CELL).chars);
   case AS_PLACE: return json_string(basename(json_string_value(value)));
   case AS_COUNT: return json_sprintf("%" PRIu64, count);
   case AS_TIME: return json_string(describe_duration(count).chars);
@@ -96,8 +107,9 @@ static void add_table(json_t *tables, const json_t *summary, const char *key, co
   for (const Column *column = columns; column->key; column++) {
     if (!is_used(summary, key, column)) continue;
     json_array_append_new(headings,
-                          json_pack("{s:s, s:b, s:b}", "heading", column->heading, "is_text",
-                                    column->form <= AS_PLACE, "is_brief", !column->is_detail));
+                          json_pack("{s:s, s:b, s:b, s:b}", "heading", column->heading, "is_text",
+                                    column->form <= AS_PLACE, "is_function",
+                                    column->form == AS_FUNCTION, "is_brief", !column->is_detail));
     EACH_IN(summary, key, entry) {
       json_array_append_new(json_array_get(rows, entry_index),
                             json_pack("{s:o, s:O?}", "text", cell_text(entry, column), "value",

@@ -3,6 +3,8 @@
 
 #include "cli/json.h"
 
+enum { WIDEST_CELL = 44 };
+
 // An array of {title, columns: [{heading, is_text, is_brief}], rows: [[{text, value}]]}, with no
 // empty table or column.
 json_t *tables_of(const json_t *summary);

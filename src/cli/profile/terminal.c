@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MOST_ROWS = 10, MOST_ADVICE = 6, WIDEST_CELL = 44, MOST_COLUMNS = 16 };
+enum { MOST_ROWS = 10, MOST_ADVICE = 6, MOST_COLUMNS = 16 };
 
 static bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
 
@@ -31,11 +31,13 @@ static const char *shortened(const char *text) {
   return string_format("%.*s...", length, printable(text));
 }
 
-// Line 0 holds the headings.
+// Line 0 holds the headings. A function's name is as short as it can be already.
 static const char *cell_at(const json_t *table, size_t line, size_t column) {
-  if (!line) return text_at(json_array_get(json_object_get(table, "columns"), column), "heading");
+  const json_t *about = json_array_get(json_object_get(table, "columns"), column);
+  if (!line) return text_at(about, "heading");
   const json_t *row = json_array_get(json_object_get(table, "rows"), line - 1);
-  return shortened(text_at(json_array_get(row, column), "text"));
+  const char *text = text_at(json_array_get(row, column), "text");
+  return json_is_true(json_object_get(about, "is_function")) ? printable(text) : shortened(text);
 }
 
 static void print_line(FILE *stream, const json_t *table, size_t line, const int *widths) {

@@ -1,9 +1,9 @@
 #include "observe/profile/rows.h"
 
 #include "base/hash.h"
-#include "symbols/demangle.h"
 #include "symbols/source.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_about_variable(RowKind kind) {
@@ -15,11 +15,8 @@ static SourcePlace describe(RowKey key) {
   SourcePlace place = source_of_construct(key.site);
   place.name = text_format("%s", key.subject ? key.subject : "");
   if (is_about_variable(key.kind)) place.name = source_of_variable(key.subject).name;
-  if (key.kind == ROW_KERNEL) {
-    SourcePlace kernel = source_of_kernel(key.subject);
-    place.name = demangle(kernel.name.chars);
-    if (kernel.line) place.line = kernel.line;
-  }
+  unsigned kernel_line = key.kind == ROW_KERNEL ? source_of_kernel(key.subject).line : 0;
+  if (kernel_line) place.line = kernel_line;
   return place;
 }
 
@@ -29,9 +26,12 @@ static uint32_t add(RowIndex *index, RowKey key, uint64_t hash) {
   SourcePlace place = describe(key);
   Error *error = VECTOR_RESERVE(&index->totals, 1);
   const ProfileTotals empty = {key.kind, key.device, place.line};
+  // Two instances of a template may differ anywhere in their names.
+  char *function = key.kind == ROW_KERNEL ? source_function_of_kernel(key.subject) : NULL;
+  const char *name = function ? function : place.name.chars;
   ProfileTotals *totals =
-      error ? NULL
-            : profile_store_add_row(&index->store, &empty, place.name.chars, place.file.chars);
+      error ? NULL : profile_store_add_row(&index->store, &empty, name, place.file.chars);
+  free(function);
   error_free(error);
   if (!totals) return 0;
   VECTOR_PUT(&index->totals, totals);

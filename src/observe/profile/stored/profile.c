@@ -1,10 +1,13 @@
 #include "observe/profile/stored/profile.h"
 
 #include "observe/profile/stored/store.h"
+#include "symbols/abbreviate.h"
 
 #include <string.h>
 
 #define LONGEST_TIME ((uint64_t)1 << 60) // 36 years
+
+enum { WIDEST_TITLE = 80 };
 
 const char *profile_kind_name(RowKind kind) {
   static const char *const names[ROW_KIND_COUNT] = {
@@ -15,6 +18,11 @@ const char *profile_kind_name(RowKind kind) {
       [ROW_ON_HOST] = "on the host",   [ROW_REFUSAL] = "refusal",
   };
   return names[kind];
+}
+
+Text profile_row_title(const ProfileRow *row) {
+  if (row->totals.kind == ROW_KERNEL) return abbreviate(row->name, WIDEST_TITLE);
+  return text_format("%s", row->name);
 }
 
 static Error *damaged(const char *what) {

@@ -1,6 +1,7 @@
 // A stored profile, read back.
 #pragma once
 
+#include "base/text.h"
 #include "base/vector.h"
 #include "image/elf.h"
 #include "observe/profile/stored/format.h"
@@ -27,3 +28,5 @@ static inline const ProfileRow *profile_row_of(const Profile *profile, const Pro
 
 // "kernel", "upload".
 const char *profile_kind_name(RowKind kind);
+// Its name, short enough for a sentence or a timeline.
+Text profile_row_title(const ProfileRow *row);

@@ -45,9 +45,9 @@ static void put_microseconds(FILE *stream, const char *key, uint64_t nanoseconds
           (unsigned)(nanoseconds % 1000));
 }
 
-static void put_identity(FILE *stream, const ProfileRow *row) {
+static void put_identity(FILE *stream, const ProfileRow *row, const char *name) {
   const char *kind = profile_kind_name(row->totals.kind);
-  put_text(stream, "name", *row->name ? row->name : kind);
+  put_text(stream, "name", *name ? name : kind);
   fprintf(stream, ",\"cat\":\"%s\"", kind);
 }
 
@@ -64,6 +64,21 @@ static void put_label(FILE *stream, const char *what, size_t process, size_t lan
   fputs("}}", stream);
 }
 
+// Abbreviating is slow, and a kernel may have a million spans.
+typedef struct {
+  const ProfileRow *row;
+  Text text;
+} Title;
+
+enum { KEPT_TITLES = 61 };
+
+static const char *title_of(const ProfileRow *row, Title *kept) {
+  if (row->totals.kind != ROW_KERNEL) return row->name;
+  Title *title = &kept[(uintptr_t)row / sizeof *row % KEPT_TITLES];
+  if (title->row != row) *title = (Title){row, profile_row_title(row)};
+  return title->text.chars;
+}
+
 // Processes and lanes are numbered from 1, and lanes across all processes, as threads are.
 static void put_timeline(FILE *stream, const Profile *profile, const Timeline *timeline,
                          size_t process, size_t first_lane, uint64_t offset) {
@@ -73,11 +88,12 @@ static void put_timeline(FILE *stream, const Profile *profile, const Timeline *t
     put_label(stream, "thread_name", process, first_lane + i,
               timeline_lane_name(&timeline->lanes.items[i]));
   }
+  Title titles[KEPT_TITLES] = {0};
   FOR_EACH (placed, &timeline->spans) {
     const ProfileRow *row = profile_row_of(profile, placed->span);
     fprintf(stream, ",\n{\"ph\":\"X\",\"pid\":%zu,\"tid\":%zu,", process,
             first_lane + placed->lane);
-    put_identity(stream, row);
+    put_identity(stream, row, title_of(row, titles));
     put_microseconds(stream, "ts", offset + placed->span->began);
     put_microseconds(stream, "dur", placed->span->time);
     put_arguments(stream, row, placed->span->bytes);
@@ -97,7 +113,7 @@ static void put_totals(FILE *stream, const Profile *profiles, size_t count) {
     FOR_EACH (row, &profiles[i].rows) {
       fprintf(stream, "%s\n{\"pid\":%zu,\"device\":%d,\"count\":%" PRIu64 ",", separator, i + 1,
               row->totals.device, row->totals.count);
-      put_identity(stream, row);
+      put_identity(stream, row, row->name);
       put_microseconds(stream, "dur", row->totals.time);
       put_arguments(stream, row, row->totals.bytes);
       separator = ",";
@@ -107,7 +123,7 @@ static void put_totals(FILE *stream, const Profile *profiles, size_t count) {
 
 Error *trace_write(FILE *stream, const Profile *profiles, size_t count) {
   uint64_t origin = timeline_origin(profiles, count);
-  fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n", stream);
+  fputs(TRACE_START, stream);
   for (size_t i = 0, first_lane = count + 1; i < count; i++) {
     Timeline timeline;
     Error *error = timeline_build(&profiles[i], PROFILE_MOST_SPANS / count, &timeline);
@@ -119,7 +135,7 @@ Error *trace_write(FILE *stream, const Profile *profiles, size_t count) {
     timeline_free(&timeline);
     TRY(error);
   }
-  fputs("],\n\"totals\":[", stream);
+  fputs(TRACE_TOTALS, stream);
   put_totals(stream, profiles, count);
   fputs("]}\n", stream);
   return NULL;
