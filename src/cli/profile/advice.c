@@ -1,6 +1,7 @@
 #include "cli/profile/advice.h"
 
 #include "cli/cli.h"
+#include "cli/profile/balance.h"
 #include "event/describe.h"
 
 #include <inttypes.h>
@@ -12,7 +13,6 @@ enum {
   LEAST_ALLOCATION_SIZE = 64 * KIB, // smaller ones share a block from the pool
   LEAST_KERNEL_TIME = 50000,        // a shorter kernel mostly waits for its own launch
 };
-#define LEAST_IMBALANCE 1.2
 
 typedef struct {
   const char *kind;
@@ -84,7 +84,7 @@ static void advise_on_teams(AdviceList *list, const ProfileRow *row) {
                         string_format("The kernel in %s ran with %" PRIu64 " team%s on %" PRIu64
                                       " compute units. Use `teams distribute`, collapse its loops, "
                                       "or raise num_teams; in CUDA or HIP, launch more blocks.",
-                                      row->name, totals->least_teams,
+                                      profile_row_title(row).chars, totals->least_teams,
                                       totals->least_teams == 1 ? "" : "s", totals->compute_units)});
 }
 
@@ -109,16 +109,18 @@ static void advise_on_fallback(AdviceList *list, const ProfileRow *row, const Me
                                       why_on_host(row, merged))});
 }
 
-static void advise_on_balance(AdviceList *list, const MergedRow *merged_row, uint64_t ranks) {
+static void advise_on_balance(AdviceList *list, const MergedRow *merged_row, const Merged *merged) {
   const ProfileRow *row = &merged_row->row;
-  uint64_t mean = row->totals.time / ranks, slowest = merged_row->slowest_time;
-  if (ranks < 2 || mean < LEAST_KERNEL_TIME || (double)slowest < LEAST_IMBALANCE * (double)mean)
-    return;
-  advise(list, (Advice){"imbalance", row, slowest - mean,
-                        string_format("Rank %d spent %s in the kernel in %s, and the mean rank %s. "
-                                      "Share its work more evenly.",
-                                      merged_row->slowest_rank, describe_duration(slowest).chars,
-                                      row->name, describe_duration(mean).chars)});
+  uint64_t time = balance_time_at_stake(merged_row, merged);
+  if (!time) return;
+  advise(list,
+         (Advice){"imbalance", row, time,
+                  string_format("Rank %d spent %s in the kernel in %s, and the mean rank %s. "
+                                "Share its work more evenly.",
+                                merged_row->slowest_rank,
+                                describe_duration(merged_row->slowest_time).chars,
+                                profile_row_title(row).chars,
+                                describe_duration(row->totals.time / merged->rank_count).chars)});
 }
 
 static int most_at_stake_first(const void *left, const void *right) {
@@ -141,7 +143,7 @@ static AdviceList gather(const Merged *merged) {
     if (row->totals.kind == ROW_ON_HOST) advise_on_fallback(&list, row, merged);
     if (row->totals.kind != ROW_KERNEL) continue;
     advise_on_teams(&list, row);
-    advise_on_balance(&list, each, merged->rank_count);
+    advise_on_balance(&list, each, merged);
   }
   return list;
 }

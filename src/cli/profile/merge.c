@@ -79,6 +79,7 @@ static void add_to_rank(Merged *merged, const Profile *profile) {
   RankTotals *rank = &merged->ranks.items[merged->ranks.count - 1];
   rank->elapsed += header->latest;
   FOR_EACH (row, &profile->rows) {
+    if (row->totals.kind == ROW_SETUP) rank->setup_time += row->totals.time;
     if (row->totals.kind >= BUSY_KIND_COUNT) continue;
     *(row->totals.kind == ROW_KERNEL ? &rank->kernel_time : &rank->copy_time) += row->totals.time;
     rank->launches += row->totals.launches;

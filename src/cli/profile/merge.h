@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
   int rank;
   const char *machine;
-  uint64_t elapsed, launches, kernel_time, copy_time, copy_bytes;
+  uint64_t elapsed, launches, kernel_time, copy_time, copy_bytes, setup_time;
 } RankTotals;
 
 typedef struct {
