@@ -10,12 +10,16 @@
 #include <string.h>
 
 enum { SUMMARY_FILE, TRACE_FILE, PAGE_FILE, FILE_COUNT };
-static const char *const file_names[] = {"summary.json", "trace.json", "report.html"};
+static const OutputKind files[] = {
+    {"summary.json", "{\n \"version\": ", "\n  \"setup_time\": "},
+    {"trace.json", TRACE_START, TRACE_TOTALS},
+    {"report.html", "<!DOCTYPE html>", "<title>Ferry profile</title>"},
+};
 
 static Error *write_file(const Folder *folder, int which, const json_t *summary,
                          const Profiles *profiles) {
   Output output;
-  TRY(output_open(folder, file_names[which], &output));
+  TRY(output_open(folder, &files[which], &output));
   if (which == SUMMARY_FILE) json_dumpf(summary, output.stream, JSON_INDENT(1));
   if (which == TRACE_FILE) TRY(trace_write(output.stream, profiles->items, profiles->count));
   if (which == PAGE_FILE) TRY(view_as_page(output.stream, summary, profiles));
@@ -30,7 +34,7 @@ static void print_summary(FILE *stream, const Folder *folder, const json_t *summ
   if (!memory) die(error_out_of_host_memory());
   view_on_terminal(memory, summary);
   fprintf(memory, "\nferry: open %s/%s in a browser, or %s in Perfetto.\n", folder->path,
-          file_names[PAGE_FILE], file_names[TRACE_FILE]);
+          files[PAGE_FILE].name, files[TRACE_FILE].name);
   if (fclose(memory) == 0) fwrite(text, 1, size, stream);
 }
 
@@ -43,12 +47,17 @@ static Error *report(FILE *stream, const Folder *folder, const Profiles *profile
   return NULL;
 }
 
+static void check_files(const Folder *folder) {
+  for (int which = 0; which < FILE_COUNT; which++) require(output_check(folder, &files[which]));
+}
+
 static int report_again(const Folder *folder) {
   Profiles profiles = {0};
   if (!folder_read(folder, &profiles)) return EXIT_FAILURE;
   if (!profiles.count)
     die(error_advise(error_new(ERROR_INVALID, "there is no stored profile in %s", folder->path),
                      "record one with `ferry profile -o FOLDER PROGRAM`"));
+  check_files(folder);
   require(report(stdout, folder, &profiles, NULL));
   return fflush(stdout) != 0;
 }
@@ -72,8 +81,8 @@ static int record(const Folder *folder, char **arguments) {
   words_add_all(&command, (const char *const *)arguments);
   // A slip of the keys must not cost the last profile.
   if (!program_find(*arguments)) program_become(&command);
+  check_files(folder);
   require(folder_prepare(folder));
-  for (int which = 0; which < FILE_COUNT; which++) require(output_check(folder, file_names[which]));
   setenv("FERRY_PROFILE_FOLDER", folder_above(folder->path, 0), true);
   preload_runtime();
 

@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "base/rank.h"
-#include "base/text.h"
 #include "cli/cli.h"
 #include "command/system.h"
 #include "observe/profile/stored/store.h"
@@ -10,6 +9,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -17,7 +17,9 @@
 
 // Empty files, by which the commands of a job agree on who reports.
 #define DONE_SUFFIX ".fdone"
+#define DONE_MARKS "rank-[0-9]*" DONE_SUFFIX
 #define FAILURE_MARK "first-failure.fmark"
+#define PROFILES "*" PROFILE_SUFFIX
 
 static Error *cannot_write(const char *path) {
   return error_advise(error_new(ERROR_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno)),
@@ -28,12 +30,17 @@ static char *inside(const Folder *folder, const char *name) {
   return string_format("%s/%s", folder->path, name);
 }
 
-static Words list(const Folder *folder, const char *suffix) {
+static Error *is_foreign(const char *path) {
+  return error_advise(error_new(ERROR_INVALID, "%s is in the way, and is not Ferry's", path),
+                      "move it, or choose another folder with -o");
+}
+
+static Words list(const Folder *folder, const char *pattern) {
   Words names = {0};
   struct dirent **entries;
   int count = scandir(folder->path, &entries, NULL, versionsort);
   for (int i = 0; i < count; i++)
-    if (text_ends_with(entries[i]->d_name, suffix)) ADD(&names, entries[i]->d_name);
+    if (fnmatch(pattern, entries[i]->d_name, 0) == 0) ADD(&names, entries[i]->d_name);
   return names;
 }
 
@@ -45,8 +52,38 @@ static bool is_mine(const Folder *folder, const char *name) {
          folder->rank == (rank < 0 || rank >= folder->rank_count ? 0 : rank);
 }
 
-static Error *remove_mine(const Folder *folder, const char *suffix) {
-  Words names = list(folder, suffix);
+// A link is the user's, wherever it leads.
+static bool read_plain_file(const char *path, Bytes *bytes) {
+  struct stat status;
+  if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
+  Error *error = file_map(path, bytes);
+  bool is_read = !error;
+  error_free(error);
+  return is_read;
+}
+
+// A profile that has another name is a copy, which somebody meant to keep. A process that is killed
+// as it starts may leave one with nothing but zeros.
+static bool is_left_by_a_run(const Folder *folder, const char *name) {
+  Bytes bytes;
+  if (!read_plain_file(inside(folder, name), &bytes)) return !file_exists(inside(folder, name));
+  if (fnmatch(PROFILES, name, 0) != 0) return !bytes.size;
+  if (fnmatch("@(rank-+([0-9])|process)-+([0-9])-+([0-9a-f])" PROFILE_SUFFIX, name, FNM_EXTMATCH))
+    return false;
+  return !bytes.size || !*bytes.data || bytes_start_with(bytes, PROFILE_MAGIC);
+}
+
+static Error *check_mine(const Folder *folder, const char *pattern) {
+  Words names = list(folder, pattern);
+  FOR_EACH (name, &names) {
+    if (is_mine(folder, *name) && !is_left_by_a_run(folder, *name))
+      return is_foreign(inside(folder, *name));
+  }
+  return NULL;
+}
+
+static Error *remove_mine(const Folder *folder, const char *pattern) {
+  Words names = list(folder, pattern);
   FOR_EACH (name, &names) {
     if (is_mine(folder, *name) && unlink(inside(folder, *name)) != 0 && errno != ENOENT)
       return cannot_write(inside(folder, *name));
@@ -81,16 +118,18 @@ Error *folder_prepare(const Folder *folder) {
   char *probe = inside(folder, "probe-XXXXXX");
   int file = mkstemp(probe);
   if (file < 0 || close(file) != 0 || unlink(probe) != 0) return cannot_write(folder->path);
-  TRY(remove_mine(folder, PROFILE_SUFFIX));
-  TRY(remove_mine(folder, DONE_SUFFIX));
-  return remove_mine(folder, FAILURE_MARK);
+  static const char *const patterns[] = {PROFILES, DONE_MARKS, FAILURE_MARK};
+  for (size_t i = 0; i < COUNT_OF(patterns); i++) TRY(check_mine(folder, patterns[i]));
+  for (size_t i = 0; i < COUNT_OF(patterns); i++) TRY(remove_mine(folder, patterns[i]));
+  return NULL;
 }
 
 // A profile can be read without its seal.
 void folder_seal(const Folder *folder) {
-  Words names = list(folder, PROFILE_SUFFIX);
+  Words names = list(folder, PROFILES);
   FOR_EACH (name, &names) {
-    if (is_mine(folder, *name)) error_free(profile_seal(inside(folder, *name)));
+    if (is_mine(folder, *name) && is_left_by_a_run(folder, *name))
+      error_free(profile_seal(inside(folder, *name)));
   }
 }
 
@@ -103,7 +142,7 @@ static bool create_mark(const Folder *folder, const char *name) {
 bool folder_claim_report(const Folder *folder, bool has_failed) {
   if (folder->rank_count == 1) return true;
   create_mark(folder, string_format("rank-%d" DONE_SUFFIX, folder->rank));
-  Words marks = list(folder, DONE_SUFFIX);
+  Words marks = list(folder, DONE_MARKS);
   if (marks.count < (size_t)folder->rank_count || unlink(inside(folder, "rank-0" DONE_SUFFIX)) != 0)
     return has_failed && create_mark(folder, FAILURE_MARK);
   FOR_EACH (mark, &marks) unlink(inside(folder, *mark));
@@ -121,7 +160,7 @@ static Error *read_one(const char *path, Profiles *profiles) {
 
 bool folder_read(const Folder *folder, Profiles *profiles) {
   bool is_whole = true;
-  Words names = list(folder, PROFILE_SUFFIX);
+  Words names = list(folder, PROFILES);
   FOR_EACH (name, &names) {
     Error *error = read_one(inside(folder, *name), profiles);
     if (error) log_error("error", error, NULL);
@@ -130,17 +169,21 @@ bool folder_read(const Folder *folder, Profiles *profiles) {
   return is_whole;
 }
 
-Error *output_check(const Folder *folder, const char *name) {
+Error *output_check(const Folder *folder, const OutputKind *kind) {
+  const char *path = inside(folder, kind->name);
   struct stat status;
-  if (lstat(inside(folder, name), &status) != 0 || !S_ISDIR(status.st_mode)) return NULL;
-  errno = EISDIR;
-  return cannot_write(inside(folder, name));
+  Bytes old;
+  if (lstat(path, &status) != 0) return NULL;
+  bool is_ours = read_plain_file(path, &old) && bytes_start_with(old, kind->start) &&
+                 bytes_mention(old, kind->mention);
+  return is_ours ? NULL : is_foreign(path);
 }
 
-Error *output_open(const Folder *folder, const char *name, Output *output) {
-  output->path = inside(folder, name);
+Error *output_open(const Folder *folder, const OutputKind *kind, Output *output) {
+  TRY(output_check(folder, kind));
+  output->path = inside(folder, kind->name);
   output->draft = string_format("%s.%d-%d.draft", output->path, folder->rank, getpid());
-  output->stream = fopen(output->draft, "we");
+  output->stream = fopen(output->draft, "wxe");
   return output->stream ? NULL : cannot_write(output->path);
 }
 

@@ -13,7 +13,8 @@ typedef struct {
 
 typedef VECTOR(Profile) Profiles;
 
-// Makes it, checks that it can be written, and clears away what an earlier run stored.
+// Makes it, checks that it can be written, and clears away what an earlier run stored. Another
+// file that would be taken for a profile is refused.
 MUST_USE Error *folder_prepare(const Folder *folder);
 // Seals this command's profiles.
 void folder_seal(const Folder *folder);
@@ -30,6 +31,12 @@ typedef struct {
   const char *path, *draft;
 } Output;
 
-MUST_USE Error *output_check(const Folder *folder, const char *name);
-MUST_USE Error *output_open(const Folder *folder, const char *name, Output *output);
+// One of the report's files, and two texts by which to know an old one.
+typedef struct {
+  const char *name, *start, *mention;
+} OutputKind;
+
+// Both fail if something that Ferry did not write has the name.
+MUST_USE Error *output_check(const Folder *folder, const OutputKind *kind);
+MUST_USE Error *output_open(const Folder *folder, const OutputKind *kind, Output *output);
 MUST_USE Error *output_close(Output *output);

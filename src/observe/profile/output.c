@@ -70,9 +70,24 @@ static void own_trace_path(char *path, size_t room) {
   snprintf(path, room, "%.*s%s%s", stem, trace_path, tag.chars, trace_path + stem);
 }
 
+// LLVM's runtime may have written the last one.
+static bool holds_something_else(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size) return false;
+  char start[sizeof TRACE_START] = "";
+  FILE *stream = fopen(path, "re");
+  bool is_trace = stream && fread(start, 1, sizeof start - 1, stream) &&
+                  (strcmp(start, TRACE_START) == 0 || text_starts_with(start, "{\"traceEvents\""));
+  if (stream) fclose(stream);
+  return !is_trace;
+}
+
 static Error *write_trace(const Profile *profile) {
   char path[2 * PATH_MAX];
   own_trace_path(path, sizeof path);
+  if (holds_something_else(path))
+    return error_advise(error_new(ERROR_INVALID, "%s is in the way, and is no trace", path),
+                        "move it, or change LIBOMPTARGET_PROFILE");
   FILE *stream = fopen(path, "we");
   if (!stream) return refuse("LIBOMPTARGET_PROFILE", path, errno);
   Error *error = trace_write(stream, profile, 1);
