@@ -96,6 +96,7 @@ static const char *prepare_log(const char *path) {
   const char *dot = strrchr(basename(path), '.');
   int stem = (int)(dot ? (size_t)(dot - path) : strlen(path));
   if (rank_count() > 1) path = string_format("%.*s.%d%s", stem, path, rank_in_job(), path + stem);
+  require(sarif_check_path(path));
   int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
   if (file < 0) die(cannot_write(path));
   close(file);

@@ -5,5 +5,8 @@
 #include "command/words.h"
 #include "observe/check/findings/journal.h"
 
+// Fails if a log at `path` would replace anything but an earlier one.
+MUST_USE Error *sarif_check_path(const char *path);
+
 // `notices` say what was not checked. `status` is the program's wait status.
 json_t *sarif_of(const Journal *journal, const Words *notices, int status);
