@@ -1,6 +1,7 @@
 #include "openmp/nowait.h"
 
 #include "base/clock.h"
+#include "openmp/libomp/firstprivate.h"
 #include "openmp/libomp/helpers.h"
 
 #include <dlfcn.h>
@@ -24,7 +25,8 @@ void nowait_start(const char *poll_symbol) {
 // A final task is to finish in place: see passes/cpu/target_in_reduction.c and
 // passes/host/nowait_firstprivate.c.
 static void **free_task_handle(void) {
-  if (!libomp_can_poll || omp_get_num_threads() == 1 || omp_in_final()) return NULL;
+  if (!libomp_can_poll || omp_get_num_threads() == 1 || omp_in_final() || firstprivate_is_lent())
+    return NULL;
   int32_t thread = __kmpc_global_thread_num(NULL);
   if (!__kmpc_omp_has_task_team(thread)) return NULL;
   void **handle = __kmpc_omp_get_target_async_handle_ptr(thread);

@@ -1,7 +1,10 @@
 // A nowait region has the values that its firstprivate variables had when the host reached it.
 // Each copy of an object is destroyed once.
-// UNSUPPORTED: clang-15, clang-16
 // RUN: %cxx -O2 %s -o %t && %run %t
+//
+// Without the passes, the runtime keeps the values.
+// DEFINE: %{stock} = clang++-%release -fopenmp -fopenmp-targets=%host-triple -I%S/../support
+// RUN: %if cpu && llvm-runtime && since-22 %{ %{stock} -L%llvm/lib %s -o %t && %run ferry run %t %}
 #include "check.h"
 
 #include <stdint.h>

@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "openmp/abi/saved_base.h"
 #include "openmp/abi/strided.h"
+#include "openmp/libomp/firstprivate.h"
 #include "symbols/source.h"
 
 #include <string.h>
@@ -298,7 +299,22 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
   return strided_restore(&plan->items.items[plan->items.count - 1]);
 }
 
+// The arrays are the task's own. The base of a lambda's capture is its slot in the closure.
+static void use_kept_value(const Arguments *arguments, int32_t i) {
+  const uint64_t firstprivate = TYPE_PRIVATE | TYPE_TO, others = TYPE_LITERAL | TYPE_ATTACH;
+  if (((uint64_t)arguments->types[i] & (firstprivate | others)) != firstprivate) return;
+  char *variable = arguments->begins[i];
+  char *kept = firstprivate_kept_value(variable, (size_t)arguments->sizes[i]);
+  if (!kept) return;
+  arguments->bases[i] = arguments->begins[i] = kept;
+  for (int32_t k = 0; k < arguments->count; k++)
+    if ((uint64_t)arguments->types[k] >> MEMBER_OF_SHIFT == (uint64_t)i + 1)
+      arguments->bases[k] = kept + ((char *)arguments->bases[k] - variable);
+}
+
 Error *arguments_decode(const Arguments *arguments, Plan *plan) {
+  for (int32_t i = 0; arguments->is_nowait && i < arguments->count; i++)
+    use_kept_value(arguments, i);
   for (int32_t i = 0; i < arguments->count; i++) TRY(add_argument(arguments, i, plan));
   return NULL;
 }

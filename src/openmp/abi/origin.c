@@ -30,6 +30,11 @@ Error *origin_note(Binary *binary) {
   return NULL;
 }
 
+bool origin_lacks_passes(const Binary *binary) {
+  return !binary->release || !binary->release->has_passes ||
+         library_need_after(binary->descriptor, LLVM_RUNTIME);
+}
+
 const Release *origin_of(const void *address) {
   Binaries binaries = {0};
   policy_require(registry_list(&binaries));

@@ -3,6 +3,7 @@
 #include "openmp/abi/host_versions.h"
 #include "openmp/abi/origin.h"
 #include "openmp/abi/policy.h"
+#include "openmp/libomp/firstprivate.h"
 #include "openmp/libomp/host_runtime.h"
 #include "runtime/host_call/kernel_exit.h"
 #include "runtime/stream/queue.h"
@@ -150,6 +151,7 @@ EXPORT void __tgt_register_lib(const Descriptor *descriptor) {
     binary.damage = error_first(binary.damage, read_image(&descriptor->images[i], &binary));
   policy_require(origin_note(&binary));
   host_runtime_look_for_nowait(descriptor);
+  if (origin_lacks_passes(&binary)) firstprivate_watch_binary(descriptor);
   policy_require(registry_add(&binary));
 }
 

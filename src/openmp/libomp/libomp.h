@@ -110,6 +110,7 @@ HostTask *__kmpc_omp_task_alloc(const Ident *ident, int32_t thread, int32_t flag
 HostTask *__kmpc_omp_target_task_alloc(const Ident *ident, int32_t thread, int32_t flags,
                                        size_t task_size, size_t shareds_size, HostTaskEntry *entry,
                                        int64_t device);
+int32_t __kmpc_omp_task(const Ident *ident, int32_t thread, HostTask *task);
 int32_t __kmpc_omp_task_with_deps(const Ident *ident, int32_t thread, HostTask *task, int32_t count,
                                   Dependence *dependences, int32_t unaliased_count,
                                   Dependence *unaliased);
