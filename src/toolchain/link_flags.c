@@ -74,8 +74,10 @@ static void add_linker_shim(const Toolchain *toolchain, const char *triple, Word
 
 static void add_gpu_linking(const Toolchain *toolchain, const char *triple, Words *flags) {
   if (!toolchain->compiler.release->wrapper_runs_lto) add_lto_in_linker(toolchain, triple, flags);
-  if (archs_have_simulators(&toolchain->archs) || toolchain->counts_branches ||
-      toolchain->compiler.release->wrapper_takes_no_passes)
+  bool has_nvlink_wrapper =
+      !toolchain->compiler.release->wrapper_runs_lto && strcmp(triple, NVPTX) == 0;
+  if (has_nvlink_wrapper || archs_have_simulators(&toolchain->archs) ||
+      toolchain->counts_branches || toolchain->compiler.release->wrapper_takes_no_passes)
     add_linker_shim(toolchain, triple, flags);
 }
 

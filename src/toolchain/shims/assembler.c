@@ -95,6 +95,11 @@ static void settle_debugging(Words *command) {
   if (!source) return;
   require(file_map(*source, &ptx));
   const char *mark = debug_mark(ptx);
+  // The mark may come from a file that has no device code.
+  if (mark && !bytes_mention(ptx, ".debug_info")) {
+    *source = without(ptx, mark, strlen(DEBUG_MARK));
+    mark = NULL;
+  }
   if (words_contain(command, "-g") == (mark != NULL)) return;
   if (!link_settings_inherited().optimizes) {
     if (mark) ADD(command, "-g");

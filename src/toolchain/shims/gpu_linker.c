@@ -93,6 +93,18 @@ static _Noreturn void generate_nvidia_code(const Link *link) {
   program_become(&command);
 }
 
+// With -g the linker says that it will not optimize, though that is for assembler.c to settle.
+static bool link_without_false_warning(Words *command) {
+  char *messages = NULL;
+  bool succeeds = program_succeeds_quietly(command, &messages);
+  Words lines = {0};
+  if (messages) words_add_split(&lines, messages, "\n");
+  FOR_EACH (line, &lines)
+    if (!strstr(*line, "Optimized debugging not supported, overriding"))
+      fprintf(stderr, "%s\n", *line);
+  return succeeds;
+}
+
 int shim_gpu_linker(const char *name, char **arguments) {
   Link link = read_link(name, arguments);
   if (link.settings.counts_branches) lay_out_counters(&link);
@@ -106,6 +118,8 @@ int shim_gpu_linker(const char *name, char **arguments) {
     if (link.settings.release->crashes_on_shared_tables)
       ADD(&link.command, "-plugin-opt=-amdgpu-lower-module-lds-strategy=module");
   }
+  bool may_warn = !link.is_lld && words_contain(&link.command, "-g");
   response_file_shorten(&link.command);
+  if (may_warn) return !link_without_false_warning(&link.command);
   program_become(&link.command);
 }
