@@ -9,7 +9,7 @@
 #include <string.h>
 
 int command_llvm_tool(const char *name, char **arguments) {
-  CommandLine line = {0};
+  CommandLine line = {.for_list = "cpu"}; // the tool is the same for all devices
   Compiler compiler;
   require(choice_complete(&line, LANGUAGE_C));
   require(compiler_find(line.compiler, LANGUAGE_C, &compiler));

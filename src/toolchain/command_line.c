@@ -125,6 +125,8 @@ static void note_input(Parser *parser, const char *path) {
     ADD(&line->headers, path);
   else if (language || is_one_of(path, source_files))
     ADD(&line->sources, path);
+  if (language ? is_one_of(language, "*cpp-output") : is_one_of(path, "*.i *.ii"))
+    ADD(&line->preprocessed_sources, path);
   if (suffix && !language && note_language(line, suffix + 1)) ADD(&line->grid_sources, path);
 }
 

@@ -16,7 +16,8 @@ typedef struct {
   const char *cuda_path, *host_triple, *output;
   char optimization; // what follows -O; 0 if none is given
   Words sources;
-  Words headers; // to be precompiled
+  Words preprocessed_sources; // some of those
+  Words headers;              // to be precompiled
   GridLanguage grid_language;
   Words grid_sources; // those of the sources whose suffix names that language
   bool has_input;

@@ -7,6 +7,7 @@
 #include "toolchain/flags.h"
 #include "toolchain/fortran.h"
 #include "toolchain/precompiled_header.h"
+#include "toolchain/preprocessed.h"
 #include "toolchain/verbose_link.h"
 
 static Words compiler_command(const Toolchain *toolchain, const CommandLine *line) {
@@ -84,6 +85,7 @@ int driver_run(Language language, CommandLine *line) {
       return compiler_cache_preprocess(&toolchain, line);
     require(compiler_cache_check_sources(line));
   }
+  if (command_line_makes_code(line)) require(preprocessed_check(line));
   if (line->headers.count && !line->only_scans) {
     precompile_headers(&toolchain, line);
     if (!line->sources.count) return EXIT_SUCCESS;

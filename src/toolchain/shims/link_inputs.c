@@ -2,13 +2,17 @@
 
 #include "command/response_file.h"
 #include "command/system.h"
+#include "image/bitcode.h"
 #include "toolchain/command_line.h"
+#include "toolchain/shims/linker_script.h"
 
 #include <ar.h>
 #include <ctype.h>
 #include <string.h>
 
 #define THIN_ARCHIVE_MAGIC "!<thin>\n"
+
+enum { MOST_SCRIPTS = 1000 }; // one may name itself
 
 static size_t number_in(const char *field, size_t length) {
   size_t number = 0;
@@ -116,23 +120,122 @@ static void note_state(State *state, const char *option) {
     *state = (State){state->is_static >> 1, state->is_whole >> 1};
 }
 
+static bool has_device_code(const LinkInput *input) {
+  FOR_EACH (object, &input->objects) {
+    Elf elf;
+    ElfSection section;
+    Error *other = elf_open(object->bytes, &elf);
+    bool has_code =
+        other ? bitcode_has_magic(object->bytes) &&
+                    bytes_mention(object->bytes, "llvm.embedded.object")
+              : elf.header.e_type == ET_REL && elf_find_section(&elf, ".llvm.offloading", &section);
+    error_free(other);
+    if (has_code) return true;
+  }
+  return false;
+}
+
+typedef struct {
+  Words folders;
+  State state;
+  unsigned open_groups, script_count;
+} Search;
+
+// The file that a word of a line names, or NULL.
+static const char *path_of(const char *word, const Search *search) {
+  const char *name = word_after(word, "-l");
+  if (name) return find_library(name, &search->folders, search->state.is_static & 1);
+  return *word == '-' ? NULL : word;
+}
+
+// A script's name for a file is tried beside the script, here, and where libraries are.
+static const char *resolve(const char *name, const char *script, const Search *search) {
+  if (*name == '-' || *name == '/') return name;
+  Words folders = {0};
+  ADD(&folders, string_format("%.*s.", (int)(basename(script) - script), script), ".");
+  words_append(&folders, &search->folders);
+  const char *path = find_library(string_format(":%s", name), &folders, false);
+  return path ? path : string_format("-l:%s", name);
+}
+
+static bool add_expanded(const char *word, bool is_option, Search *search, Words *line);
+
+// Groups cannot nest, and the outer one serves for both.
+static bool add_scripts_words(const char *path, const LinkerScript *script, Search *search,
+                              Words *line) {
+  bool has_code = false;
+  words_append(&search->folders, &script->folders);
+  FOR_EACH (folder, &script->folders) ADD(line, string_format("-L%s", *folder));
+  FOR_EACH (word, &script->words) {
+    if (strcmp(*word, "--start-group") == 0 && search->open_groups++) continue;
+    if (strcmp(*word, "--end-group") == 0 && --search->open_groups) continue;
+    const char *name = resolve(*word, path, search);
+    LinkInputs named = {0};
+    add_input(&named, (LinkInput){.path = path_of(name, search)});
+    has_code |= add_expanded(name, false, search, line);
+    has_code |= named.count && has_device_code(named.items);
+  }
+  return has_code;
+}
+
+// Adds the word, or what it stands for if it is a script that leads to device code. Returns whether
+// it is. A script that is an option's value cannot be replaced.
+static bool add_expanded(const char *word, bool is_option, Search *search, Words *line) {
+  const char *path = path_of(word, search);
+  Bytes file = {0};
+  if (path) error_free(file_map(path, &file));
+  const LinkerScript script = linker_script_read(file);
+  Words words = {0};
+  bool has_code = script.words.count && search->script_count++ < MOST_SCRIPTS &&
+                  add_scripts_words(path, &script, search, &words);
+  if (has_code && (script.does_more || is_option))
+    die(error_advise(error_new(ERROR_INVALID,
+                               "the linker script %s names files whose kernels would be lost",
+                               path),
+                     "name them on the command line instead, or in a script that has only INPUT "
+                     "and GROUP and is given without -T"));
+  if (has_code)
+    words_append(line, &words);
+  else
+    ADD(line, word);
+  return has_code;
+}
+
+static void expand_scripts(Words *line, Search *search) {
+  Words expanded = {0};
+  for (size_t i = 0; i < line->count; i++) {
+    const char *word = line->items[i], *before = i ? line->items[i - 1] : "";
+    const char *joined = word_after(word, word_after(word, "-T") ? "-T" : "--script=");
+    if (joined && *joined) add_expanded(joined, true, search, &(Words){0});
+    if (is_one_of(before, "-o --output -soname --soname -h -Map"))
+      ADD(&expanded, word);
+    else
+      add_expanded(word, is_one_of(before, "-T --script"), search, &expanded);
+    note_state(&search->state, word);
+    search->open_groups += is_one_of(word, "--start-group -(");
+    search->open_groups -= search->open_groups && is_one_of(word, "--end-group -)");
+  }
+  *line = expanded;
+}
+
 LinkInputs link_inputs_find(Words *line) {
   join_values(line);
-  Words folders = {0};
-  FOR_EACH (word, line) ADD(&folders, word_after(*word, "-L"));
+  Search search = {0};
+  FOR_EACH (word, line) ADD(&search.folders, word_after(*word, "-L"));
+  expand_scripts(line, &search);
+  search.state = (State){0};
   LinkInputs inputs = {0};
-  State state = {0};
   for (size_t i = 0; i < line->count; i++) {
     const char *word = line->items[i], *name = word_after(word, "-l");
-    bool is_static = name && state.is_static & 1;
-    const char *path = name ? find_library(name, &folders, is_static) : word;
+    bool is_static = name && search.state.is_static & 1;
+    const char *path = path_of(word, &search);
     if (name || *word != '-')
-      add_input(&inputs,
-                (LinkInput){i, path, .is_static = is_static, .is_whole = state.is_whole & 1});
+      add_input(&inputs, (LinkInput){i, path, .is_static = is_static,
+                                     .is_whole = search.state.is_whole & 1});
     else if (is_one_of(word, "-o --output"))
       i++;
     else
-      note_state(&state, word);
+      note_state(&search.state, word);
   }
   return inputs;
 }

@@ -24,7 +24,8 @@ typedef struct {
 
 typedef VECTOR(LinkInput) LinkInputs;
 
-// Joins each `-l NAME` of the line into one word.
+// Joins each `-l NAME` of the line into one word. A linker script that leads to device code gives
+// its place to the inputs that it names; this exits if it cannot.
 LinkInputs link_inputs_find(Words *line);
 // The bytes of one of its objects, in a private copy of the input.
 uint8_t *link_input_writable(LinkInput *input, const LinkObject *object);
