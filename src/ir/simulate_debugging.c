@@ -1,5 +1,6 @@
-// A debugger cannot follow an address that has a tag (see wire/simulator.h). So each variable that is reached through such an address, or holds one, is
-// described by a slot that has the address without its tag.
+// A debugger cannot follow an address that has a tag (see wire/simulator.h). So each variable that
+// is reached through such an address, or holds one, is described by a slot that has the address
+// without its tag.
 //
 //   store ptr %a, ptr %a.addr              store ptr %a, ptr %a.addr
 //                                     ->   store ptr (%a without its tag), ptr %slot

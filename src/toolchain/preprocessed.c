@@ -37,16 +37,18 @@ static bool has_device_code(Bytes text) {
 
 Error *preprocessed_check(const CommandLine *line) {
   FOR_EACH (source, &line->preprocessed_sources) {
-    // What cannot be read twice is taken to have some. A missing file is for the compiler to report.
+    // What cannot be read twice is taken to have some. A missing file is for the compiler to
+    // report.
     Bytes text = {0};
     Error *unreadable = file_map(*source, &text);
-    bool is_unfit = unreadable ? file_exists(*source) || strcmp(*source, "-") == 0
-                               : has_device_code(text);
+    bool is_unfit =
+        unreadable ? file_exists(*source) || strcmp(*source, "-") == 0 : has_device_code(text);
     error_free(unreadable);
     if (is_unfit)
       return error_advise(
           error_new(ERROR_INVALID,
-                    "%s is preprocessed for the host alone, and its kernels would be lost", *source),
+                    "%s is preprocessed for the host alone, and its kernels would be lost",
+                    *source),
           "compile the original source, which is preprocessed once for each device");
   }
   return NULL;

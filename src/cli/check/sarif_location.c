@@ -1,7 +1,7 @@
 #include "cli/check/sarif_location.h"
 
 #include "cli/cli.h"
-#include "command/words.h"
+#include "command/system.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -21,7 +21,8 @@ static const char *working_directory(void) {
 // A URI may have no "..", and only the file system knows where one leads after a link.
 static const char *plain_path(const char *path) {
   Words parts = {0}, kept = {0};
-  words_add_split(&parts, string_format("%s%s", *path == '/' ? "" : working_directory(), path), "/");
+  words_add_split(&parts, string_format("%s%s", *path == '/' ? "" : working_directory(), path),
+                  "/");
   const char *real = words_contain(&parts, "..") ? realpath(path, NULL) : NULL;
   if (real) return real;
   FOR_EACH (part, &parts) {
@@ -36,8 +37,10 @@ static const char *plain_path(const char *path) {
 static json_t *uri_of(const char *path) {
   char *uri = string_format("file://%*s", (int)(3 * strlen(path)), "");
   char *end = *path == '/' ? uri + strlen("file://") : uri;
-  for (const unsigned char *at = (const unsigned char *)path; *at; at++)
-    end += sprintf(end, isalnum(*at) || strchr("/-._~", *at) ? "%c" : "%%%02X", *at);
+  for (size_t i = 0, length = strlen(path); i < length; i++) {
+    unsigned char byte = (unsigned char)path[i];
+    end += sprintf(end, isalnum(byte) || strchr("/-._~", byte) ? "%c" : "%%%02X", byte);
+  }
   return json_stringn(uri, (size_t)(end - uri));
 }
 
@@ -49,22 +52,21 @@ static json_t *artifact_of(const char *file) {
 
 // The compilers count bytes. Without the source, each is taken for a character.
 static unsigned column_of(const Remark *remark) {
-  FILE *source = fopen(remark->file.chars, "re");
-  if (!source) return remark->column;
-  unsigned line = 1, column = remark->column;
-  for (int byte; line < remark->line && (byte = getc(source)) != EOF;) line += byte == '\n';
-  for (unsigned place = 1; place < remark->column; place++) {
-    int byte = getc(source);
-    if (byte == EOF || byte == '\n') break;
-    column -= (byte & 0xc0) == 0x80;
-  }
-  fclose(source);
+  Bytes source = {0};
+  error_free(file_map(remark->file.chars, &source));
+  size_t at = 0;
+  for (unsigned line = 1; line < remark->line && at < source.size;)
+    line += source.data[at++] == '\n';
+  unsigned column = remark->column;
+  for (size_t end = MIN(at + column - 1, source.size); at < end && source.data[at] != '\n'; at++)
+    column -= (source.data[at] & 0xc0) == 0x80;
   return column;
 }
 
 json_t *sarif_location_of(const Remark *remark) {
   if (!*remark->file.chars) return json_object();
-  json_t *region = remark->line ? json_pack("{so}", "startLine", json_of_count(remark->line)) : NULL;
+  json_t *region =
+      remark->line ? json_pack("{so}", "startLine", json_of_count(remark->line)) : NULL;
   if (region && remark->column)
     json_object_set_new(region, "startColumn", json_of_count(column_of(remark)));
   return json_pack("{s{soso*}}", "physicalLocation", "artifactLocation",

@@ -1,6 +1,6 @@
-// Nothing tells which items are firstprivate until the task runs. But the task holds a copy of each,
-// so none is larger than the task, and it holds the arrays of bases, begins and sizes, end to end. So
-// whatever looks like such an item there is kept, and the launch asks for those that are.
+// Nothing tells which items are firstprivate until the task runs. But the task holds a copy of
+// each, so none is larger than the task, and it holds the arrays of bases, begins and sizes, end to
+// end. So whatever looks like such an item there is kept, and the launch asks for those that are.
 #include "openmp/libomp/firstprivate.h"
 
 #include "base/vector.h"
@@ -11,7 +11,10 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { MOST_ITEMS = 256, ALIGNMENT = 256 }; // the runtime infers a type's alignment from the address
+enum {
+  MOST_ITEMS = 256,
+  ALIGNMENT = 256
+}; // the runtime infers a type's alignment from the address
 
 typedef struct {
   uintptr_t variable;

@@ -1,6 +1,6 @@
 // Keeps the values that a `target nowait` region's firstprivate arrays and structs have when the
-// host reaches it, for code that has not been through passes/host/nowait_firstprivate.c. clang gives
-// the runtime the variable's own address, and only once the region's task runs.
+// host reaches it, for code that has not been through passes/host/nowait_firstprivate.c. clang
+// gives the runtime the variable's own address, and only once the region's task runs.
 #pragma once
 
 #include "base/util.h"

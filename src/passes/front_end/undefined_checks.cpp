@@ -75,5 +75,5 @@ void drop_checks_for_mappers(LangOptions &options, Decl *declaration) {
     return;
   options.Sanitize.clear(branching_checks);
   log_line("note: clang cannot compile a mapper with -fsanitize=undefined, so only "
-                  "this file's kernels are checked.");
+           "this file's kernels are checked.");
 }

@@ -1,6 +1,6 @@
 // clang leaves the host's code in pieces if a branch arises while it evaluates the clauses of
-// `target data` or of a mapper, and each check of -fsanitize=undefined is a branch. So the code round
-// those goes unchecked. Kernels are compiled apart, and keep their checks.
+// `target data` or of a mapper, and each check of -fsanitize=undefined is a branch. So the code
+// round those goes unchecked. Kernels are compiled apart, and keep their checks.
 #pragma once
 
 namespace clang {

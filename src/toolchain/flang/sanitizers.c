@@ -30,11 +30,13 @@ Words sanitizers_options_for_opt(const Words *words) {
     if (strcmp(*kind, "address") != 0 && strcmp(*kind, "thread") != 0 && strcmp(*kind, "leak") != 0)
       die(error_advise(
           error_new(ERROR_UNAVAILABLE, "flang cannot instrument Fortran for -fsanitize=%s", *kind),
-          "give that to the C and C++ files and the link alone; Fortran can have address or thread"));
+          "give that to the C and C++ files and the link alone; Fortran can have address or "
+          "thread"));
   }
   if (words_contain(&kinds, "address") && words_contain(&kinds, "thread"))
-    die(error_advise(error_new(ERROR_INVALID, "the address and thread sanitizers cannot be combined"),
-                     "build the program once for each"));
+    die(error_advise(
+        error_new(ERROR_INVALID, "the address and thread sanitizers cannot be combined"),
+        "build the program once for each"));
   if (words_contain(&kinds, "address"))
     ADD(&options, "-passes=forceattrs,asan", "-force-attribute=sanitize_address");
   // Each team of a reduction loads the variable that others are writing, and ignores the value.

@@ -6,8 +6,8 @@
 #include "image/elf.h"
 
 typedef struct {
-  Words words;   // its INPUT and GROUP commands as the linker's options, with names as written
-  Words folders; // of SEARCH_DIR
+  Words words;    // its INPUT and GROUP commands as the linker's options, with names as written
+  Words folders;  // of SEARCH_DIR
   bool does_more; // than those words do
 } LinkerScript;
 

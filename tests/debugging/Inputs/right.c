@@ -95,7 +95,7 @@ static void tasks(void) {
   CHECK(value == 5 * N);
 }
 
-// With the undefined-behaviour sanitizer's checks in these clauses, clang would write no valid code.
+// With checks for undefined behaviour in these clauses, clang would write no valid code.
 static void data_regions(int rows, int columns) {
   struct {
     int *cells;
