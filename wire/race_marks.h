@@ -10,7 +10,7 @@
 
 // (uint64_t number): an iteration of a shared loop begins.
 #define RACE_ITERATION_HOOK "__ferry_race_iteration"
-// (void *address, size_t size, const char *encoded): a local variable that threads may come to
+// (void *address, size_t size, const char *encoded): a variable that threads may come to
 // share.
 #define RACE_VARIABLE_HOOK "__ferry_race_variable"
 // (void *address, size_t size, uint32_t flags): comes before an atomic operation, or with a size of

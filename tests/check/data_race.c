@@ -115,6 +115,26 @@ static void team_shared_tile(void) {
   EXPECT(out[3][0], 63);
 }
 
+#pragma omp begin declare target
+static int static_tile[64];
+#pragma omp allocate(static_tile) allocator(omp_pteam_mem_alloc)
+#pragma omp end declare target
+
+static void team_shared_static(void) {
+  int out[4];
+#pragma omp target teams num_teams(4) map(from : out)
+#pragma omp parallel num_threads(64)
+  {
+    // CHECK: error[data-race]: {{.*}}.c:[[@LINE+1]]: thread 63 writes static_tile[63], which thread 0 reads
+    static_tile[omp_get_thread_num()] = omp_get_team_num();
+    if (fixed) {
+#pragma omp barrier
+    }
+    if (omp_get_thread_num() == 0) out[omp_get_team_num()] = static_tile[63];
+  }
+  EXPECT(out[3], 3);
+}
+
 static void nowait_loop(void) {
   int a[N] = {0}, b[N];
 #pragma omp target parallel map(from : b)
@@ -211,5 +231,5 @@ static void reduction_in_each_team(void) {
 }
 
 CASES(missing_reduction, shared_inner_counter, rare_collision, neighbours, critical_across_teams,
-      team_shared_tile, nowait_loop, two_distribute_loops, half_atomic, waits_on_plain_flag,
-      copied_structs, last_writer_wins, reduction_in_each_team)
+      team_shared_tile, team_shared_static, nowait_loop, two_distribute_loops, half_atomic,
+      waits_on_plain_flag, copied_structs, last_writer_wins, reduction_in_each_team)

@@ -70,7 +70,8 @@ typedef struct {
   void (*waited)(WaitKind kind, const TaskDependences *dependences, const void *caller);
 
   // After `attach`. NULL unless the object is an image whose races are to be found.
-  const RaceLink *(*attach_races)(const ProbeView *view, bool is_marked);
+  const RaceLink *(*attach_races)(const ProbeView *view, bool is_marked, const char *team_memory,
+                                  const char *team_memory_end);
 } CheckLink;
 
 // Exported by the library. NULL unless the program runs under `ferry check`.

@@ -43,12 +43,14 @@ Error *race_finder_start(void) {
   return actors_start();
 }
 
-const RaceLink *race_finder_attach(const ProbeView *view, bool is_marked) {
+const RaceLink *race_finder_attach(const ProbeView *view, bool is_marked, const char *team_memory,
+                                   const char *team_memory_end) {
   if (!report_wants_races()) return NULL;
   is_offered = true;
   if (!view->is_device) return NULL;
   if (!is_marked) report_sighting(SAW_UNMARKED_CODE);
   conflicts_note_image(view);
+  places_add_team_memory((Extent){(uintptr_t)team_memory, (uintptr_t)team_memory_end});
   return is_marked ? &hooks : NULL;
 }
 

@@ -8,7 +8,8 @@
 
 MUST_USE Error *race_finder_start(void);
 // As in CheckLink.
-const RaceLink *race_finder_attach(const ProbeView *view, bool is_marked);
+const RaceLink *race_finder_attach(const ProbeView *view, bool is_marked, const char *team_memory,
+                                   const char *team_memory_end);
 // Before the tracked device loads an image.
 void race_finder_take_over(const Target *target);
 

@@ -6,6 +6,7 @@
 #include "openmp/cpu/loops.h"
 #include "openmp/cpu/parallel.h"
 #include "openmp/cpu/reductions.h"
+#include "wire/team_memory.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct {
   bool is_set_up; // guarded by the target's load lock
   int number;
   atomic_int teams, team_threads; // nteams-var and teams-thread-limit-var
+  atomic_bool has_team_memory;
 } DeviceState;
 
 static DeviceState devices[4];
@@ -98,7 +100,12 @@ Error *host_imports_redirect(const Target *target, const Program *program) {
   if (!state->is_set_up)
     *state = (DeviceState){true, target->number, (int)options.num_teams,
                            (int)options.teams_thread_limit};
+  if (image_find_symbol(program->image, TEAM_MEMORY_SYMBOL)) state->has_team_memory = true;
   return program_rebind_imports(program, find_answer, state);
+}
+
+bool host_imports_has_team_memory(const Target *target) {
+  return state_of(target)->has_team_memory;
 }
 
 int host_imports_team_count(const Target *target) { return state_of(target)->teams; }

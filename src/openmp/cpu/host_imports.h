@@ -12,6 +12,9 @@ MUST_USE Error *host_imports_redirect(const Target *target, const Program *progr
 void host_imports_set_substitute(const Target *target, const CpuSubstitute *substitute);
 const CpuSubstitute *host_imports_substitute(const Target *target);
 
+// Whether any image has had the variables of wire/team_memory.h.
+bool host_imports_has_team_memory(const Target *target);
+
 // The device's nteams-var and teams-thread-limit-var; 0 if nothing has set them.
 int host_imports_team_count(const Target *target);
 int host_imports_team_thread_limit(const Target *target);

@@ -5,6 +5,7 @@
 #include "openmp/cpu/league.h"
 #include "openmp/libomp/helpers.h"
 #include "openmp/libomp/tasks.h"
+#include "platform/lock.h"
 #include "platform/worker.h"
 
 static CpuControls initial_controls;
@@ -82,6 +83,17 @@ static void run_for_flang(const HostKernel *host, const KernelCall *call) {
   cpu_league_run(call);
 }
 
+static void run_on_libomp(const HostKernel *host, const KernelCall *call) {
+  (host->kernel->environment.mode == MODE_BARE ? run_for_clang : run_for_flang)(host, call);
+}
+
+// Another kernel's team would use the same copy of the team's variables.
+static void run_alone(const HostKernel *host, const KernelCall *call) {
+  static Lock lock = LOCK(TEAM_MEMORY);
+  HOLD(&lock);
+  run_on_libomp(host, call);
+}
+
 static void run_substitute(const HostKernel *host, const KernelCall *call) {
   const LaunchRequest *request = host->request;
   bool is_for_flang = host->kernel->environment.mode != MODE_BARE;
@@ -103,11 +115,14 @@ static void enclose(const void *context, const KernelCall *call) {
   cpu_team = (CpuTeam){.count = 1,
                        .siblings = 1,
                        .device_threads = initial_thread_limit,
-                       .cores = MIN(initial_controls.threads, initial_thread_limit)};
+                       .cores = MIN(initial_controls.threads, initial_thread_limit),
+                       .takes_turns = host_imports_has_team_memory(host->target)};
   if (host_imports_substitute(host->target))
     run_substitute(host, call);
+  else if (cpu_team.takes_turns)
+    run_alone(host, call);
   else
-    (host->kernel->environment.mode == MODE_BARE ? run_for_clang : run_for_flang)(host, call);
+    run_on_libomp(host, call);
   cpu_team = outer_team;
   cpu_controls_write(&outer_controls);
 }

@@ -124,7 +124,7 @@ void cpu_league_run(const KernelCall *team) {
   const CpuTeam outer = cpu_team;
   obey_most_threads();
   int32_t teams = MAX(next_league.teams, 1), limit = next_league.thread_limit;
-  int32_t runners = MIN(teams, cpu_team.cores);
+  int32_t runners = cpu_team.takes_turns ? 1 : MIN(teams, cpu_team.cores);
   League league = {.body = team,
                    .team = divide_among(runners, teams, limit),
                    .controls = cpu_controls_read(),

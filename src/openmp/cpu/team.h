@@ -24,6 +24,7 @@ typedef struct {
   int32_t siblings;      // the product of the sizes of the parallel regions round this thread
   // What falls to this thread, and those that it starts, of the cores and of OMP_THREAD_LIMIT.
   int32_t cores, device_threads;
+  bool takes_turns;     // the teams of a league must run one at a time
   bool is_in_league;    // within a teams construct
   bool has_distributed; // has begun a distribute loop
   // The parallel regions that Ferry has put round the team, which the program must not see.

@@ -10,6 +10,7 @@
 #include "passes/front_end/last_values.h"
 #include "passes/front_end/masked_taskloops.h"
 #include "passes/front_end/private_globals.h"
+#include "passes/front_end/team_statics.h"
 #include "passes/front_end/teams_loops.h"
 #include "passes/front_end/undefined_checks.h"
 
@@ -41,6 +42,17 @@ public:
     numbering.HasKnownInternalLinkage = true;
     const_cast<CXXRecordDecl *>(lambda)->setLambdaNumbering(numbering);
   }
+};
+
+class PlaceTeamStatics : public ASTMutationListener {
+  void DeclarationMarkedOpenMPAllocate(const Decl *variable, const Attr *allocation) override {
+    place_allocated_static(variable, allocation);
+  }
+#if LLVM_VERSION_MAJOR >= 22
+  void DeclarationMarkedOpenMPGroupPrivate(const Decl *variable) override {
+    place_groupprivate(variable);
+  }
+#endif
 };
 
 // Leaves a GPU's locals on the stack, for the link to place: see lower/variables.c. clang's own
@@ -80,6 +92,7 @@ class Rewriter : public ASTConsumer {
   bool shares_addresses = false;
   Metadirectives metadirectives;
   Agreement agreement;
+  PlaceTeamStatics team_statics;
 
   void examine(ASTContext &context, OMPExecutableDirective *directive) {
     if (auto *nest = dyn_cast<OMPLoopDirective>(directive)) repair_final_counters(nest);
@@ -115,6 +128,7 @@ public:
                          !compiler.getLangOpts().OpenMPIsTargetDevice),
         metadirectives(compiler), agreement(compiler) {}
 
+  ASTMutationListener *GetASTMutationListener() override { return &team_statics; }
   void HandleInlineFunctionDefinition(FunctionDecl *method) override { rewrite(method); }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {

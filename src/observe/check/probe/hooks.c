@@ -4,6 +4,7 @@
 #include "observe/check/link.h"
 #include "observe/check/records/shadow.h"
 #include "wire/race_marks.h"
+#include "wire/team_memory.h"
 
 #include <string.h>
 
@@ -13,13 +14,16 @@ static ProbeView view = {&quiet_page};
 static const CheckLink *checker;
 static RaceLink races; // all NULL unless they are to be found
 
-extern const int is_marked __asm__(RACE_MARKED_SYMBOL) __attribute__((weak, visibility("hidden")));
+#define IF_PRESENT(symbol) __asm__(symbol) __attribute__((weak, visibility("hidden")))
+extern const char is_marked[] IF_PRESENT(RACE_MARKED_SYMBOL);
+extern const char team_memory[] IF_PRESENT("__start_" TEAM_MEMORY_SECTION);
+extern const char team_memory_end[] IF_PRESENT("__stop_" TEAM_MEMORY_SECTION);
 
 // Right after the images are registered, and before the program's own constructors.
 __attribute__((constructor(101))) static void attach(void) {
   if (!(checker = ferry_check_link(CHECK_LINK_VERSION))) return;
   checker->attach(&view);
-  const RaceLink *link = checker->attach_races(&view, &is_marked);
+  const RaceLink *link = checker->attach_races(&view, is_marked, team_memory, team_memory_end);
   if (link) races = *link;
 }
 

@@ -70,7 +70,7 @@ static void put_off(const Race *race) {
 
 // A thread or a team may keep a block of its own from one iteration to the next.
 static bool may_be_private(PlaceKind place, Level level) {
-  return place == PLACE_UNKNOWN ||
+  return place == PLACE_UNKNOWN || (place == PLACE_TEAM && level >= LEVEL_SHARE) ||
          (place == PLACE_HEAP && (level == LEVEL_ITERATION || level == LEVEL_SHARE));
 }
 

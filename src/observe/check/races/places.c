@@ -7,6 +7,20 @@
 
 static RangeTree blocks; // each one's size
 
+static VECTOR(Extent) team_memories; // under the records' lock
+
+void places_add_team_memory(Extent extent) {
+  HOLD_RECORDS();
+  if (extent.begin) check_require(VECTOR_PUSH(&team_memories, extent));
+}
+
+static bool is_team_memory(uintptr_t address) {
+  HOLD_RECORDS();
+  FOR_EACH (extent, &team_memories)
+    if (extent_holds(*extent, address)) return true;
+  return false;
+}
+
 static const Agent *ancestor_holding(uintptr_t address) {
   const Agent *agent = present.agent->parent;
   while (agent && !extent_holds(agent->stack, address)) agent = agent->parent;
@@ -24,6 +38,7 @@ PlaceKind places_kind_at(uintptr_t address) {
   if (ancestor_holding(address)) return PLACE_STACK;
   if (block_holding(address).begin) return PLACE_HEAP;
   bool is_global = objects_kind_at((void *)address) == CODE_DEVICE;
+  if (is_global && is_team_memory(address)) return PLACE_TEAM;
   return is_global || (shadow_at(states, address) & STATE_HOST) ? PLACE_DEVICE : PLACE_UNKNOWN;
 }
 
@@ -32,14 +47,18 @@ static Storage storage_of(Extent extent, const char *name, const void *code) {
   return (Storage){origin, extent.begin, extent.begin, extent.begin, extent_size(extent)};
 }
 
-Storage places_storage_at(uintptr_t address) {
-  const Agent *owner = ancestor_holding(address);
-  HOLD_RECORDS();
-  for (size_t i = 0; owner && i < owner->locals.count; i++) {
-    const Local *local = &owner->locals.items[i];
-    if (extent_holds(local->extent, address))
-      return storage_of(local->extent, local->name, local->code);
+static const Local *local_holding(uintptr_t address) {
+  for (const Agent *agent = present.agent; agent; agent = agent->parent) {
+    FOR_EACH (local, &agent->locals)
+      if (extent_holds(local->extent, address)) return local;
   }
+  return NULL;
+}
+
+Storage places_storage_at(uintptr_t address) {
+  const Local *local = local_holding(address);
+  HOLD_RECORDS();
+  if (local) return storage_of(local->extent, local->name, local->code);
   const Storage *storage = ledger_device_storage(address);
   return storage ? *storage : storage_of(block_holding(address), NULL, NULL);
 }

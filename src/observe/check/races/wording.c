@@ -135,7 +135,8 @@ static void add_details(Draft *draft, const Race *race) {
                                 name_of_party(race, earlier).chars));
   if (race->level == LEVEL_KERNEL)
     report_add_detail(draft, earlier->actor.construct, text_format("in the nowait region"));
-  if (race->place == PLACE_DEVICE) phrase_add_origin(draft, &race->storage.origin);
+  if (race->storage.construct_id || race->storage.origin.kind != STORAGE_MAPPING)
+    phrase_add_origin(draft, &race->storage.origin);
 }
 
 _Atomic(uint64_t) *wording_report(const Race *race, bool is_past) {

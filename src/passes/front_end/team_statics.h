@@ -1,0 +1,13 @@
+// Static variables of which each team has its own:
+//
+//   #pragma omp allocate(tile) allocator(omp_pteam_mem_alloc)
+//   #pragma omp groupprivate(tile)
+//
+// clang heeds the first only on a GPU, and the second nowhere. All teams would share one copy.
+#pragma once
+
+#include <clang/AST/Attr.h>
+
+// These take a declaration that the directive has just named.
+void place_allocated_static(const clang::Decl *declaration, const clang::Attr *allocation);
+void place_groupprivate(const clang::Decl *declaration);
