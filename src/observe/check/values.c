@@ -3,7 +3,9 @@
 #include "observe/check/records/objects.h"
 #include "observe/check/records/slots.h"
 #include "observe/check/records/state.h"
+#include "wire/fortran_section.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_device_address(uintptr_t value) {
@@ -18,6 +20,24 @@ static bool pointers_agree(uintptr_t on_host, uintptr_t on_device, bool device_a
   return !target || !target->host || on_device - target->device == on_host - target->host;
 }
 
+// Spares the elements of most arrays the search below.
+static bool may_be_bound(uintptr_t value) { return llabs((int64_t)value) < (int64_t)1 << 32; }
+
+// The bounds of a Fortran array that is not allocated mean nothing, yet the host copies them with
+// the rest of its descriptor.
+static bool is_unused_bound(const Storage *mapping, uintptr_t word) {
+  enum { HEAD = sizeof(FortranDescriptor), EACH = sizeof(FortranDimension) };
+  for (size_t back = HEAD; back < HEAD + FORTRAN_MOST_RANK * EACH && back <= word - mapping->host;
+       back += sizeof word) {
+    FortranDescriptor on_host, on_device;
+    memcpy(&on_host, (void *)(word - back), HEAD);
+    if (on_host.version != FORTRAN_DESCRIPTOR_VERSION) continue;
+    memcpy(&on_device, (void *)(word - back - mapping->host + mapping->device), HEAD);
+    return back < HEAD + (size_t)on_host.rank * EACH && !on_host.base && !on_device.base;
+  }
+  return false;
+}
+
 // `unit` lies in one aligned word of the host's.
 static bool agree(const Storage *mapping, Extent unit, bool device_asks) {
   uintptr_t shift = mapping->device - mapping->host, on_host, on_device;
@@ -26,7 +46,8 @@ static bool agree(const Storage *mapping, Extent unit, bool device_asks) {
   if (word < mapping->host || word + sizeof word > mapping->host + mapping->size) return false;
   memcpy(&on_host, (void *)word, sizeof on_host);
   memcpy(&on_device, (void *)(word + shift), sizeof on_device);
-  return pointers_agree(on_host, on_device, device_asks);
+  return pointers_agree(on_host, on_device, device_asks) ||
+         (may_be_bound(on_device) && is_unused_bound(mapping, word));
 }
 
 // The end of the leading bytes for which `agree` gives `wanted`, four at a time.
