@@ -20,6 +20,11 @@ typedef struct {
   size_t device_pitch, host_pitch;
 } Rows;
 
+// A dimension along which a copy's rows repeat.
+typedef struct {
+  size_t count, to_pitch, from_pitch;
+} Axis;
+
 typedef enum { TO_DEVICE, TO_HOST } Direction;
 
 // For rows whose `device` side the host can address.

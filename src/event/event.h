@@ -106,7 +106,10 @@ typedef struct {
   uintptr_t to, from;
   size_t size;
   bool is_strided;
-  bool is_queued; // the host's bytes may be read or written at any time between the two events
+  bool is_queued;   // the host's bytes may be read or written at any time between the two events
+  Axis rows;        // of a strided copy
+  const Axis *axes; // its further dimensions, outermost first
+  size_t axis_count;
   uint64_t began, tool_word;
 } EventRoutine;
 
@@ -197,6 +200,6 @@ const void *event_take_caller(void);
 
 // The first event about a routine, for a stream to tell.
 Event event_of_routine(EventRoutine *routine);
-// Around a routine's work. The caller fills in the fields up to `is_queued`.
+// Around a routine's work. The caller fills in the fields up to `axis_count`.
 void event_begin_routine(EventRoutine *routine);
 void event_end_routine(EventRoutine *routine);

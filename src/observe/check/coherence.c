@@ -104,6 +104,11 @@ void coherence_settle(const Spot *kernel) {
   }
 }
 
+void coherence_settle_now(void) {
+  HOLD_RECORDS();
+  coherence_settle(NULL);
+}
+
 void coherence_poison(Extent extent) {
   memset((void *)extent.begin, POISON, extent_size(extent));
   shadow_fill(states, extent, STATE_DEVICE | STATE_WATCHED | STATE_UNDEFINED);

@@ -10,6 +10,8 @@ MUST_USE Error *coherence_start(void);
 void coherence_note_write(Extent extent, const void *caller);
 // Makes the other copies of all that was written stale. `kernel` has just ended, or is NULL.
 void coherence_settle(const Spot *kernel);
+// The same between constructs. It takes the lock itself.
+void coherence_settle_now(void);
 // The host has new values, which make some of this device copy stale. What a kernel wrote there
 // stays good unless `supersedes`.
 void coherence_outdate(const Storage *mapping, Extent on_host, bool supersedes);

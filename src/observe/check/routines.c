@@ -29,27 +29,44 @@ static bool follow_as_update(const EventRoutine *routine) {
   return true;
 }
 
-// A rectangle is left out, and so is a queued copy. Its bytes then count as written by code that is
-// not instrumented.
+static void follow_row(const EventRoutine *row) {
+  bool is_fill = row->kind == ROUTINE_FILL;
+  if (!is_fill && follow_as_update(row)) return;
+  const Access read = {row->from, row->size, NULL, false, row->from_device != EVENT_HOST};
+  const Access write = {row->to, row->size, NULL, true, row->to_device != EVENT_HOST};
+  access_copy_for(row->call.name, (Spot){.caller = row->call.caller}, is_fill ? NULL : &read,
+                  &write);
+}
+
+// `part` has the dimensions from `depth` inwards. The rows are the innermost.
+static void follow_rectangle(EventRoutine part, size_t depth) {
+  const Axis axis = depth < part.axis_count ? part.axes[depth] : part.rows;
+  if (!axis.count) return;
+  part.size /= axis.count;
+  for (size_t i = 0; i < axis.count; i++, part.to += axis.to_pitch, part.from += axis.from_pitch)
+    if (depth < part.axis_count)
+      follow_rectangle(part, depth + 1);
+    else
+      follow_row(&part);
+}
+
+// A queued copy is left out. Its bytes then count as written by code that is not instrumented.
 static void move(const EventRoutine *routine) {
-  bool is_fill = routine->kind == ROUTINE_FILL;
-  if (routine->is_strided || routine->is_queued) return;
-  if (!is_fill && routine->from_device == EVENT_HOST && routine->to_device != EVENT_HOST) {
+  if (routine->is_queued) return;
+  if (routine->kind == ROUTINE_COPY && !routine->is_strided && routine->from_device == EVENT_HOST &&
+      routine->to_device != EVENT_HOST) {
     Origin origin = origin_of(routine, STORAGE_ALLOCATION);
     origin.construct = CONSTRUCT_UPDATE;
     repeats_note_upload(&origin, extent_of(routine->from, routine->size));
   }
   if (!objects_are_instrumented() || !state_is_tracked(routine->to_device) ||
-      !state_is_tracked(routine->from_device) || (!is_fill && follow_as_update(routine)))
+      !state_is_tracked(routine->from_device))
     return;
-  const Access read = {routine->from, routine->size, NULL, false,
-                       routine->from_device != EVENT_HOST};
-  const Access write = {routine->to, routine->size, NULL, true, routine->to_device != EVENT_HOST};
-  access_copy_for(routine->call.name, (Spot){.caller = routine->call.caller},
-                  is_fill ? NULL : &read, &write);
-  if (!write.is_device) return;
-  HOLD_RECORDS();
-  coherence_settle(NULL);
+  if (routine->is_strided)
+    follow_rectangle(*routine, 0);
+  else
+    follow_row(routine);
+  if (routine->to_device != EVENT_HOST) coherence_settle_now();
 }
 
 void routines_begin(const EventRoutine *routine) {

@@ -61,7 +61,8 @@ EventRoutine transfer_describe(RoutineKind kind, const Transfer *rows, const Api
                         .to = rows->to.address,
                         .from = rows->from.address,
                         .size = rows->size * rows->count,
-                        .is_strided = rows->count > 1};
+                        .is_strided = rows->count > 1,
+                        .rows = {rows->count, rows->to_pitch, rows->from_pitch}};
 }
 
 // Takes a device that the host can address for the host, and gets a stream if a device is left.
@@ -84,6 +85,8 @@ Error *transfer_rect(const Transfer *given, const Axis *axes, size_t axis_count,
   EventRoutine routine = transfer_describe(ROUTINE_COPY, given, call);
   for (size_t i = 0; i < axis_count; i++) routine.size *= axes[i].count;
   routine.is_strided |= axis_count;
+  routine.axes = axes;
+  routine.axis_count = axis_count;
   Transfer rows = *given;
   Stream *stream;
   TRY(start(&rows, &stream));

@@ -22,11 +22,6 @@ typedef struct {
   size_t size, count, to_pitch, from_pitch;
 } Transfer;
 
-// A further dimension, along which the rows repeat.
-typedef struct {
-  size_t count, to_pitch, from_pitch;
-} Axis;
-
 MUST_USE Error *transfer_rect(const Transfer *rows, const Axis *axes, size_t axis_count,
                               const ApiCall *call);
 MUST_USE Error *transfer_fill(Place to, uint8_t byte, size_t size, const ApiCall *call);
