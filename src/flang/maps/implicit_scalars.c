@@ -2,7 +2,7 @@
 // argument is firstprivate too, but flang maps it, so a kernel would use a copy that is already on
 // the device. With `defaultmap(to)` it is the other way round, and a wide one is cut short.
 //
-//   map_clauses(implicit, to) capture(ByRef)    ->   map_clauses(priv, to) capture(ByRef)
+//   map_clauses(implicit, to) capture(ByRef)    ->   map_clauses(implicit, priv, to) capture(ByRef)
 //   map_clauses(implicit, to) capture(ByCopy)   ->   map_clauses(implicit, to) capture(ByRef)
 #include "flang/kernels/entries.h"
 
@@ -16,7 +16,7 @@ static void repair_entry(MlirOperation module, MlirOperation target, Entry entry
   if (entry_is_copied(entry)) {
     fir_set_attribute(entry.item, "map_capture_type", "#omp<variable_capture_kind(ByRef)>");
   } else if (!entry_is_declare_target(module, entry)) {
-    item_set_map_type(entry.item, "priv|to");
+    item_set_map_type(entry.item, "priv|to|implicit");
     // Only a construct that waits is sure to have read the host's value.
     fir_remove_attribute(target, "nowait");
   }

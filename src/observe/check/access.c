@@ -4,6 +4,7 @@
 #include "observe/check/coherence.h"
 #include "observe/check/copies.h"
 #include "observe/check/pointers.h"
+#include "observe/check/records/objects.h"
 #include "observe/check/records/state.h"
 #include "observe/check/values.h"
 #include "openmp/registry.h"
@@ -33,8 +34,10 @@ static void blame(Mistake *mistake, FindingKind kind, Run run, const Storage *st
   mistake->state = run.value;
   if (!storage) return;
   mistake->storage = *storage;
-  // A scalar is named by its start, whichever of its bytes is at fault.
-  bool is_scalar = mistake->access.size <= LARGEST_SCALAR && kind != FINDING_OUT_OF_BOUNDS;
+  // A scalar that the program's code uses is named by its start, whichever of its bytes is at
+  // fault.
+  bool is_scalar = mistake->access.caller && mistake->access.size <= LARGEST_SCALAR &&
+                   kind != FINDING_OUT_OF_BOUNDS;
   uintptr_t at = is_scalar ? mistake->access.address : run.extent.begin;
   mistake->offset = (ptrdiff_t)(at - (run.value & STATE_DEVICE ? storage->device : storage->host));
 }
@@ -109,6 +112,13 @@ static bool is_host_race(Mistake *mistake, uint8_t bits) {
   return is_race(mistake, 1 << USE_FETCHES | (access->is_write ? 1 << USE_SENDS : 0));
 }
 
+static FindingKind kind_of_bad_read(Run run, const Storage *storage) {
+  uint8_t bad = run.value & STATE_BAD;
+  if (bad == STATE_UNDEFINED) return FINDING_UNINITIALIZED_READ;
+  if (bad == STATE_LOST && storage->loss.how == LOSS_PRIVATE) return FINDING_LOST_WRITE;
+  return run.value & STATE_DEVICE ? FINDING_STALE_DEVICE_READ : FINDING_STALE_HOST_READ;
+}
+
 // Undefined bytes count only if they are all that is read: a struct may have padding, or members
 // that are not in use yet.
 static bool reads_bad_value(Mistake *mistake, bool tolerates_undefined) {
@@ -121,9 +131,7 @@ static bool reads_bad_value(Mistake *mistake, bool tolerates_undefined) {
     Run run = found;
     const Storage *storage = bad ? values_confirm(&run) : NULL;
     if (!storage) continue;
-    FindingKind stale =
-        run.value & STATE_DEVICE ? FINDING_STALE_DEVICE_READ : FINDING_STALE_HOST_READ;
-    blame(mistake, bad == STATE_UNDEFINED ? FINDING_UNINITIALIZED_READ : stale, run, storage);
+    blame(mistake, kind_of_bad_read(run, storage), run, storage);
     return true;
   }
   return false;
@@ -175,6 +183,12 @@ void access_touch(const Access *access) {
   if (access->is_write) coherence_note_write(extent, access->caller);
 }
 
+void access_touch_in_library(const void *address, size_t size, bool is_write, const void *caller) {
+  CodeKind kind = objects_kind_at(caller);
+  if (size && (kind == CODE_HOST || kind == CODE_DEVICE))
+    access_touch(&(Access){(uintptr_t)address, size, caller, is_write, kind == CODE_DEVICE});
+}
+
 static void follow_copy(Spot spot, const Access *read, uintptr_t to) {
   const Extent from = extent_of_access(read);
   if (!(shadow_union(states, from) & STATE_UNDEFINED)) {
@@ -204,6 +218,11 @@ void access_copy_for(const char *agent, Spot spot, const Access *read, const Acc
     follow_copy(spot, read, write->address);
   else
     coherence_note_write(extent_of_access(write), spot.caller);
+}
+
+void access_touch_for(const char *agent, Spot spot, const Access *access) {
+  judge(agent, spot, access, false);
+  if (access->is_write) coherence_note_write(extent_of_access(access), spot.caller);
 }
 
 void access_check_race(const char *agent, Spot spot, const Access *access, unsigned uses) {

@@ -7,10 +7,13 @@
 // As in CheckLink.
 void access_touch(const Access *access);
 void access_copy(const Access *read, uintptr_t to);
+void access_touch_in_library(const void *address, size_t size, bool is_write, const void *caller);
 
 // A copy by the runtime, other than within a mapping. `agent` names it in findings. A fill has no
 // `read`.
 void access_copy_for(const char *agent, Spot spot, const Access *read, const Access *write);
+// An access that a library or a construct makes for the program.
+void access_touch_for(const char *agent, Spot spot, const Access *access);
 // Reports it if a nowait region with one of the `uses` is in the access's way.
 void access_check_race(const char *agent, Spot spot, const Access *access, unsigned uses);
 

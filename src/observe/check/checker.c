@@ -7,6 +7,7 @@
 #include "observe/check/race_finder.h"
 #include "observe/check/records/objects.h"
 #include "observe/check/records/state.h"
+#include "observe/check/records/variables.h"
 #include "observe/check/repeats.h"
 
 #include <stdlib.h>
@@ -33,22 +34,31 @@ void checker_finish(void) {
   if (process && process == getpid()) lifetimes_report_leaks();
 }
 
-static void detach(const ProbeView *view) { lifetimes_end_object(objects_extent_around(view)); }
+static void attach(ProbeView *view) {
+  objects_attach(view);
+  if (!view->is_device) variables_add_globals(view);
+}
 
-static void touch_in_library(const void *address, size_t size, bool is_write, const void *caller) {
-  CodeKind kind = objects_kind_at(caller);
-  if (size && (kind == CODE_HOST || kind == CODE_DEVICE))
-    access_touch(&(Access){(uintptr_t)address, size, caller, is_write, kind == CODE_DEVICE});
+static void detach(const ProbeView *view) {
+  const Extent object = objects_extent_around(view);
+  lifetimes_end_object(object);
+  variables_remove_globals(object);
 }
 
 const CheckLink *checker_link(void) {
   static const CheckLink link = {
-      objects_attach,     detach,
-      access_touch,       access_copy,
-      touch_in_library,   lifetimes_allocated,
-      lifetimes_may_free, lifetimes_unmapping,
-      regions_submitting, regions_submitted,
-      regions_waited,     race_finder_attach,
+      attach,
+      detach,
+      access_touch,
+      access_copy,
+      access_touch_in_library,
+      lifetimes_allocated,
+      lifetimes_may_free,
+      lifetimes_unmapping,
+      regions_submitting,
+      regions_submitted,
+      regions_waited,
+      race_finder_attach,
   };
   return process ? &link : NULL;
 }

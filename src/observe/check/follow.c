@@ -12,13 +12,14 @@
 #include "observe/check/records/state.h"
 #include "observe/check/repeats.h"
 #include "observe/check/routines.h"
+#include "observe/check/scalars.h"
+#include "observe/check/sections.h"
 #include "openmp/map/inspect.h"
 #include "openmp/target.h"
 #include "runtime/memory/pool.h"
 #include "symbols/demangle.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -140,6 +141,7 @@ static void end_mapping(const Event *event) {
 // A synchronous construct runs on the host's behalf, and has to wait for nowait regions as it does.
 static void check_clause(const Event *event, const EventClause *clause, Spot spot) {
   ConstructKind kind = event->scope->kind;
+  sections_check(event, clause, spot);
   if (!clause->device || !clause->size || clause->is_attachment) return;
   if (kind == CONSTRUCT_TARGET || kind == CONSTRUCT_ENTER_DATA) {
     lifetimes_check_frame(event->device, clause->host, spot);
@@ -240,7 +242,8 @@ static void copy(const Event *event) {
         &(Access){on_host.begin, event->data.size, NULL, !event->data.to_device}, 1 << USE_FETCHES);
   copy_beside_kernels(event, origin.spot);
   if (follow_rows(event, origin.spot) || !event->data.to_device) return;
-  access_copy_for("firstprivate", origin.spot, &(Access){on_host.begin, event->data.size},
+  access_copy_for("firstprivate", origin.spot,
+                  scalars_is_lost(on_host) ? NULL : &(Access){on_host.begin, event->data.size},
                   &(Access){event->data.device, event->data.size, NULL, true, true});
 }
 
@@ -249,6 +252,7 @@ static void start_kernel(const Event *event) {
   objects_enter_device();
   if (!state_is_tracked(event->device)) return;
   stack_mark_as_host(event->launch.frame);
+  scalars_start_kernel(event);
   HOLD_RECORDS();
   race_finder_note_launch(spot_of(event));
 }
@@ -256,6 +260,7 @@ static void start_kernel(const Event *event) {
 static void end_kernel(const Event *event) {
   objects_leave_device();
   if (!state_is_tracked(event->device)) return;
+  scalars_end_kernel(event);
   stack_unmark();
   HOLD_RECORDS();
   const Spot kernel = spot_of(event);
@@ -274,9 +279,7 @@ static void fail(const Event *event) {
       text_format("on device %d, %s", event->device, error_cause(event->failure));
   draft.finding.fix = text_format("%s", error_remedy(event->failure));
   report_file(&draft);
-  if (draft.finding.is_suppressed) return;
-  fflush(stdout);
-  _exit(EXIT_FAILURE);
+  report_end_program(&draft);
 }
 
 // The Offload API's devices need not be OpenMP's, and CUDA's kernels run on none that is tracked.
@@ -299,6 +302,7 @@ static void receive(const Event *event) {
   case EVENT_LAUNCH: start_kernel(event); break;
   case EVENT_LAUNCH_QUEUED: end_kernel(event); break;
   case EVENT_UNMAPPED: end_mapping(event); break;
+  case EVENT_CONSTRUCT_ENDED: scalars_end_construct(event->scope->id); break;
   case EVENT_FAILED: fail(event); break;
   case EVENT_ROUTINE_BEGAN: routines_begin(event->routine); break;
   case EVENT_ROUTINE_ENDED: routines_end(event->routine); break;

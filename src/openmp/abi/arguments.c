@@ -2,6 +2,8 @@
 
 #include "base/export.h"
 #include "base/options.h"
+#include "observe/check/checker.h"
+#include "observe/check/scalars.h"
 #include "openmp/abi/saved_base.h"
 #include "openmp/abi/strided.h"
 #include "openmp/libomp/firstprivate.h"
@@ -249,6 +251,17 @@ static bool is_implicit_parent(const Arguments *arguments, int32_t i) {
          arguments->names[i + 1] == arguments->names[i];
 }
 
+// The passes give a narrow scalar's address only under --check. A wide one is private data.
+static void tell_checker(const Plan *plan, const Clause *clause) {
+  bool is_by_address = clause->type & TYPE_PRIVATE;
+  if (!checker_link() || !(clause->type & TYPE_IMPLICIT) || clause->result == NO_RESULT ||
+      !(is_by_address ? clause->type & TYPE_TO : clause->type & TYPE_HAS_ADDRESS))
+    return;
+  scalars_note_argument(&(ScalarArgument){
+      plan->scope->id, (uint32_t)clause->result, clause->name, clause->begin, clause->size,
+      is_by_address ? (void *)clause->base : &clause->base, is_by_address});
+}
+
 static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
   Clause clause = {
       .base = (uintptr_t)arguments->bases[i],
@@ -277,6 +290,7 @@ static Error *add_argument(const Arguments *arguments, int32_t i, Plan *plan) {
       return add_lastprivate(arguments, plan, &clause, variable);
     TRY(add_moved_pointer(plan, &clause, may_be_in_use(arguments, &clause) ? 0 : variable));
   }
+  if (UNLIKELY(plan->scope)) tell_checker(plan, &clause);
   if (clause.type & TYPE_HAS_ADDRESS) clause.begin = clause.base;
   if (clause.type & TYPE_LITERAL) {
     if (UNLIKELY(plan->scope) && clause.result != NO_RESULT)

@@ -1,7 +1,8 @@
 """Drops or weakens each map clause and update of a correct program, one at a time.
 
-Usage: mutate.py SOURCE FOLDER COMPILER... Fails if a mutant's output changes and `ferry check`
-reports no error for it, or if it reports one for the program itself.
+Usage: mutate.py [--only-drop] SOURCE FOLDER COMPILER... Fails if a mutant's output changes and
+`ferry check` reports no error for it, or if it reports one for the program itself. With the option,
+no clause is weakened.
 """
 
 import re
@@ -16,10 +17,10 @@ CLAUSE = re.compile(r"\b(map|to|from)\((?:(\w+) : )?([^()]*)\)")
 def changed_clauses(line, clause):
     name, map_type, items = clause.groups()
     if name == "map":
-        # With no clause a scalar is firstprivate, which is beyond the checker: see its limits.
-        is_scalar = "[" not in items and " data " not in line
-        if not is_scalar and (len(CLAUSE.findall(line)) > 1 or " data " not in line):
+        if len(CLAUSE.findall(line)) > 1 or " data " not in line:
             yield ""
+        if only_drops:
+            return
         for weaker in WEAKER_TYPES.get(map_type, []):
             yield f"map({'release' if 'exit data' in line else weaker} : {items})"
     if items.endswith("]"):
@@ -27,7 +28,7 @@ def changed_clauses(line, clause):
 
 
 def changed_lines(line):
-    if not line.startswith("#pragma omp"):
+    if not line.lstrip().startswith(("#pragma omp", "!$omp")):
         return
     if re.search("target (update|enter data|exit data)", line):
         yield ""
@@ -42,13 +43,16 @@ def run(*command):
 
 def judge(lines):
     """Returns the program's result when it runs by itself, and whether the check objects."""
-    (folder / "mutant.c").write_text("\n".join(lines))
-    subprocess.run([*compiler, "--check", folder / "mutant.c", "-o", folder / "mutant"], check=True)
+    mutant = folder / f"mutant{source.suffix}"
+    mutant.write_text("\n".join(lines))
+    subprocess.run([*compiler, "--check", mutant, "-o", folder / "mutant"], check=True)
     alone, checked = run(folder / "mutant"), run("ferry", "check", folder / "mutant")
     return (alone.returncode, alone.stdout), "ferry: error[" in checked.stderr
 
 
-source, folder, compiler = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]
+only_drops = sys.argv[1] == "--only-drop"
+arguments = sys.argv[1 + only_drops :]
+source, folder, compiler = Path(arguments[0]), Path(arguments[1]), arguments[2:]
 folder.mkdir(exist_ok=True)
 original = source.read_text().splitlines()
 right, objects = judge(original)

@@ -64,9 +64,12 @@ static void explain_lost(Draft *draft, const Mistake *mistake) {
       [LOSS_FETCHED_OVER] = {"was overwritten with the device's old value",
                              "overwritten by the copy"},
       [LOSS_UNDEFINED] = {"was lost", "copied"},
+      [LOSS_UNRECEIVED] = {"was a message that MPI need not have delivered in time for the copy",
+                           "copied before the wait"},
+      [LOSS_COPIED_EARLY] = {"had not come back when the section became an argument", "copied"},
   };
   const Loss *loss = &mistake->storage.loss;
-  bool host_wrote = loss->how == LOSS_FETCHED_OVER;
+  bool host_wrote = loss->how == LOSS_FETCHED_OVER || loss->how == LOSS_UNRECEIVED;
   LossKind how = loss->how ? loss->how : LOSS_UNDEFINED;
   const Text writer =
       host_wrote ? text_format("the host") : text_format("device %d", loss->origin.device);
@@ -80,6 +83,18 @@ static void explain_lost(Draft *draft, const Mistake *mistake) {
                            ? fix_for_unmapping(&loss->origin)
                            : text_format("put %s after that write",
                                          update(&loss->origin, host_wrote ? "to" : "from").chars);
+}
+
+static void explain_lost_write(Draft *draft, const Mistake *mistake) {
+  const Loss *loss = &mistake->storage.loss;
+  const Text name = phrase_item(&loss->origin);
+  draft->finding.summary.text = text_format(
+      "%s reads %s, of which a kernel has changed only its own copy", mistake->agent, name.chars);
+  report_add_detail(draft, loss->written,
+                    text_format("with no map clause it is firstprivate in the kernel"));
+  draft->finding.fix = text_format(
+      "give that construct map(tofrom: %s), or firstprivate(%s) if the old value is meant",
+      name.chars, name.chars);
 }
 
 static Text fix_for_undefined(const Origin *origin) {
@@ -216,6 +231,7 @@ _Atomic(uint64_t) *explain(const Mistake *mistake) {
   case FINDING_OUT_OF_BOUNDS: explain_out_of_bounds(&draft, mistake); break;
   case FINDING_HOST_POINTER: explain_host_pointer(&draft, mistake); break;
   case FINDING_DEVICE_POINTER: explain_device_pointer(&draft, mistake); break;
+  case FINDING_LOST_WRITE: explain_lost_write(&draft, mistake); break;
   case FINDING_NOWAIT_RACE: explain_race(&draft, mistake); break;
   default:
     ((mistake->state & STATE_BAD) == STATE_LOST ? explain_lost : explain_stale)(&draft, mistake);

@@ -16,7 +16,8 @@ enum { JOURNAL_VERSION = 2, MOST_FINDINGS = 1000, MOST_SUPPRESSIONS = 1000 };
   KIND(STALE_DEVICE_READ, "stale-device-read", "A kernel reads what only the host has updated.")   \
   KIND(UNINITIALIZED_READ, "uninitialized-read",                                                   \
        "A read of device memory that nothing wrote, or of such bytes copied back.")                \
-  KIND(OUT_OF_BOUNDS, "out-of-bounds", "A kernel reads or writes outside a mapped section.")       \
+  KIND(OUT_OF_BOUNDS, "out-of-bounds",                                                             \
+       "A kernel goes outside a mapped section, or a section outside its allocation.")             \
   KIND(HOST_POINTER, "host-pointer", "A kernel follows a pointer to unmapped host memory.")        \
   KIND(DEVICE_POINTER, "device-pointer", "The host follows a device pointer.")                     \
   KIND(FREED_WHILE_MAPPED, "freed-while-mapped", "Host memory is freed while still mapped.")       \

@@ -30,7 +30,7 @@ Element phrase_find_element(const Storage *storage, ptrdiff_t offset) {
   const void *code =
       origin->kind == STORAGE_VARIABLE ? (char *)storage->base + 1 : origin->spot.caller;
   return element_at(origin->variable, code, storage->base,
-                    offset + (ptrdiff_t)(storage->host - storage->base));
+                    offset + (ptrdiff_t)(storage->host - storage->base) - storage->shift);
 }
 
 Text phrase_element(const Storage *storage, ptrdiff_t offset) {

@@ -240,3 +240,9 @@ _Atomic(uint64_t) *report_file(Draft *draft) {
   ++*count;
   return remember(key_of(finding->kind, draft->spot, draft->variable), count);
 }
+
+void report_end_program(const Draft *filed) {
+  if (filed->finding.is_suppressed) return;
+  fflush(stdout);
+  _exit(EXIT_FAILURE);
+}

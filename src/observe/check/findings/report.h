@@ -30,3 +30,5 @@ _Atomic(uint64_t) *report_count_repeat(FindingKind kind, Spot spot, const char *
 _Atomic(uint64_t) *report_dismiss(FindingKind kind, Spot spot, const char *variable);
 // Returns the finding's count, as the above will from now on.
 _Atomic(uint64_t) *report_file(Draft *draft);
+// After a finding that the program cannot survive. Returns only if that is suppressed.
+void report_end_program(const Draft *filed);

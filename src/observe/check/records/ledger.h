@@ -35,6 +35,9 @@ typedef enum {
   LOSS_SENT_EARLY,   // an upload went to another device before it was copied back
   LOSS_FETCHED_OVER, // a download overwrote what the host wrote
   LOSS_UNDEFINED,    // a copy brought bytes that nothing wrote
+  LOSS_COPIED_EARLY, // Fortran made an argument contiguous before it was copied back
+  LOSS_UNRECEIVED,   // an upload came before the wait for MPI's message
+  LOSS_PRIVATE,      // a kernel changed its own copy of a scalar that has no map clause
 } LossKind;
 
 // Why some bytes are LOST, or UNDEFINED on the host.
@@ -54,6 +57,7 @@ typedef struct {
   Spot device_write, host_write, entered_again, ended; // the latest that are known
   Loss loss;
   Frame frame;
+  ptrdiff_t shift; // of a remnant, from the bytes whose names it goes by
   bool is_tracked; // the states of both copies are kept
   bool is_orphan;  // the host's storage has gone, and the user has been told
   bool has_ended;

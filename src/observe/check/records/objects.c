@@ -6,6 +6,7 @@
 #include "openmp/registry.h"
 #include "platform/lock.h"
 
+#include <execinfo.h>
 #include <link.h>
 #include <stdatomic.h>
 
@@ -117,6 +118,14 @@ CodeKind objects_kind_at(const void *address) {
   for (size_t i = 0, count = object_count; i < count; i++)
     if (extent_holds(objects[i].extent, (uintptr_t)address)) return objects[i].kind;
   return CODE_PLAIN;
+}
+
+const void *objects_host_caller(const void *caller) {
+  if (objects_kind_at(caller) == CODE_HOST) return caller;
+  void *frames[32];
+  for (int i = 0, count = backtrace(frames, (int)COUNT_OF(frames)); i < count; i++)
+    if (objects_kind_at(frames[i]) == CODE_HOST) return frames[i];
+  return NULL;
 }
 
 void objects_enter_device(void) { running_count++; }

@@ -13,6 +13,9 @@ bool objects_are_instrumented(void);
 typedef enum { CODE_PLAIN, CODE_HOST, CODE_DEVICE, CODE_RUNTIME } CodeKind;
 // CODE_RUNTIME is Ferry and libomp, and CODE_PLAIN anything else that is not instrumented.
 CodeKind objects_kind_at(const void *address);
+// `caller` if that is instrumented host code, or else the nearest such on this thread's stack. NULL
+// if there is none.
+const void *objects_host_caller(const void *caller);
 
 // Device code runs during a launch, and while an image is loaded: the loader ends what the image's
 // attachment began.

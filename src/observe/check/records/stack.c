@@ -14,7 +14,10 @@ static struct {
   __typeof__(_Unwind_GetIP) *code;
 } unwinder;
 
+static Shadow marked_pages;
+
 Error *stack_start(void) {
+  TRY(shadow_create(&marked_pages));
   const LibrarySymbol symbols[] = {
       {.name = "_Unwind_Backtrace", .slot = (void *)&unwinder.walk},
       {.name = "_Unwind_GetCFA", .slot = (void *)&unwinder.stack_pointer},
@@ -52,8 +55,15 @@ static _Thread_local Extent marked;
 static _Thread_local unsigned mark_depth;
 
 void stack_mark_as_host(const void *frame) {
-  if (!mark_depth++) shadow_change(states, marked = stack_above(frame), 0, STATE_HOST);
+  if (mark_depth++) return;
+  marked = stack_above(frame);
+  shadow_fill(marked_pages,
+              (Extent){extent_page_around(marked.begin).begin, extent_page_around(marked.end).end},
+              true);
+  shadow_change(states, marked, 0, STATE_HOST);
 }
+
+bool stack_may_hold(Extent extent) { return shadow_union(marked_pages, extent); }
 
 void stack_unmark(void) {
   if (!--mark_depth) shadow_change(states, marked, STATE_HOST, 0);

@@ -15,6 +15,8 @@ MUST_USE Error *stack_start(void);
 // `frame` is the lowest address to mark. Marks nest, and the outermost counts.
 void stack_mark_as_host(const void *frame);
 void stack_unmark(void);
+// Whether any thread's stack has been marked near these bytes.
+bool stack_may_hold(Extent extent);
 Frame stack_frame_holding(uintptr_t address);
 
 // The frame's stack must still exist, as it does when the program uses an address in it.
