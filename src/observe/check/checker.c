@@ -4,6 +4,7 @@
 #include "observe/check/coherence.h"
 #include "observe/check/follow.h"
 #include "observe/check/lifetimes.h"
+#include "observe/check/mpi/follow.h"
 #include "observe/check/race_finder.h"
 #include "observe/check/records/objects.h"
 #include "observe/check/records/state.h"
@@ -59,6 +60,7 @@ const CheckLink *checker_link(void) {
       regions_submitted,
       regions_waited,
       race_finder_attach,
+      mpi_follow,
   };
   return process ? &link : NULL;
 }

@@ -4,6 +4,7 @@
 #include "observe/check/coherence.h"
 #include "observe/check/copies.h"
 #include "observe/check/lifetimes.h"
+#include "observe/check/mpi/requests.h"
 #include "observe/check/pointers.h"
 #include "observe/check/race_finder.h"
 #include "observe/check/races/outstanding.h"
@@ -209,6 +210,7 @@ static bool follow_rows(const Event *event, Spot spot) {
   for (size_t row = 0; row < rows->count; row++) {
     const Transfer transfer = {extent_of(event->data.host + row * rows->host_pitch, rows->size),
                                event->data.to_device, event->scope->kind == CONSTRUCT_UPDATE, spot};
+    if (transfer.to_device) requests_note_upload(transfer.on_host, spot);
     if (mapping->is_tracked)
       copies_follow_transfer(mapping, &transfer);
     else if (transfer.to_device)

@@ -26,6 +26,8 @@ typedef struct {
   bool is_write, is_device;
 } Access;
 
+struct MpiCall; // in mpi/call.h
+
 // The ways in which a task comes to know that others have finished.
 typedef enum { WAIT_CHILDREN, WAIT_DEPENDENCES, WAIT_GROUP, WAIT_BARRIER, WAIT_JOIN } WaitKind;
 
@@ -71,6 +73,9 @@ typedef struct {
 
   // After `attach`. NULL unless the object is an image whose races are to be found.
   const RaceLink *(*attach_races)(const ProbeView *view, bool is_marked);
+
+  // Passes the call on, and returns its result.
+  int (*call_mpi)(struct MpiCall *call);
 } CheckLink;
 
 // Exported by the library. NULL unless the program runs under `ferry check`.

@@ -10,7 +10,7 @@ add_custom_command(OUTPUT ${FERRY_SUPPORT}/ferry-hooks.o DEPENDS ferry_hooks $<T
 add_custom_target(ferry_hooks_object ALL DEPENDS ${FERRY_SUPPORT}/ferry-hooks.o)
 file(CONFIGURE OUTPUT ${FERRY_SUPPORT}/libferry-hooks.so CONTENT "INPUT(ferry-hooks.o)\n")
 
-add_library(ferry-check SHARED preload_bytes.c preload_memory.c preload_tasks.c)
+add_library(ferry-check SHARED preload_bytes.c preload_memory.c preload_mpi.c preload_tasks.c)
 target_compile_options(ferry-check PRIVATE -fno-builtin -fno-sanitize=all)
 target_include_directories(ferry-check PRIVATE ${FFI_INCLUDE_DIRS})
 target_link_libraries(ferry-check PRIVATE ferry ${FFI_LINK_LIBRARIES})
