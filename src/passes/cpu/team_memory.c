@@ -17,6 +17,7 @@ void pass_team_memory(LLVMModuleRef module) {
   EACH_GLOBAL (variable, module) {
     if (!is_in_team_memory(variable)) continue;
     ir_export_bytes(module, TEAM_MEMORY_SYMBOL, "", 1);
+    LLVMSetLinkage(LLVMGetNamedGlobal(module, TEAM_MEMORY_SYMBOL), LLVMWeakAnyLinkage);
     return;
   }
 }

@@ -48,11 +48,6 @@ class PlaceTeamStatics : public ASTMutationListener {
   void DeclarationMarkedOpenMPAllocate(const Decl *variable, const Attr *allocation) override {
     place_allocated_static(variable, allocation);
   }
-#if LLVM_VERSION_MAJOR >= 22
-  void DeclarationMarkedOpenMPGroupPrivate(const Decl *variable) override {
-    place_groupprivate(variable);
-  }
-#endif
 };
 
 // Leaves a GPU's locals on the stack, for the link to place: see lower/variables.c. clang's own
@@ -116,6 +111,7 @@ class Rewriter : public ASTConsumer {
       for (const OMPClause *clause : requirements->clauselists())
         shares_addresses |= isa<OMPUnifiedSharedMemoryClause>(clause);
     drop_checks_for_mappers(options, declaration);
+    place_groupprivates(declaration);
     each_directive(declaration, [&](OMPExecutableDirective *directive) {
       examine(declaration->getASTContext(), directive);
     });

@@ -8,6 +8,7 @@
 
 #include <clang/AST/Attr.h>
 
-// These take a declaration that the directive has just named.
+// For a declaration that the directive has just named.
 void place_allocated_static(const clang::Decl *declaration, const clang::Attr *allocation);
-void place_groupprivate(const clang::Decl *declaration);
+// For those within `declaration`. Ends the compiler if it is too late for one.
+void place_groupprivates(clang::Decl *declaration);

@@ -19,3 +19,14 @@ void hide_from_sanitizer(LLVMValueRef access) {
 bool is_hidden_from_sanitizer(LLVMValueRef access) {
   return LLVMGetMetadata(access, ir_metadata_kind("nosanitize"));
 }
+
+bool is_passed_on(LLVMValueRef address) {
+  EACH_USE (use, address) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAGetElementPtrInst(user) ? is_passed_on(user)
+        : LLVMIsAStoreInst(user)       ? LLVMGetOperand(user, 0) == address
+                                       : !LLVMIsALoadInst(user) && !ir_calls(user, "llvm."))
+      return true;
+  }
+  return false;
+}

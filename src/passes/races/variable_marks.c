@@ -17,17 +17,6 @@ static bool forks(LLVMValueRef instruction) {
   return ir_calls(instruction, "__kmpc_fork_") || ir_calls(instruction, "__kmpc_parallel_");
 }
 
-static bool is_passed_on(LLVMValueRef address) {
-  EACH_USE (use, address) {
-    LLVMValueRef user = LLVMGetUser(use);
-    if (LLVMIsAGetElementPtrInst(user) ? is_passed_on(user)
-        : LLVMIsAStoreInst(user)       ? LLVMGetOperand(user, 0) == address
-                                       : !LLVMIsALoadInst(user) && !ir_calls(user, "llvm."))
-      return true;
-  }
-  return false;
-}
-
 // As clang writes a clause's item. A variable that a region captures has no file of its own.
 static const char *encode(LLVMMetadataRef variable, const char *name, size_t name_length) {
   LLVMMetadataRef file = LLVMDIVariableGetFile(variable);
