@@ -24,8 +24,9 @@ void place_allocated_static(const Decl *declaration, const Attr *allocation) {
   if (variable->isExternallyVisible() && !variable->hasAttr<VisibilityAttr>())
     variable->addAttr(VisibilityAttr::CreateImplicit(context, VisibilityAttr::Hidden));
   const llvm::Triple &triple = context.getTargetInfo().getTriple();
-  if (context.getLangOpts().OpenMPIsTargetDevice && !triple.isNVPTX() && !triple.isAMDGCN())
-    variable->addAttr(SectionAttr::CreateImplicit(context, TEAM_MEMORY_SECTION));
+  if (!context.getLangOpts().OpenMPIsTargetDevice || triple.isNVPTX() || triple.isAMDGCN()) return;
+  variable->addAttr(SectionAttr::CreateImplicit(context, TEAM_MEMORY_SECTION));
+  context.SectionInfos[TEAM_MEMORY_SECTION].SectionFlags = ASTContext::PSF_Read | ASTContext::PSF_Write;
 }
 
 #if LLVM_VERSION_MAJOR < 22
