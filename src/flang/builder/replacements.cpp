@@ -358,7 +358,25 @@ void keep_one_name_for_each_parameter(Function &function) {
   }
 }
 
+// After outlining a `taskloop` the builder goes back to where it was, which may be an instruction
+// that it deleted after the last region.
+void start_each_region_afresh(Builder &builder) {
+  for (auto &entry : builder.OutlineInfos) {
+#if LLVM_VERSION_MAJOR < 23
+    auto &finish_region = entry.PostOutlineCB;
+#else
+    auto &finish_region = entry->PostOutlineCB;
+#endif
+    if (!finish_region) continue;
+    finish_region = [&builder, own = finish_region](Function &outlined) {
+      builder.Builder.ClearInsertionPoint();
+      own(outlined);
+    };
+  }
+}
+
 void finish(Builder &builder, Function *only) {
+  start_each_region_afresh(builder);
   builder.finalize(only);
   if (builder.Config.isGPU()) rename_locks(builder.M);
   for (Function &function : builder.M) {
