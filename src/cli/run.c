@@ -38,8 +38,9 @@ void preload_runtime(void) {
     if (release->has_offload_api)
       preload_library(string_format("ferry-preload-api-%s.so", release->soname_version));
   }
-  preload_from(library_folder(), "libferry.so.1");
+  // libomp passes the interop routines on to the next library that has them.
   preload_library("ferry-preload-libomp.so");
+  preload_from(library_folder(), "libferry.so.1");
 }
 
 int command_run(char **arguments) {

@@ -3,6 +3,7 @@
 // UNSUPPORTED: clang-16
 // RUN: %cc -O2 %s -o %t && %run %t
 // RUN: %run env LIBOMP_USE_HIDDEN_HELPER_TASK=0 %t
+// RUN: %if cpu && !own-runner %{ %run ferry run %t %}
 #include "check.h"
 
 static int value;
