@@ -4,6 +4,7 @@
 #include "observe/check/coherence.h"
 #include "observe/check/copies.h"
 #include "observe/check/pointers.h"
+#include "observe/check/races/touches.h"
 #include "observe/check/records/objects.h"
 #include "observe/check/records/state.h"
 #include "observe/check/values.h"
@@ -187,6 +188,7 @@ void access_touch_in_library(const void *address, size_t size, bool is_write, co
   CodeKind kind = objects_kind_at(caller);
   if (size && (kind == CODE_HOST || kind == CODE_DEVICE))
     access_touch(&(Access){(uintptr_t)address, size, caller, is_write, kind == CODE_DEVICE});
+  if (kind == CODE_DEVICE) touches_range_hook((uintptr_t)address, size, is_write, caller);
 }
 
 static void follow_copy(Spot spot, const Access *read, uintptr_t to) {
