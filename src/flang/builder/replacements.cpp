@@ -369,7 +369,7 @@ void start_each_region_afresh(Builder &builder) {
 #endif
     if (!finish_region) continue;
     finish_region = [&builder, own = finish_region](Function &outlined) {
-      builder.Builder.ClearInsertionPoint();
+      builder.Builder.SetInsertPoint(&outlined.getEntryBlock());
       own(outlined);
     };
   }
