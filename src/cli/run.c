@@ -38,9 +38,8 @@ void preload_runtime(void) {
     if (release->has_offload_api)
       preload_library(string_format("ferry-preload-api-%s.so", release->soname_version));
   }
-  // libomp passes the interop routines on to the next library that has them.
-  preload_library("ferry-preload-libomp.so");
   preload_from(library_folder(), "libferry.so.1");
+  preload_library("ferry-preload-libomp.so");
 }
 
 int command_run(char **arguments) {

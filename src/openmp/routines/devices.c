@@ -48,3 +48,6 @@ EXPORT int tgt_pause_resource(int kind, int number) {
   for (int i = 0; i < count; i++) failures += !give_back_idle_memory(target_numbered(i));
   return failures;
 }
+
+ALSO_AS_LIBOMP(omp_get_uid_from_device);
+ALSO_AS_LIBOMP(omp_get_device_from_uid);

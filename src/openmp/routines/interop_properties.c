@@ -83,3 +83,11 @@ EXPORT const char *omp_get_interop_rc_desc(const Interop *object, Outcome outcom
 EXPORT const char *omp_get_interop_rec_desc(const Interop *object, Outcome outcome) {
   return omp_get_interop_rc_desc(object, outcome);
 }
+
+ALSO_AS_LIBOMP(omp_get_interop_int);
+ALSO_AS_LIBOMP(omp_get_interop_ptr);
+ALSO_AS_LIBOMP(omp_get_interop_str);
+ALSO_AS_LIBOMP(omp_get_num_interop_properties);
+ALSO_AS_LIBOMP(omp_get_interop_name);
+ALSO_AS_LIBOMP(omp_get_interop_type_desc);
+ALSO_AS_LIBOMP(omp_get_interop_rc_desc);

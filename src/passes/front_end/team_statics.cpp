@@ -26,7 +26,8 @@ void place_allocated_static(const Decl *declaration, const Attr *allocation) {
   const llvm::Triple &triple = context.getTargetInfo().getTriple();
   if (!context.getLangOpts().OpenMPIsTargetDevice || triple.isNVPTX() || triple.isAMDGCN()) return;
   variable->addAttr(SectionAttr::CreateImplicit(context, TEAM_MEMORY_SECTION));
-  context.SectionInfos[TEAM_MEMORY_SECTION].SectionFlags = ASTContext::PSF_Read | ASTContext::PSF_Write;
+  context.SectionInfos[TEAM_MEMORY_SECTION].SectionFlags =
+      ASTContext::PSF_Read | ASTContext::PSF_Write;
 }
 
 #if LLVM_VERSION_MAJOR < 22
