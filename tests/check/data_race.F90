@@ -3,6 +3,8 @@
 ! RUN: not %check %t 2>&1 | %findings
 ! RUN: %fc %instrumented -O2
 ! RUN: not %check %t 2>&1 | %findings
+! RUN: %fc %instrumented -O0 -DFIXED
+! RUN: %check %t 2>&1 | count 0
 ! RUN: %fc %instrumented -O2 -DFIXED
 ! RUN: %check %t 2>&1 | count 0
 #ifdef FIXED

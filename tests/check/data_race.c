@@ -230,6 +230,55 @@ static void reduction_in_each_team(void) {
   EXPECT(sum, N);
 }
 
+static void late_reset(void) {
+  int count = 7;
+#pragma omp target parallel num_threads(8) map(count)
+  {
+    if (omp_get_thread_num() == 0) count = 0;
+    if (fixed) {
+#pragma omp barrier
+    }
+    // CHECK: error[data-race]: {{.*}}.c:[[@LINE+3]]: thread 1 writes count, which thread 0 writes
+    // CHECK-NEXT: written by thread 0 at {{.*}}.c:[[@LINE-5]]
+#pragma omp atomic
+    count++;
+  }
+  EXPECT(count, 8);
+}
+
+static void maximum_and_recurrence(void) {
+  int a[N], most = -1;
+  for (int i = 0; i < N; i++) a[i] = N - i;
+#pragma omp target parallel for num_threads(fixed ? 1 : 2) map(most)
+  for (int i = 0; i < N; i++)
+    // CHECK: error[data-race]: {{.*}}.c:[[@LINE+2]]: iteration 1 reads most
+    // CHECK: fix: add reduction(+: most), with the update's own operator
+    if (a[i] > most) most = a[i];
+#pragma omp target parallel for num_threads(fixed ? 1 : 2)
+  for (int i = 1; i < N; i++)
+    // CHECK: error[data-race]: {{.*}}.c:[[@LINE+2]]: iteration 1 reads a[1]
+    // CHECK: fix: these iterations depend on each other
+    a[i] += a[i - 1];
+  EXPECT(most + a[1], 3 * N - 1);
+}
+
+static int twice(int value, int is_fixed) {
+  static int scratch;
+  int own, *kept = is_fixed ? &own : &scratch;
+  // CHECK: error[data-race]: {{.*}}.c:[[@LINE+2]]: iteration 1 writes scratch
+  // CHECK: fix: make 'scratch' a local variable that is not static
+  *(volatile int *)kept = value;
+  return 2 * *(volatile int *)kept;
+}
+
+static void static_in_callee(void) {
+  int a[N];
+#pragma omp target teams distribute parallel for map(from : a)
+  for (int i = 0; i < N; i++) a[i] = twice(i, fixed);
+  EXPECT(a[7], 14);
+}
+
 CASES(missing_reduction, shared_inner_counter, rare_collision, neighbours, critical_across_teams,
       team_shared_tile, team_shared_static, nowait_loop, two_distribute_loops, half_atomic,
-      waits_on_plain_flag, copied_structs, last_writer_wins, reduction_in_each_team)
+      waits_on_plain_flag, copied_structs, last_writer_wins, reduction_in_each_team, late_reset,
+      maximum_and_recurrence, static_in_callee)

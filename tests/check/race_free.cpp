@@ -164,6 +164,24 @@ static void teams_wait_for_each_other() {
   CHECK_EQUAL(got[0] + got[1] + got[2], 3);
 }
 
+#pragma omp begin declare target
+static int team_value;
+#pragma omp allocate(team_value) allocator(omp_pteam_mem_alloc)
+#pragma omp end declare target
+
+static void team_memory_outlasts_a_wait() {
+  int arrived = 0, got[2];
+#pragma omp target teams num_teams(2) map(arrived) map(from : got)
+  {
+    team_value = omp_get_team_num() + 5;
+    __atomic_fetch_add(&arrived, 1, __ATOMIC_RELAXED);
+    while (__atomic_load_n(&arrived, __ATOMIC_RELAXED) < 2) {
+    }
+    got[omp_get_team_num()] = team_value;
+  }
+  CHECK(got[0] == 5 && got[1] == 6);
+}
+
 struct Best {
   int value;
 };
@@ -234,10 +252,10 @@ static void kernels_from_host_threads() {
 }
 
 int main() {
-  for (auto each :
-       {neighbouring_bytes, scratch_by_number, scratch_by_ticket, private_heap, fixed_schedules,
-        ordered_loops, hand_over_under_lock, last_team_adds, teams_wait_for_each_other, clauses,
-        tasks, static_local, cancelled_search, kernels_from_host_threads})
+  for (auto each : {neighbouring_bytes, scratch_by_number, scratch_by_ticket, private_heap,
+                    fixed_schedules, ordered_loops, hand_over_under_lock, last_team_adds,
+                    teams_wait_for_each_other, team_memory_outlasts_a_wait, clauses, tasks,
+                    static_local, cancelled_search, kernels_from_host_threads})
     each();
   return verdict();
 }

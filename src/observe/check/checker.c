@@ -6,6 +6,7 @@
 #include "observe/check/lifetimes.h"
 #include "observe/check/mpi/follow.h"
 #include "observe/check/race_finder.h"
+#include "observe/check/races/team_memory.h"
 #include "observe/check/records/objects.h"
 #include "observe/check/records/state.h"
 #include "observe/check/records/variables.h"
@@ -44,6 +45,7 @@ static void detach(const ProbeView *view) {
   const Extent object = objects_extent_around(view);
   lifetimes_end_object(object);
   variables_remove_globals(object);
+  team_memory_remove(object);
 }
 
 const CheckLink *checker_link(void) {

@@ -167,9 +167,10 @@ static void read_clauses(const Event *event) {
 // A struct's first item names it but has no direction, and those of its members follow.
 static void learn_from_clause(const Event *event, const EventClause *clause) {
   if (clause->is_attachment || clause->is_private) return;
-  if (!clause->device && !clause->size && event->scope->kind == CONSTRUCT_TARGET) {
+  if (event->scope->kind == CONSTRUCT_TARGET) {
     const Origin origin = origin_of(event, clause->variable);
-    pointers_note_unmapped(&origin, clause->host);
+    if (!clause->device && !clause->size) pointers_note_unmapped(&origin, clause->host);
+    race_finder_note_clause(&origin, clause);
   }
   Storage *mapping =
       clause->size ? ledger_mapping_on_host(event->device, extent_of(clause->host, 1)) : NULL;

@@ -4,8 +4,10 @@
 #include "observe/check/races/agents.h"
 #include "observe/check/races/outstanding.h"
 #include "observe/check/races/places.h"
+#include "observe/check/races/team_memory.h"
 #include "observe/check/races/touches.h"
 #include "observe/check/records/objects.h"
+#include "observe/check/records/state.h"
 #include "observe/check/regions.h"
 #include "observe/check/schedule/allocators.h"
 #include "observe/check/schedule/constructs.h"
@@ -14,6 +16,7 @@
 #include "observe/check/schedule/teams.h"
 #include "observe/check/schedule/worksharing.h"
 #include "openmp/cpu/host_imports.h"
+#include "openmp/registry.h"
 
 #include <string.h>
 
@@ -50,8 +53,16 @@ const RaceLink *race_finder_attach(const ProbeView *view, bool is_marked, const 
   if (!view->is_device) return NULL;
   if (!is_marked) report_sighting(SAW_UNMARKED_CODE);
   conflicts_note_image(view);
-  places_add_team_memory((Extent){(uintptr_t)team_memory, (uintptr_t)team_memory_end});
+  team_memory_add((Extent){(uintptr_t)team_memory, (uintptr_t)team_memory_end});
   return is_marked ? &hooks : NULL;
+}
+
+// Under unified shared memory nothing else has the names.
+void race_finder_note_clause(const Origin *origin, const EventClause *clause) {
+  if (!is_running || !origin->variable || !(registry_requirements() & REQUIRES_UNIFIED_MEMORY))
+    return;
+  const Storage item = {*origin, clause->host, clause->host, clause->base, clause->size};
+  check_require(VECTOR_PUSH(&next_work.unmapped_items, item));
 }
 
 void race_finder_note_launch(Spot construct) {
@@ -67,6 +78,7 @@ static void run(void *prepared, const CpuGrid *grid, const KernelCall *call) {
   teams_run_kernel(grid, call);
   locks_end_kernel();
   outstanding_end(work);
+  VECTOR_FREE(&work->unmapped_items);
 }
 
 void race_finder_take_over(const Target *target) {

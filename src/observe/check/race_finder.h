@@ -13,7 +13,9 @@ const RaceLink *race_finder_attach(const ProbeView *view, bool is_marked, const 
 // Before the tracked device loads an image.
 void race_finder_take_over(const Target *target);
 
-// The calling thread's next kernel is that construct's.
+// The calling thread's next kernel is that construct's, and has such clauses. These need the
+// records' lock.
+void race_finder_note_clause(const Origin *origin, const EventClause *clause);
 void race_finder_note_launch(Spot construct);
 // A copy to or from the device's side of a mapping.
 void race_finder_note_copy(ConstructKind kind, Spot construct, Extent on_device, bool is_write);

@@ -34,6 +34,7 @@ static Path path_of(LLVMValueRef address) {
 // 0 for all but the plain loads and stores that may reach shared memory.
 static uintptr_t use_of(LLVMValueRef access, Path *path) {
   if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || ir_is_atomic(access)) return 0;
+  if (LLVMIsALoadInst(access) && !LLVMGetFirstUse(access)) return 0;
   *path = path_of(ir_accessed_address(access));
   if (LLVMIsAAllocaInst(path->root) && !path->loads) return 0;
   return LLVMIsALoadInst(access) ? READ : WRITTEN;
@@ -73,6 +74,13 @@ static void mark_initializer(LLVMValueRef function) {
       ir_call(ir_before(end), ir_void_type(), RACE_REDUCTION_HOOK, ARGUMENTS(ir_int32(false)));
 }
 
+// flang loads a reduction's original for the initializer, whether that uses it or not.
+static void hide_unused_loads(LLVMValueRef function) {
+  EACH_INSTRUCTION (load, function)
+    if (LLVMIsALoadInst(load) && !LLVMGetFirstUse(load) && !LLVMGetVolatile(load))
+      hide_from_sanitizer(load);
+}
+
 void pass_kept_accesses(LLVMModuleRef module) {
   if (!is_checked(module)) return;
   bool is_fortran = ir_is_from(module, "flang");
@@ -85,5 +93,6 @@ void pass_kept_accesses(LLVMModuleRef module) {
       mark_initializer(function);
     else if (is_fortran || strstr(ir_name(function), "omp_"))
       keep_accesses(function);
+    hide_unused_loads(function);
   }
 }

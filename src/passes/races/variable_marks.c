@@ -1,10 +1,9 @@
 // Tells the checker the names of the local variables that a function's teams or threads may share,
-// and at the start of a kernel those of its file's static variables.
+// and those of the static variables that it uses.
 //
 //   %sum = alloca double                   %sum = alloca double
 //                                     ->   __ferry_race_variable(%sum, 8, ";sum;a.c;7;0;;")
 //   __kmpc_fork_call(@body, %sum)          __kmpc_fork_call(@body, %sum)
-#include "base/text.h"
 #include "passes/cpu/team_memory.h"
 #include "passes/cpu/traits.h"
 #include "passes/pipeline.h"
@@ -49,40 +48,49 @@ static bool is_unknown_to_host(LLVMValueRef global) {
          (LLVMGetLinkage(global) == LLVMInternalLinkage || is_in_team_memory(global));
 }
 
-static void mark_static(LLVMValueRef global, LLVMMetadataRef expression, LLVMValueRef kernel) {
+static void mark_static(LLVMValueRef global, LLVMMetadataRef expression, LLVMValueRef function) {
   LLVMMetadataRef declared = LLVMDIGlobalVariableExpressionGetVariable(expression);
   unsigned length;
   const char *name =
       LLVMGetMDString(LLVMGetOperand(LLVMMetadataAsValue(ir_context(), declared), 1), &length);
   if (!name) return;
-  LLVMBuilderRef builder = ir_before(ir_after_variables(kernel));
+  LLVMBuilderRef builder = ir_before(ir_after_variables(function));
   uint64_t size = ir_size_of(LLVMGetGlobalParent(global), LLVMGlobalGetValueType(global));
   ir_call(builder, ir_void_type(), RACE_VARIABLE_HOOK,
           ARGUMENTS(global, ir_int64(size),
                     LLVMBuildGlobalString(builder, encode(declared, name, length), "")));
 }
 
-static void mark_statics(LLVMValueRef kernel) {
-  EACH_GLOBAL (global, LLVMGetGlobalParent(kernel)) {
-    if (!is_unknown_to_host(global)) continue;
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
-    for (unsigned i = 0; i < count; i++)
-      if (LLVMValueMetadataEntriesGetKind(entries, i) == ir_metadata_kind("dbg"))
-        mark_static(global, LLVMValueMetadataEntriesGetMetadata(entries, i), kernel);
-    LLVMDisposeValueMetadataEntries(entries);
+static void find_users(LLVMValueRef value, Table *seen, Values *functions) {
+  EACH_USE (use, value) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsAConstantExpr(user)) find_users(user, seen, functions);
+    if (!LLVMIsAInstruction(user) || table_get(seen, ir_function_of(user))) continue;
+    table_set(seen, ir_function_of(user), true);
+    values_add(functions, ir_function_of(user));
   }
 }
 
-static bool is_kernel(LLVMValueRef function) {
-  return text_starts_with(ir_name(function), "__omp_offloading_") &&
-         LLVMGetLinkage(function) == LLVMWeakODRLinkage;
+static void mark_in_users(LLVMValueRef global) {
+  Table *seen = table_new();
+  Values users = {0};
+  find_users(global, seen, &users);
+  size_t count;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+  for (unsigned i = 0; i < count; i++) {
+    if (LLVMValueMetadataEntriesGetKind(entries, i) != ir_metadata_kind("dbg")) continue;
+    FOR_EACH (user, &users)
+      mark_static(global, LLVMValueMetadataEntriesGetMetadata(entries, i), *user);
+  }
+  LLVMDisposeValueMetadataEntries(entries);
+  VECTOR_FREE(&users);
+  table_free(seen);
 }
 
 void pass_variable_marks(LLVMModuleRef module) {
   if (!is_checked(module)) return;
-  EACH_FUNCTION (function, module)
-    if (is_kernel(function)) mark_statics(function);
+  EACH_GLOBAL (global, module)
+    if (is_unknown_to_host(global)) mark_in_users(global);
   Table *forking = traits_find(module, forks, THROUGH_CALLS);
   EACH_FUNCTION (function, module) {
     if (!table_get(forking, function)) continue;

@@ -1,17 +1,15 @@
 #include "observe/check/races/conflicts.h"
 
+#include "base/hash.h"
+#include "base/range_tree.h"
 #include "observe/check/races/wording.h"
+#include "observe/check/records/state.h"
 
 #include <string.h>
 
-// A loop with a race has it in every iteration, so the latest findings are remembered.
-typedef struct {
-  const void *caller;
-  uintptr_t page;
-  _Atomic(uint64_t) *count;
-} Verdict;
-
-static Verdict verdicts[61];
+// A loop with a race has it in every iteration, and the words take long. So each finding's count is
+// kept, by a hash of its code and its variable.
+static RangeTree counts;
 static _Atomic(uintptr_t) latest_image;
 
 static struct {
@@ -29,23 +27,16 @@ static const void *code_of(Stamp stamp, const void *neighbour) {
   return (const void *)(lowest + ((stamp - lowest) & STAMP_CODE));
 }
 
-static Verdict *verdict_for(const void *caller) {
-  return &verdicts[(uintptr_t)caller % COUNT_OF(verdicts)];
-}
-
-static bool count_repeat(const void *caller, uintptr_t address) {
-  const Verdict *verdict = verdict_for(caller);
-  bool is_known = caller && verdict->caller == caller && verdict->page == address / SHADOW_PAGE;
-  if (is_known) ++*verdict->count;
-  return is_known;
-}
-
 static void report(Race *race, bool is_past) {
-  const void *caller = race->later.caller;
-  if (count_repeat(caller, race->extent.begin)) return;
   race->storage = places_storage_at(race->extent.begin);
-  *verdict_for(caller) =
-      (Verdict){caller, race->extent.begin / SHADOW_PAGE, wording_report(race, is_past)};
+  const void *const parts[] = {race->later.caller, race->later.actor.construct.caller,
+                               race->storage.origin.variable};
+  uint64_t key = hash_bytes(0, (const void *)parts, sizeof parts);
+  _Atomic(uint64_t) *count = range_tree_get(&counts, key);
+  if (count)
+    ++*count;
+  else
+    check_require(range_tree_put(&counts, key, (void *)wording_report(race, is_past)));
 }
 
 static size_t compared_size(const Race *race) {
@@ -77,20 +68,21 @@ static bool may_be_private(PlaceKind place, Level level) {
 void conflicts_judge(const Touch *touch, const Cell *cell, const Stamp *earlier, Level level) {
   const PlaceKind place = places_kind_at(touch->extent.begin);
   const void *other = code_of(*earlier, touch->caller);
-  bool are_writes = touch->is_write && earlier == &cell->write;
+  bool was_write = earlier == &cell->write || (*earlier & STAMP_DISPLACED);
+  bool is_revisited = cell->read / TICK == cell->write / TICK;
   if (may_be_private(place, level) || (!other && !touch->caller)) return;
-  if (!are_writes && count_repeat(touch->caller, touch->extent.begin)) return;
+
   Race race = {touch->extent,
                {actors_at(order_time), touch->caller, touch->is_write, touch->is_atomic},
-               {actors_at(*earlier), other, earlier == &cell->write, *earlier & STAMP_ATOMIC},
+               {actors_at(*earlier), other, was_write, *earlier & STAMP_ATOMIC},
                level,
                place,
                .holds_lock = present.agent->locks,
                .is_rewritten = order_gap(present.agent->strand, cell->write),
                .is_team_reduction = present.agent->reduction == REDUCTION_IN_TEAM &&
                                     level >= LEVEL_SHARE && level != LEVEL_KERNEL,
-               .is_revisited = cell->read / TICK == cell->write / TICK};
-  if (are_writes && touch->caller && !touch->is_atomic && !race.earlier.is_atomic)
+               .read_by_writer = is_revisited ? code_of(cell->read, touch->caller) : NULL};
+  if (was_write && touch->is_write && touch->caller && !touch->is_atomic && !race.earlier.is_atomic)
     put_off(&race);
   else
     report(&race, false);

@@ -5,10 +5,11 @@
 #include "observe/check/races/order.h"
 #include "observe/check/records/shadow.h"
 
-// An access: its Time, with STAMP_ATOMIC and the low bits of its code's address. 0 stands for none.
+// An access: its Time, with two flags and the low bits of its code's address. 0 stands for none.
 typedef uint64_t Stamp;
 #define STAMP_ATOMIC (TICK / 2)
-#define STAMP_CODE (STAMP_ATOMIC - 1)
+#define STAMP_DISPLACED (TICK / 4) // a plain write in the place of the read
+#define STAMP_CODE (STAMP_DISPLACED - 1)
 
 typedef struct {
   Stamp write, read;

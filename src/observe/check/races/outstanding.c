@@ -61,7 +61,8 @@ void outstanding_begin(Work *work) {
   restart_if_idle();
   unfinished_work++;
   Agent *root = &work->root;
-  *root = (Agent){.strand = &root->own,
+  *root = (Agent){.unmapped_items = &work->unmapped_items,
+                  .strand = &root->own,
                   .actor = {work->construct, NOBODY, NOBODY, NOBODY, NOBODY},
                   .give_way = give_way};
   agents_enter(root);

@@ -9,6 +9,7 @@
 typedef struct {
   TaskId task;
   Spot construct;
+  Storages unmapped_items;
   Agent root; // has no stack; its strand runs beside the regions that the work does not wait for
   Time horizon;
 } Work;

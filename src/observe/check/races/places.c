@@ -1,25 +1,12 @@
 #include "observe/check/races/places.h"
 
 #include "base/range_tree.h"
+#include "observe/check/races/team_memory.h"
 #include "observe/check/records/objects.h"
 #include "observe/check/records/slots.h"
 #include "observe/check/records/state.h"
 
 static RangeTree blocks; // each one's size
-
-static VECTOR(Extent) team_memories; // under the records' lock
-
-void places_add_team_memory(Extent extent) {
-  HOLD_RECORDS();
-  if (extent.begin) check_require(VECTOR_PUSH(&team_memories, extent));
-}
-
-static bool is_team_memory(uintptr_t address) {
-  HOLD_RECORDS();
-  FOR_EACH (extent, &team_memories)
-    if (extent_holds(*extent, address)) return true;
-  return false;
-}
 
 static const Agent *ancestor_holding(uintptr_t address) {
   const Agent *agent = present.agent->parent;
@@ -37,9 +24,9 @@ PlaceKind places_kind_at(uintptr_t address) {
   if (slots_hold(address)) return PLACE_DEVICE;
   if (ancestor_holding(address)) return PLACE_STACK;
   if (block_holding(address).begin) return PLACE_HEAP;
-  bool is_global = objects_kind_at((void *)address) == CODE_DEVICE;
-  if (is_global && is_team_memory(address)) return PLACE_TEAM;
-  return is_global || (shadow_at(states, address) & STATE_HOST) ? PLACE_DEVICE : PLACE_UNKNOWN;
+  if (objects_kind_at((void *)address) == CODE_DEVICE)
+    return team_memory_holds(address) ? PLACE_TEAM : PLACE_STATIC;
+  return shadow_at(states, address) & STATE_HOST ? PLACE_DEVICE : PLACE_UNKNOWN;
 }
 
 static Storage storage_of(Extent extent, const char *name, const void *code) {
@@ -55,12 +42,26 @@ static const Local *local_holding(uintptr_t address) {
   return NULL;
 }
 
+// A pointer with no section stands for all that follows it, as far as the nearest other.
+static Storage storage_in_clause(uintptr_t address) {
+  const Agent *root = present.agent;
+  while (root->parent) root = root->parent;
+  const Storage *nearest = NULL;
+  FOR_EACH (item, root->unmapped_items) {
+    bool may_hold = item->host <= address && (!item->size || address - item->host < item->size);
+    if (may_hold && (!nearest || item->host > nearest->host)) nearest = item;
+  }
+  return nearest && (shadow_at(states, address) & STATE_HOST) ? *nearest : (Storage){0};
+}
+
 Storage places_storage_at(uintptr_t address) {
   const Local *local = local_holding(address);
   HOLD_RECORDS();
   if (local) return storage_of(local->extent, local->name, local->code);
   const Storage *storage = ledger_device_storage(address);
-  return storage ? *storage : storage_of(block_holding(address), NULL, NULL);
+  if (storage) return *storage;
+  const Extent block = block_holding(address);
+  return block.begin ? storage_of(block, NULL, NULL) : storage_in_clause(address);
 }
 
 // Those that it overlaps belong to functions that have returned.

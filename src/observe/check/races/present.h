@@ -11,6 +11,8 @@ typedef struct {
   const void *code; // in its function
 } Local;
 
+typedef VECTOR(Storage) Storages;
+
 // Whom a thread that combines its value with the original keeps out meanwhile.
 typedef enum { REDUCTION_NONE, REDUCTION_IN_TEAM, REDUCTION_IN_LEAGUE } Reduction;
 
@@ -19,6 +21,7 @@ typedef struct Agent {
   struct Agent *parent;
   Extent stack;
   VECTOR(Local) locals;
+  const Storages *unmapped_items; // of the root: what its clauses name in the host's own memory
   Strand own, loop;
   Strand *strand; // `loop` while it is in one
   Actor actor;    // is up to date only while another runs

@@ -15,12 +15,22 @@ static inline Level gap_to(Stamp stamp) {
 // may well come beside that. But a plain access conflicts with more than an atomic one.
 static void replace(Stamp *old, Level gap, Stamp new) {
   bool is_weaker = (*old & STAMP_ATOMIC) > (new & STAMP_ATOMIC);
-  if (!gap || is_weaker) *old = new;
+  bool is_stronger = (*old & STAMP_DISPLACED) && (new & STAMP_ATOMIC);
+  if ((!gap && !is_stronger) || is_weaker) *old = new;
 }
 
 static bool can_meet(Stamp earlier, Level gap, Stamp later) {
   if (present.agent->reduction == REDUCTION_IN_TEAM && gap >= LEVEL_SHARE) return true;
   return gap && !(earlier & later & STAMP_ATOMIC);
+}
+
+// One thread sets a counter and all update it atomically: the setting must outlast that thread's
+// own update. In the read's place it still conflicts with every write.
+static void keep_plain_write(Cell *cell, Level read_gap, Stamp stamp) {
+  bool is_lost =
+      (stamp & STAMP_ATOMIC) && !(cell->write & STAMP_ATOMIC) && cell->write >= present.horizon;
+  if (is_lost && (!read_gap || (cell->read & STAMP_ATOMIC)))
+    cell->read = cell->write | STAMP_DISPLACED;
 }
 
 static void enter_in_cell(const Touch *touch, Cell *cell, Stamp stamp) {
@@ -31,6 +41,7 @@ static void enter_in_cell(const Touch *touch, Cell *cell, Stamp stamp) {
     conflicts_judge(touch, cell, &cell->read, read_gap);
   else if (meets_write)
     conflicts_judge(touch, cell, &cell->write, write_gap);
+  if (touch->is_write && !write_gap) keep_plain_write(cell, read_gap, stamp);
   if (touch->is_write)
     replace(&cell->write, meets_write ? LEVEL_NONE : write_gap, stamp);
   else

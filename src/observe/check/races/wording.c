@@ -55,6 +55,8 @@ static Subject subject_of(const Race *race) {
   if (!*element.name.chars && subject.is_scalar && origin->variable)
     subject.element = subject.variable;
   subject.variable.chars[strcspn(subject.variable.chars, "[(")] = '\0';
+  const char *module_end = subject.is_fortran ? strrchr(subject.variable.chars, ':') : NULL;
+  if (module_end) subject.variable = text_format("%s", module_end + 1);
   return subject;
 }
 
@@ -98,6 +100,22 @@ static Text fix_for_missing_wait(const Race *race, const Subject *subject) {
                      directive(subject, "barrier").chars);
 }
 
+// In a recurrence one statement reads the element that it sets, and another one too.
+static bool is_update(const Race *race, const Subject *subject) {
+  if (!race->read_by_writer) return false;
+  const SourcePlace first = report_place_of((Spot){.caller = race->read_by_writer});
+  const SourcePlace second = report_place_of((Spot){.caller = race->later.caller});
+  return subject->is_scalar || first.line != second.line || first.column == second.column;
+}
+
+static Text fix_for_scratch(const Race *race, const Subject *subject) {
+  const char *name = subject->variable.chars;
+  if (race->place != PLACE_STATIC)
+    return text_format("add private(%s), or declare it inside the construct", name);
+  return text_format("make '%s' a local variable that is not %s: all threads share it", name,
+                     subject->is_fortran ? "saved, as one with an initial value is" : "static");
+}
+
 static Text fix_for(const Race *race, const Subject *subject) {
   const Party *later = &race->later, *earlier = &race->earlier;
   const char *name = subject->variable.chars;
@@ -109,14 +127,15 @@ static Text fix_for(const Race *race, const Subject *subject) {
                        "combines only a team's threads",
                        name);
   if (later->is_write && !earlier->is_write && race->is_rewritten && !later->is_atomic)
-    return text_format("add private(%s), or declare it inside the construct", name);
+    return fix_for_scratch(race, subject);
   if (later->actor.loop != earlier->actor.loop) return fix_for_missing_wait(race, subject);
   if (later->is_atomic || earlier->is_atomic)
     return text_format("make the other access %s too%s", directive(subject, "atomic").chars,
                        later->actor.loop ? "" : ", or put a barrier between the two");
-  if (race->is_revisited && !later->is_write) return fix_for_update(race, subject);
+  if (!later->is_write && is_update(race, subject)) return fix_for_update(race, subject);
   if (later->is_write && earlier->is_write) return fix_for_two_writes(race, subject);
   if (!later->actor.loop) return fix_for_missing_wait(race, subject);
+  if (subject->is_scalar) return fix_for_update(race, subject);
   return text_format("these iterations depend on each other: write the results to a second array, "
                      "or keep them in one team and add `ordered`");
 }

@@ -16,10 +16,10 @@ typedef struct {
   Level level; // that keeps them apart
   PlaceKind place;
   Storage storage;
-  bool holds_lock;        // the later party does
-  bool is_rewritten;      // some party beside the later one wrote it
-  bool is_revisited;      // the earlier party both read and wrote it
-  bool is_team_reduction; // the later party combines its team's result, beside other teams
+  bool holds_lock;            // the later party does
+  bool is_rewritten;          // some party beside the later one wrote it
+  const void *read_by_writer; // where the party that wrote it read it too, if it did
+  bool is_team_reduction;     // the later party combines its team's result, beside other teams
 } Race;
 
 // Reports it, and returns the finding's count. With `is_past` the caller is not the later party.

@@ -1,6 +1,7 @@
 #include "observe/check/schedule/scheduler.h"
 
 #include "observe/check/races/agents.h"
+#include "observe/check/races/team_memory.h"
 #include "observe/check/records/state.h"
 
 // Further teams start only while the earlier ones wait, as they would on a GPU with room for them.
@@ -55,7 +56,9 @@ void scheduler_give_way(void) {
   Fiber *fiber = scheduler_fiber();
   if (!fiber->group) return;
   Time since = order_time + TICK;
+  SavedMemory own = fiber->group->level == LEVEL_THREAD ? (SavedMemory){0} : team_memory_save();
   suspend(fiber);
+  if (own.count) team_memory_restore(&own);
   if (fiber->group->level != LEVEL_KERNEL)
     order_add_pause(&fiber->agent.own, (Period){since, order_time});
 }

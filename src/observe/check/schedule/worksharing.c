@@ -5,6 +5,7 @@
 #include "openmp/cpu/shares.h"
 #include "wire/lowering.h"
 
+enum { IDENT_FOR_SECTIONS = 0x400 };
 enum { ORDERED = SCHEDULE_FIRST_ORDERED - SCHEDULE_STATIC_CHUNKED };
 
 typedef struct {
@@ -37,16 +38,19 @@ static Share share_among_threads(Schedule schedule, uint64_t trips, const void *
 
 static Share static_share(const Ident *ident, int32_t number, uint64_t trips, int64_t chunk,
                           const void *code) {
+  const Member *member = scheduler_fiber()->member;
+  if (ident->flags & IDENT_FOR_SECTIONS)
+    return share_evenly((Sharer){(uint64_t)member->number, (uint64_t)member->size}, trips);
   number &= ~SCHEDULE_MODIFIERS;
   bool is_in_blocks = number == SCHEDULE_STATIC || number == SCHEDULE_DISTRIBUTE;
   const Schedule schedule = {is_in_blocks ? IN_BLOCKS : IN_CHUNKS, (uint64_t)MAX(chunk, 1)};
   if (number != SCHEDULE_DISTRIBUTE && number != SCHEDULE_DISTRIBUTE_CHUNKED)
     return share_among_threads(schedule, trips, code);
-  const Fiber *fiber = scheduler_fiber();
-  const Sharer team = {(uint64_t)fiber->team.number, (uint64_t)fiber->team.count};
+  const Team *own = &scheduler_fiber()->team;
+  const Sharer team = {(uint64_t)own->number, (uint64_t)own->count};
   // In flang's combined loop each thread works out its team's share.
-  if (!fiber->member->level)
-    agents_begin_loop(code, LEVEL_SHARE, is_loose(schedule, team, fiber->team.has_chosen_count));
+  if (!member->level)
+    agents_begin_loop(code, LEVEL_SHARE, is_loose(schedule, team, own->has_chosen_count));
   return share_of(schedule, team, trips);
 }
 
