@@ -18,7 +18,7 @@ typedef struct {
 enum { LARGEST_SHIFT = 3, SHIFT_BITS = 7 };
 
 // For each page 0, or the address of its cells plus one more than the logarithm of their size.
-extern uintptr_t *history_pages;
+extern NEAR uintptr_t *history_pages;
 
 MUST_USE Error *history_start(void);
 
@@ -26,7 +26,9 @@ MUST_USE Error *history_start(void);
 static inline Cell *history_cell(uintptr_t address, unsigned shift) {
   uintptr_t page = history_pages[shadow_page_of(address)] - (shift + 1);
   if (UNLIKELY((page & SHIFT_BITS) | (address & ((1u << shift) - 1)))) return NULL;
-  return (Cell *)page + (address % SHADOW_PAGE >> shift);
+  Cell *cell = (Cell *)page + (address % SHADOW_PAGE >> shift);
+  ASSUME(cell);
+  return cell;
 }
 
 typedef struct {

@@ -20,7 +20,10 @@
 typedef uint64_t Time;
 #define TICK ((Time)1 << 28)
 
-extern Time order_time;
+// It spares each access of a kernel a load of the variable's address.
+#define NEAR __attribute__((visibility("hidden")))
+
+extern NEAR Time order_time;
 
 typedef struct {
   Time begin, end;

@@ -51,7 +51,7 @@ typedef struct {
   Agent *agent;
 } Present;
 
-extern Present present;
+extern NEAR Present present;
 
 static inline bool present_owns(uintptr_t address) {
   return address - present.stack.begin < extent_size(present.stack);

@@ -86,11 +86,16 @@ __attribute__((noinline)) static void touch_slowly(uintptr_t address, const void
   if (!is_write) note_read_again(address);
 }
 
-// Neighbouring iterations often read the same data, and so do all threads and teams.
-static inline bool is_sibling_read(Stamp stamp) {
+// Whether a new read would add nothing to it. An iteration often reads the same data again, and so
+// do its neighbours, and all threads and teams.
+static inline bool is_as_good(Stamp stamp) {
   if (UNLIKELY(stamp & STAMP_ATOMIC)) return false;
-  return stamp >= present.loose_since || period_holds(present.other_threads, stamp) ||
-         period_holds(present.other_teams, stamp);
+  return stamp >= present.loose_since || stamp >= order_time ||
+         period_holds(present.other_threads, stamp) || period_holds(present.other_teams, stamp);
+}
+
+static inline Stamp stamp_of(const void *caller) {
+  return order_time | present.mode | ((uintptr_t)caller & STAMP_CODE);
 }
 
 // The agent's own stack seldom has cells, and a stamp there does no harm. Nor does one from a
@@ -102,18 +107,17 @@ static inline void touch_quickly(uintptr_t address, unsigned shift, bool is_writ
     if (!present_owns(address)) touch_slowly(address, caller, shift, is_write);
     return;
   }
-  const Stamp stamp = order_time | present.mode | ((uintptr_t)caller & STAMP_CODE);
   const Stamp read = cell->read;
-  if (UNLIKELY(is_in_doubt(cell->write) || (is_write && is_in_doubt(read))))
+  if (UNLIKELY(cell->write >= present.horizon) && UNLIKELY(cell->write < order_time))
     touch_slowly(address, caller, shift, is_write);
-  else if (is_write)
-    cell->write = stamp;
-  else if (read < present.horizon || (read >= order_time && read != stamp))
-    cell->read = stamp;
-  else if (read == stamp || is_sibling_read(read))
+  else if (is_write && !UNLIKELY(is_in_doubt(read)))
+    cell->write = stamp_of(caller);
+  else if (!is_write && read < present.horizon)
+    cell->read = stamp_of(caller);
+  else if (!is_write && is_as_good(read))
     note_read_again(address);
   else
-    touch_slowly(address, caller, shift, false);
+    touch_slowly(address, caller, shift, is_write);
 }
 
 #define HOOKS(shift)                                                                               \
