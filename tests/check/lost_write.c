@@ -151,5 +151,15 @@ static void stack_is_used_again(void) {
 }
 
 // CHECK: the check found 12 errors
-CASES(flag, inner_reduction, sizes, global_by_callee, deferred, in_data_region, next_kernel,
-      scratch, old_value_is_meant, copied_in_a_macro, stack_is_used_again)
+static void copies_by_default(void) {
+  int kept = 1;
+#pragma omp target defaultmap(firstprivate : scalar)
+  kept = 2;
+  CHECK_EQUAL(kept, 1);
+#pragma omp target teams default(firstprivate)
+  kept = 3;
+  CHECK_EQUAL(kept, 1);
+}
+
+CASES(copies_by_default, flag, inner_reduction, sizes, global_by_callee, deferred, in_data_region,
+      next_kernel, scratch, old_value_is_meant, copied_in_a_macro, stack_is_used_again)

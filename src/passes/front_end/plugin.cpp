@@ -9,6 +9,7 @@
 #include "passes/front_end/iterators.h"
 #include "passes/front_end/last_values.h"
 #include "passes/front_end/masked_taskloops.h"
+#include "passes/front_end/meant_copies.h"
 #include "passes/front_end/private_globals.h"
 #include "passes/front_end/team_statics.h"
 #include "passes/front_end/teams_loops.h"
@@ -104,6 +105,7 @@ class Rewriter : public ASTConsumer {
     if (!launches_kernels) return;
     if (!shares_addresses) refuse_retargeted_pointers(directive);
     mark_last_values(context, directive);
+    mark_meant_copies(directive);
   }
 
   void rewrite(Decl *declaration) {
