@@ -6,7 +6,8 @@ namespace {
 
 bool asks_for_copies_of_scalars(const OMPClause *clause) {
   if (const auto *sharing = dyn_cast<OMPDefaultClause>(clause))
-    return sharing->getDefaultKind() == llvm::omp::OMP_DEFAULT_firstprivate;
+    return sharing->getDefaultKind() == llvm::omp::OMP_DEFAULT_firstprivate ||
+           sharing->getDefaultKind() == llvm::omp::OMP_DEFAULT_private;
   const auto *mapping = dyn_cast<OMPDefaultmapClause>(clause);
   return mapping && mapping->getDefaultmapModifier() == OMPC_DEFAULTMAP_MODIFIER_firstprivate &&
          mapping->getDefaultmapKind() != OMPC_DEFAULTMAP_aggregate &&

@@ -1,6 +1,6 @@
 // clang marks a scalar as implicitly firstprivate whether the construct says nothing of it, or has
-// `defaultmap(firstprivate)` or `default(firstprivate)`. The checker reports lost writes to the
-// first kind alone.
+// `defaultmap(firstprivate)` or a `default` that gives it a copy. The checker reports lost writes
+// to the first kind alone.
 #pragma once
 
 #include <clang/AST/StmtOpenMP.h>

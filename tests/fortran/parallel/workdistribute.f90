@@ -13,8 +13,36 @@ program statements
   call update(x, y, grid, 300, 20)
   call check(all(y == 3 * x + 2), 'one statement')
   call check(all(grid == 14), 'a statement that needs the one before')
+  call scalar_parts(x, y, 300)
   call conclude()
 contains
+  subroutine scalar_parts(x, y, n)
+    integer :: n
+    real(8) :: x(n), y(n), total, factor
+    y = 0
+    factor = 1
+    !$omp target teams workdistribute map(from: total)
+    y = x + 1
+    total = sum(y)
+    y(1) = total
+    !$omp end target teams workdistribute
+    call check(total == n * (n + 3) / 2 .and. y(1) == total, 'scalar statements')
+    !$omp target teams workdistribute
+    y = 2 * x
+    x = x * y(2)
+    !$omp end target teams workdistribute
+    call check(x(3) == 12, 'an element that the region has set')
+    !$omp target data map(factor)
+    !$omp target map(factor)
+    factor = 5
+    !$omp end target
+    !$omp target teams workdistribute map(factor)
+    y = factor
+    !$omp end target teams workdistribute
+    !$omp end target data
+    call check(all(y == 5), 'a scalar that the device has set')
+  end subroutine
+
   subroutine update(x, y, grid, n, rows)
     integer :: n, rows
     real(8) :: x(n), y(n), grid(rows, n / rows)
