@@ -108,13 +108,12 @@ static inline void touch_quickly(uintptr_t address, unsigned shift, bool is_writ
     return;
   }
   const Stamp read = cell->read;
-  if (UNLIKELY(cell->write >= present.horizon) && UNLIKELY(cell->write < order_time))
-    touch_slowly(address, caller, shift, is_write);
-  else if (is_write && !UNLIKELY(is_in_doubt(read)))
+  bool has_no_rival = !UNLIKELY(is_in_doubt(cell->write));
+  if (has_no_rival && is_write && !UNLIKELY(is_in_doubt(read)))
     cell->write = stamp_of(caller);
-  else if (!is_write && read < present.horizon)
+  else if (has_no_rival && !is_write && read < present.horizon)
     cell->read = stamp_of(caller);
-  else if (!is_write && is_as_good(read))
+  else if (has_no_rival && !is_write && is_as_good(read))
     note_read_again(address);
   else
     touch_slowly(address, caller, shift, is_write);
