@@ -46,6 +46,7 @@ public:
 };
 
 class PlaceTeamStatics : public ASTMutationListener {
+public:
   void DeclarationMarkedOpenMPAllocate(const Decl *variable, const Attr *allocation) override {
     place_allocated_static(variable, allocation);
   }
