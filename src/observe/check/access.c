@@ -21,7 +21,7 @@ typedef struct {
   _Atomic(uint64_t) *count;
 } Verdict;
 
-static _Thread_local Verdict verdicts[8];
+static _Thread_local Verdict verdicts[4];
 static atomic_uint generation;
 
 void access_forget_verdicts(void) { generation++; }

@@ -23,7 +23,14 @@
 static RaceLink hooks;
 // Whether an object that can report races has attached, and whether a device has been taken over.
 static atomic_bool is_offered, is_running;
-static _Thread_local Work next_work;
+// What is known of the calling thread's next kernel.
+typedef struct {
+  TaskId task;
+  Spot construct;
+  Storages unmapped_items;
+} NextKernel;
+
+static _Thread_local NextKernel next_kernel;
 
 static void note_variable(uintptr_t address, size_t size, const char *name, const void *caller) {
   if (present_is_caller()) places_add_local(&(Local){extent_of(address, size), name, caller});
@@ -62,23 +69,24 @@ void race_finder_note_clause(const Origin *origin, const EventClause *clause) {
   if (!is_running || !origin->variable || !(registry_requirements() & REQUIRES_UNIFIED_MEMORY))
     return;
   const Storage item = {*origin, clause->host, clause->host, clause->base, clause->size};
-  check_require(VECTOR_PUSH(&next_work.unmapped_items, item));
+  check_require(VECTOR_PUSH(&next_kernel.unmapped_items, item));
 }
 
 void race_finder_note_launch(Spot construct) {
-  next_work.construct = construct;
-  next_work.task = regions_task();
+  next_kernel.construct = construct;
+  next_kernel.task = regions_task();
 }
 
-static void *prepare(void) { return &next_work; }
+static void *prepare(void) { return &next_kernel; }
 
 static void run(void *prepared, const CpuGrid *grid, const KernelCall *call) {
-  Work *work = prepared;
-  outstanding_begin(work);
+  NextKernel *next = prepared;
+  Work work = {next->task, next->construct, next->unmapped_items};
+  outstanding_begin(&work);
   teams_run_kernel(grid, call);
   locks_end_kernel();
-  outstanding_end(work);
-  VECTOR_FREE(&work->unmapped_items);
+  outstanding_end(&work);
+  VECTOR_FREE(&next->unmapped_items);
 }
 
 void race_finder_take_over(const Target *target) {

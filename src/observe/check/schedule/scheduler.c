@@ -32,10 +32,12 @@ static void give_back(CpuStack *stack) {
 }
 
 Fiber *scheduler_fiber(void) {
-  static _Thread_local Fiber outsider = {.first.size = 1, .team.count = 1};
+  static _Thread_local Fiber *outsider; // a library that dlopen loads has little room for such data
   if (present_is_caller()) return CONTAINER_OF(present.agent, Fiber, agent);
-  if (!outsider.member) outsider.member = &outsider.first;
-  return &outsider;
+  if (outsider) return outsider;
+  outsider = check_clone(&(Fiber){.first.size = 1, .team.count = 1}, sizeof *outsider);
+  outsider->member = &outsider->first;
+  return outsider;
 }
 
 Group *scheduler_company(void) {
