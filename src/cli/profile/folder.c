@@ -96,10 +96,6 @@ static Error *make_folders(const char *path) {
   for (char *slash = part; (slash = strchr(slash + 1, '/')); *slash = '/') {
     *slash = '\0';
     if (mkdir(part, 0777) != 0 && errno != EEXIST) return cannot_write(path);
-    struct stat about;
-    if (stat(part, &about) == 0 && !S_ISDIR(about.st_mode))
-      return error_advise(error_new(ERROR_INVALID, "%s is a file, and a profile is a folder", part),
-                          "give -o another name");
   }
   return NULL;
 }
