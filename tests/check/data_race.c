@@ -194,7 +194,7 @@ static void waits_on_plain_flag(void) {
     // CHECK: error[data-race]: {{.*}}.c:[[@LINE+3]]: thread 0 reads flag, which thread 1 writes
     flag = 1;
   } else {
-    while (!flag) {
+    while (!flag) { // NOLINT(bugprone-infinite-loop): another thread sets it
     }
   }
   EXPECT(flag, 1);
