@@ -215,6 +215,11 @@ static void tasks() {
     for (int i = 0; i < 10; i++) out[row][i] = i;
   }
   CHECK_EQUAL(out[7][9], 9);
+  int tickets = 0, sum = 0;
+#pragma omp target parallel num_threads(3) map(tickets)
+#pragma omp task firstprivate(sum)
+  for (int i = 0; i < 200; i++) sum += __atomic_fetch_add(&tickets, 1, __ATOMIC_RELAXED) >= 0;
+  CHECK_EQUAL(tickets, 600);
 }
 
 static int first_asked(int value) {

@@ -78,6 +78,7 @@ class Program:
         if self.device == HOST:
             return [*self.host_compiler(), "-fopenmp", *flags, "-Wl,--no-as-needed", "-latomic"]
         flags += ["-DFOR_NVIDIA"] * (self.device == "sim" or self.device.startswith("sm_"))
+        flags += ["-DUNDER_CHECKER"] * (self.device == CHECK)  # which would report a copy that is stale on purpose
         flags += ["-fopenmp-offload-mandatory"] * (self.language != FORTRAN)
         return [
             str(self.build / "bin/ferry"), FERRY_COMMANDS[self.language],

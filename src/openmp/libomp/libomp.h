@@ -129,6 +129,7 @@ void __kmpc_omp_wait_deps(const Ident *ident, int32_t thread, int32_t count,
 int __kmpc_pause_resource(int kind);
 
 // From libomp 16 on.
+__attribute__((weak)) int omp_in_explicit_task(void);
 __attribute__((weak)) bool __kmpc_omp_has_task_team(int32_t thread);
 __attribute__((weak)) void **__kmpc_omp_get_target_async_handle_ptr(int32_t thread);
 // From later releases.

@@ -31,10 +31,22 @@ static Path path_of(LLVMValueRef address) {
   return path;
 }
 
+static bool fills_unread_variable(LLVMValueRef store) {
+  LLVMValueRef variable = LLVMIsAStoreInst(store) ? LLVMGetOperand(store, 1) : NULL;
+  return variable && LLVMIsAAllocaInst(variable) && !LLVMGetNextUse(LLVMGetFirstUse(variable));
+}
+
+static bool is_unused_load(LLVMValueRef load) {
+  if (!LLVMIsALoadInst(load)) return false;
+  EACH_USE (use, load)
+    if (!fills_unread_variable(LLVMGetUser(use))) return false;
+  return true;
+}
+
 // 0 for all but the plain loads and stores that may reach shared memory.
 static uintptr_t use_of(LLVMValueRef access, Path *path) {
   if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || ir_is_atomic(access)) return 0;
-  if (LLVMIsALoadInst(access) && !LLVMGetFirstUse(access)) return 0;
+  if (is_unused_load(access)) return 0;
   *path = path_of(ir_accessed_address(access));
   if (LLVMIsAAllocaInst(path->root) && !path->loads) return 0;
   return LLVMIsALoadInst(access) ? READ : WRITTEN;
@@ -77,8 +89,7 @@ static void mark_initializer(LLVMValueRef function) {
 // flang loads a reduction's original for the initializer, whether that uses it or not.
 static void hide_unused_loads(LLVMValueRef function) {
   EACH_INSTRUCTION (load, function)
-    if (LLVMIsALoadInst(load) && !LLVMGetFirstUse(load) && !LLVMGetVolatile(load))
-      hide_from_sanitizer(load);
+    if (is_unused_load(load) && !LLVMGetVolatile(load)) hide_from_sanitizer(load);
 }
 
 void pass_kept_accesses(LLVMModuleRef module) {
@@ -93,6 +104,6 @@ void pass_kept_accesses(LLVMModuleRef module) {
       mark_initializer(function);
     else if (is_fortran || strstr(ir_name(function), "omp_"))
       keep_accesses(function);
-    hide_unused_loads(function);
+    if (is_fortran) hide_unused_loads(function);
   }
 }
