@@ -5,21 +5,16 @@
 // becomes
 //   omp.target { a = b; s = sum(a) }
 #include "base/text.h"
-#include "flang/items.h"
+#include "flang/kernels/entries.h"
 
-#include <string.h>
-
-// The host's copy is then as good as the device's.
-static bool is_only_sent(MlirOperation target, MlirValue address) {
+// The region then gets the host's value. A mapped scalar may be present with a newer one.
+static bool is_passed_by_value(MlirOperation target, MlirValue address) {
   MlirOperation declaration = fir_definition(address);
-  unsigned group;
-  if (!fir_is(declaration, "hlfir.declare") || !items_find_group(target, &group)) return false;
-  const Operands items = fir_group(target, group);
-  intptr_t first = mlirBlockGetNumArguments(fir_body(target)) - (intptr_t)items.count;
-  for (size_t i = 0; i < items.count; i++) {
-    MlirValue argument = mlirBlockGetArgument(fir_body(target), first + (intptr_t)i);
-    if (mlirValueEqual(argument, mlirOperationGetOperand(declaration, 0)))
-      return !item_has(fir_definition(items.items[i]), "from");
+  if (!fir_is(declaration, "hlfir.declare")) return false;
+  for (size_t place = 0; place < fir_group(target, TARGET_MAPS).count; place++) {
+    const Entry entry = entry_at(target, place);
+    if (mlirValueEqual(entry.argument, mlirOperationGetOperand(declaration, 0)))
+      return entry_is_copied(entry);
   }
   return false;
 }
@@ -36,7 +31,7 @@ static bool touches_data_alone(MlirOperation target, MlirOperation operation) {
   }
   if (fir_is(operation, "fir.load"))
     return has_scalar_result(operation) &&
-           !is_only_sent(target, mlirOperationGetOperand(operation, 0));
+           !is_passed_by_value(target, mlirOperationGetOperand(operation, 0));
   const char *name = mlirIdentifierStr(mlirOperationGetName(operation)).data;
   return fir_is(operation, "fir.call") || fir_is(operation, "fir.do_loop") ||
          (text_starts_with(name, "hlfir.") && has_scalar_result(operation));

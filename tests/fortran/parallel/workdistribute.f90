@@ -39,8 +39,12 @@ contains
     !$omp target teams workdistribute map(factor)
     y = factor
     !$omp end target teams workdistribute
+    !$omp target teams workdistribute map(to: factor)
+    x = factor
+    !$omp end target teams workdistribute
     !$omp end target data
     call check(all(y == 5), 'a scalar that the device has set')
+    call check(all(x == 5), 'the same, mapped only to the device')
   end subroutine
 
   subroutine update(x, y, grid, n, rows)
