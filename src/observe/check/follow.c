@@ -113,9 +113,8 @@ static bool can_be_read(Extent extent) {
 }
 
 static void begin_mapping(const Event *event) {
-  outstanding_note_mapped(event->device, extent_of(event->data.host, event->data.size),
-                          event->data.device);
   const Extent on_host = extent_of(event->data.host, event->data.size);
+  outstanding_note_mapped(event->device, on_host, event->data.device);
   bool has_shadow = state_is_tracked(event->device) && can_be_read(on_host);
   const Frame frame =
       event->scope->kind == CONSTRUCT_TARGET ? (Frame){0} : stack_frame_holding(on_host.begin);
@@ -201,33 +200,35 @@ static void pass_value(const Event *event) {
     pointers_note_unmapped(&origin, event->data.host);
 }
 
+static Rows rows_of(const Event *event) {
+  return event->data.rows ? *event->data.rows : (Rows){.size = event->data.size, .count = 1};
+}
+
 // Returns whether the copy belongs to a mapping, as that of a private variable does not.
 static bool follow_rows(const Event *event, Spot spot) {
-  const Rows one = {.size = event->data.size, .count = 1};
-  const Rows *rows = event->data.rows ? event->data.rows : &one;
+  const Rows rows = rows_of(event);
   HOLD_RECORDS();
   Storage *mapping = ledger_mapping_on_device(extent_of(event->data.device, 1));
   if (!mapping) return false;
-  for (size_t row = 0; row < rows->count; row++) {
-    const Transfer transfer = {extent_of(event->data.host + row * rows->host_pitch, rows->size),
+  for (size_t row = 0; row < rows.count; row++) {
+    const Transfer transfer = {extent_of(event->data.host + row * rows.host_pitch, rows.size),
                                event->data.to_device, event->scope->kind == CONSTRUCT_UPDATE, spot};
     if (transfer.to_device) requests_note_upload(transfer.on_host, spot);
     if (mapping->is_tracked)
       copies_follow_transfer(mapping, &transfer);
     else if (transfer.to_device)
       coherence_note_write(storage_to_device(mapping, transfer.on_host), NULL);
-    if (mapping->is_tracked && rows == &one)
+    if (mapping->is_tracked && !event->data.rows)
       regions_claim(transfer.to_device ? USE_SENDS : USE_FETCHES, transfer.on_host, spot, mapping);
   }
   return true;
 }
 
 static void copy_beside_kernels(const Event *event, Spot spot) {
-  const Rows one = {.size = event->data.size, .count = 1};
-  const Rows *rows = event->data.rows ? event->data.rows : &one;
-  for (size_t row = 0; row < rows->count; row++)
+  const Rows rows = rows_of(event);
+  for (size_t row = 0; row < rows.count; row++)
     race_finder_note_copy(event->scope->kind, spot,
-                          extent_of(event->data.device + row * rows->device_pitch, rows->size),
+                          extent_of(event->data.device + row * rows.device_pitch, rows.size),
                           event->data.to_device);
 }
 

@@ -60,10 +60,10 @@ static void keep_accesses(LLVMValueRef function) {
     if (use) table_set(uses, path.root, table_get(uses, path.root) | use << 2 * path.loads);
   }
   EACH_INSTRUCTION (access, function) {
-    // The optimizer would drop the mark of an access that it rewrites.
-    if (use_of(access, &path) && is_hidden_from_sanitizer(access)) LLVMSetVolatile(access, true);
-    if (use_of(access, &path) &&
-        (table_get(uses, path.root) >> 2 * path.loads & (READ | WRITTEN)) == (READ | WRITTEN))
+    if (!use_of(access, &path)) continue;
+    uintptr_t all_uses = table_get(uses, path.root) >> 2 * path.loads & (READ | WRITTEN);
+    // The optimizer would drop the mark of a hidden access that it rewrites.
+    if (all_uses == (READ | WRITTEN) || is_hidden_from_sanitizer(access))
       LLVMSetVolatile(access, true);
   }
   table_free(uses);

@@ -44,10 +44,9 @@ static const Local *local_holding(uintptr_t address) {
 
 // A pointer with no section stands for all that follows it, as far as the nearest other.
 static Storage storage_in_clause(uintptr_t address) {
-  const Agent *root = present.agent;
-  while (root->parent) root = root->parent;
+  const Storages *items = present_root()->unmapped_items;
   const Storage *nearest = NULL;
-  FOR_EACH (item, root->unmapped_items) {
+  FOR_EACH (item, items) {
     bool may_hold = item->host <= address && (!item->size || address - item->host < item->size);
     if (may_hold && (!nearest || item->host > nearest->host)) nearest = item;
   }

@@ -63,5 +63,8 @@ static inline bool present_is_caller(void) {
   return present_owns((uintptr_t)&here);
 }
 
+// The outermost of the present agent's ancestors.
+const Agent *present_root(void);
+
 // The agent may be waiting for another, which cannot run unless this one gives way.
 void present_poll(void);

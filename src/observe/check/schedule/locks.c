@@ -21,12 +21,6 @@ static Hold *hold_on(const void *lock) {
 
 static void drop(Hold *hold) { *hold = holds.items[--holds.count]; }
 
-static const Agent *present_root(void) {
-  const Agent *agent = present.agent;
-  while (agent->parent) agent = agent->parent;
-  return agent;
-}
-
 void locks_end_kernel(void) {
   for (size_t i = holds.count; i-- > 0;)
     if (holds.items[i].root == present_root()) drop(&holds.items[i]);
